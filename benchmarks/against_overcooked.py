@@ -20,7 +20,8 @@ from statistics import mean
 from tables import CLASSIC
 
 import coplay
-from coplay.skills import paths, team
+from coplay.skills.navigation import paths
+from coplay.skills.scheduling import situation as team
 
 TEAMS = {"fast+fast": ["fast", "fast"], "typical+dual": ["typical", "dual"]}
 GREEDY = {"their greedy pair's games": True, "their greedy pair in a bare loop": False}

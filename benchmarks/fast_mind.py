@@ -12,8 +12,8 @@ from tables import CLASSIC, heading, row
 
 import coplay
 from coplay.files.shipped import shipped
-from coplay.games.importing.recordings import Imported, follow_trials
-from coplay.skills.inference import GoalInference, nearest_suitable
+from coplay.importing.recordings import Imported, follow_trials
+from coplay.skills.partners.inference import GoalInference, nearest_suitable
 from coplay.worlds.state import Pos
 
 LONG_GAME = 1200

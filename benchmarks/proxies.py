@@ -10,13 +10,13 @@ from statistics import fmean
 from tables import CLASSIC, heading, row
 
 import coplay
-from coplay.experiments.fitting import Sample, fit_persona, imitate, read_samples, unrecorded
-from coplay.experiments.fitting_report import FIGURES
-from coplay.experiments.fitting_tally import Tally, tally_game, total
 from coplay.files.shipped import shipped
-from coplay.games.importing.recordings import follow_trials, write_recording
+from coplay.fitting.fit import Sample, fit_persona, imitate, read_samples, unrecorded
+from coplay.fitting.summary import FIGURES
+from coplay.fitting.tally import Tally, tally_game, total
 from coplay.games.setup import prepare
-from coplay.human_input.persona import load_persona
+from coplay.human_input.proxy.persona import load_persona
+from coplay.importing.recordings import follow_trials, write_recording
 
 TICKS = 1200
 KNOWN = {

@@ -3,7 +3,7 @@
 from random import Random
 
 from coplay.errors import BadInput
-from coplay.worlds.feasible import Feasibility
+from coplay.worlds.feasibility import Feasibility
 from coplay.worlds.kitchen import Kitchen
 from coplay.worlds.load import build_world, load_world
 from coplay.worlds.state import STEPS

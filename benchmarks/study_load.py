@@ -18,7 +18,7 @@ from pathlib import Path
 import aiohttp
 
 from coplay import load_world
-from coplay.agents.worker import shared_worker
+from coplay.agents.planners.worker import shared_worker
 from coplay.match.recording import open_recording
 from coplay.measures.numbers import quantile
 from coplay.measures.result import measure

@@ -11,14 +11,14 @@ from coplay.games.seats import resolve_seat
 from coplay.games.setup import prepare
 from coplay.games.window import sitting_for
 from coplay.games.window_keys import keyboards_for
-from coplay.games.window_menu import Menu
+from coplay.games.window_menu import GameMenu
 from coplay.match.recording import open_recording
 from coplay.match.view import View
-from coplay.ui.ending import Ending
-from coplay.ui.pictures import render, screenshot
-from coplay.ui.play import Play
-from coplay.ui.ready import Ready
-from coplay.ui.replay import Viewer
+from coplay.ui.window.end_screen import EndScreen
+from coplay.ui.window.pictures import render, screenshot
+from coplay.ui.window.play import Play
+from coplay.ui.window.ready import Ready
+from coplay.ui.window.replay import Viewer
 from coplay.worlds.load import load_world
 
 IMAGES = Path(__file__).parent / "images"
@@ -41,7 +41,7 @@ def draw_kitchens() -> None:
 
 def draw_screens(recording: Path) -> None:
     """The screens of one game beside `dual`, in which the `typical` proxy presses the person's keys."""
-    save(screenshot(Menu((), {}, {}).picker), "playing/picker")
+    save(screenshot(GameMenu((), {}, {}).picker), "playing/picker")
     setup = prepare("phone_orders", ["keyboard", "dual"])
     keyboards = keyboards_for(setup)
     keyboard, sitting = keyboards[0], sitting_for(setup, 0, keyboards)
@@ -71,7 +71,7 @@ def draw_screens(recording: Path) -> None:
             if game.tick().tick == 200:
                 screen = Play(sitting, lambda: "", may_pause=True, counts_down=False)
                 save(screenshot(screen), "playing/game")
-        ending = Ending(sitting, "Time's up!", "", ("again", "choose"), lambda feedback: None)
+        ending = EndScreen(sitting, "Time's up!", "", ("again", "choose"), lambda feedback: None)
         save(screenshot(ending), "playing/ending")
     viewer = Viewer(open_recording(recording))
     viewer.seek(290)

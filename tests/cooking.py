@@ -5,7 +5,7 @@ from itertools import count
 from typing import NamedTuple
 
 from coplay.match.view import Frame
-from coplay.skills.cook import UNSTEERED, Cook
+from coplay.skills.fast_mind import UNSTEERED, FastMind
 from coplay.worlds.load import load_world
 from coplay.worlds.state import Action, Item, Items, Order, State
 
@@ -45,7 +45,7 @@ class Played(NamedTuple):
 def play(world, ticks=None, *, seed=0, state=None, scripts=(), steering=(), infer=True):
     """`scripts` maps a chef to a function from the state and its mind's action to the action played."""
     state, news, scripts, steering = state or world.start(seed), (), dict(scripts), dict(steering)
-    cooks = [Cook(world, chef, seed, infer) for chef in range(world.chefs)]
+    cooks = [FastMind(world, chef, seed, infer) for chef in range(world.chefs)]
     events, jobs, frames = [], [], []
     for _ in range(ticks or world.ticks):
         actions = []

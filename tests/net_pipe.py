@@ -6,9 +6,9 @@ from collections import deque
 from coplay import Turn
 from coplay.games.setup import prepare
 from coplay.net.guest import Guest
+from coplay.net.guest_link import GuestLink
 from coplay.net.host import remote_seats
 from coplay.net.invite import Broker, Invite
-from coplay.net.line import Line
 from coplay.net.remote import RemoteSeat, Terms
 
 
@@ -19,7 +19,7 @@ class Pipe:
         self.invite = Invite(Broker("127.0.0.1", 1))
         self.work, self.up, self.down = deque(), [], []
         self.cut = set()
-        self.line = Line(self.invite, self)
+        self.line = GuestLink(self.invite, self)
         self.line._connection.send = lambda body: self._carry("down", body)
         self.join()
 

@@ -4,15 +4,15 @@ from functools import cache
 
 from coplay.games.setup import prepare
 from coplay.match.clocks import run_virtual
-from coplay.match.messages import Message
 from coplay.match.view import Turn
 from coplay.measures.result import measure
-from coplay.skills.cook import Cook
-from coplay.skills.deeds import task_of
+from coplay.skills.fast_mind import FastMind
 from coplay.skills.steering import Steering
-from coplay.skills.tasks import parse_task
+from coplay.teamwork.messages import Message
 from coplay.worlds.load import load_world
 from coplay.worlds.state import Action
+from coplay.worlds.task_events import task_of
+from coplay.worlds.tasks import parse_task
 
 world_named = cache(load_world)
 
@@ -36,7 +36,7 @@ class Person:
             said += tuple(answer for heard in view.messages if (answer := self.reply(heard)))
         action = Action.STAY
         if self.tasks and view.chef is not None and view.now in self.works:
-            cook = self.cooks.setdefault(view.chef, Cook(self.world, view.chef, self.seed))
+            cook = self.cooks.setdefault(view.chef, FastMind(self.world, view.chef, self.seed))
             cook.watch(view.state, view.events)
             action = cook.walk(view.state, cook.choose(view.state, self.steering))
         return Turn(action, said, read=view.now in self.reads)

@@ -7,14 +7,14 @@ from coplay.errors import BadInput, Failure
 from coplay.version import VERSION as __version__
 
 if TYPE_CHECKING:
-    from coplay.agents.plan import Plan
-    from coplay.agents.question import Question
+    from coplay.agents.planners.plan import Plan
+    from coplay.agents.planners.question import Question
     from coplay.games.conformance import check_player
     from coplay.games.run import run
-    from coplay.match.messages import Message
     from coplay.match.recording import open_recording
     from coplay.match.view import Belief, Intent, Turn, View
     from coplay.measures.result import Result, measure
+    from coplay.teamwork.messages import Message
     from coplay.worlds.load import load_world
     from coplay.worlds.state import Action, State
     from coplay.worlds.world import World
@@ -43,11 +43,11 @@ __all__ = [
 
 # Imported on first use, so that `coplay --help` and worker processes start at once.
 _HOMES = {
-    "agents.plan": ("Plan",),
-    "agents.question": ("Question",),
+    "agents.planners.plan": ("Plan",),
+    "agents.planners.question": ("Question",),
     "games.conformance": ("check_player",),
     "games.run": ("run",),
-    "match.messages": ("Message",),
+    "teamwork.messages": ("Message",),
     "match.recording": ("open_recording",),
     "match.view": ("Belief", "Intent", "Turn", "View"),
     "measures.result": ("Result", "measure"),

@@ -3,7 +3,7 @@ from pathlib import Path
 from sweeping import coplay as command
 
 import coplay
-from coplay.human_input.persona import load_persona
+from coplay.human_input.proxy.persona import load_persona
 
 
 def test_fit_gives_a_persona_new_limits_and_keeps_its_other_settings(capsys):

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from coplay import BadInput, measure, open_recording
 from coplay.cli.app import main
-from coplay.games.importing.recordings import follow_trials
+from coplay.importing.recordings import follow_trials
 
 
 def coplay_import(*arguments):

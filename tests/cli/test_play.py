@@ -10,7 +10,7 @@ from real_parts import need, program
 
 from coplay import Action
 from coplay.match.recording import open_recording
-from coplay.skills.cook import UNSTEERED, Cook
+from coplay.skills.fast_mind import UNSTEERED, FastMind
 
 COPLAY = [sys.executable, "-m", "coplay"]
 KEYS = {"N": "Up", "S": "Down", "E": "Right", "W": "Left", "I": "space"}
@@ -46,7 +46,7 @@ class Onlooker:
     def __init__(self, path):
         self.world = open_recording(path).world
         self.state, self.events, self.presses = self.world.start(0), [], 0
-        self._path, self._cook = path, Cook(self.world, 0, 0)
+        self._path, self._cook = path, FastMind(self.world, 0, 0)
 
     def look(self):
         for text in self._path.read_text(encoding="utf-8").split("\n")[self.state.tick + 1 : -1]:

@@ -8,11 +8,11 @@ import pytest
 from PIL import Image
 
 import coplay
-from coplay.agents.teamwork.memory import read_memory, recorded_memory
+from coplay.agents.dialogue.memory import read_memory, recorded_memory
 from coplay.games.fork import fork
 from coplay.games.run import play_out
-from coplay.ui.pictures import export_gif
-from coplay.ui.replay import Viewer
+from coplay.ui.window.pictures import export_gif
+from coplay.ui.window.replay import Viewer
 
 GAME = Path("game.jsonl")
 

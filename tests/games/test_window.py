@@ -10,14 +10,14 @@ from coplay.games.fork import fork
 from coplay.games.setup import prepare
 from coplay.games.window import play, play_once
 from coplay.games.window_keys import keyboards_for
-from coplay.games.window_menu import Menu
+from coplay.games.window_menu import GameMenu
 from coplay.games.window_remote import play_remote
 from coplay.match.recording import open_recording
-from coplay.ui.display import Window, pygame
-from coplay.ui.ending import Ending
-from coplay.ui.picker import Picker
-from coplay.ui.play import Play
-from coplay.ui.ready import Ready
+from coplay.ui.window.display import Window, pygame
+from coplay.ui.window.end_screen import EndScreen
+from coplay.ui.window.picker import Picker
+from coplay.ui.window.play import Play
+from coplay.ui.window.ready import Ready
 
 QUICK = {"tick": "20ms", "ticks": 100_000}
 
@@ -42,8 +42,8 @@ class Person:
                 self._awaited = next(self._script, lambda: False)
 
         monkeypatch.setattr(Window, "draw", draw_and_act)
-        monkeypatch.setattr("coplay.ui.play.BEAT_SECONDS", 0.02)
-        monkeypatch.setattr("coplay.ui.ending.DEAF_SECONDS", 0)
+        monkeypatch.setattr("coplay.ui.window.play.BEAT_SECONDS", 0.02)
+        monkeypatch.setattr("coplay.ui.window.end_screen.DEAF_SECONDS", 0)
 
     def follows(self, script):
         self._script = script()
@@ -98,7 +98,7 @@ def test_from_the_picker_through_two_rounds_with_a_briefing_and_feedback(person)
         person.tap("b")
         person.write("be quick")
         person.tap("space")
-        yield Ending
+        yield EndScreen
         person.tap("2", "4", "b", "c")
         person.write("cool")
         person.tap("right", "c")
@@ -106,12 +106,12 @@ def test_from_the_picker_through_two_rounds_with_a_briefing_and_feedback(person)
         person.tap("return")
         yield Ready
         person.tap("space")
-        yield Ending
+        yield EndScreen
         person.tap("w", "k")
         yield Picker
         person.tap("escape")
 
-    play(Menu((), {"ticks": 5, "tick": "20ms"}, {"memory": "memory.toml"}), 7, None, person.games.append)
+    play(GameMenu((), {"ticks": 5, "tick": "20ms"}, {"memory": "memory.toml"}), 7, None, person.games.append)
     first, second = (open_recording(game.path) for game in person.games)
     assert (first.world.name, [seat.name for seat in first.header.seats]) == (
         "cramped_room",
@@ -168,7 +168,7 @@ def test_no_tick_is_played_during_the_pause_or_the_help(person, key):
         person.tap(key)
         yield lambda: len(person.frames) > counts[0]
         person.tap("escape", "q")
-        yield Ending
+        yield EndScreen
         person.tap("3")
         person.close()
 
@@ -223,11 +223,11 @@ def test_a_person_takes_over_a_recorded_game_at_a_tick(person):
 
 def test_a_remote_seat_plays_from_views_alone_and_sends_one_turn_for_each_at_most(person):
     match = prepare("cramped_room", ["keyboard", "idle"]).match(0)
-    views, turns = [match.views()[0]], []
+    views, turns = [match.views[0]], []
 
     def advance():
         match.advance([turns[-1], None])
-        views.append(match.views()[0])
+        views.append(match.views[0])
 
     @person.follows
     def script():
@@ -239,7 +239,7 @@ def test_a_remote_seat_plays_from_views_alone_and_sends_one_turn_for_each_at_mos
             advance()
             yield lambda: not views
         advance()
-        yield Ending
+        yield EndScreen
         person.tap("escape")
 
     ended = play_remote(

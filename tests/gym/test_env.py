@@ -10,7 +10,7 @@ from pettingzoo.utils import parallel_to_aec
 import coplay
 from coplay.files.shipped import shipped
 from coplay.gym import ACTIONS, Observer, Policy, parallel_env
-from coplay.match.digest import state_hash
+from coplay.match.state_hash import state_hash
 
 
 def plane(env, observation, name):

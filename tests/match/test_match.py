@@ -17,7 +17,7 @@ def play(match, turns):
     """Give the first seat these turns. Returns the views before each tick, and the frames."""
     views, frames = [], []
     for turn in turns:
-        views.append(match.views())
+        views.append(match.views)
         frames.append(match.advance([Turn(turn) if isinstance(turn, Action) else turn, None]))
     return views, frames
 
@@ -73,7 +73,7 @@ def test_a_seat_cannot_speak_for_another():
 
 def test_a_view_holds_no_seed_and_steps_to_no_future_order():
     match = match_of("burger_ring", seed=123456789)
-    view = match.views()[0]
+    view = match.views[0]
     assert "123456789" not in repr(view)
     state = view.state
     for _ in range(80):

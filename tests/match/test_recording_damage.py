@@ -50,7 +50,7 @@ def text(tmp_path_factory):
             notes=({"kind": "rules", "tasks": ["serve"]},),
         )
         recorder.frame(match.advance([mine, theirs], late_ms=0.25))
-    recorder.end(match.state, "finished", feedback=[match.remark(0, Message("rating", value=4))])
+    recorder.end(match.state, "finished", feedback=match.debrief(0, [Message("rating", value=4)]))
     recorder.close()
     return path.read_text(encoding="utf-8")
 

@@ -8,7 +8,7 @@ import coplay
 from coplay import Action, Intent, Message, Turn
 from coplay.games.setup import prepare
 from coplay.match.view import Thought
-from coplay.net import line as lines
+from coplay.net import guest_link as lines
 from coplay.net import wire
 from coplay.net.invite import Invite
 from coplay.net.remote import RemoteSeat, Terms, Watcher

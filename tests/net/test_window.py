@@ -12,9 +12,9 @@ from coplay.net.host import hosting
 from coplay.net.invite import parse_broker
 from coplay.net.join import joined, play_games
 from coplay.net.remote import Terms
-from coplay.ui.display import Window, pygame
-from coplay.ui.ending import Ending
-from coplay.ui.ready import Ready
+from coplay.ui.window.display import Window, pygame
+from coplay.ui.window.end_screen import EndScreen
+from coplay.ui.window.ready import Ready
 
 
 @pytest.fixture(autouse=True)
@@ -24,14 +24,14 @@ def person(monkeypatch):
 
     def draw_and_act(window, screen):
         draw(window, screen)
-        if isinstance(screen, Ending):
+        if isinstance(screen, EndScreen):
             pygame.event.post(pygame.Event(pygame.QUIT))
         key = pygame.K_SPACE if isinstance(screen, Ready) else pygame.K_RIGHT
         for kind in (pygame.KEYDOWN, pygame.KEYUP):
             pygame.event.post(pygame.Event(kind, key=key))
 
     monkeypatch.setattr(Window, "draw", draw_and_act)
-    monkeypatch.setattr("coplay.ui.play.BEAT_SECONDS", 0.02)
+    monkeypatch.setattr("coplay.ui.window.play.BEAT_SECONDS", 0.02)
 
 
 @contextmanager

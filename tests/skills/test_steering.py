@@ -1,10 +1,10 @@
 import pytest
 from cooking import item, kitchen, play, staged, still
 
-from coplay.skills.cook import Cook
+from coplay.skills.fast_mind import FastMind
 from coplay.skills.steering import Partner, Steering
-from coplay.skills.tasks import Task, covers
 from coplay.worlds.state import Order
+from coplay.worlds.tasks import Task, covers
 
 ALONE = kitchen("burger_ring", chefs=1)
 PAIR = kitchen("burger_ring")
@@ -12,7 +12,7 @@ FRY, CHOP = Task("cook", "fried_beef"), Task("prep", "chopped_lettuce")
 
 
 def first_task(world, steering, orders=(("full_burger", 300),)):
-    return Cook(world, 0, 0).choose(staged(world, orders=orders), steering).task
+    return FastMind(world, 0, 0).choose(staged(world, orders=orders), steering).task
 
 
 @pytest.mark.parametrize(
@@ -93,14 +93,14 @@ def test_a_selfish_chef_earns_more_than_its_generous_partner(name):
 
 
 def test_options_begin_with_the_choice_and_cover_the_open_work():
-    state, cook = staged(ALONE, orders=[("full_burger", 300)]), Cook(ALONE, 0, 0)
+    state, cook = staged(ALONE, orders=[("full_burger", 300)]), FastMind(ALONE, 0, 0)
     options = cook.options(state)
     assert options[0] == cook.choose(state)
     assert {job.task for job in options} == {FRY, CHOP, Task("plate", "full_burger")}
 
 
 def test_a_spent_job_is_not_walked():
-    cook = Cook(ALONE, 0, 0)
+    cook = FastMind(ALONE, 0, 0)
     job = cook.choose(staged(ALONE, orders=[("beef_burger", 300)]))
     later = staged(ALONE, holds={0: item("bread")})
     assert cook.walk(later, job) == cook.walk(later, None)
@@ -108,7 +108,7 @@ def test_a_spent_job_is_not_walked():
 
 def test_a_chef_says_why_it_can_never_do_a_task():
     world = kitchen("forced_coordination")
-    state, feeder = world.start(), Cook(world, 1, 0)
+    state, feeder = world.start(), FastMind(world, 1, 0)
     assert feeder.why_not(state, Task("cook", "onion_soup")) is None
     assert "cannot be made" in feeder.why_not(state, Task("cook", "tomato_soup"))
     assert "no such work" in feeder.why_not(state, Task("douse"))

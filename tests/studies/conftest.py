@@ -2,8 +2,9 @@ import functools
 
 import pytest
 
-from coplay.studies import blind, sitting
-from coplay.ui.atlas import drawings
+from coplay.studies import blind
+from coplay.studies import live_game as sitting
+from coplay.ui.art.atlas import drawings
 
 
 @pytest.fixture(autouse=True)

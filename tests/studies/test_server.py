@@ -11,7 +11,9 @@ from sweeping import coplay
 
 from coplay import open_recording
 from coplay.errors import BadInput
-from coplay.studies import hall, sitting, store, wire
+from coplay.studies import live_game as sitting
+from coplay.studies import lobby as hall
+from coplay.studies import store, wire
 from coplay.studies.server import SECRET_VARIABLE
 
 ENDLESS = one_game(set={"ticks": 100_000})

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from coplay import Action, BadInput, load_world
 from coplay.files.shipped import shipped
-from coplay.worlds.feasible import Feasibility
+from coplay.worlds.feasibility import Feasibility
 from coplay.worlds.load import build_world
 
 GOOD = "#BLMP#/C1..2F/#SXE##"

@@ -9,7 +9,7 @@ import pytest
 from bench import refusal
 
 from coplay import Action, load_world
-from coplay.games.importing.trial import our_text
+from coplay.importing.trial import our_text
 from coplay.worlds.kitchen import MAX_POINTS
 
 GRID = '"grid": """XXPXX\nO  2T\nX1  X\nXDXSX"""'

@@ -8,8 +8,8 @@ import pytest
 
 from coplay import Action, load_world
 from coplay.files.shipped import shipped
-from coplay.match.digest import state_hash
-from coplay.worlds.feasible import Feasibility
+from coplay.match.state_hash import state_hash
+from coplay.worlds.feasibility import Feasibility
 from coplay.worlds.state import PLATE, STEPS, Chef
 from coplay.worlds.stations import use
 

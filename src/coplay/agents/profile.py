@@ -8,15 +8,14 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, PlainSerializer, PlainValidator
 
-from coplay.agents.models.settings import ModelSettings
-from coplay.agents.teamwork.settings import ConductSettings
+from coplay.agents.dialogue.settings import DialogueSettings
+from coplay.agents.planners.llm.settings import ModelSettings
 from coplay.errors import BadInput
 from coplay.files.classes import load_class
-from coplay.files.places import Source
+from coplay.files.locations import Source
 from coplay.files.settings import Folded, Time, fold, read_toml, validate
 from coplay.files.text import read_text
 from coplay.match.delay import Delay, parse_delay
-from coplay.match.seat import Seat
 
 BUILTIN = "builtin"
 MODEL = "model"
@@ -32,7 +31,7 @@ Latency = Annotated[Delay, PlainValidator(lambda written: parse_delay(written)),
 Occasion = Literal["period", "message", "surprise", "failure", "idle"]
 
 
-class Profile(ModelSettings, ConductSettings):
+class Profile(ModelSettings, DialogueSettings):
     kind: Annotated[Literal["agent"], Folded] = "agent"
     about: str = ""
     cooks: bool = True
@@ -57,11 +56,6 @@ class Profile(ModelSettings, ConductSettings):
     """The speeds at which it models its partners."""
     reflects: bool = True
 
-    def seat(self, clock: str) -> Seat:
-        from coplay.agents.seat import AgentSeat
-
-        return AgentSeat(self, wall=clock == "wall")
-
 
 def load_profile(
     path: Path, options: Mapping[str, Any], slow_mind: Mapping[str, Any], beside: Path = Path()
@@ -79,7 +73,7 @@ def load_profile(
     if not profile.think_on:
         return profile
     if profile.model and profile.planner in (BUILTIN, MODEL):
-        from coplay.agents.models.prompt import read_prompt
+        from coplay.agents.planners.llm.prompt import read_prompt
 
         text = profile.prompt_text or read_prompt(
             profile.prompt, beside if "prompt" in shared | own else path.parent

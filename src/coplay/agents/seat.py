@@ -3,16 +3,16 @@
 from collections.abc import Iterable
 from functools import lru_cache
 
+from coplay.agents.dialogue.conduct import Conduct
 from coplay.agents.profile import BUILTIN, Profile
-from coplay.agents.slow_mind import SlowMind
-from coplay.agents.teamwork.conduct import Conduct
+from coplay.agents.slow_mind.mind import SlowMind
 from coplay.match.delay import Delay
 from coplay.match.seat import Abandoned, Seat
 from coplay.match.view import Belief, Intent, Thought, Turn, View
-from coplay.skills.cook import UNSTEERED, Cook, Job
+from coplay.skills.fast_mind import UNSTEERED, FastMind, Job
 from coplay.skills.predict import present
-from coplay.skills.tasks import Task
 from coplay.worlds.state import Action, Pos, State
+from coplay.worlds.tasks import Task
 from coplay.worlds.world import World
 
 _STAY = Action.STAY
@@ -36,7 +36,7 @@ class AgentSeat(Seat):
     def start(self, world: World, seat: int, seed: int) -> None:
         profile = self.profile
         self._world = world
-        self._cook = Cook(world, seat, seed, infer=profile.tom != "none") if profile.cooks else None
+        self._cook = FastMind(world, seat, seed, infer=profile.tom != "none") if profile.cooks else None
         self._conduct = Conduct(
             profile,
             world,

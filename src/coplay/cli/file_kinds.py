@@ -6,21 +6,22 @@ from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
-from coplay.agents.models.prompt import read_prompt
+from coplay.agents.planners.llm.prompt import read_prompt
 from coplay.agents.profile import load_profile
 from coplay.errors import BadInput
 from coplay.files.settings import fold, read_toml, suggest, validate
 from coplay.files.shipped import is_path, shipped
 from coplay.files.text import read_lines
-from coplay.games.importing.rebuild import rebuild
-from coplay.games.importing.recordings import read_trials
 from coplay.games.script import read_keys
-from coplay.human_input.phrases import Phrases
+from coplay.human_input.proxy.phrases import Phrases
+from coplay.importing.rebuild import rebuild
+from coplay.importing.recordings import read_trials
 from coplay.match.delay import parse_delay
 from coplay.match.recording import open_recording
-from coplay.worlds.feasible import Feasibility, Verdict
+from coplay.worlds.feasibility import Feasibility, Verdict
 from coplay.worlds.kitchen import Kitchen
 from coplay.worlds.load import load_menu, load_world
+from coplay.worlds.numbering import seat_number
 
 _FOLDERS = (
     "worlds",
@@ -36,9 +37,9 @@ _FOLDERS = (
 # By a settings file's `kind` key: what it is, and the function that reads it from a path or raises BadInput.
 _SETTINGS = {
     "agent": ("an agent profile", "coplay.cli.file_kinds:_profile"),
-    "persona": ("a persona", "coplay.human_input.persona:load_persona"),
-    "keymap": ("a key map", "coplay.human_input.keymap:load_keymap"),
-    "memory": ("a memory", "coplay.agents.teamwork.memory:read_memory"),
+    "persona": ("a persona", "coplay.human_input.proxy.persona:load_persona"),
+    "keymap": ("a key map", "coplay.human_input.keyboard.keymap:load_keymap"),
+    "memory": ("a memory", "coplay.agents.dialogue.memory:read_memory"),
     "experiment": ("an experiment", "coplay.experiments.experiment:load_experiment"),
     "study": ("a study", "coplay.studies.study:load_study"),
     "questionnaire": ("a questionnaire", "coplay.studies.questionnaire:load_questionnaire"),
@@ -149,7 +150,7 @@ def _worded(verdict: Verdict) -> str:
         return f"cannot be made: {verdict.lack}."
     if not verdict.alone:
         return "needs a handover"
-    *others, last = (str(chef + 1) for chef in verdict.alone)
+    *others, last = (str(seat_number(chef)) for chef in verdict.alone)
     return f"can be made alone by seat {', '.join(others) + ' or ' if others else ''}{last}"
 
 

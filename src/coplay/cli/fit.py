@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from coplay.cli import options
+from coplay.worlds.numbering import seat_index
 
 if TYPE_CHECKING:
     from rich.table import Table
 
-    from coplay.experiments.fitting_tally import Tally
+    from coplay.fitting.tally import Tally
 
 
 def command(
@@ -26,16 +27,16 @@ def command(
     """Fit a persona to recordings, and show the player and the proxy side by side."""
     from rich.console import Console
 
-    from coplay.experiments.fitting import ROUNDS, fit_persona, imitate, read_samples
-    from coplay.experiments.fitting_report import kept_settings, persona_text
-    from coplay.experiments.fitting_tally import total
     from coplay.files.saving import check_folder, save
+    from coplay.fitting.fit import ROUNDS, fit_persona, imitate, read_samples
+    from coplay.fitting.summary import kept_settings, persona_text
+    from coplay.fitting.tally import total
 
     check_folder(out.parent)
     kept = kept_settings(out)
     paths = [path for file in files for path in options.recordings_in(file)]
     with Console(stderr=True).status("Reading the games") as status:
-        samples = read_samples(paths, None if seat is None else seat - 1)
+        samples = read_samples(paths, None if seat is None else seat_index(seat))
         status.update("Estimating")
         persona = fit_persona(samples, lambda done: status.update(f"Trial {done} of {ROUNDS} played"))
         people = [total(sample.players) for sample in samples]
@@ -55,7 +56,7 @@ def _side_by_side(kitchens: Sequence[str], people: "Sequence[Tally]", proxies: "
     from rich import box
     from rich.table import Column, Table
 
-    from coplay.experiments.fitting_report import FIGURES
+    from coplay.fitting.summary import FIGURES
 
     columns = [Column(name, justify="right", max_width=max(6, *map(len, name.split()))) for name in FIGURES]
     table = Table(

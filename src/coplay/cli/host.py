@@ -8,6 +8,7 @@ from typer import Option
 
 from coplay.cli import options
 from coplay.errors import BadInput, Failure
+from coplay.worlds.numbering import seat_number
 
 _NETWORK = "Network"
 
@@ -103,7 +104,7 @@ def command(
     if not places(setup) and not watchers:
         raise BadInput("There is nobody to invite. Give --seat remote, or --watchers 1.")
     if any(spec.setup.kind == "person" for spec in setup.seats):
-        from coplay.ui.display import require_display
+        from coplay.ui.window.display import require_display
 
         if clock != "wall":
             raise BadInput("A keyboard seat needs the wall clock. Leave out --clock.")
@@ -112,7 +113,7 @@ def command(
     check_folder(out or RECORDINGS)
     terms = Terms(clock, pause_on_drop, allow_control)
     with hosting(setup, where, terms, watchers, _tell) as (host, invites):
-        names = [f"Seat {index + 1}" for index in places(setup)] + [
+        names = [f"Seat {seat_number(index)}" for index in places(setup)] + [
             f"Watcher {n + 1}" for n in range(watchers)
         ]
         for name, invite in zip(names, invites, strict=True):

@@ -29,8 +29,8 @@ def command(
 ) -> None:
     """Turn Overcooked-AI trials into recordings, checking every state on the way."""
     from coplay.files.saving import check_folder
-    from coplay.games.importing.recordings import follow_trials, write_recording
     from coplay.games.setup import RECORDINGS
+    from coplay.importing.recordings import follow_trials, write_recording
 
     check_folder(out or RECORDINGS)
     games, refusals = follow_trials(files, world or ())

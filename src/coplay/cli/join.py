@@ -28,7 +28,7 @@ def command(
     slow_mind = {"latency": latency, "model": model, "api_base": api_base, "memory": memory}
     spec = resolve_seat(seat, {key: value for key, value in slow_mind.items() if value is not None})
     if spec.setup.kind == "person":
-        from coplay.ui.display import require_display
+        from coplay.ui.window.display import require_display
 
         require_display("Give --seat, as in --seat dual, to join with no window.")
     with joined(way_in, spec) as guest:

@@ -35,7 +35,7 @@ def command(
     from coplay.cli.results import print_result
     from coplay.games.setup import Setup, prepare
     from coplay.games.window import play
-    from coplay.games.window_menu import Menu, beside_a_person
+    from coplay.games.window_menu import GameMenu, beside_a_person
     from coplay.measures.result import measure
     from coplay.worlds.load import load_world
 
@@ -51,9 +51,9 @@ def command(
     slow_mind = {"latency": latency, "model": model, "api_base": api_base, "memory": memory}
     # What a plug-in prints must not mix with the results.
     with redirect_stdout(sys.stderr):
-        source: Setup | Menu
+        source: Setup | GameMenu
         if world is None:
-            source = Menu(seat or (), settings, slow_mind)
+            source = GameMenu(seat or (), settings, slow_mind)
         else:
             loaded = load_world(world)
             source = prepare(loaded, seat or beside_a_person(loaded), settings, slow_mind)

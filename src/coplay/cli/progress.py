@@ -11,7 +11,7 @@ from typer import Option
 from coplay.errors import Failure
 
 if TYPE_CHECKING:
-    from coplay.experiments.report.results import Results
+    from coplay.reports.results import Results
 
 Workers = Annotated[
     int | None, Option(min=1, max=1024, metavar="N", help="Processes.", show_default="one for each core")
@@ -43,12 +43,12 @@ def print_summary(results: "Results", folder: Path) -> None:
     from rich.console import Console
     from rich.table import Column, Table
 
-    from coplay.experiments.report.blocks import interval, number
-    from coplay.experiments.report.comparisons import label
-    from coplay.experiments.report.outcomes import Outcomes, budget_words, planners_of
-    from coplay.experiments.report.page import warnings_of
-    from coplay.experiments.report.style import printable
     from coplay.measures.statistics import LEAST_FOR_INTERVAL
+    from coplay.reports.blocks import interval, number
+    from coplay.reports.comparisons import label
+    from coplay.reports.outcomes import Outcomes, budget_words, planners_of
+    from coplay.reports.page import warnings_of
+    from coplay.reports.style import printable
 
     numbers = (Column(name, justify="right") for name in ("n", "score", "95% interval"))
     table = Table("condition", *numbers, box=box.SIMPLE_HEAD)

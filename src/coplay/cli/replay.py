@@ -63,14 +63,14 @@ def command(
             )
             print(f"{file} verifies: {ticks} ticks.{note}", file=sys.stderr if json else sys.stdout)
     if gif is not None:
-        from coplay.ui.pictures import export_gif
+        from coplay.ui.window.pictures import export_gif
 
         if gif.exists() and gif.samefile(file):
             raise BadInput(f"{gif}: that is the recording itself. Give --gif another path, such as game.gif.")
         export_gif(recording, gif, first, last)
         print(f"Wrote {gif}", file=sys.stderr if json else sys.stdout)
     if not verify and gif is None and fork is None:
-        from coplay.ui.replay import watch
+        from coplay.ui.window.replay import watch
 
         watch(recording, first)
 

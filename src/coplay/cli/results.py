@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
 from typing import TYPE_CHECKING
 
+from coplay.worlds.numbering import seat_number
+
 if TYPE_CHECKING:
     from coplay.measures.result import Result
 
@@ -36,7 +38,9 @@ def warn_of_failed_thoughts(result: "Result") -> None:
             )
             cause = next(each.error for mind, each in thoughts if mind == seat and each.status == "failed")
             count = f"{failed} of {measures['thoughts_asked']} thoughts failed"
-            print(f"coplay: Seat {seat + 1}: {count}. The first: {_shown(cause):.300}", file=sys.stderr)
+            print(
+                f"coplay: Seat {seat_number(seat)}: {count}. The first: {_shown(cause):.300}", file=sys.stderr
+            )
 
 
 def print_result(result: "Result", as_json: bool) -> None:

@@ -56,7 +56,7 @@ def command(
 def report_study(folder: Path) -> None:
     """Write a study's tables and report, and print the gist."""
     from coplay.cli.progress import print_summary
-    from coplay.experiments.report.blocks import Table, Tiles
+    from coplay.reports.blocks import Table, Tiles
     from coplay.studies.publish import publish
 
     results, lead = publish(folder)

@@ -8,14 +8,15 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
+from coplay.agents.profile import MODEL, Profile
 from coplay.errors import BadInput
 from coplay.experiments.conditions import Condition, Design, conditions_of, level_seconds
-from coplay.experiments.picks import check_pick
-from coplay.files.places import Source
+from coplay.files.locations import Source
 from coplay.files.settings import Folded, fold, milliseconds, read_toml, suggest, validate
 from coplay.files.shipped import find, is_path
 from coplay.files.text import read_text
 from coplay.games.setup import Setup
+from coplay.measures.selectors import check_pick
 
 MAX_GAMES = 1_000_000
 _OVERLAP = 4
@@ -61,7 +62,7 @@ class Experiment:
     def default_calls(self) -> int:
         """Overlap would inflate a latency that is measured."""
         minds = (mind for condition in self.conditions for mind in model_minds(condition.setup))
-        return 1 if any(mind["latency"] == "measured" for mind in minds) else _OVERLAP
+        return 1 if any(str(mind.latency) == "measured" for mind in minds) else _OVERLAP
 
     def model_calls(self) -> tuple[int, int]:
         """An estimate from each agent's period, and the most that its latency allows."""
@@ -70,9 +71,9 @@ class Experiment:
             world = condition.setup.world
             length = world.ticks * world.tick_ms
             for mind in model_minds(condition.setup):
-                latency = self._latency_ms(mind["latency"]) / mind["thoughts_in_flight"]
-                period = milliseconds(mind["period"]) if "period" in mind["think_on"] else latency + _USUAL_MS
-                cap = world.ticks if mind["max_calls"] is None else mind["max_calls"]
+                latency = self._latency_ms(str(mind.latency)) / mind.thoughts_in_flight
+                period = milliseconds(mind.period) if "period" in mind.think_on else latency + _USUAL_MS
+                cap = world.ticks if mind.max_calls is None else mind.max_calls
                 usual += min(cap, math.ceil(length / max(period, latency, world.tick_ms)))
                 most += min(cap, math.ceil(length / max(latency, world.tick_ms)))
         return usual * len(self.seeds), most * len(self.seeds)
@@ -82,9 +83,9 @@ class Experiment:
         return _USUAL_MS if seconds is None else seconds * 1000
 
 
-def model_minds(setup: Setup) -> list[Mapping[str, Any]]:
+def model_minds(setup: Setup) -> list[Profile]:
     """The profiles of the seats that plan with a language model."""
-    return [spec.setup.settings for spec in setup.seats if spec.setup.settings.get("planner") == "model"]
+    return [spec.profile for spec in setup.seats if spec.profile and spec.profile.planner == MODEL]
 
 
 def load_experiment(
@@ -137,5 +138,5 @@ def _check_unattended(condition: Condition, path: Path) -> None:
         where = f"{path}: team {condition.team!r}"
         if spec.make is None:
             raise BadInput(f"{where}: nobody can take the seat {spec.setup.name!r} in a sweep. Use a proxy.")
-        if spec.setup.settings.get("memory"):
+        if spec.setup.traits.memory:
             raise BadInput(f"{where}: with memory, each game would depend on those before it. Remove it.")

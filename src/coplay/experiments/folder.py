@@ -18,11 +18,12 @@ from pydantic import BaseModel, ConfigDict, Field
 from coplay.errors import BadInput
 from coplay.experiments.conditions import Condition, fingerprint
 from coplay.experiments.experiment import MAX_GAMES, Experiment, model_minds
-from coplay.experiments.jobs import Digest, Outcome
+from coplay.experiments.jobs import JobResult
 from coplay.files.saving import save, unwritable
 from coplay.files.settings import validate
 from coplay.files.text import read_text
-from coplay.match.messages import MAX_SEATS
+from coplay.measures.details import Digest
+from coplay.teamwork.messages import MAX_SEATS
 from coplay.version import VERSION
 
 FORMAT = 1
@@ -31,7 +32,7 @@ _OURS = ("results.csv", "report.html", "recordings", "measures", "failed", "char
 _LARGEST_MANIFEST = 64 << 20
 
 
-class Cell(BaseModel):
+class SavedCondition(BaseModel):
     """A condition, as the folder remembers it."""
 
     model_config = ConfigDict(frozen=True)
@@ -55,7 +56,7 @@ class Cell(BaseModel):
         )
 
 
-class Manifest(BaseModel):
+class SweepManifest(BaseModel):
     format: Literal[1]
     name: str
     about: str
@@ -64,7 +65,7 @@ class Manifest(BaseModel):
     control: str
     measures: list[str]
     factors: dict[str, dict[str, float | None]]
-    conditions: Annotated[list[Cell], Field(min_length=1)]
+    conditions: Annotated[list[SavedCondition], Field(min_length=1)]
     experiment: str
     """The experiment as it was run, in TOML."""
 
@@ -76,7 +77,7 @@ class Manifest(BaseModel):
 class Slot(NamedTuple):
     """The place of one game in a sweep."""
 
-    cell: Cell
+    cell: SavedCondition
     seed: int
 
     @property
@@ -84,14 +85,14 @@ class Slot(NamedTuple):
         return f"{self.cell.name}-seed{self.seed}"
 
 
-def manifest_of(experiment: Experiment) -> Manifest:
+def manifest_of(experiment: Experiment) -> SweepManifest:
     versions = {"coplay": VERSION, "Python": platform.python_version(), "system": platform.system()}
     uses_model = any(model_minds(condition.setup) for condition in experiment.conditions)
     for package in ("numpy", "scipy", "litellm") if uses_model else ("numpy", "scipy"):
         with suppress(PackageNotFoundError):
             versions[package] = version(package)
     seeds = experiment.seeds
-    return Manifest(
+    return SweepManifest(
         format=1,
         name=experiment.name,
         about=experiment.about,
@@ -100,7 +101,7 @@ def manifest_of(experiment: Experiment) -> Manifest:
         control=experiment.control,
         measures=list(experiment.measures),
         factors=experiment.factors,
-        conditions=[Cell.of(each, fingerprint(each.setup)) for each in experiment.conditions],
+        conditions=[SavedCondition.of(each, fingerprint(each.setup)) for each in experiment.conditions],
         experiment=_toml(experiment.table),
     )
 
@@ -114,7 +115,7 @@ def _toml(table: dict[str, Any]) -> str:
     return re.sub(r"= \[\n((?:    [^ \[\]\n].*,\n)+)\]", joined, tomli_w.dumps(table))
 
 
-def read_manifest(path: Path) -> Manifest:
+def read_manifest(path: Path) -> SweepManifest:
     file = path / MANIFEST
     if not file.is_file():
         raise BadInput(
@@ -129,7 +130,7 @@ def read_manifest(path: Path) -> Manifest:
             f"{file}: the sweep is in format {found}, and this coplay reads up to format {FORMAT}. "
             "Upgrade coplay."
         )
-    manifest = validate(Manifest, table, file)
+    manifest = validate(SweepManifest, table, file)
     for cell in manifest.conditions:
         known = all(cell.levels.get(key, "") in (None, *levels) for key, levels in manifest.factors.items())
         if not known or len(cell.levels) != len(manifest.factors):
@@ -137,7 +138,7 @@ def read_manifest(path: Path) -> Manifest:
     return manifest
 
 
-def check_room(path: Path, manifest: Manifest) -> None:
+def check_room(path: Path, manifest: SweepManifest) -> None:
     """Refuse a folder that holds anything but the same experiment, with the same or fewer seeds."""
     if not os.path.exists(path / MANIFEST):  # noqa: PTH110 (Path.exists raises for a folder that is closed to us)
         if taken := [name for name in _OURS if os.path.lexists(path / name)]:
@@ -182,7 +183,7 @@ def locked(path: Path) -> Iterator[None]:
 class Folder:
     """A game is finished once its recording is in recordings/. All else here can be made again from those."""
 
-    def __init__(self, path: Path, manifest: Manifest) -> None:
+    def __init__(self, path: Path, manifest: SweepManifest) -> None:
         self.path = path
         self.manifest = manifest
 
@@ -208,7 +209,7 @@ class Folder:
         finally:
             shutil.rmtree(scratch, ignore_errors=True)
 
-    def store(self, slot: Slot, outcome: Outcome) -> None:
+    def store(self, slot: Slot, outcome: JobResult) -> None:
         """Keep a game that was played, or what was found on measuring its recording again."""
         failed = [self._failed(slot, suffix) for suffix in (".txt", ".jsonl")]
         if outcome.recording:

@@ -12,19 +12,16 @@ from coplay.files.saving import NO_ROOM
 from coplay.games.setup import Setup
 from coplay.match.clocks import run_virtual
 from coplay.match.recording import open_recording
-from coplay.measures.details import Details
+from coplay.measures.details import Details, Digest
 from coplay.measures.result import measure_recording
 from coplay.version import VERSION
 from coplay.worlds.world import World
-
-Digest = dict[str, Any]
-"""All that tables and reports need of one game, as JSON: its `result` and its `details`."""
 
 _MOST_WORLDS = 16
 _thread = threading.local()
 
 
-class Job(NamedTuple):
+class GameJob(NamedTuple):
     setup: bytes
     """A pickled Setup, which passes only from a sweep to its own workers."""
     seed: int
@@ -34,7 +31,7 @@ class Job(NamedTuple):
     version: str = VERSION
 
 
-class Outcome(NamedTuple):
+class JobResult(NamedTuple):
     """A digest, or the cause of there being none."""
 
     digest: Digest | None = None
@@ -49,21 +46,21 @@ def digest_of(path: str | Path) -> Digest:
     result = measure_recording(recording, details.watch)
     summary: dict[str, Any] = details.summary() | {"reason": recording.ending.reason}
     for seat, setup in zip(summary["seats"], recording.header.seats, strict=True):
-        seat["about"] = str(setup.settings.get("about") or "")
+        seat["about"] = setup.traits.about
     return {"result": vars(result), "details": summary}
 
 
-def measure_again(path: Path) -> Outcome:
+def measure_again(path: Path) -> JobResult:
     try:
         digest = digest_of(path)
     except BadInput as error:
-        return Outcome(cause=str(error))
+        return JobResult(cause=str(error))
     if digest["result"]["status"] != "finished":
-        return Outcome(cause=f"the game was stopped: {digest['details']['reason']}")
-    return Outcome(digest)
+        return JobResult(cause=f"the game was stopped: {digest['details']['reason']}")
+    return JobResult(digest)
 
 
-def play(job: Job) -> Outcome:
+def play(job: GameJob) -> JobResult:
     """The recording comes back with the outcome, so a worker needs no disk in common with the sweep."""
     if job.version != VERSION:
         raise Failure(
@@ -78,7 +75,7 @@ def play(job: Job) -> Outcome:
         except (Exception, SystemExit) as error:
             if isinstance(cause := error.__context__, OSError) and cause.errno in NO_ROOM:
                 raise cause from None  # No other game would fare better, and a model's calls cost money.
-            outcome = Outcome(cause=_cause(error))
+            outcome = JobResult(cause=_cause(error))
         if not path.exists():
             return outcome._replace(began=False)
         return outcome._replace(recording=path.read_bytes())

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from coplay.experiments.folder import Folder, Slot
-from coplay.experiments.report.page import write_report
-from coplay.experiments.report.results import Results
 from coplay.experiments.table import flat_measures, measure_columns, write_csv
+from coplay.reports.page import write_report
+from coplay.reports.results import Results
 
 
 def publish(folder: Folder) -> Results:

@@ -8,7 +8,7 @@ from pathlib import Path
 from coplay.errors import Failure
 from coplay.experiments.experiment import Experiment, model_minds
 from coplay.experiments.folder import Folder, Slot
-from coplay.experiments.jobs import Job, measure_again, play
+from coplay.experiments.jobs import GameJob, measure_again, play
 from coplay.experiments.workers import Cluster, Processes, Workers, cores
 
 Progress = Callable[[int], None]
@@ -43,17 +43,17 @@ def play_missing(
 
         setups = {condition.name: condition.setup for condition in experiment.conditions}
         calls_of = {
-            name: sum(mind["thoughts_in_flight"] for mind in model_minds(setup))
+            name: sum(mind.thoughts_in_flight for mind in model_minds(setup))
             for name, setup in setups.items()
         }
 
-        def jobs(with_model: bool) -> Iterator[tuple[Slot, Job]]:
+        def jobs(with_model: bool) -> Iterator[tuple[Slot, GameJob]]:
             for slot in folder.slots():
                 cell = slot.cell
                 if bool(calls_of[cell.name]) == with_model and not folder.digest(slot):
                     labels = {"experiment": experiment.name, "team": cell.team, "levels": cell.levels}
                     setup = pickle.dumps(setups[cell.name])
-                    yield slot, Job(setup, slot.seed, labels, None if cluster else scratch)
+                    yield slot, GameJob(setup, slot.seed, labels, None if cluster else scratch)
 
         # These go first, so that a model out of reach is known at once, and no other game slows its calls.
         at_once = max(1, (calls or experiment.default_calls) // max(1, *calls_of.values()))

@@ -15,9 +15,9 @@ from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 
 from coplay.errors import BadInput, Failure
-from coplay.experiments.jobs import Outcome
+from coplay.experiments.jobs import JobResult
 
-Work = Callable[[Any], Outcome]
+Work = Callable[[Any], JobResult]
 Key = TypeVar("Key")
 
 _CONNECT_SECONDS = 10
@@ -37,7 +37,7 @@ class Workers:
 
     def each(
         self, work: Work, jobs: Iterable[tuple[Key, Any]], at_once: int | None = None
-    ) -> Iterator[tuple[Key, Outcome]]:
+    ) -> Iterator[tuple[Key, JobResult]]:
         """The outcome of each job, as they finish. Only a few jobs are held at a time.
 
         When a worker dies, the jobs that were under way are run again one by one, and only one that takes
@@ -45,7 +45,7 @@ class Workers:
         """
         waiting = iter(jobs)
         suspects: deque[tuple[Key, Any]] = deque()
-        running: dict[Future[Outcome], tuple[Key, Any]] = {}
+        running: dict[Future[JobResult], tuple[Key, Any]] = {}
         alone = False
         while True:
             if not running and (alone := bool(suspects)):
@@ -65,7 +65,7 @@ class Workers:
                     yield job[0], outcome
                 elif alone:
                     self.close()
-                    yield job[0], Outcome(cause="its worker died, and died again when it was played alone")
+                    yield job[0], JobResult(cause="its worker died, and died again when it was played alone")
                 else:
                     suspects.append(job)
 
@@ -75,8 +75,8 @@ class Workers:
     def _window(self) -> int:
         return self.count
 
-    def _submit(self, work: Work, job: Any) -> "Future[Outcome]":
-        future: Future[Outcome] = Future()
+    def _submit(self, work: Work, job: Any) -> "Future[JobResult]":
+        future: Future[JobResult] = Future()
 
         def run() -> None:
             try:
@@ -87,7 +87,7 @@ class Workers:
         threading.Thread(target=run, daemon=True).start()
         return future
 
-    def _outcome(self, future: "Future[Outcome]") -> Outcome | None:
+    def _outcome(self, future: "Future[JobResult]") -> JobResult | None:
         """None if the job's worker died."""
         try:
             return future.result()
@@ -114,7 +114,7 @@ class Processes(Workers):
     def _window(self) -> int:
         return 2 * self.count  # So that a worker finds its next game waiting.
 
-    def _submit(self, work: Work, job: Any) -> "Future[Outcome]":
+    def _submit(self, work: Work, job: Any) -> "Future[JobResult]":
         if self._pool is None:
             context = multiprocessing.get_context("spawn")
             self._lifeline = context.Pipe(duplex=False)
@@ -123,7 +123,7 @@ class Processes(Workers):
             with _ctrl_c_held():
                 return self._pool.submit(work, job)
         except BrokenProcessPool as error:
-            broken: Future[Outcome] = Future()
+            broken: Future[JobResult] = Future()
             broken.set_exception(error)
             return broken
 
@@ -187,19 +187,19 @@ class Cluster(Workers):
                 self.count, self._counted = sum(self._client.nthreads().values()), time.monotonic()
         return 2 * self.count + 4  # Work that waits is what makes an adaptive cluster grow.
 
-    def _submit(self, work: Work, job: Any) -> "Future[Outcome]":
+    def _submit(self, work: Work, job: Any) -> "Future[JobResult]":
         if self._client.status != "running":
             raise self._lost()
-        future: Future[Outcome] = self._executor.submit(work, job)
+        future: Future[JobResult] = self._executor.submit(work, job)
         return future
 
-    def _outcome(self, future: "Future[Outcome]") -> Outcome | None:
+    def _outcome(self, future: "Future[JobResult]") -> JobResult | None:
         from distributed import KilledWorker
 
         try:
             return future.result()
         except KilledWorker:
-            return Outcome(cause="every worker that took it died")
+            return JobResult(cause="every worker that took it died")
         except CancelledError:
             raise self._lost() from None
         except Exception as error:

@@ -18,7 +18,7 @@ from pydantic import (
 )
 
 from coplay.errors import BadInput
-from coplay.files.places import Mistake, Source, message
+from coplay.files.locations import SettingError, Source, message
 from coplay.files.text import read_text
 
 
@@ -75,7 +75,7 @@ def suggest(word: str, known: Iterable[str]) -> str:
     return f"Choose from: {', '.join(names)}." if names else "None is defined."
 
 
-class UnknownKey(Mistake):
+class UnknownKey(SettingError):
     """Its key gives the line, and is not repeated before the cause."""
 
 

@@ -8,19 +8,19 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Self
 
+from coplay.agents.dialogue.memory import Memory, write_memory
 from coplay.agents.seat import AgentSeat
-from coplay.agents.teamwork.memory import Memory, write_memory
 from coplay.errors import BadInput
 from coplay.files.settings import validate
 from coplay.games.reseating import SAME, reseated
 from coplay.games.setup import Setup
 from coplay.match.game import Game
 from coplay.match.match import Match
-from coplay.match.messages import Message, MessageKind
 from coplay.match.recording import Recording, open_recording
 from coplay.match.seat import Seat, SeatSetup
-from coplay.match.teamwork import Teamwork
 from coplay.match.view import Frame, Thought, Turn
+from coplay.teamwork.messages import Message, MessageKind
+from coplay.teamwork.settings import Teamwork
 
 _UNDOING: dict[MessageKind, MessageKind] = {"halt": "resume", "takeover": "handback"}
 
@@ -87,7 +87,9 @@ class _RetoldMatch(Match):
         self._owed: dict[tuple[int, MessageKind, int | None], Message] = {}
         """What would end each halt and takeover that is in force."""
 
-    def advance(self, turns: Sequence[Turn | None], late_ms: float | None = None) -> Frame:
+    def advance(
+        self, turns: Sequence[Turn | None], late_ms: float | None = None, recorded: Frame | None = None
+    ) -> Frame:
         if (frame := next(self._past, None)) is None:
             return super().advance(self._paying(turns) if self._owed else turns, late_ms)
         said = [sent.message for sent in frame.messages[len(self._briefing) :]]
@@ -102,8 +104,7 @@ class _RetoldMatch(Match):
             self._owed.pop((message.sender, message.kind, message.to), None)
             if message.sender in self._new and (undoing := _UNDOING.get(message.kind)):
                 self._owed[message.sender, undoing, message.to] = Message(undoing, to=message.to)
-        super().advance(retold)
-        self.state, self._events = frame.state, frame.events
+        super().advance(retold, recorded=frame)
         return frame._replace(late_ms=None)
 
     def _paying(self, turns: Sequence[Turn | None]) -> list[Turn | None]:
@@ -130,7 +131,6 @@ class _ForkedGame(Game):
     ) -> None:
         super().__init__(match, seats, path, clock, labels)
         self._fork = fork
-        self._shown: int | None = None
 
     def __enter__(self) -> Self:
         with ExitStack() as stack:
@@ -148,11 +148,6 @@ class _ForkedGame(Game):
     def __exit__(self, *failure: Any) -> None:
         self._leaving.__exit__(*failure)
 
-    def show(self) -> None:
-        if self._shown != self.match.state.tick:  # A clock shows again the tick at which it takes over.
-            self._shown = self.match.state.tick
-            super().show()
-
     def _brief_agents(self, scratch: Path) -> None:
         """Give each agent its recorded answers, and a copy of its memory, so that the file is not changed."""
         recording = self._fork.recording
@@ -168,9 +163,9 @@ class _ForkedGame(Game):
             if not isinstance(agent, AgentSeat):
                 continue
             profile = agent.profile
-            retimed = str(profile.latency) != old.settings.get("latency")
+            retimed = str(profile.latency) != old.traits.latency
             agent.rehearse(thoughts[seat], self._fork.tick, profile.latency if retimed else None)
-            if profile.memory and profile.memory == old.settings.get("memory"):
+            if profile.memory and profile.memory == old.traits.memory:
                 copy = scratch / f"{seat}.toml"
                 write_memory(copy, validate(Memory, memories.get(seat, {}), f"{recording.path}: memory"))
                 agent.profile = profile.model_copy(update={"memory": str(copy)})

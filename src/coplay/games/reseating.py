@@ -2,16 +2,25 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
+from coplay.agents.profile import BUILTIN, MODEL, Profile
 from coplay.errors import BadInput
 from coplay.files.settings import fold, validate
-from coplay.games.script import ScriptSeat
-from coplay.games.seats import LINK_DELAYS, SeatSpec, resolve_seat, split_seat
+from coplay.games.seats import (
+    LINK_DELAYS,
+    SeatSpec,
+    agent_spec,
+    proxy_spec,
+    resolve_seat,
+    script_spec,
+    split_seat,
+)
+from coplay.human_input.proxy.persona import persona_from
 from coplay.match.delay import Delay
 from coplay.match.recording import Recording
-from coplay.match.seat import Seat, SeatSetup
+from coplay.match.seat import SeatSetup
+from coplay.worlds.numbering import seat_number
 
 SAME = "same"
 STAND_IN = "typical"
@@ -22,23 +31,20 @@ def reseated(recording: Recording, seat: int, text: str, slow_mind: Mapping[str,
     name, options = split_seat(text)
     if fold(name) != SAME:
         return resolve_seat(text, slow_mind)
-    old, where = recording.header.seats[seat], f"{recording.path}: seat {seat + 1}"
+    old, where = recording.header.seats[seat], f"{recording.path}: seat {seat_number(seat)}"
     changes = text[len(name) :].strip()
     links = {key: options.pop(key) for key in LINK_DELAYS if key in options}
     if old.kind in ("person", "remote"):
         spec = resolve_seat(STAND_IN + changes)
     elif old.kind == "proxy":
-        from coplay.human_input.persona import persona_from
-
-        persona = persona_from(old.settings, options, where)
-        spec = SeatSpec(replace(old, settings=persona.model_dump(mode="json")), persona.seat)
+        spec = proxy_spec(old, persona_from(old.settings, options, where))
     elif old.kind == "agent":
-        spec = _agent(old, {**slow_mind, **options} if old.settings.get("think_on") else options, where)
+        spec = _agent(old, {**slow_mind, **options} if old.traits.thinks else options, where)
     elif old.kind == "script" and not options:
         # The recording has the keys as they were played, with the delay already in them.
         keys = "".join(frame.actions[seat] for frame in recording.frames()) if old.cooks else ""
         old = replace(old, act=Delay())
-        spec = SeatSpec(old, partial(_script, keys))
+        spec = script_spec(old, keys)
     elif old.kind == "script":
         raise BadInput(f"{where} is a script, which takes no options but {', '.join(LINK_DELAYS)}.")
     else:
@@ -46,26 +52,17 @@ def reseated(recording: Recording, seat: int, text: str, slow_mind: Mapping[str,
     given = resolve_seat(",".join(["remote", *(f"{key}={value}" for key, value in links.items())])).setup
     delays = {key: getattr(given if key in links else old, key) for key in LINK_DELAYS}
     name = spec.setup.name if old.kind in ("person", "remote") else old.name + changes
-    return SeatSpec(replace(spec.setup, name=name, **delays), spec.make)
+    return replace(spec, setup=replace(spec.setup, name=name, **delays))
 
 
 def _agent(old: SeatSetup, options: Mapping[str, Any], where: str) -> SeatSpec:
     """A recording may come from anyone, so it chooses no server to send a key to, no code and no folder."""
-    from coplay.agents.profile import BUILTIN, MODEL, Profile
-
-    planner = old.settings.get("planner")
-    if planner == MODEL and old.settings.get("api_base") and "api_base" not in options:
-        raise BadInput(
-            f"{where} used a model at {old.settings['api_base']!r}. Give --api-base to call it again."
-        )
+    planner = old.traits.planner
+    if planner == MODEL and old.traits.api_base and "api_base" not in options:
+        raise BadInput(f"{where} used a model at {old.traits.api_base!r}. Give --api-base to call it again.")
     if planner not in (BUILTIN, MODEL) or "planner" in options or (planner != MODEL and "model" in options):
         raise BadInput(
             f"{where}: `{SAME}` keeps only the built-in planner or a model, and cannot change between them. "
             f"Write the seat out, as in --seat {old.name!r}."
         )
-    profile = validate(Profile, {**old.settings, "cache": None, **options}, where)
-    return SeatSpec(replace(old, settings=profile.model_dump(mode="json")), profile.seat)
-
-
-def _script(keys: str, clock: str) -> Seat:
-    return ScriptSeat(keys)
+    return agent_spec(old, validate(Profile, {**old.settings, "cache": None, **options}, where))

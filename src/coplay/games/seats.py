@@ -1,16 +1,20 @@
 """From what a user writes for a seat, such as `dual,latency=2s`, to a seat that can play."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+from coplay.agents.profile import Profile, load_profile
+from coplay.agents.seat import AgentSeat
 from coplay.errors import BadInput
 from coplay.files.classes import instantiate, load_class
 from coplay.files.settings import fold, read_toml, suggest
 from coplay.files.shipped import is_path, shipped
 from coplay.games.script import ScriptSeat, read_keys
+from coplay.human_input.proxy.persona import Persona, load_persona
+from coplay.human_input.proxy.seat import Proxy
 from coplay.match.delay import Delay, parse_delay
 from coplay.match.plugin import BackgroundSeat, PluginSeat
 from coplay.match.seat import Player, Seat, SeatKind, SeatSetup
@@ -26,13 +30,32 @@ class SeatSpec:
     make: Callable[[str], Seat] | None
     """Builds the seat for a game on the clock of this name. None for `keyboard` and `remote`: the window or
     the host brings the seat, with `seated`."""
+    profile: Profile | None = None
+    """An agent's settings."""
 
     def seated(self, seat: Seat) -> "SeatSpec":
         """This spec with a ready-made seat in it."""
-        return SeatSpec(self.setup, lambda clock: seat)
+        return replace(self, make=lambda clock: seat)
 
 
 SeatLike = str | Path | SeatSpec | Player
+
+
+def agent_spec(setup: SeatSetup, profile: Profile) -> SeatSpec:
+    """The seat with the name and delays of `setup`, taken by an agent with this profile."""
+    setup = replace(setup, kind="agent", cooks=profile.cooks, settings=profile.model_dump(mode="json"))
+    return SeatSpec(setup, partial(_agent, profile), profile)
+
+
+def proxy_spec(setup: SeatSetup, persona: Persona) -> SeatSpec:
+    """The seat with the name and delays of `setup`, taken by a proxy with this persona."""
+    setup = replace(setup, kind="proxy", settings=persona.model_dump(mode="json"))
+    return SeatSpec(setup, partial(_proxy, persona))
+
+
+def script_spec(setup: SeatSetup, keys: str) -> SeatSpec:
+    """The seat of `setup`, taken by a script that plays these keys, one a tick."""
+    return SeatSpec(setup, partial(_script, keys))
 
 
 def split_seat(text: str) -> tuple[str, dict[str, str]]:
@@ -68,30 +91,24 @@ def resolve_seat(
     name, options = split_seat(seat)
     delays: dict[str, Any] = {key: _link_delay(seat, options.pop(key, "0"), beside) for key in LINK_DELAYS}
 
-    def spec(kind: SeatKind, make: Callable[[str], Seat] | None, **more: Any) -> SeatSpec:
-        return SeatSpec(SeatSetup(seat, kind, **delays, **more), make)
+    def setup(kind: SeatKind) -> SeatSetup:
+        return SeatSetup(seat, kind, **delays)
 
     if path := _seat_file(name, beside):
         if kind_of(path) == "agent":
-            from coplay.agents.profile import load_profile
-
-            profile = load_profile(path, options, slow_mind or {}, beside)
-            return spec("agent", profile.seat, cooks=profile.cooks, settings=profile.model_dump(mode="json"))
-        from coplay.human_input.persona import load_persona
-
-        persona = load_persona(path, options)
-        return spec("proxy", persona.seat, settings=persona.model_dump(mode="json"))
+            return agent_spec(setup("agent"), load_profile(path, options, slow_mind or {}, beside))
+        return proxy_spec(setup("proxy"), load_persona(path, options))
     if fold(name) == "keyboard":
         _only(seat, options, "keys")
-        return spec("person", None, settings=options)
+        return SeatSpec(replace(setup("person"), settings=options), None)
     _only(seat, options)
     if fold(name) == "remote":
-        return spec("remote", None)
+        return SeatSpec(setup("remote"), None)
     if name.lower().startswith("keys:"):
-        return spec("script", partial(_script, read_keys(beside / name[len("keys:") :])))
+        return script_spec(setup("script"), read_keys(beside / name[len("keys:") :]))
     if ":" in name:
         load_class(name)
-        return spec("plugin", partial(_named_plugin, name))
+        return SeatSpec(setup("plugin"), partial(_named_plugin, name))
     known = ["keyboard", "remote", *shipped("agents"), *shipped("human_input")]
     raise BadInput(f"There is no seat named {name!r}. {suggest(name, known)}")
 
@@ -139,6 +156,14 @@ def _player(player: Any, name: str) -> Player:
     if isinstance(player, type) or not callable(getattr(player, "act", None)):
         raise BadInput(f"Seat {name} is not a player. Give an instance of a class with an act(view) method.")
     return player  # type: ignore[no-any-return]
+
+
+def _agent(profile: Profile, clock: str) -> Seat:
+    return AgentSeat(profile, wall=clock == "wall")
+
+
+def _proxy(persona: Persona, clock: str) -> Seat:
+    return Proxy(persona)
 
 
 def _script(keys: str, clock: str) -> Seat:

@@ -15,7 +15,7 @@ from coplay.games.seats import SeatLike, SeatSpec, resolve_seat
 from coplay.match.delay import parse_delay
 from coplay.match.game import Game
 from coplay.match.match import Match
-from coplay.match.teamwork import Teamwork
+from coplay.teamwork.settings import Teamwork
 from coplay.worlds.load import load_world
 from coplay.worlds.world import World
 

@@ -11,19 +11,19 @@ from typing import NamedTuple
 from coplay.games.fork import Fork
 from coplay.games.setup import Setup
 from coplay.games.window_keys import keyboards_for
-from coplay.games.window_menu import Menu
-from coplay.human_input.keyboard import Keyboard
+from coplay.games.window_menu import GameMenu
+from coplay.human_input.keyboard.seat import Keyboard
 from coplay.match.clocks import WallClock
 from coplay.match.game import Game
 from coplay.match.view import View
-from coplay.ui.board import Board, robots_of, seat_names
-from coplay.ui.display import Window
-from coplay.ui.ending import Ending, Next
-from coplay.ui.minds import Minds
-from coplay.ui.play import Play
-from coplay.ui.ready import Ready
-from coplay.ui.scene import still
-from coplay.ui.sitting import Sitting
+from coplay.ui.scene.minds import Minds
+from coplay.ui.scene.scene import still
+from coplay.ui.window.board import Board, robots_of, seat_names
+from coplay.ui.window.display import Window
+from coplay.ui.window.end_screen import EndScreen, Next
+from coplay.ui.window.local_game import LocalGame
+from coplay.ui.window.play import Play
+from coplay.ui.window.ready import Ready
 
 
 class Round(NamedTuple):
@@ -33,7 +33,7 @@ class Round(NamedTuple):
     next: Next
 
 
-def play(source: Setup | Menu, seed: int, out: Path | None, played: Callable[[Game], None]) -> None:
+def play(source: Setup | GameMenu, seed: int, out: Path | None, played: Callable[[Game], None]) -> None:
     """Play round after round, each on the next seed, until the person quits. `played` is told of each."""
     if isinstance(source, Setup):
         keyboards_for(source)  # A bad key map is refused before a window opens.
@@ -51,10 +51,10 @@ def play_once(
 
 
 async def _rounds(
-    window: Window, source: Setup | Menu, seed: int, out: Path | None, played: Callable[[Game], None]
+    window: Window, source: Setup | GameMenu, seed: int, out: Path | None, played: Callable[[Game], None]
 ) -> None:
-    offers: tuple[Next, ...] = ("again", "choose") if isinstance(source, Menu) else ("again",)
-    setup = await source.choose(window) if isinstance(source, Menu) else source
+    offers: tuple[Next, ...] = ("again", "choose") if isinstance(source, GameMenu) else ("again",)
+    setup = await source.choose(window) if isinstance(source, GameMenu) else source
     last_score = None
     while setup is not None:
         game, wish = await _round(window, setup, seed, setup.new_path(seed, out), offers, last_score)
@@ -65,7 +65,7 @@ async def _rounds(
         if wish == "quit" or window.closed:
             return
         if wish == "choose":
-            setup = await source.choose(window) if isinstance(source, Menu) else None
+            setup = await source.choose(window) if isinstance(source, GameMenu) else None
 
 
 async def _round(
@@ -98,7 +98,7 @@ async def _round(
         await _run(window, game, sitting)
         title = {"finished": "Time's up!", "quit": "Game ended early"}.get(game.status or "", game.reason)
         debrief = partial(game.debrief, min(keyboards)) if keyboards and len(seats) > 1 else None
-        ending = Ending(sitting, title, f"Recorded in {game.path}", offers, debrief, last_score)
+        ending = EndScreen(sitting, title, f"Recorded in {game.path}", offers, debrief, last_score)
         try:
             await window.show(ending)
         finally:
@@ -106,7 +106,7 @@ async def _round(
     return Round(game, ending.next)
 
 
-async def _run(window: Window, game: Game, sitting: Sitting) -> None:
+async def _run(window: Window, game: Game, sitting: LocalGame) -> None:
     """The ticks and the frames take turns on one thread, and the ticks go first."""
     clock = WallClock(game)
     screen = Play(
@@ -137,7 +137,7 @@ async def _run(window: Window, game: Game, sitting: Sitting) -> None:
     game.finish("quit")
 
 
-def sitting_for(setup: Setup, seed: int, keyboards: Mapping[int, Keyboard]) -> Sitting:
+def sitting_for(setup: Setup, seed: int, keyboards: Mapping[int, Keyboard]) -> LocalGame:
     """The kitchen as it stands before the clock starts, which for a fork is in the middle of a game."""
     match = setup.match(seed)
     world, state, minds = match.world, match.state, Minds(match.setups, match.world.tick_ms)
@@ -148,7 +148,7 @@ def sitting_for(setup: Setup, seed: int, keyboards: Mapping[int, Keyboard]) -> S
         keyboard.world = world
         keyboard.view = View(world.seen_by(state, seat), state.tick, seat, seat, match.teamwork)
     first = next((keyboard.view for keyboard in keyboards.values() if keyboard.view), still(state))
-    return Sitting(
+    return LocalGame(
         Board(world, seat_names(match.setups, keyboards), robots_of(match.setups)), keyboards, first, minds
     )
 

@@ -3,8 +3,9 @@
 from coplay.errors import BadInput
 from coplay.files.settings import milliseconds
 from coplay.games.setup import Setup
-from coplay.human_input.keyboard import Keyboard
-from coplay.human_input.keymap import SCREEN_COMMANDS, load_keymap
+from coplay.human_input.keyboard.keymap import SCREEN_COMMANDS, load_keymap
+from coplay.human_input.keyboard.seat import Keyboard
+from coplay.worlds.numbering import seat_number
 
 _USUAL_LATENCY_MS = 1000
 
@@ -21,16 +22,17 @@ def keyboards_for(setup: Setup) -> dict[int, Keyboard]:
     keyboards: dict[int, Keyboard] = {}
     owners: dict[str, int] = {}
     for seat in people:
-        source = setups[seat].settings.get("keys") or defaults.get(seat)
+        source = setups[seat].traits.keys or defaults.get(seat)
         if source is None:
             raise BadInput(
-                f"Seat {seat + 1}: a keyboard has two halves. Give a third person keyboard,keys=FILE."
+                f"Seat {seat_number(seat)}: a keyboard has two halves. "
+                "Give a third person keyboard,keys=FILE."
             )
         keymap = load_keymap(source)
         for key, command in keymap.commands().items():
             if command not in SCREEN_COMMANDS and owners.setdefault(key, seat) != seat:
                 raise BadInput(
-                    f"Seats {owners[key] + 1} and {seat + 1} both use the key {key!r}. "
+                    f"Seats {seat_number(owners[key])} and {seat_number(seat)} both use the key {key!r}. "
                     "Give them key maps that share no key, such as keys=left and keys=right."
                 )
         keyboards[seat] = Keyboard(keymap, seats=len(setups), latency_ms=starting_latency_ms(setup))
@@ -40,9 +42,9 @@ def keyboards_for(setup: Setup) -> dict[int, Keyboard]:
 def starting_latency_ms(setup: Setup) -> int | None:
     """Where the latency keys start from. None if no seat thinks."""
     for spec in setup.seats:
-        if spec.setup.kind == "agent" and spec.setup.settings.get("think_on"):
+        if spec.setup.traits.thinks:
             try:
-                return milliseconds(spec.setup.settings.get("latency"))
+                return milliseconds(spec.setup.traits.latency)
             except ValueError:
                 return _USUAL_LATENCY_MS
     return None

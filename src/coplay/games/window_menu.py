@@ -6,8 +6,8 @@ from typing import Any
 from coplay.files.shipped import shipped
 from coplay.games.setup import Setup, prepare
 from coplay.games.window_keys import keyboards_for
-from coplay.ui.display import Window
-from coplay.ui.picker import Choice, Picker
+from coplay.ui.window.display import Window
+from coplay.ui.window.picker import Choice, Picker
 from coplay.worlds.load import load_world
 from coplay.worlds.world import World
 
@@ -36,7 +36,7 @@ def beside_a_person(world: World, partner: str = "dual") -> list[str]:
     return ["keyboard", partner, *[rest] * world.chefs][: world.chefs]
 
 
-class Menu:
+class GameMenu:
     """`settings` and `slow_mind` hold for every game. Given `seats` or a `tick` replace that choice."""
 
     def __init__(

@@ -3,16 +3,17 @@
 import asyncio
 from collections.abc import Callable
 
-from coplay.human_input.keyboard import Keyboard
-from coplay.human_input.keymap import load_keymap
-from coplay.match.teamwork import Teamwork
+from coplay.human_input.keyboard.keymap import load_keymap
+from coplay.human_input.keyboard.seat import Keyboard
 from coplay.match.view import Turn, View
-from coplay.ui.board import Board
-from coplay.ui.display import Window
-from coplay.ui.ending import Ending
-from coplay.ui.play import Play
-from coplay.ui.scene import WATCHER
-from coplay.ui.sitting import Sitting
+from coplay.teamwork.settings import Teamwork
+from coplay.ui.scene.scene import WATCHER
+from coplay.ui.window.board import Board
+from coplay.ui.window.display import Window
+from coplay.ui.window.end_screen import EndScreen
+from coplay.ui.window.local_game import LocalGame
+from coplay.ui.window.play import Play
+from coplay.worlds.numbering import seat_number
 from coplay.worlds.world import World
 
 
@@ -36,14 +37,14 @@ def play_remote(
     seats = max(seats, world.chefs, (seat or 0) + 1)
     keyboard = None if seat is None else Keyboard(load_keymap(keys or "solo"), seats=seats)
     names = [
-        "You" if each == seat else f"{'Chef' if each < world.chefs else 'Seat'} {each + 1}"
+        "You" if each == seat else f"{'Chef' if each < world.chefs else 'Seat'} {seat_number(each)}"
         for each in range(seats)
     ]
     chef = seat if seat is not None and seat < world.chefs else None
     # The seed is not known here, so the kitchen has no orders until the first view comes.
     first = View(world.start()._replace(orders=()), 0, WATCHER if seat is None else seat, chef, Teamwork())
     with Window() as window:
-        sitting = Sitting(
+        sitting = LocalGame(
             Board(world, names), {seat: keyboard} if keyboard and seat is not None else {}, first
         )
         if keyboard and seat is not None:
@@ -62,7 +63,7 @@ def play_remote(
         screen.each_update = follow
         asyncio.run(window.show(screen))
         if (line := ended()) is not None:
-            asyncio.run(window.show(Ending(sitting, line or "Time's up!")))
+            asyncio.run(window.show(EndScreen(sitting, line or "Time's up!")))
     return line is not None
 
 

@@ -17,7 +17,7 @@ from coplay.gym.observer import ACTIONS, Observation, Observer, action_of
 from coplay.match.match import Match
 from coplay.match.seat import Abandoned, Seat
 from coplay.match.view import Turn, View
-from coplay.worlds.chance import derive
+from coplay.worlds.rng import derive
 
 Infos = dict[str, dict[str, Any]]
 
@@ -98,7 +98,7 @@ class KitchenEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
     def render(self) -> NDArray[np.uint8] | None:
         if self.render_mode is None:
             return None
-        from coplay.ui.pictures import render
+        from coplay.ui.window.pictures import render
 
         return np.array(render(self.world, self._match.state))
 
@@ -120,7 +120,7 @@ class KitchenEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
 
     def _show(self) -> tuple[dict[str, Observation], Infos]:
         match = self._match
-        views = match.views()
+        views = match.views
         try:
             for seat, view in zip(self._seats, views, strict=True):
                 (seat.end if match.over else seat.see)(view)

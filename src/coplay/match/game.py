@@ -7,11 +7,11 @@ from types import TracebackType
 from typing import Any, Self
 
 from coplay.match.match import Match
-from coplay.match.messages import Message, Sent
 from coplay.match.recorder import Recorder, Status
 from coplay.match.seat import Abandoned, Seat
-from coplay.match.view import Frame
-from coplay.worlds.chance import derive
+from coplay.match.view import Frame, View
+from coplay.teamwork.messages import Message, Sent
+from coplay.worlds.rng import derive
 
 
 class Game:
@@ -35,6 +35,7 @@ class Game:
         self.reason = ""
         self._labels = labels
         self._feedback: list[Sent] = []
+        self._shown: Sequence[View] = ()
 
     def __enter__(self) -> Self:
         with ExitStack() as stack:
@@ -62,9 +63,12 @@ class Game:
         return self.status is not None
 
     def show(self) -> None:
-        """Give out the views. A clock calls this once, before the first tick."""
+        """Give out the views, unless the seats have them. A clock calls this before the first tick."""
+        if self._shown is self.match.views:
+            return
+        self._shown = self.match.views
         try:
-            for seat, view in zip(self.seats, self.match.views(), strict=True):
+            for seat, view in zip(self.seats, self._shown, strict=True):
                 seat.see(view)
         except Abandoned as cause:
             self.finish("incomplete", str(cause))
@@ -89,10 +93,11 @@ class Game:
 
     def debrief(self, seat: int, messages: Sequence[Message]) -> None:
         """Record feedback that is given after the last tick, and pass it to the other seats."""
-        self._feedback += [self.match.remark(seat, message) for message in messages]
+        self._feedback += self.match.debrief(seat, messages)
         self._end()
 
     def _end(self) -> None:
         self._recorder.end(self.match.state, self.status or "quit", self.reason, self._feedback)
-        for seat, view in zip(self.seats, self.match.views(), strict=True):
-            seat.end(view)
+        seen, self._shown = self._shown is self.match.views, self.match.views
+        for seat, view in zip(self.seats, self._shown, strict=True):
+            seat.end(view._replace(events=(), messages=(), sent=()) if seen else view)

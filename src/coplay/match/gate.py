@@ -1,7 +1,7 @@
 """The gate on actions: who steers which chef, and who may act in a tick."""
 
-from coplay.match.messages import Message
-from coplay.match.teamwork import Teamwork
+from coplay.teamwork.messages import Message
+from coplay.teamwork.settings import Teamwork
 
 
 class Gate:

@@ -4,9 +4,9 @@ from collections import deque
 from typing import NamedTuple
 
 from coplay.match.delay import DelayLine
-from coplay.match.messages import Message, Sent
 from coplay.match.seat import SeatSetup
-from coplay.worlds.chance import derive
+from coplay.teamwork.messages import Message, Sent
+from coplay.worlds.rng import derive
 from coplay.worlds.state import Action, Event, State
 
 
@@ -19,7 +19,7 @@ class Sight(NamedTuple):
     pool: tuple[Message, ...] = ()
 
 
-class Link:
+class SeatLink:
     """Delays a seat's views, actions and messages. With no delay set, things pass straight through."""
 
     def __init__(self, setup: SeatSetup, seat: int, tick_ms: int, seed: int, start: State) -> None:

@@ -1,6 +1,6 @@
 """The messages that have reached one seat."""
 
-from coplay.match.messages import POOL, VERDICTS, Message
+from coplay.teamwork.messages import POOL, VERDICTS, Message
 
 _MOST_UNREAD = 200
 _MOST_POOLED = 32

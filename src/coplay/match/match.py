@@ -4,12 +4,13 @@ from collections.abc import Sequence
 
 from coplay.errors import BadInput
 from coplay.match.gate import Gate
-from coplay.match.link import Link, Sight
+from coplay.match.link import SeatLink, Sight
 from coplay.match.mailbox import Mailbox
-from coplay.match.messages import CONTROL, MAX_SEATS, MAX_TEXT, POOL, TALK, Message, Sent
 from coplay.match.seat import SeatSetup
-from coplay.match.teamwork import Teamwork, route
 from coplay.match.view import Belief, Frame, Intent, Note, Thought, Turn, View
+from coplay.teamwork.messages import CONTROL, MAX_SEATS, MAX_TEXT, POOL, TALK, Message, Sent
+from coplay.teamwork.settings import Teamwork, route
+from coplay.worlds.numbering import seat_index, seat_number
 from coplay.worlds.state import Action, Event
 from coplay.worlds.world import World
 
@@ -17,7 +18,17 @@ _STAY = Action.STAY
 
 
 class Match:
-    """Call `views` and `advance` in turn, once each for every tick, until it is `over`."""
+    """One game's state, messages and delays. Read `views` and call `advance` in turn, until it is `over`.
+
+    Args:
+        world: The kitchen. It is cut down to as many chefs as the seats have.
+        setups: The seats, those with a chef first.
+        seed: Decides the orders and every drawn delay.
+        teamwork: How the team is organised. `lead` and `people` are filled in if they are unset.
+
+    Raises:
+        BadInput: The seats do not suit the world or the teamwork.
+    """
 
     def __init__(
         self, world: World, setups: Sequence[SeatSetup], seed: int, teamwork: Teamwork | None = None
@@ -36,46 +47,36 @@ class Match:
         self.state = self.world.start(seed)
 
         seats = range(len(setups))
-        self._events: tuple[Event, ...] = ()
         self._gate = Gate(len(setups), chefs, self.teamwork)
         self._yielding = [
             setup.kind in ("agent", "plugin", "remote") and not self.teamwork.is_human(seat)
             for seat, setup in enumerate(setups)
         ]
         self._links = [
-            Link(setups[i], i, world.tick_ms, seed, self.world.seen_by(self.state, i)) for i in seats
+            SeatLink(setups[i], i, world.tick_ms, seed, self.world.seen_by(self.state, i)) for i in seats
         ]
         self._boxes = [Mailbox(self.teamwork.delivery == "inbox") for _ in seats]
         self._counts = [0] * len(setups)
         self._intents: list[Intent | None] = [None] * len(setups)
         self._beliefs: list[tuple[Belief, ...]] = [()] * len(setups)
         self._briefing = self._brief(self.teamwork.briefing) if self.teamwork.briefing else []
+        self.views = self._next_views(())
+        """Each seat's view for the coming tick. Only `advance` and `debrief` replace them."""
 
     @property
     def over(self) -> bool:
         return self.state.tick >= self.world.ticks
 
-    def views(self) -> list[View]:
-        """Each seat's view for the coming tick."""
-        state, gate, teamwork = self.state, self._gate, self.teamwork
-        now, views = state.tick, []
-        acting = gate.acting(now)
-        for seat, box in enumerate(self._boxes):
-            seen, events, messages, pool = state, self._events, box.fresh, box.pool
-            if state.draws is not None:
-                seen = self.world.seen_by(state, seat)
-                events = tuple(event for event in events if _visible(event, seat))
-            pending: tuple[Action, ...] = ()
-            if (link := self._links[seat]).lags:
-                (seen, events, messages, pool), pending = link.show(now, Sight(seen, events, messages, pool))
-            news = events, pending, box.urgent + messages, box.sent, len(box.unread), pool
-            views.append(View(seen, now, seat, gate.steers[seat], teamwork, *news, seat in acting))
-            box.fresh = box.urgent = box.sent = ()
-        self._events = ()
-        return views
+    def advance(
+        self, turns: Sequence[Turn | None], late_ms: float | None = None, recorded: Frame | None = None
+    ) -> Frame:
+        """Play one tick, and return all that happened in it.
 
-    def advance(self, turns: Sequence[Turn | None], late_ms: float | None = None) -> Frame:
-        """Play one tick, given each seat's turn or None."""
+        Args:
+            turns: Each seat's turn, or None for one that gave none.
+            late_ms: On the wall clock, how long after its deadline the tick runs.
+            recorded: This tick of an earlier game. Its state and events stand in for the world's step.
+        """
         before, gate = self.state, self._gate
         now = before.tick
         acting = gate.acting(now)
@@ -101,16 +102,19 @@ class Match:
                 action = link.carry(now, action if seat in acting else action and _STAY)
             if action is not None and seat in acting:
                 actions[acting[seat]] = action
-        self.state, self._events = self.world.step(before, actions)
+        self.state, events = (
+            (recorded.state, recorded.events) if recorded else self.world.step(before, actions)
+        )
         for link in self._links:
             if link.says.waiting:
                 for arrived in link.says.pop(now + 1):
                     self._deliver(arrived)
+        self.views = self._next_views(events)
         return Frame(
             before,
             tuple(actions),
             self.state,
-            self._events,
+            events,
             tuple(self._intents),
             tuple(self._beliefs),
             tuple(sent),
@@ -119,8 +123,31 @@ class Match:
             late_ms,
         )
 
-    def remark(self, seat: int, message: Message) -> Sent:
-        """Pass a message from before the first tick or after the last. It is in the next views."""
+    def debrief(self, seat: int, messages: Sequence[Message]) -> list[Sent]:
+        """Pass on what a seat says after the last tick. The views then hold that as their only news."""
+        sent = [self._remark(seat, message) for message in messages]
+        self.views = self._next_views(())
+        return sent
+
+    def _next_views(self, happened: tuple[Event, ...]) -> tuple[View, ...]:
+        state, gate, teamwork = self.state, self._gate, self.teamwork
+        now, views = state.tick, []
+        acting = gate.acting(now)
+        for seat, box in enumerate(self._boxes):
+            seen, events, messages, pool = state, happened, box.fresh, box.pool
+            if state.draws is not None:
+                seen = self.world.seen_by(state, seat)
+                events = tuple(event for event in events if _visible(event, seat))
+            pending: tuple[Action, ...] = ()
+            if (link := self._links[seat]).lags:
+                (seen, events, messages, pool), pending = link.show(now, Sight(seen, events, messages, pool))
+            news = events, pending, box.urgent + messages, box.sent, len(box.unread), pool
+            views.append(View(seen, now, seat, gate.steers[seat], teamwork, *news, seat in acting))
+            box.fresh = box.urgent = box.sent = ()
+        return tuple(views)
+
+    def _remark(self, seat: int, message: Message) -> Sent:
+        """Pass a message from before the first tick or after the last, with no routing and no delay."""
         stamped = self._stamped(seat, message)
         others = [other for other in range(len(self.setups)) if other != seat and message.to in (None, other)]
         for other in others:
@@ -129,7 +156,7 @@ class Match:
 
     def _brief(self, text: str) -> list[Sent]:
         people = self.teamwork.people
-        return [self.remark(people[0] - 1 if people else len(self.setups), Message("brief", text))]
+        return [self._remark(seat_index(people[0]) if people else len(self.setups), Message("brief", text))]
 
     def _stamped(self, seat: int, message: Message) -> Message:
         # Each seat numbers its own messages, so that no gap in the ids betrays one sent to somebody else.
@@ -173,7 +200,7 @@ def _visible(event: Event, seat: int) -> bool:
 
 
 def _resolved(teamwork: Teamwork, setups: Sequence[SeatSetup]) -> Teamwork:
-    numbered = list(enumerate(setups, 1))
+    numbered = [(seat_number(seat), setup) for seat, setup in enumerate(setups)]
     people = tuple(number for number, setup in numbered if setup.kind in ("person", "proxy", "remote"))
     people = people if teamwork.people is None else teamwork.people
     lead = teamwork.lead or next((number for number, setup in numbered if not setup.cooks), 1)

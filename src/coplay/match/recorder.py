@@ -10,10 +10,10 @@ from typing import Any, Literal
 
 from coplay.errors import Failure
 from coplay.files.saving import unwritable
-from coplay.match.digest import Hasher
 from coplay.match.match import Match
-from coplay.match.messages import Sent
+from coplay.match.state_hash import Hasher
 from coplay.match.view import Belief, Frame, Intent
+from coplay.teamwork.messages import Sent
 from coplay.version import VERSION
 from coplay.worlds.state import State
 

@@ -13,12 +13,12 @@ from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError,
 from coplay.errors import BadInput, Failure
 from coplay.files.settings import validate
 from coplay.files.text import read_lines
-from coplay.match.digest import Hasher
-from coplay.match.messages import MAX_SEATS, Message, Sent
 from coplay.match.recorder import FORMAT, Status
-from coplay.match.seat import SeatSetup
-from coplay.match.teamwork import Teamwork
+from coplay.match.seat import SeatSetup, SeatTraits
+from coplay.match.state_hash import Hasher
 from coplay.match.view import Belief, Frame, Intent, Thought
+from coplay.teamwork.messages import MAX_SEATS, Message, Sent
+from coplay.teamwork.settings import Teamwork
 from coplay.worlds.load import build_world
 from coplay.worlds.state import Action
 from coplay.worlds.world import World
@@ -41,7 +41,9 @@ class Header(BaseModel):
 
     @field_validator("seats")
     @classmethod
-    def _sound_delays(cls, seats: tuple[SeatSetup, ...]) -> tuple[SeatSetup, ...]:
+    def _sound_seats(cls, seats: tuple[SeatSetup, ...]) -> tuple[SeatSetup, ...]:
+        for seat in seats:
+            SeatTraits.model_validate(seat.settings)
         for delay in (each for seat in seats for each in (seat.see, seat.act, seat.say)):
             count = {"fixed": 1, "lognormal": 1, "uniform": 2}.get(delay.kind, max(1, len(delay.ms)))
             if (

@@ -1,7 +1,10 @@
 """The one protocol by which people, proxies, agents, plug-ins and remote players take part."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Literal, Protocol
+
+from pydantic import BaseModel, ConfigDict
 
 from coplay.match.delay import Delay
 from coplay.match.view import Turn, View
@@ -9,6 +12,29 @@ from coplay.worlds.state import Action
 from coplay.worlds.world import World
 
 SeatKind = Literal["person", "proxy", "agent", "script", "plugin", "remote"]
+
+
+class SeatTraits(BaseModel):
+    """The settings of a seat that screens, reports and studies need, whatever kind of seat it is."""
+
+    model_config = ConfigDict(frozen=True, defer_build=True)
+
+    about: str = ""
+    keys: str | None = None
+    """A person's key map."""
+    think_on: tuple[str, ...] = ()
+    """What sets off an agent's thoughts."""
+    planner: str | None = None
+    model: str | None = None
+    api_base: str | None = None
+    latency: str | None = None
+    memory: str | None = None
+    """The path of an agent's memory file."""
+
+    @property
+    def thinks(self) -> bool:
+        """Whether the seat has a slow mind."""
+        return bool(self.think_on)
 
 
 @dataclass(frozen=True)
@@ -22,7 +48,12 @@ class SeatSetup:
     act: Delay = field(default_factory=Delay)
     say: Delay = field(default_factory=Delay)
     settings: dict[str, Any] = field(default_factory=dict)
-    """The resolved profile or persona, as JSON."""
+    """The resolved profile or persona as it is recorded, for building the seat again. Read `traits`."""
+
+    @cached_property
+    def traits(self) -> SeatTraits:
+        """The typed part of `settings`. Raises ValueError if a recording's are damaged."""
+        return SeatTraits.model_validate(self.settings)
 
 
 class Abandoned(Exception):

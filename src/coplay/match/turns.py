@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from pydantic import TypeAdapter, ValidationError
 
-from coplay.match.messages import MAX_SEATS, MAX_TEXT
 from coplay.match.view import Belief, Intent, Turn
+from coplay.teamwork.messages import MAX_SEATS, MAX_TEXT
 from coplay.worlds.state import Action
 from coplay.worlds.world import World
 

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import Any, Literal, NamedTuple
 
-from coplay.match.messages import Message, Sent
-from coplay.match.teamwork import Teamwork
+from coplay.teamwork.messages import Message, Sent
+from coplay.teamwork.settings import Teamwork
 from coplay.worlds.state import Action, Event, Pos, State
 
 Note = Mapping[str, Any]

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from coplay.match.view import Frame
-from coplay.measures.cast import Cast
+from coplay.measures.game_info import GameInfo
 from coplay.measures.numbers import Measures, ratio
 from coplay.worlds.state import Action
 
@@ -20,7 +20,7 @@ def was_active(frame: Frame, chef: int) -> bool:
 class Activity:
     """The only part of measuring that has work to do in every tick."""
 
-    def __init__(self, cast: Cast) -> None:
+    def __init__(self, cast: GameInfo) -> None:
         self._world = cast.world
         self._chefs = range(cast.world.chefs)
         self._ticks = self._together = 0

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from coplay.match.view import Belief, Frame
-from coplay.measures.cast import Cast
+from coplay.measures.game_info import GameInfo
 from coplay.measures.numbers import Measures, ratio
 from coplay.worlds.state import Pos
 
@@ -34,7 +34,7 @@ class _Guesses:
 
 
 class Beliefs:
-    def __init__(self, cast: Cast) -> None:
+    def __init__(self, cast: GameInfo) -> None:
         setups, chefs = cast.seats, range(cast.world.chefs)
         self._pairs = [_Guesses(seat, chef) for seat in range(len(setups)) for chef in chefs if chef != seat]
         self._proxies = {chef for chef in chefs if setups[chef].kind == "proxy"}

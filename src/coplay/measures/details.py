@@ -8,8 +8,11 @@ from coplay.match.recording import Recording
 from coplay.match.view import Frame
 from coplay.measures.activity import was_active
 from coplay.measures.beliefs import best_guess
-from coplay.skills.inference import nearest_suitable
+from coplay.skills.partners.inference import nearest_suitable
 from coplay.worlds.state import Pos
+
+Digest = dict[str, Any]
+"""All that tables and reports need of one game, as JSON: its `result` and its `details`."""
 
 HORIZON = 10
 """Guesses are told apart up to this many ticks before the use. The last class holds all earlier ones."""

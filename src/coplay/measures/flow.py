@@ -4,8 +4,8 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from coplay.match.view import Frame
-from coplay.measures.cast import Cast
-from coplay.measures.need import Need
+from coplay.measures.demand import Demand
+from coplay.measures.game_info import GameInfo
 from coplay.measures.numbers import Measures, ratio, seconds
 from coplay.worlds.state import PLATE, Event, Item, State
 
@@ -29,9 +29,9 @@ class _Trail:
 
 
 class Flow:
-    def __init__(self, cast: Cast) -> None:
+    def __init__(self, cast: GameInfo) -> None:
         self._world = cast.world
-        self._need = Need(cast.world)
+        self._need = Demand(cast.world)
         self._trails: dict[int, _Trail] = {}
         self._unused: dict[int, tuple[str, int, State]] = {}
         """Items that are not yet in a cooker or a dish: what was fetched, by whom, and in what state."""

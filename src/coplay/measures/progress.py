@@ -4,7 +4,7 @@ from collections import deque
 
 from coplay.match.delay import in_ticks
 from coplay.match.view import Frame
-from coplay.measures.cast import Cast
+from coplay.measures.game_info import GameInfo
 from coplay.measures.numbers import Measures
 from coplay.worlds.state import Event, State
 
@@ -48,7 +48,7 @@ class Stalls:
 class Reversals:
     """A subtask is finished if the last thing that the chef did for it left a result somewhere."""
 
-    def __init__(self, cast: Cast) -> None:
+    def __init__(self, cast: GameInfo) -> None:
         seats, world = cast.seats, cast.world
         self._applies = [seat.cooks and seat.kind != "person" for seat in seats]
         self._lag = [in_ticks(round(seat.act.mean_ms or 0), world.tick_ms) for seat in seats]

@@ -6,22 +6,22 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from coplay.match.digest import state_hash
 from coplay.match.game import Game
-from coplay.match.messages import Sent
 from coplay.match.recording import Recording, open_recording
+from coplay.match.state_hash import state_hash
 from coplay.match.view import Frame
 from coplay.measures.activity import Activity
 from coplay.measures.beliefs import Beliefs
-from coplay.measures.cast import Cast
+from coplay.measures.compliance import Compliance
 from coplay.measures.flow import Flow
+from coplay.measures.game_info import GameInfo
 from coplay.measures.names import SEAT_MEASURES, TEAM_MEASURES
 from coplay.measures.numbers import Measures
 from coplay.measures.progress import Reversals, Stalls
-from coplay.measures.promises import Promises
 from coplay.measures.talk import Talk
 from coplay.measures.thinking import Thinking
-from coplay.measures.timing import Connection, lateness
+from coplay.measures.timing import LinkTiming, lateness
+from coplay.teamwork.messages import Sent
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ def measure(path: str | Path) -> Result:
 def measure_recording(recording: Recording, watcher: Callable[[Frame], None] | None = None) -> Result:
     """`watcher` is shown each frame too, so that another analysis needs no second pass."""
     header = recording.header
-    meter = Meter(Cast(recording.world, header.seats, header.teamwork, header.seed))
+    meter = Meter(GameInfo(recording.world, header.seats, header.teamwork, header.seed))
     for frame in recording.frames():
         meter.watch(frame)
         if watcher:
@@ -63,7 +63,7 @@ def measure_recording(recording: Recording, watcher: Callable[[Frame], None] | N
 def meter_on(game: Game) -> "Meter":
     """Measure a game as it is played, which gives what its recording would and saves stepping it again."""
     match = game.match
-    meter = Meter(Cast(match.world, match.setups, match.teamwork, match.seed))
+    meter = Meter(GameInfo(match.world, match.setups, match.teamwork, match.seed))
     game.watchers.append(meter.watch)
     return meter
 
@@ -71,7 +71,7 @@ def meter_on(game: Game) -> "Meter":
 class Meter:
     """Measures frames, from a recording or as they are played. Each part sees only those with news for it."""
 
-    def __init__(self, cast: Cast) -> None:
+    def __init__(self, cast: GameInfo) -> None:
         world = cast.world
         self._cast = cast
         self._state = world.start(cast.seed)
@@ -82,9 +82,9 @@ class Meter:
         self._reversals = Reversals(cast)
         self._beliefs = Beliefs(cast)
         self._talk = Talk(cast)
-        self._promises = Promises(cast)
+        self._promises = Compliance(cast)
         self._thinking = [Thinking(world.tick_ms) for _ in cast.seats]
-        self._connections = [Connection(setup, world.tick_ms) for setup in cast.seats]
+        self._connections = [LinkTiming(setup, world.tick_ms) for setup in cast.seats]
         self._late_ms: Counter[float] = Counter()
 
     def watch(self, frame: Frame) -> None:

@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
-from coplay.match.messages import CONTROL, DIRECTING, Message, Sent
-from coplay.measures.cast import Cast
+from coplay.measures.game_info import GameInfo
 from coplay.measures.numbers import Measures, ratio, seconds
+from coplay.teamwork.messages import CONTROL, DIRECTING, Message, Sent
 
 _INITIATIVE = DIRECTING | {
     "chat",
@@ -33,7 +33,7 @@ def _remember(table: dict[Any, Any], key: Any, value: Any) -> None:
 
 
 class Talk:
-    def __init__(self, cast: Cast) -> None:
+    def __init__(self, cast: GameInfo) -> None:
         self._teamwork, self._tick_ms = cast.teamwork, cast.world.tick_ms
         self._counts: list[Counter[str]] = [Counter() for _ in cast.seats]
         self._typing = [0.0] * len(self._counts)

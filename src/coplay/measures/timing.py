@@ -26,7 +26,7 @@ def lateness(late_ms: Counter[float]) -> Measures:
     return {f"tick_late_{name}_ms": quantile(late_ms, share) for name, share in shares.items()}
 
 
-class Connection:
+class LinkTiming:
     """One seat's way to the match."""
 
     def __init__(self, setup: SeatSetup, tick_ms: int) -> None:

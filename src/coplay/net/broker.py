@@ -17,7 +17,7 @@ from amqtt.adapters import StreamReaderAdapter, StreamWriterAdapter
 from amqtt.broker import Broker
 from amqtt.plugins.base import BaseAuthPlugin, BaseTopicPlugin
 
-from coplay.net.budget import Budget
+from coplay.net.rate_limit import RateLimit
 from coplay.net.wire import MAX_BYTES
 
 # A message somewhat over the limit is passed on, for the host to count. A far larger one ends the connection.
@@ -35,7 +35,7 @@ class PacedReader(StreamReaderAdapter):  # type: ignore[misc]
         self.hang_up = writer.transport.abort
         self.backlog: asyncio.Queue[Any] = asyncio.Queue()
         """The client's messages that have been read and not yet passed on."""
-        self._budget = Budget(_READS_A_SECOND, burst=_READS_A_SECOND / 10)
+        self._budget = RateLimit(_READS_A_SECOND, burst=_READS_A_SECOND / 10)
 
     async def read(self, n: int = -1) -> Any:
         if not 0 <= n <= _LONGEST_READ:
@@ -45,7 +45,7 @@ class PacedReader(StreamReaderAdapter):  # type: ignore[misc]
         return await super().read(n)
 
 
-class Rules(BaseAuthPlugin, BaseTopicPlugin):  # type: ignore[misc]
+class AccessRules(BaseAuthPlugin, BaseTopicPlugin):  # type: ignore[misc]
     readers: ClassVar[dict[tuple[str, int], PacedReader]] = {}
     """Of the open connections, by the client's address and port."""
     shared_queue: ClassVar["asyncio.Queue[Any]"]
@@ -85,16 +85,16 @@ class Rules(BaseAuthPlugin, BaseTopicPlugin):  # type: ignore[misc]
 
 
 async def _serve(bind: str, port: int, topics: dict[str, list[str]]) -> None:
-    plugins = {f"{__name__}.Rules": {"topics": topics}}
+    plugins = {f"{__name__}.AccessRules": {"topics": topics}}
     broker = Broker({"listeners": {"default": {"type": "external"}}, "plugins": plugins})
-    Rules.shared_queue = broker._broadcast_queue
+    AccessRules.shared_queue = broker._broadcast_queue
 
     async def connected(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         peer = tuple(writer.get_extra_info("peername") or ())[:2]
-        Rules.readers[peer] = paced = PacedReader(reader, writer)
+        AccessRules.readers[peer] = paced = PacedReader(reader, writer)
         with contextlib.suppress(Exception):
             await broker.external_connected(paced, StreamWriterAdapter(writer), "default")
-        Rules.readers.pop(peer, None)
+        AccessRules.readers.pop(peer, None)
         writer.close()
 
     await broker.start()

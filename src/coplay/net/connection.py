@@ -86,7 +86,7 @@ async def lets_strangers_read(broker: Broker) -> bool:
     return False
 
 
-class Connection:
+class MqttConnection:
     """One side of an invite. `receive` gets each payload, and `connected` is called after each connect.
 
     Those two, and `send`, run on the network's thread.

@@ -13,7 +13,7 @@ from coplay.errors import Failure
 from coplay.match.seat import SeatKind
 from coplay.match.view import Turn, View
 from coplay.net import wire
-from coplay.net.connection import Connection, Network
+from coplay.net.connection import MqttConnection, Network
 from coplay.net.invite import Invite
 from coplay.worlds.state import Action
 
@@ -35,7 +35,7 @@ class Guest:
     def __init__(self, invite: Invite, network: Network, name: str = "", kind: SeatKind = "remote") -> None:
         self._invite = invite
         self._network = network
-        self._connection = Connection(invite, "guest", self._receive, self._hello)
+        self._connection = MqttConnection(invite, "guest", self._receive, self._hello)
         self._about = {"name": name, "kind": kind, "window": _WINDOW}
         self._session = secrets.token_hex(8)
         self._changed = threading.Condition()
@@ -43,10 +43,10 @@ class Guest:
         self._greeting: int | None = None
         """The number of a hello that has not been answered. Until it is, the host may send things twice."""
         self._heard_at = self._asked_at = time.monotonic()
-        self._parts: list[wire.Part] = []
-        self._start: wire.Start | None = None
+        self._parts: list[wire.Chunk] = []
+        self._start: wire.GameStart | None = None
         self._now = -1
-        self._news: deque[wire.Start | Shown] = deque()
+        self._news: deque[wire.GameStart | Shown] = deque()
         self._over = False
         self.failure: str | None = None
         self._recent: deque[tuple[int, bytes]] = deque(maxlen=32)
@@ -73,12 +73,12 @@ class Guest:
     def in_touch(self) -> bool:
         return time.monotonic() - self._heard_at < 3 * _HELLO_SECONDS
 
-    def next_game(self) -> wire.Start | None:
+    def next_game(self) -> wire.GameStart | None:
         """Wait for a game to start. None if the host has finished, and Failure if it is lost."""
         with self._changed:
             while True:
                 while self._news:
-                    if isinstance(start := self._news.popleft(), wire.Start):
+                    if isinstance(start := self._news.popleft(), wire.GameStart):
                         self._game = start.game
                         self._unplayed.clear()
                         return start
@@ -92,7 +92,7 @@ class Guest:
         """The newest view, with the news of those skipped and the actions not yet played."""
         with self._changed:
             self._changed.wait_for(lambda: self._news or self._over, timeout)
-            if not self._news or isinstance(shown := self._news[0], wire.Start):
+            if not self._news or isinstance(shown := self._news[0], wire.GameStart):
                 return None
             self._news.popleft()
             while self._unplayed and self._unplayed[0][0] <= shown.played:
@@ -104,7 +104,7 @@ class Guest:
     def abandoned(self) -> bool:
         """Whether the game in hand will bring no more views, though its end never came."""
         with self._changed:
-            return isinstance(self._news[0], wire.Start) if self._news else self._over
+            return isinstance(self._news[0], wire.GameStart) if self._news else self._over
 
     def play(self, turn: Turn, now: int) -> None:
         """Send a turn for the view of tick `now`."""
@@ -171,9 +171,9 @@ class Guest:
                     self._connection.send(turn)
         elif message.seq != self._ack + 1:
             return self._hello()  # Something was lost.
-        elif isinstance(message, wire.Part):
+        elif isinstance(message, wire.Chunk):
             return self._join(message)
-        elif isinstance(message, wire.Start):
+        elif isinstance(message, wire.GameStart):
             self._start, self._now = message, -1
             self._news.append(message)
         elif self._start and (message.now > self._now or message.type == "end"):
@@ -183,7 +183,7 @@ class Guest:
         if message.type == "view":
             self._send("ack")
 
-    def _join(self, part: wire.Part) -> None:
+    def _join(self, part: wire.Chunk) -> None:
         self._heard_at = time.monotonic()
         self._parts = [each for each in self._parts if each.seq == part.seq]
         if part.index == len(self._parts):

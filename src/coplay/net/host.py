@@ -15,9 +15,10 @@ from coplay.match.game import Game
 from coplay.measures.result import Result, measure
 from coplay.net.connection import Network, lets_strangers_read
 from coplay.net.embedded import EmbeddedBroker
+from coplay.net.guest_link import GuestLink, Letter
 from coplay.net.invite import Broker, Invite
-from coplay.net.line import Letter, Line
 from coplay.net.remote import RemoteSeat, Terms, Watcher
+from coplay.worlds.numbering import seat_number
 
 _GOODBYE_SECONDS = 2.0
 
@@ -45,7 +46,7 @@ class Host:
     """Plays games with the guests on its lines: one for each remote seat, in order, and then the watchers."""
 
     def __init__(
-        self, setup: Setup, lines: Sequence[Line], terms: Terms, tell: Callable[[str], None]
+        self, setup: Setup, lines: Sequence[GuestLink], terms: Terms, tell: Callable[[str], None]
     ) -> None:
         self._setup = setup
         self._players = dict(zip(places(setup), lines, strict=False))
@@ -58,7 +59,7 @@ class Host:
 
     def wait_for_guests(self) -> None:
         """Wait for every remote seat or, in a game that has none, for every watcher."""
-        waiting = {f"Seat {index + 1}": line for index, line in self._players.items()} or {
+        waiting = {f"Seat {seat_number(index)}": line for index, line in self._players.items()} or {
             f"Watcher {number}": line for number, line in enumerate(self._watchers, 1)
         }
         while waiting:
@@ -104,7 +105,7 @@ class Host:
         for index, seat in seats.items():
             if seat.dropped:
                 counts = ", ".join(f"{count} {fault}" for fault, count in seat.dropped.most_common())
-                self._tell(f"Seat {index + 1}: messages dropped: {counts}.")
+                self._tell(f"Seat {seat_number(index)}: messages dropped: {counts}.")
         return result
 
 
@@ -124,7 +125,7 @@ def hosting(
         else:
             local = public = broker
         network = stack.enter_context(Network())
-        lines = [Line(replace(invite, broker=local), network) for invite in invites]
+        lines = [GuestLink(replace(invite, broker=local), network) for invite in invites]
         for line in lines:
             line.open()
         if isinstance(broker, Broker) and network.start(lets_strangers_read(broker)).result():
@@ -141,7 +142,7 @@ def hosting(
             _say_goodbye(lines, why)
 
 
-def _say_goodbye(lines: Sequence[Line], why: str) -> None:
+def _say_goodbye(lines: Sequence[GuestLink], why: str) -> None:
     for line in lines:
         line.send(Letter("bye", {"why": why}))
     deadline = time.monotonic() + _GOODBYE_SECONDS

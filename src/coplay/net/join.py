@@ -13,8 +13,9 @@ from coplay.match.view import Turn, View
 from coplay.net.connection import Network
 from coplay.net.guest import Guest
 from coplay.net.invite import Invite
-from coplay.net.wire import Start
+from coplay.net.wire import GameStart
 from coplay.worlds.load import build_world
+from coplay.worlds.numbering import seat_number
 from coplay.worlds.world import World
 
 
@@ -60,18 +61,18 @@ def play_games(guest: Guest, spec: SeatSpec) -> Iterator[View]:
             yield last
 
 
-def _check_place(start: Start, spec: SeatSpec) -> None:
+def _check_place(start: GameStart, spec: SeatSpec) -> None:
     if start.seat is None:
         raise BadInput("This invite is a watcher's. Leave out --seat.")
     if start.cooks != spec.setup.cooks:
         has, option = ("a", "remote,cooks=false") if start.cooks else ("no", "remote")
         raise BadInput(
-            f"Seat {start.seat + 1} has {has} chef, which does not suit {spec.setup.name!r}. "
+            f"Seat {seat_number(start.seat)} has {has} chef, which does not suit {spec.setup.name!r}. "
             f"Choose another --seat, or host with --seat {option}."
         )
 
 
-def _play(guest: Guest, start: Start, world: World, seat: Seat) -> View | None:
+def _play(guest: Guest, start: GameStart, world: World, seat: Seat) -> View | None:
     seat.start(world, start.seat or 0, start.seed)
     while not guest.abandoned:
         if (shown := guest.next_view(timeout=0.2)) is None:
@@ -86,7 +87,7 @@ def _play(guest: Guest, start: Start, world: World, seat: Seat) -> View | None:
     return None
 
 
-def _play_in_window(guest: Guest, start: Start, world: World, spec: SeatSpec) -> View | None:
+def _play_in_window(guest: Guest, start: GameStart, world: World, spec: SeatSpec) -> View | None:
     from coplay.games.window_remote import play_remote
 
     newest: View | None = None
@@ -112,7 +113,7 @@ def _play_in_window(guest: Guest, start: Start, world: World, spec: SeatSpec) ->
         lambda turn: guest.play(turn, newest.now if newest else 0),
         lambda: ending,
         lambda: "" if guest.in_touch or ending is not None else "Reconnecting",
-        keys=spec.setup.settings.get("keys"),
+        keys=spec.setup.traits.keys,
     )
     if not stayed:
         guest.close()

@@ -7,12 +7,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from coplay.match.match import Match
-from coplay.match.messages import CONTROL
 from coplay.match.seat import Seat
 from coplay.match.view import Frame, Note, Turn, View
 from coplay.net import wire
-from coplay.net.line import Fault, Letter, Line
-from coplay.net.vetting import vetted
+from coplay.net.guest_link import Fault, GuestLink, Letter
+from coplay.net.turn_checks import vetted
+from coplay.teamwork.messages import CONTROL
+from coplay.worlds.numbering import seat_number
 from coplay.worlds.state import Event, State
 from coplay.worlds.world import World
 
@@ -52,7 +53,7 @@ class RemoteSeat(Seat):
 
     match: Match
 
-    def __init__(self, line: Line, game: int, terms: Terms, tell: Callable[[str], None]) -> None:
+    def __init__(self, line: GuestLink, game: int, terms: Terms, tell: Callable[[str], None]) -> None:
         self.dropped: Counter[Fault] = Counter()
         self._line = line
         self._game = game
@@ -117,7 +118,8 @@ class RemoteSeat(Seat):
             self._present = present
             self._notes.append({"kind": "net_link", "up": present})
             self._tell(
-                f"Seat {self._seat + 1} {'is back' if present else 'has dropped'} in tick {self._now}."
+                f"Seat {seat_number(self._seat)} {'is back' if present else 'has dropped'} "
+                f"in tick {self._now}."
             )
         return present
 
@@ -160,7 +162,7 @@ class RemoteSeat(Seat):
         """The first mistake of a game is shown, for whoever is writing the client."""
         if not self._explained:
             self._explained = True
-            self._tell(f"Seat {self._seat + 1} sent a malformed message: {cause!a:.300}")
+            self._tell(f"Seat {seat_number(self._seat)} sent a malformed message: {cause!a:.300}")
 
     def _merge(self, played: wire.Played, turn: Turn) -> None:
         """All that a turn says is kept, but a view gets one action, and only if no later one has come."""
@@ -176,7 +178,7 @@ class RemoteSeat(Seat):
 class Watcher:
     """Shows one game to the guests that only watch. They get no message and no private order."""
 
-    def __init__(self, lines: list[Line], match: Match, game: int, clock: str) -> None:
+    def __init__(self, lines: list[GuestLink], match: Match, game: int, clock: str) -> None:
         self._lines = lines
         self._match = match
         self._game = game

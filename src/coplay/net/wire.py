@@ -7,12 +7,12 @@ from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
 
-from coplay.match.messages import Message
 from coplay.match.recorder import fields
 from coplay.match.seat import SeatKind
-from coplay.match.teamwork import Teamwork
 from coplay.match.view import Belief, Intent, Note, Thought, Turn, View
 from coplay.net.invite import SIGNATURE_BYTES
+from coplay.teamwork.messages import Message
+from coplay.teamwork.settings import Teamwork
 from coplay.worlds.kitchen import MAX_SIDE
 from coplay.worlds.state import Action, Chef, Event, Item, Items, Order, Pos, State
 
@@ -79,7 +79,7 @@ class Welcome(Envelope):
     """The `seq` of the guest's latest turns that have arrived."""
 
 
-class Start(Envelope):
+class GameStart(Envelope):
     type: Literal["start"]
     game: int
     world: dict[str, Any]
@@ -90,7 +90,7 @@ class Start(Envelope):
     seed: int
 
 
-class Placed(NamedTuple):
+class WireItem(NamedTuple):
     pos: Pos
     item: Item
 
@@ -100,7 +100,7 @@ class WireState(NamedTuple):
     score: int
     scores: tuple[int, ...]
     chefs: tuple[Chef, ...]
-    items: tuple[Placed, ...]
+    items: tuple[WireItem, ...]
     orders: tuple[Order, ...]
     next_id: int
 
@@ -121,7 +121,7 @@ class Seen(Envelope):
     pool: tuple[Message, ...]
     may_act: bool
 
-    def view(self, start: Start) -> View:
+    def view(self, start: GameStart) -> View:
         state = State(**{**self.state._asdict(), "items": Items(self.state.items)})
         rest = {name: getattr(self, name) for name in View._fields if name in Seen.model_fields}
         seat = WATCHER if start.seat is None else start.seat
@@ -133,7 +133,7 @@ class Bye(Envelope):
     why: Literal["done", "stopped", "replaced"]
 
 
-class Part(Envelope):
+class Chunk(Envelope):
     type: Literal["part"]
     index: Count
     count: Annotated[int, Field(ge=1, le=MAX_PARTS)]
@@ -146,8 +146,8 @@ WATCHER = -1
 FROM_GUEST: TypeAdapter[Hello | Ack | Played | Leave] = TypeAdapter(
     Annotated[Hello | Ack | Played | Leave, Field(discriminator="type")]
 )
-FROM_HOST: TypeAdapter[Welcome | Start | Seen | Bye | Part] = TypeAdapter(
-    Annotated[Welcome | Start | Seen | Bye | Part, Field(discriminator="type")]
+FROM_HOST: TypeAdapter[Welcome | GameStart | Seen | Bye | Chunk] = TypeAdapter(
+    Annotated[Welcome | GameStart | Seen | Bye | Chunk, Field(discriminator="type")]
 )
 
 
@@ -171,7 +171,7 @@ def plain(value: Any) -> Any:
         return value
     if not hasattr(value, "_asdict"):
         return [plain(each) for each in value]
-    table = value._asdict() if isinstance(value, Chef | Order | Placed | WireState) else fields(value)
+    table = value._asdict() if isinstance(value, Chef | Order | WireItem | WireState) else fields(value)
     return {name: plain(each) for name, each in table.items()}
 
 
@@ -189,7 +189,7 @@ def view_fields(view: View) -> dict[str, Any]:
 @functools.lru_cache(maxsize=2 * MAX_SIDE**2)
 def _placed(pos: Pos, item: Item) -> Any:
     """Most items lie still from one view to the next."""
-    return plain(Placed(pos, item))
+    return plain(WireItem(pos, item))
 
 
 def turn_fields(turn: Turn) -> dict[str, Any]:

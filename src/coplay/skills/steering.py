@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from coplay.skills.tasks import Role, Task
 from coplay.worlds.state import Order
+from coplay.worlds.tasks import Role, Task
 
 
 class Partner(NamedTuple):

@@ -4,17 +4,17 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from coplay.experiments.report.blocks import Block, Cell, Section, Table, count, estimate_cell
 from coplay.measures.statistics import mean_interval
-from coplay.studies.manifest import Manifest
-from coplay.studies.questionnaire import Question
+from coplay.reports.blocks import Block, Section, Table, TableCell, count, estimate_cell
+from coplay.studies.manifest import StudyManifest
+from coplay.studies.questionnaire import SurveyItem
 from coplay.studies.schedule import partners_of
 from coplay.studies.store import Participant
 
 _MOST_QUOTED = 200
 
 
-class Entry(NamedTuple):
+class AnswerRow(NamedTuple):
     """One answer, or one questionnaire's score."""
 
     participant: str
@@ -25,37 +25,37 @@ class Entry(NamedTuple):
 
 
 def entries_of(
-    manifest: Manifest, person: Participant, given: Mapping[int, Mapping[str, Any]]
-) -> Iterator[Entry]:
+    manifest: StudyManifest, person: Participant, given: Mapping[int, Mapping[str, Any]]
+) -> Iterator[AnswerRow]:
     """A ranking of partners becomes a rank under each condition, with 1 for the first."""
     conditions = {met.hat: met.condition for met in partners_of(person.steps)}
     for index, answers in given.items():
         step = person.steps[index]
         form = manifest.questionnaires[step.form]
         if (score := form.score(answers)) is not None:
-            yield Entry(person.id, step.condition, step.form, score)
+            yield AnswerRow(person.id, step.condition, step.form, score)
         for question in form.questions:
             column, answer = f"{step.form}.{question.name}", answers.get(question.name)
             if answer is not None and question.ranks_partners:
                 yield from (
-                    Entry(person.id, conditions[hat], column, rank) for rank, hat in enumerate(answer, 1)
+                    AnswerRow(person.id, conditions[hat], column, rank) for rank, hat in enumerate(answer, 1)
                 )
             elif answer is not None:
                 value = " > ".join(answer) if isinstance(answer, list) else answer
-                yield Entry(person.id, step.condition, column, value)
+                yield AnswerRow(person.id, step.condition, column, value)
 
 
-def questions_of(manifest: Manifest) -> dict[str, Question]:
+def questions_of(manifest: StudyManifest) -> dict[str, SurveyItem]:
     """By column."""
     forms = manifest.questionnaires
     return {f"{name}.{question.name}": question for name in forms for question in forms[name].questions}
 
 
-def answer_columns(manifest: Manifest) -> list[str]:
+def answer_columns(manifest: StudyManifest) -> list[str]:
     return [*(name for name, form in manifest.questionnaires.items() if form.scored), *questions_of(manifest)]
 
 
-def compared_columns(manifest: Manifest) -> list[str]:
+def compared_columns(manifest: StudyManifest) -> list[str]:
     """Those that get a chart and paired differences: scores by condition, and ranks."""
     protocol = manifest.protocol
     forms = protocol.after_each + (protocol.at_end if protocol.assignment == "between" else ())
@@ -63,7 +63,9 @@ def compared_columns(manifest: Manifest) -> list[str]:
     return [*(name for name in forms if manifest.questionnaires[name].scored), *ranks]
 
 
-def answer_sections(manifest: Manifest, entries: Sequence[Entry], names: Sequence[str]) -> list[Section]:
+def answer_sections(
+    manifest: StudyManifest, entries: Sequence[AnswerRow], names: Sequence[str]
+) -> list[Section]:
     """`names` are those of the conditions."""
     values: dict[tuple[str, int | None], list[Any]] = {}
     for entry in entries:
@@ -92,12 +94,12 @@ def answer_sections(manifest: Manifest, entries: Sequence[Entry], names: Sequenc
     return [Section("Answers", blocks), Section("In their own words", [texts] if quoted else [])]
 
 
-def _summed_up(question: Question, samples: Sequence[Sequence[Any]]) -> Iterator[list[str | Cell]]:
+def _summed_up(question: SurveyItem, samples: Sequence[Sequence[Any]]) -> Iterator[list[str | TableCell]]:
     if question.type == "scale" or question.ranks_partners:
         first, last = question.scale
         note = "mean rank, 1 is first" if question.ranks_partners else f"{first} to {last}"
         note += ", turned round in the score" * question.reverse
-        yield [Cell(question.text, note), *(estimate_cell(mean_interval(sample)) for sample in samples)]
+        yield [TableCell(question.text, note), *(estimate_cell(mean_interval(sample)) for sample in samples)]
         return
     tallies = [Counter(sample) for sample in samples]
     answers = (
@@ -106,4 +108,4 @@ def _summed_up(question: Question, samples: Sequence[Sequence[Any]]) -> Iterator
         else [each for each, _ in sum(tallies, Counter()).most_common(10)]
     )
     for answer in answers:
-        yield [Cell(question.text, answer), *(count(each[answer] if each else None) for each in tallies)]
+        yield [TableCell(question.text, answer), *(count(each[answer] if each else None) for each in tallies)]

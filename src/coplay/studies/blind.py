@@ -8,15 +8,15 @@ from typing import Any
 
 from coplay.games.setup import Setup
 from coplay.games.window_keys import starting_latency_ms
-from coplay.human_input.keymap import browser_key
+from coplay.human_input.keyboard.keymap import browser_key
 from coplay.match.view import Frame, View
 from coplay.studies.schedule import PRACTICE_HAT, Step, hats_of
 from coplay.studies.seats import BrowserSeat
 from coplay.studies.study import OWN_HAT, PARTNER_HATS, Study, own_seat
-from coplay.ui.atlas import HATS, atlas, drawings
-from coplay.ui.guide import first_keys, how_to_cook
-from coplay.ui.minds import Minds
-from coplay.ui.scene import Scene, Scenes, stage
+from coplay.ui.art.atlas import HATS, atlas, drawings
+from coplay.ui.scene.guide import first_keys, how_to_cook
+from coplay.ui.scene.minds import Minds
+from coplay.ui.scene.scene import Scene, Scenes, stage
 
 _CODES = (
     *(f"Key{letter}" for letter in string.ascii_uppercase),
@@ -78,7 +78,7 @@ class Boards:
 
         keyboard = self.seat(condition, ready=lambda: False)
         keyboard.start(world, own, 0)
-        keyboard.see(view := setup.match(0).views()[own])
+        keyboard.see(view := setup.match(0).views[own])
         commands = keyboard.keymap.commands()
         keys = {code: commands[browser_key(code)] for code in _CODES if browser_key(code) in commands}
         return {
@@ -115,7 +115,7 @@ class Blindfold:
         self._scenes = Scenes(setup.world, names)
         setups = [spec.setup for spec in setup.seats]
         self._minds = Minds(setups, setup.world.tick_ms) if study.protocol.mind_panel else None
-        models = {model for each in setups if (model := each.settings.get("model"))}
+        models = {model for each in setups if (model := each.traits.model)}
         self._models = _naming(models) if models else None
 
     def scene(self, view: View) -> Scene:

@@ -12,7 +12,7 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from coplay.errors import BadInput, Failure
-from coplay.studies.manifest import Manifest
+from coplay.studies.manifest import StudyManifest
 
 SCHEMA = 1
 DATA = "study.db"
@@ -45,7 +45,9 @@ def holds_study(folder: Path) -> bool:
     return os.path.isfile(folder / DATA)  # noqa: PTH113 (Path.is_file raises for a folder that is closed to us)
 
 
-def connect(folder: Path, manifest: Manifest | None, recruits: bool) -> tuple[sqlite3.Connection, Manifest]:
+def connect(
+    folder: Path, manifest: StudyManifest | None, recruits: bool
+) -> tuple[sqlite3.Connection, StudyManifest]:
     """Open the folder's study. Given a manifest, make the study if it is new, and refuse any other.
 
     The journal is SQLite's default, which is deleted at each commit. A write-ahead log would keep what was
@@ -105,7 +107,7 @@ def _check_schema(connection: sqlite3.Connection, name: str, path: Path) -> None
         )
 
 
-def _manifest(connection: sqlite3.Connection, folder: Path, manifest: Manifest | None) -> Manifest:
+def _manifest(connection: sqlite3.Connection, folder: Path, manifest: StudyManifest | None) -> StudyManifest:
     is_empty = not connection.execute("SELECT 1 FROM main.sqlite_master").fetchone()
     if manifest and is_empty:
         with transaction(connection, folder):
@@ -113,7 +115,7 @@ def _manifest(connection: sqlite3.Connection, folder: Path, manifest: Manifest |
                 connection.execute(statement)
             connection.execute("INSERT INTO study VALUES (?)", (manifest.model_dump_json(),))
     row = connection.execute("SELECT manifest FROM study").fetchone()
-    held = Manifest.model_validate_json(row[0] if row else "")
+    held = StudyManifest.model_validate_json(row[0] if row else "")
     if manifest is None:
         return held
     if why := held.difference(manifest):

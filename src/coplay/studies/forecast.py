@@ -6,11 +6,11 @@ from bisect import bisect_left
 import numpy as np
 from scipy import stats
 
-from coplay.experiments.report.blocks import Section, Table, Tile, Tiles, count, number
-from coplay.experiments.report.comparisons import label
-from coplay.experiments.report.results import Group, Results
 from coplay.measures.statistics import LEAST_FOR_INTERVAL
-from coplay.studies.manifest import Manifest
+from coplay.reports.blocks import Section, Table, Tile, Tiles, count, number
+from coplay.reports.comparisons import label
+from coplay.reports.results import Group, Results
+from coplay.studies.manifest import StudyManifest
 
 POWER = 0.8
 ALPHA = 0.05
@@ -39,7 +39,7 @@ def needed(effect: float, paired: bool) -> int | None:
     return fewest if fewest <= MOST else None
 
 
-def forecast(manifest: Manifest, results: Results, spent: dict[str, float]) -> Section:
+def forecast(manifest: StudyManifest, results: Results, spent: dict[str, float]) -> Section:
     """`spent` is the tokens and the cost of all games, the practice included, where any were reported."""
     reading_s = manifest.words / _WORDS_A_MINUTE * 60 + manifest.questions * _SECONDS_A_QUESTION
     duration = Tile(
@@ -67,7 +67,7 @@ def _cost(spent: dict[str, float], participants: int) -> Tile:
     return Tile("Model cost", cost, f"for each participant, with {tokens}")
 
 
-def _row(manifest: Manifest, results: Results, group: Group, first: Group) -> list[str]:
+def _row(manifest: StudyManifest, results: Results, group: Group, first: Group) -> list[str]:
     paired = manifest.protocol.assignment == "within"
     one, other = group.sample("score"), first.sample("score")
     samples = [each[~np.isnan(each)] for each in ([one - other] if paired else [one, other])]

@@ -7,9 +7,9 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from coplay.experiments.conditions import fingerprint
-from coplay.experiments.folder import Cell
+from coplay.experiments.folder import SavedCondition
 from coplay.games.setup import Setup
-from coplay.studies.personal import personal
+from coplay.studies.participant_files import personal
 from coplay.studies.questionnaire import Questionnaire
 from coplay.studies.schedule import orders_of, steps_for
 from coplay.studies.study import Protocol, Study
@@ -24,7 +24,7 @@ _FIXED = {
 }
 
 
-class Manifest(BaseModel):
+class StudyManifest(BaseModel):
     id: str
     """Random. Under it a browser keeps its participant's token."""
     name: str
@@ -36,7 +36,7 @@ class Manifest(BaseModel):
     control: str
     measures: list[str]
     factors: dict[str, dict[str, float | None]]
-    conditions: list[Cell]
+    conditions: list[SavedCondition]
     practice: str | None
     protocol: Protocol
     questionnaires: dict[str, Questionnaire]
@@ -47,16 +47,16 @@ class Manifest(BaseModel):
     questions: int
     """With the two above, what one participant plays, reads and answers."""
 
-    def difference(self, other: "Manifest") -> str | None:
+    def difference(self, other: "StudyManifest") -> str | None:
         """Why the two are not one study. Its texts and limits may change."""
         return next((why for key, why in _FIXED.items() if getattr(self, key) != getattr(other, key)), None)
 
 
-def manifest_of(study: Study, rehearsal: bool = False) -> Manifest:
+def manifest_of(study: Study, rehearsal: bool = False) -> StudyManifest:
     file, block = study.file, len(orders_of(study))
     steps = [step for slot in range(block) for step in steps_for(study, slot)]
     worlds = [study.condition(step.condition).setup.world for step in steps if step.kind == "game"]
-    return Manifest(
+    return StudyManifest(
         id=secrets.token_hex(8),
         name=study.name,
         about=file.about,
@@ -66,7 +66,7 @@ def manifest_of(study: Study, rehearsal: bool = False) -> Manifest:
         control=file.control or next(iter(file.teams)),
         measures=list(file.measures),
         factors=file.timed_levels(study.path),
-        conditions=[Cell.of(each, _fingerprint(each.setup)) for each in study.conditions],
+        conditions=[SavedCondition.of(each, _fingerprint(each.setup)) for each in study.conditions],
         practice=_fingerprint(study.practice.setup) if study.practice else None,
         protocol=study.protocol,
         questionnaires=study.questionnaires,

@@ -4,22 +4,22 @@ import time
 from collections import Counter
 from typing import Any
 
-from coplay.experiments.folder import Cell
+from coplay.experiments.folder import SavedCondition
 from coplay.measures.numbers import quantile
-from coplay.studies.hall import Hall
+from coplay.studies.live_game import LiveGame
+from coplay.studies.lobby import Lobby
 from coplay.studies.pages import game_title
-from coplay.studies.sitting import Sitting
 from coplay.studies.store import Participant, Store
 
 _MOST_LISTED = 200
 
 
-def condition_name(cell: Cell, several_worlds: bool) -> str:
+def condition_name(cell: SavedCondition, several_worlds: bool) -> str:
     levels = (f"{key} {level}" for key, level in cell.levels.items() if level is not None)
     return " · ".join([*[cell.world] * several_worlds, cell.team, *levels])
 
 
-async def overview(hall: Hall) -> dict[str, Any]:
+async def overview(hall: Lobby) -> dict[str, Any]:
     manifest = hall.store.manifest
     several = len({cell.world for cell in manifest.conditions}) > 1
     names = [condition_name(cell, several) for cell in manifest.conditions]
@@ -71,7 +71,7 @@ def _place(participant: Participant) -> str:
     return f"Questionnaire: {step.form}" if step.kind == "form" else step.kind.capitalize()
 
 
-def _health(sitting: Sitting, names: list[str]) -> dict[str, Any]:
+def _health(sitting: LiveGame, names: list[str]) -> dict[str, Any]:
     condition, state = sitting.participant.at.condition, sitting.game.match.state if sitting.game else None
     return {
         "participant": sitting.participant.id,

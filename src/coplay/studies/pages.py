@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from coplay.studies.hall import Hall
-from coplay.studies.questionnaire import MAX_ANSWER, Question
+from coplay.studies.lobby import Lobby
+from coplay.studies.questionnaire import MAX_ANSWER, SurveyItem
 from coplay.studies.schedule import Step, partners_of
 from coplay.studies.store import Participant
 from coplay.studies.study import Study
@@ -25,7 +25,7 @@ def consent_text(study: Study) -> str:
     return "\n\n".join([study.file.consent.strip(), _RECORDED, *[_SENT_TO_A_MODEL] * study.uses_model])
 
 
-async def front_page(hall: Hall) -> dict[str, Any]:
+async def front_page(hall: Lobby) -> dict[str, Any]:
     file = hall.study.file
     return {
         "id": hall.store.manifest.id,
@@ -36,7 +36,7 @@ async def front_page(hall: Hall) -> dict[str, Any]:
     }
 
 
-async def page_of(hall: Hall, participant: Participant) -> dict[str, Any]:
+async def page_of(hall: Lobby, participant: Participant) -> dict[str, Any]:
     study, step = hall.study, participant.at
     page = {
         "kind": step.kind,
@@ -60,7 +60,7 @@ def game_title(steps: list[Step], index: int) -> str:
     return f"Game {games.index(index) + 1} of {len(games)}" if index in games else "Practice"
 
 
-async def _game(hall: Hall, participant: Participant) -> dict[str, Any]:
+async def _game(hall: Lobby, participant: Participant) -> dict[str, Any]:
     sitting, step = hall.sittings.get(participant.id), participant.at
     resumes = bool(sitting and sitting.resumable and sitting.participant.step == participant.step)
     return {
@@ -72,7 +72,7 @@ async def _game(hall: Hall, participant: Participant) -> dict[str, Any]:
     }
 
 
-def _form(hall: Hall, participant: Participant) -> dict[str, Any]:
+def _form(hall: Lobby, participant: Participant) -> dict[str, Any]:
     step = participant.at
     form = hall.study.questionnaires[step.form]
     return {
@@ -83,7 +83,7 @@ def _form(hall: Hall, participant: Participant) -> dict[str, Any]:
     }
 
 
-def _question(hall: Hall, participant: Participant, question: Question) -> dict[str, Any]:
+def _question(hall: Lobby, participant: Participant, question: SurveyItem) -> dict[str, Any]:
     options: list[dict[str, Any]] = [{"value": option, "name": option} for option in question.options]
     if question.ranks_partners:
         options = [{"value": met.hat, **hall.boards.portrait(met)} for met in partners_of(participant.steps)]

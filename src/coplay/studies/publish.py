@@ -10,12 +10,12 @@ from typing import Any, NamedTuple
 from coplay.errors import BadInput
 from coplay.experiments.folder import locked
 from coplay.experiments.jobs import digest_of
-from coplay.experiments.report.blocks import Block, Section, Table, Tile, Tiles, count, number
-from coplay.experiments.report.comparisons import label
-from coplay.experiments.report.page import write_report
-from coplay.experiments.report.results import Results
 from coplay.experiments.table import flat_measures, measure_columns, write_csv
 from coplay.match.recording import open_recording
+from coplay.reports.blocks import Block, Section, Table, Tile, Tiles, count, number
+from coplay.reports.comparisons import label
+from coplay.reports.page import write_report
+from coplay.reports.results import Results
 from coplay.studies import answers
 from coplay.studies.forecast import forecast
 from coplay.studies.store import Attempt, Participant, Store
@@ -61,7 +61,7 @@ class Publisher:
         for cell in manifest.conditions:
             self._results.group(cell.world, cell.team, cell.levels)
         self._names = [label(self._results, group) for group in self._results.groups]
-        self._entries: list[answers.Entry] = []
+        self._entries: list[answers.AnswerRow] = []
         self._unscored: list[tuple[str, ...]] = []
         self._spent: dict[str, float] = defaultdict(float)
         self._unfocused = 0
@@ -145,7 +145,7 @@ class Publisher:
         cell = self._manifest.conditions[condition]
         return {"world": cell.world, "team": cell.team, **cell.levels}
 
-    def _answer_row(self, entry: answers.Entry) -> dict[str, Any]:
+    def _answer_row(self, entry: answers.AnswerRow) -> dict[str, Any]:
         levels = {} if entry.condition is None else self._levels(entry.condition)
         return levels | {"participant": entry.participant, "question": entry.column, "answer": entry.value}
 

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, model_validator
 
 from coplay.errors import BadInput
-from coplay.files.places import Source
+from coplay.files.locations import Source
 from coplay.files.settings import Folded, Name, Settings, fold, read_toml, validate
 from coplay.files.shipped import find
 from coplay.files.text import read_text
@@ -21,7 +21,7 @@ Answer = int | str | list[str]
 Words = Annotated[str, Field(min_length=1, max_length=2000)]
 
 
-class Question(Settings):
+class SurveyItem(Settings):
     name: Name
     type: Annotated[Literal["scale", "choice", "ranking", "text"], Folded] = "scale"
     text: Words
@@ -75,7 +75,7 @@ class Questionnaire(Settings):
     about: str = ""
     title: Words
     intro: str = ""
-    questions: Annotated[tuple[Question, ...], Field(min_length=1, max_length=100)]
+    questions: Annotated[tuple[SurveyItem, ...], Field(min_length=1, max_length=100)]
 
     @model_validator(mode="after")
     def _distinct_names(self) -> Self:
@@ -86,7 +86,7 @@ class Questionnaire(Settings):
         return self
 
     @property
-    def scales(self) -> list[Question]:
+    def scales(self) -> list[SurveyItem]:
         return [question for question in self.questions if question.type == "scale"]
 
     @property

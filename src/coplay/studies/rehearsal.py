@@ -11,10 +11,10 @@ from coplay.games.seats import resolve_seat
 from coplay.games.setup import Setup
 from coplay.match.clocks import run_virtual
 from coplay.studies.manifest import manifest_of
-from coplay.studies.personal import copy_memories, personal
+from coplay.studies.participant_files import copy_memories, personal
 from coplay.studies.store import SERVER_STOPPED, Participant, Store
 from coplay.studies.study import Study, own_seat
-from coplay.worlds.chance import derive
+from coplay.worlds.rng import derive
 
 
 def rehearse(study: Study, folder: Path, count: int, progress: Callable[[int], None]) -> None:

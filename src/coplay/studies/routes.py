@@ -14,12 +14,12 @@ from pydantic import ValidationError
 from coplay.errors import BadInput, Failure
 from coplay.experiments.table import write_csv
 from coplay.studies import wire
-from coplay.studies.hall import Hall
-from coplay.studies.link import Link
+from coplay.studies.live_game import LiveGame
+from coplay.studies.lobby import Lobby
 from coplay.studies.overview import overview
+from coplay.studies.page_socket import PageSocket
 from coplay.studies.pages import consent_text, front_page, page_of
 from coplay.studies.schedule import partners_of
-from coplay.studies.sitting import Sitting
 from coplay.studies.store import Participant, Store
 
 _WEB = Path(__file__).with_name("web")
@@ -33,7 +33,7 @@ _HELLO_S = 10
 _HEARTBEAT_S = 6
 
 
-def application(hall: Hall, secret: str) -> web.Application:
+def application(hall: Lobby, secret: str) -> web.Application:
     routes = _Routes(hall, secret)
     app = web.Application(client_max_size=wire.MAX_BYTES, middlewares=[routes.guarded])
     app.add_routes(
@@ -55,7 +55,7 @@ def application(hall: Hall, secret: str) -> web.Application:
 
 
 class _Routes:
-    def __init__(self, hall: Hall, secret: str) -> None:
+    def __init__(self, hall: Lobby, secret: str) -> None:
         self._hall, self._secret = hall, secret
         self._files = {path.name: path.read_bytes() for path in _WEB.iterdir() if path.suffix in _TYPES}
 
@@ -124,12 +124,12 @@ class _Routes:
         # Compression would cost more than the tick does.
         socket = web.WebSocketResponse(max_msg_size=wire.MAX_BYTES, compress=False, heartbeat=_HEARTBEAT_S)
         await socket.prepare(request)
-        link = Link(socket)
+        link = PageSocket(socket)
         pump = asyncio.create_task(link.pump())
         try:
             first = await socket.receive(_HELLO_S)
             if first.type == WSMsgType.TEXT and (
-                sitting := await self._seat(wire.Hello.model_validate_json(first.data), link)
+                sitting := await self._seat(wire.PageHello.model_validate_json(first.data), link)
             ):
                 await _listen(socket, link, sitting)
         except (ValidationError, TimeoutError):
@@ -150,7 +150,7 @@ class _Routes:
             body=await self._hall.stored(_payments, self._hall.store), content_type="text/csv"
         )
 
-    async def _seat(self, hello: wire.Hello, link: Link) -> Sitting | None:
+    async def _seat(self, hello: wire.PageHello, link: PageSocket) -> LiveGame | None:
         """The participant's game under way, or else a new one."""
         hall = self._hall
         participant = await hall.stored(hall.store.find, hello.token)
@@ -165,7 +165,7 @@ class _Routes:
         if hall.stopping or hall.is_crowded:
             link.close({"phase": "crowded"})
             return None
-        hall.sittings[participant.id] = sitting = Sitting(hall, participant, link, hello.briefing)
+        hall.sittings[participant.id] = sitting = LiveGame(hall, participant, link, hello.briefing)
         return sitting
 
     async def _participant(self, request: web.Request) -> Participant:
@@ -178,7 +178,7 @@ class _Routes:
             raise web.HTTPUnauthorized(text="Open the researcher's link as the server printed it.")
 
 
-async def _listen(socket: web.WebSocketResponse, link: Link, sitting: Sitting) -> None:
+async def _listen(socket: web.WebSocketResponse, link: PageSocket, sitting: LiveGame) -> None:
     """Until the page goes, or sends what it may not."""
     second, count = 0, 0
     try:

@@ -3,8 +3,8 @@
 import time
 from collections.abc import Callable
 
-from coplay.human_input.keyboard import Keyboard
-from coplay.human_input.keymap import Keymap
+from coplay.human_input.keyboard.keymap import Keymap
+from coplay.human_input.keyboard.seat import Keyboard
 from coplay.match.seat import Seat
 from coplay.match.view import Note, Turn, View
 from coplay.worlds.world import World

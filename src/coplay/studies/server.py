@@ -18,9 +18,9 @@ from aiohttp import web
 from coplay.errors import BadInput
 from coplay.experiments.folder import locked
 from coplay.match.seat import Seat
-from coplay.studies.hall import Hall
+from coplay.studies.lobby import Lobby
 from coplay.studies.manifest import manifest_of
-from coplay.studies.personal import personal
+from coplay.studies.participant_files import personal
 from coplay.studies.routes import application
 from coplay.studies.store import Store
 from coplay.studies.study import Study
@@ -34,7 +34,7 @@ _SWITCH_S = 0.0005
 class Served(NamedTuple):
     url: str
     secret: str
-    hall: Hall
+    hall: Lobby
 
 
 def serve(study: Study, folder: Path, bind: str, port: int, announce: Callable[[Served], None]) -> None:
@@ -67,7 +67,7 @@ async def serving(study: Study, folder: Path, bind: str, port: int) -> AsyncIter
     _try_out(study)
     with locked(folder), closing(Store(folder, manifest_of(study), recruits=True)) as store:
         store.recover()
-        with closing(Hall(study, store)) as hall:
+        with closing(Lobby(study, store)) as hall:
             # There is no access log, since it would hold addresses and the ids in recruitment links.
             runner = web.AppRunner(application(hall, secret), access_log=None, shutdown_timeout=2)
             await runner.setup()

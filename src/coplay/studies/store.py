@@ -15,7 +15,7 @@ from typing import Any, Literal, NamedTuple
 from coplay.errors import BadInput, Failure
 from coplay.match.recording import open_recording
 from coplay.studies.database import DATA, connect, guarded, transaction
-from coplay.studies.manifest import Manifest
+from coplay.studies.manifest import StudyManifest
 from coplay.studies.schedule import Step, steps_for
 from coplay.studies.study import Study
 
@@ -58,7 +58,7 @@ _THIS_GAME = "WHERE participant = ? AND step = ? AND attempt = ?"
 
 
 class Store:
-    def __init__(self, folder: Path, manifest: Manifest | None = None, recruits: bool = False) -> None:
+    def __init__(self, folder: Path, manifest: StudyManifest | None = None, recruits: bool = False) -> None:
         """Without `recruits`, the file of recruitment ids is not opened."""
         self.folder = folder
         self._connection, self.manifest = connect(folder, manifest, recruits)

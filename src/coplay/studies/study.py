@@ -10,17 +10,17 @@ from pydantic import AfterValidator, Field
 from coplay.errors import BadInput
 from coplay.experiments.conditions import Condition, Design, conditions_of
 from coplay.experiments.experiment import model_minds
-from coplay.experiments.picks import check_pick
-from coplay.files.places import Source, message
+from coplay.files.locations import Source, message
 from coplay.files.settings import Folded, Settings, fold, read_toml, suggest, validate
 from coplay.files.shipped import find
 from coplay.files.text import read_text
 from coplay.games.seats import resolve_seat
 from coplay.games.setup import Setup
-from coplay.human_input.keymap import COMMANDS, Keymap, load_keymap
+from coplay.human_input.keyboard.keymap import COMMANDS, Keymap, load_keymap
 from coplay.measures.names import SEAT_MEASURES, TEAM_MEASURES
+from coplay.measures.selectors import check_pick
 from coplay.studies.questionnaire import Questionnaire, load_questionnaire
-from coplay.ui.atlas import HATS
+from coplay.ui.art.atlas import HATS
 
 OWN_HAT, *PARTNER_HATS = HATS
 _MOST_CONDITIONS = 64
@@ -102,8 +102,7 @@ class Study:
 
     def keymap(self, setup: Setup) -> Keymap:
         """The participant's keys, without those that the study leaves off."""
-        settings = setup.seats[own_seat(setup)].setup.settings
-        keymap = load_keymap(settings.get("keys", "solo"), self.path.parent)
+        keymap = load_keymap(setup.seats[own_seat(setup)].setup.traits.keys or "solo", self.path.parent)
         protocol = self.protocol
         is_on = dict.fromkeys(("north", "south", "west", "east", "interact", "chat", "read"), True)
         is_on |= dict.fromkeys(("slower", "quicker"), protocol.latency_keys)

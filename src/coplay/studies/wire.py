@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
 
-from coplay.match import messages
+from coplay.teamwork import messages
 
 MAX_BYTES = 64 << 10
 MAX_A_SECOND = 200
@@ -29,7 +29,7 @@ class Submission(_Sent):
     answers: dict[str, Any] = Field(default_factory=dict)
 
 
-class Hello(_Sent):
+class PageHello(_Sent):
     """The first message on a WebSocket."""
 
     token: Token

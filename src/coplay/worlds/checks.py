@@ -3,9 +3,9 @@
 from collections import Counter
 
 from coplay.errors import BadInput
-from coplay.files.places import Mistake, message
+from coplay.files.locations import SettingError, message
 from coplay.files.settings import suggest, validate
-from coplay.worlds.feasible import Feasibility
+from coplay.worlds.feasibility import Feasibility
 from coplay.worlds.kitchen import MAX_CHEFS, MAX_SIDE, Kitchen, Menu, Placed, StationSpec, is_floor
 from coplay.worlds.menu_checks import TOOLS, check_food, check_menu, foods
 from coplay.worlds.state import PLATE, STEPS, Pos
@@ -16,7 +16,7 @@ def checked_menu(table: object, where: object) -> Menu:
     menu = validate(Menu, table, where)
     try:
         check_menu(menu)
-    except Mistake as mistake:
+    except SettingError as mistake:
         raise _placed(mistake, where) from None
     return menu
 
@@ -31,26 +31,26 @@ def checked_kitchen(table: object, where: object) -> Kitchen:
         _check_chefs(kitchen)
         _check_start_items(kitchen)
         _check_servable(kitchen)
-    except Mistake as mistake:
+    except SettingError as mistake:
         raise _placed(mistake, where) from None
     return kitchen
 
 
-def _placed(mistake: Mistake, where: object) -> BadInput:
+def _placed(mistake: SettingError, where: object) -> BadInput:
     return BadInput(message(where, mistake.keys, str(mistake), mistake.trail))
 
 
-def _in_grid(kitchen: Kitchen, cause: str, y: int, x: int | None = None) -> Mistake:
+def _in_grid(kitchen: Kitchen, cause: str, y: int, x: int | None = None) -> SettingError:
     column = "" if x is None else f", column {x + 1}"
-    return Mistake(f"row {y + 1}{column}: {cause}", "grid", trail=kitchen.grid[: y + 1])
+    return SettingError(f"row {y + 1}{column}: {cause}", "grid", trail=kitchen.grid[: y + 1])
 
 
 def _check_shape(kitchen: Kitchen) -> None:
     grid = kitchen.grid
     if not grid:
-        raise Mistake("it is empty. Draw the kitchen, one row to a line", "grid")
+        raise SettingError("it is empty. Draw the kitchen, one row to a line", "grid")
     if max(len(grid), widest := max(map(len, grid))) > MAX_SIDE:
-        raise Mistake(
+        raise SettingError(
             f"{widest} x {len(grid)} cells is over the limit of {MAX_SIDE} x {MAX_SIDE}. Make it smaller",
             "grid",
         )
@@ -86,22 +86,24 @@ def _check_cells(kitchen: Kitchen) -> None:
             digits.add(symbol)
     wanted = range(1, max(len(digits), not kitchen.start.chefs) + 1)
     if missing := [number for number in wanted if str(number) not in digits]:
-        raise Mistake(f"there is no start cell {missing[0]}. Write {missing[0]} on a floor cell", "grid")
+        raise SettingError(f"there is no start cell {missing[0]}. Write {missing[0]} on a floor cell", "grid")
 
 
 def _check_chefs(kitchen: Kitchen) -> None:
     cells, starts = kitchen.cells(), kitchen.starts()
     if kitchen.chefs and kitchen.chefs > len(starts):
-        raise Mistake(f"there are only {len(starts)} start cells. Add digits to the grid", "chefs")
+        raise SettingError(f"there are only {len(starts)} start cells. Add digits to the grid", "chefs")
     for index, chef in enumerate(kitchen.start.chefs):
         keys = ("start", "chefs", index)
         if not is_floor(cells.get(chef.pos, "#")) or chef.pos in [other.pos for other in starts[:index]]:
-            raise Mistake(f"{list(chef.pos)} is not a free floor cell. x and y count from 0", *keys, "pos")
+            raise SettingError(
+                f"{list(chef.pos)} is not a free floor cell. x and y count from 0", *keys, "pos"
+            )
         if chef.facing not in STEPS:
-            raise Mistake("a chef faces N, S, E or W", *keys, "facing")
+            raise SettingError("a chef faces N, S, E or W", *keys, "facing")
         if chef.holds:
             if chef.holds.pos:
-                raise Mistake("an item in the hand has no pos. Remove it", *keys, "holds")
+                raise SettingError("an item in the hand has no pos. Remove it", *keys, "holds")
             _check_loose(kitchen, chef.holds, *keys, "holds")
 
 
@@ -113,7 +115,7 @@ def _check_start_items(kitchen: Kitchen) -> None:
         keys = ("start", "items", index)
         station = legend.get(cells.get(placed.pos, "")) if placed.pos else None
         if not placed.pos or not station or not _is_free(station[1]) or placed.pos in taken:
-            raise Mistake("pos must be [x, y] of a free counter, board or cooker, counted from 0", *keys)
+            raise SettingError("pos must be [x, y] of a free counter, board or cooker, counted from 0", *keys)
         taken.add(placed.pos)
         if station[1].kind == "cooker":
             _check_batch(kitchen, placed, station[0], *keys)
@@ -128,20 +130,22 @@ def _is_free(spec: StationSpec) -> bool:
 def _check_loose(kitchen: Kitchen, placed: Placed, *keys: str | int) -> None:
     known = foods(kitchen)
     if placed.name not in (names := {*known, *TOOLS}):
-        raise Mistake(f"name the item. {suggest(placed.name or '', names)}", *keys, "name")
+        raise SettingError(f"name the item. {suggest(placed.name or '', names)}", *keys, "name")
     if placed.cooked is not None or (placed.parts and placed.name != PLATE):
-        raise Mistake("outside a cooker nothing is cooking, and only a plate has parts", *keys)
+        raise SettingError("outside a cooker nothing is cooking, and only a plate has parts", *keys)
     for part in placed.parts:
         check_food(part, known, *keys, "parts")
 
 
 def _check_batch(kitchen: Kitchen, placed: Placed, cooker: str, *keys: str | int) -> None:
     if placed.name or not placed.parts:
-        raise Mistake("what is in a cooker has parts and no name. List its ingredients as parts", *keys)
+        raise SettingError("what is in a cooker has parts and no name. List its ingredients as parts", *keys)
     mix = Counter(placed.parts)
     recipes = [Counter(recipe.takes) for recipe in kitchen.recipes.values() if recipe.station == cooker]
     if not any(mix == takes or (placed.cooked is None and mix < takes) for takes in recipes):
-        raise Mistake(f"the {cooker} has no recipe for {', '.join(placed.parts)}. Change the parts", *keys)
+        raise SettingError(
+            f"the {cooker} has no recipe for {', '.join(placed.parts)}. Change the parts", *keys
+        )
 
 
 def _check_servable(kitchen: Kitchen) -> None:
@@ -150,4 +154,4 @@ def _check_servable(kitchen: Kitchen) -> None:
     ordered = [dish for source in kitchen.orders.values() for dish in source.dishes or kitchen.dishes]
     wanted = ordered or list(kitchen.dishes)
     if all(lacks[dish] for dish in wanted):
-        raise Mistake(f"nothing can be served here. For {wanted[0]}, {lacks[wanted[0]]}", "grid")
+        raise SettingError(f"nothing can be served here. For {wanted[0]}, {lacks[wanted[0]]}", "grid")

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from coplay.files.settings import Folded, Name, Settings, milliseconds
+from coplay.worlds.numbering import seat_index
 from coplay.worlds.state import Action, Pos
 
 MAX_SIDE = 64
@@ -81,7 +82,16 @@ class OrderSource(Settings):
     """One order at the first slot's tick, then one each `every` ticks."""
     expired_cost: Points = 0
     shown_to: tuple[Annotated[int, Field(ge=1, le=MAX_CHEFS)], ...] | None = None
-    """Seat numbers, from 1."""
+    """Seat numbers, from 1. None shows the orders to all."""
+
+    @property
+    def seats(self) -> tuple[int, ...] | None:
+        """The indexes of the seats that see these orders, or None if all do."""
+        return None if self.shown_to is None else tuple(map(seat_index, self.shown_to))
+
+    def is_shown_to(self, seat: int) -> bool:
+        """Whether the seat with this index sees these orders."""
+        return self.seats is None or seat in self.seats
 
 
 class Look(Settings):

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
-from coplay.files.places import Mistake
+from coplay.files.locations import SettingError
 from coplay.files.settings import Folded, Settings, fold, read_toml
 from coplay.files.shipped import shipped
 from coplay.worlds.kitchen import MAX_CHEFS, MAX_PARTS, MAX_POINTS, MAX_TICKS, Grid, Points, Ticks
@@ -48,7 +48,7 @@ class _Foreign(BaseModel):
     model_config = ConfigDict(frozen=True, defer_build=True)
 
 
-class Thing(_Foreign):
+class LayoutObject(_Foreign):
     name: Annotated[Literal["onion", "tomato", "dish", "soup"], Folded]
     position: Pos | None = None
     mix: _Mix = Field((), alias="_ingredients")
@@ -67,10 +67,10 @@ class Thing(_Foreign):
         return data
 
 
-class Player(_Foreign):
+class LayoutPlayer(_Foreign):
     position: Pos
     orientation: Annotated[Action, BeforeValidator(_facing)]
-    held_object: Thing | None = None
+    held_object: LayoutObject | None = None
 
 
 def _listed(objects: Any) -> Any:
@@ -80,8 +80,8 @@ def _listed(objects: Any) -> Any:
 class Snapshot(_Foreign):
     """A state, in the form of 2019 or of 2020."""
 
-    players: tuple[Player, ...] = Field(min_length=1, max_length=MAX_CHEFS)
-    objects: Annotated[tuple[Thing, ...], BeforeValidator(_listed)] = ()
+    players: tuple[LayoutPlayer, ...] = Field(min_length=1, max_length=MAX_CHEFS)
+    objects: Annotated[tuple[LayoutObject, ...], BeforeValidator(_listed)] = ()
     all_orders: Orders | None = None
     bonus_orders: Orders | None = None
 
@@ -117,9 +117,11 @@ class Layout(Settings):
         size = self.max_num_ingredients
         for key, mixes in (("start_all_orders", orders), ("start_bonus_orders", bonus)):
             if not all(1 <= len(mix) <= size for mix in mixes):
-                raise Mistake(f"a soup has 1 to {size} ingredients. Mend it or set max_num_ingredients", key)
+                raise SettingError(
+                    f"a soup has 1 to {size} ingredients. Mend it or set max_num_ingredients", key
+                )
         if orders and not set(bonus) <= set(orders):
-            raise Mistake("a bonus order must be an order too. Add it there", "start_bonus_orders")
+            raise SettingError("a bonus order must be an order too. Add it there", "start_bonus_orders")
         pays = {
             mix: self._with_bonus(value(mix)) if mix in bonus else value(mix)
             for mix in orders or mixes_up_to(size)
@@ -132,9 +134,11 @@ class Layout(Settings):
         listed, each = getattr(self, by_order), [getattr(self, key) for key in by_ingredient]
         if listed and len(listed) != len(self.start_all_orders):
             orders = len(self.start_all_orders)
-            raise Mistake(f"it has {len(listed)} entries for {orders} orders. Give one for each", by_order)
+            raise SettingError(
+                f"it has {len(listed)} entries for {orders} orders. Give one for each", by_order
+            )
         if each.count(None) == 1:
-            raise Mistake(f"give both {' and '.join(by_ingredient)}", by_ingredient[each[0] is None])
+            raise SettingError(f"give both {' and '.join(by_ingredient)}", by_ingredient[each[0] is None])
         of_order = dict(zip(self.start_all_orders, listed or (), strict=False))
 
         def rule(mix: Mix) -> int:
@@ -146,7 +150,9 @@ class Layout(Settings):
     def _with_bonus(self, value: int) -> int:
         pay = min(value * self.order_bonus, MAX_POINTS) if value else 0
         if pay != int(pay):
-            raise Mistake(f"a soup would pay {pay:g}, and points are whole. Scale the values", "order_bonus")
+            raise SettingError(
+                f"a soup would pay {pay:g}, and points are whole. Scale the values", "order_bonus"
+            )
         return int(pay)
 
 
@@ -179,7 +185,9 @@ def soup_kitchen(
         times = {mix: ticks for mix, ticks in times.items() if len(mix) == full}
     dishes = {soup_name(mix): pay for mix, pay in pays.items() if mix in times}
     if not dishes:
-        raise Mistake("only a full pot starts by itself, and no order is for one. Add one", "old_dynamics")
+        raise SettingError(
+            "only a full pot starts by itself, and no order is for one. Add one", "old_dynamics"
+        )
     stations = _classic()["stations"]
     return {
         **_classic(),
@@ -198,12 +206,12 @@ def soup_kitchen(
 def _start(state: Snapshot, grid: tuple[str, ...]) -> dict[str, Any]:
     pots = {(x, y) for y, row in enumerate(grid) for x, symbol in enumerate(row) if symbol == "P"}
 
-    def loose(thing: Thing) -> dict[str, Any]:
+    def loose(thing: LayoutObject) -> dict[str, Any]:
         if thing.name == "soup":
             return {"name": PLATE, "parts": [soup_name(thing.mix)]}
         return {"name": PLATE if thing.name == "dish" else thing.name}
 
-    def lying(thing: Thing) -> dict[str, Any]:
+    def lying(thing: LayoutObject) -> dict[str, Any]:
         if thing.position in pots:
             return {"parts": thing.mix, "cooked": thing.cooked if thing.cooked >= 0 else None}
         return loose(thing)

@@ -5,7 +5,7 @@ from typing import Any
 
 from coplay.errors import BadInput
 from coplay.files.literals import parse_literal
-from coplay.files.places import Mistake, Source, message
+from coplay.files.locations import SettingError, Source, message
 from coplay.files.settings import merged, parse_toml, validate
 from coplay.files.shipped import find
 from coplay.files.text import read_text
@@ -71,5 +71,5 @@ def _load_layout(path: Path) -> World:
     source = Source({path: text})
     try:
         return build_world(validate(Layout, data, source).table(path.stem), source)
-    except Mistake as mistake:
+    except SettingError as mistake:
         raise BadInput(message(source, mistake.keys, str(mistake))) from None

@@ -1,7 +1,7 @@
 """When orders open and run out, and which dish each is for."""
 
-from coplay.worlds.chance import derive
 from coplay.worlds.kitchen import Kitchen
+from coplay.worlds.rng import derive
 from coplay.worlds.state import Draws, Event, Order
 
 NEVER = 1 << 62
@@ -63,7 +63,6 @@ class OrderBook:
         source = self.sources[name]
         dish = source.dishes[derive(seed, "orders", name, count) % len(source.dishes)]
         spec = self._dishes[dish]
-        shown_to = None if source.shown_to is None else tuple(seat - 1 for seat in source.shown_to)
         # Each source numbers its own orders, so that no gap in the ids betrays a private one.
         number = count * len(self.sources) + index
-        return Order(number, dish, spec.pays, tick, tick + (spec.deadline or NEVER), shown_to, name)
+        return Order(number, dish, spec.pays, tick, tick + (spec.deadline or NEVER), source.seats, name)

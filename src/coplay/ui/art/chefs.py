@@ -19,6 +19,7 @@ from coplay.ui.art.pen import (
     oval,
     smooth,
 )
+from coplay.worlds.numbering import seat_number
 
 _PINK, _CREAM, _METAL, _GLOW = "#f59fae", "#fff3de", "#b9c6d8", "#6ff0e0"
 
@@ -59,7 +60,7 @@ def chef(pen: Pen, index: int, hat: str, robot: bool, facing: str, carrying: boo
     _hat(pen, hat, -2 if side else 0)
     if facing == "W":
         pen.image.paste(pen.image.transpose(Image.Transpose.FLIP_LEFT_RIGHT))
-    pen.text(legible_on(hat), 50 + {"E": -2, "W": 2}.get(facing, 0), 19, 16, str(index + 1))
+    pen.text(legible_on(hat), 50 + {"E": -2, "W": 2}.get(facing, 0), 19, 16, str(seat_number(index)))
 
 
 def _body(pen: Pen, hat: str, hands: str, facing: str, carrying: bool) -> None:

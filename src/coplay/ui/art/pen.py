@@ -8,7 +8,7 @@ from pathlib import Path
 
 from PIL import Image, ImageDraw, ImageFont
 
-from coplay.ui.looks import blend
+from coplay.ui.scene.looks import blend
 
 Point = tuple[float, float]
 Shape = Sequence[Point]

@@ -2,7 +2,7 @@
 
 from coplay.ui.art.foods import food
 from coplay.ui.art.pen import INK, WHITE, Pen, arc, box, darker, lighter, mirrored, oval
-from coplay.ui.looks import Look
+from coplay.ui.scene.looks import Appearance
 
 _TILES = ("#f7e8cd", "#eed7b0")
 _TOP, _FRONT = "#7cb7b3", "#3e7580"
@@ -30,7 +30,7 @@ def counter(pen: Pen, front: bool) -> None:
         pen.line("#9cc7c6", 2.6, [(41, 92), (59, 92)])
 
 
-def crate(pen: Pen, look: Look) -> None:
+def crate(pen: Pen, look: Appearance) -> None:
     pen.outline = 2.2
     pen.inked(_WOOD, box(10, 9, 90, 76, 5))
     pen.flat("#6e4430", box(15, 14, 85, 60, 3))
@@ -45,7 +45,7 @@ def crate(pen: Pen, look: Look) -> None:
         pen.text(INK, 50, 68, 16, look.tag)
 
 
-def plates(pen: Pen, look: Look) -> None:
+def plates(pen: Pen, look: Appearance) -> None:
     plate = _sprite(look).finish()
     for y in (50, 43, 36, 29):
         pen.stamp(plate, 50, y, 66)
@@ -116,7 +116,7 @@ def _oven(pen: Pen) -> None:
     pen.inked("#d8d2c8", box(12, 66, 88, 76, 2))
 
 
-def _sprite(look: Look) -> Pen:
+def _sprite(look: Appearance) -> Pen:
     pen = Pen()
     food(pen, look)
     return pen

@@ -1,0 +1,60 @@
+"""What an agent leans toward and away from, learned from thumbs and from routines that it is shown."""
+
+from coplay.agents.dialogue.voice import Voice, listed
+from coplay.teamwork.messages import Message
+from coplay.worlds.state import Event
+from coplay.worlds.task_events import task_of
+from coplay.worlds.tasks import ROLE_OF, Task
+from coplay.worlds.world import World
+
+STRONGEST = 3
+TICKS_A_STEP = 20.0
+"""How much further the agent will walk for a task, for each step of its leaning."""
+
+
+def kind_of_work(task: Task) -> Task:
+    """What feedback on a task extends to: plating one dish is like plating any, but foods differ."""
+    return Task(task.verb) if task.verb in ("plate", "serve") else task
+
+
+def clamped(leaning: int) -> int:
+    return max(-STRONGEST, min(STRONGEST, leaning))
+
+
+class Preferences:
+    def __init__(self, world: World, voice: Voice) -> None:
+        self._world, self._voice = world, voice
+        self.leanings: dict[Task, int] = {}
+        self.routine: tuple[Task, ...] = ()
+        """Work that is the agent's own from now on, as it was shown or briefed."""
+        self.teacher: int | None = None
+        self._shown: dict[Task, None] = {}
+
+    def lean(self, task: Task, steps: int) -> None:
+        work = kind_of_work(task)
+        self.leanings[work] = clamped(self.leanings.get(work, 0) + steps)
+
+    def costs(self) -> tuple[tuple[Task, float], ...]:
+        """As `Steering.leanings`."""
+        liked = dict.fromkeys(self.routine, STRONGEST)
+        for task, steps in self.leanings.items():
+            liked[task] = liked.get(task, 0) + steps
+        return tuple((task, -TICKS_A_STEP * steps) for task, steps in liked.items() if steps)
+
+    def watch(self, message: Message) -> None:
+        """Begin or end a demonstration. One in which nothing is shown clears the routine."""
+        if message.value:
+            self.teacher, self._shown = message.sender, {}
+            self._voice.reply(message, "answer", "I am watching.")
+        elif self.teacher is not None:
+            self.teacher, self.routine = None, tuple(self._shown)
+            learned = f"From now on I will {listed(self.routine)}."
+            self._voice.reply(
+                message, "answer", learned if self.routine else "I saw no work, so I have no routine."
+            )
+
+    def see(self, events: tuple[Event, ...]) -> None:
+        for event in events:
+            task = task_of(event, self._world) if event.chef == self.teacher else None
+            if task and task.verb in ROLE_OF:
+                self._shown[kind_of_work(task)] = None

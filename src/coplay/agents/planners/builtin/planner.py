@@ -1,0 +1,142 @@
+"""The built-in planner: a pure function of the world and the question, bounded by the question's size."""
+
+from collections.abc import Sequence
+
+from coplay.agents.planners.builtin import reflection
+from coplay.agents.planners.builtin.belief import believe
+from coplay.agents.planners.builtin.dispatch import assignments
+from coplay.agents.planners.builtin.labour import best_division, team_reach, workload
+from coplay.agents.planners.builtin.unseen_orders import (
+    heard_orders,
+    inferred_order,
+    seems_to_know,
+    unseen_dishes,
+)
+from coplay.agents.planners.plan import (
+    MAX_LIST,
+    MAX_UNDERSTOOD,
+    HeardOrder,
+    PartnerBelief,
+    Plan,
+    Rule,
+    Understood,
+)
+from coplay.agents.planners.question import Question, Said
+from coplay.agents.slow_mind.active_plan import ActivePlan, task_named
+from coplay.language.grammar import Reading, read
+from coplay.skills.fast_mind import FastMind
+from coplay.skills.scheduling.reach import Reach
+from coplay.teamwork.messages import MAX_TEXT
+from coplay.worlds.numbering import seat_number
+from coplay.worlds.tasks import Role
+from coplay.worlds.world import World
+
+_WORK: dict[Role, str] = {"prep": "chopping", "cook": "cooking", "serve": "plating and serving"}
+_AS_USUAL = (
+    "I share out the work so that orders are done soonest.",
+    "I take whatever work I can finish soonest.",
+)
+
+
+def warm_up(world: World) -> None:
+    """Work out what every thought about this world needs, so that the first is as quick as the rest."""
+    reach = team_reach(world, [chef.pos for chef in world.start().chefs])
+    workload(reach, reach.dishes)
+    read("hello", world)
+
+
+def plan(world: World, question: Question) -> Plan:
+    reach = team_reach(world, [chef.pos for chef in question.chefs])
+    unseen = list(unseen_dishes(world, question.seat))
+    readings = [(said, each) for said in question.messages for each in read(said.text, world, unseen)]
+    focus = [each.task.thing for _, each in readings if each.meaning == "focus" and each.task]
+    lessons = reflection.guidelines(question, focus) if "guidelines" in question.wants else ()
+    beliefs = _beliefs(reach, question)
+    heard = heard_orders(world, question, readings, wary=reflection.TOO_LATE in lessons)
+    for belief in beliefs:
+        if len(belief.knows) == 1 and len(heard) < MAX_LIST:
+            heard += inferred_order(world, question, heard, belief.knows[0])
+
+    steers = "steering" in question.wants
+    unseen_first = [order.dish for order in (*question.told, *heard)]
+    dishes = [order.dish for order in question.orders] + unseen_first
+    roles = (
+        best_division(workload(reach, dishes), beliefs) if steers and any(b.avoids for b in beliefs) else ()
+    )
+    favoured = focus or reflection.favoured_dishes(lessons, world)
+    priorities = [*favoured, *unseen_first]
+    careful = steers and reflection.FIRES in lessons
+    draft = Plan(
+        reason=_reason(beliefs, roles, heard, cooks=question.chef is not None),
+        understood=tuple(_understood(said, each) for said, each in readings)[:MAX_UNDERSTOOD],
+        beliefs=beliefs,
+        heard=tuple(heard),
+        roles=roles,
+        priorities=tuple(dict.fromkeys(priorities))[:MAX_LIST],
+        rules=(Rule(when="food_ready", then="avoid", task="cook"),) if careful else (),
+        guidelines=lessons,
+    )
+    if "assignments" in question.wants:
+        informed = question.model_copy(update={"last": draft})
+        draft = draft.model_copy(update={"assignments": assignments(world, informed)})
+    if "next" in question.wants:
+        return draft.model_copy(update={"next": _next_task(world, question, draft)})
+    return draft
+
+
+def _beliefs(reach: Reach, question: Question) -> tuple[PartnerBelief, ...]:
+    if "beliefs" not in question.wants:
+        return ()
+    world, roles = reach.floor.world, tuple(workload(reach, reach.dishes))
+    return tuple(
+        believe(world, chef, seen, roles, seems_to_know(world, question, chef))
+        for chef, seen in enumerate(question.chefs)
+        if chef != question.chef
+    )
+
+
+def _understood(said: Said, reading: Reading) -> Understood:
+    if reading.meaning == "order" or reading.meaning == "no_order" or reading.meaning == "focus":
+        return Understood(message=said.id, meaning="inform")
+    return Understood(
+        message=said.id,
+        meaning=reading.meaning,
+        task=reading.task and str(reading.task),
+        count=reading.times,
+        options=tuple(map(str, reading.options)),
+    )
+
+
+def _next_task(world: World, question: Question, draft: Plan) -> str | None:
+    """What a fast mind that is steered by this plan would take up."""
+    if question.chef is None:
+        return None
+    state = question.state()
+    advice = ActivePlan(
+        world, draft.model_copy(update={"heard": draft.heard + question.told}), state.tick, question.chef
+    )
+    steering = advice.steering(state)._replace(
+        forbid=tuple(task_named(name, world) for name in question.forbidden),
+        first=tuple(task_named(name, world) for name in question.requested),
+    )
+    cook = FastMind(world, question.chef, seed=0)
+    cook.watch(state)
+    job = cook.choose(state, steering)
+    return job and str(job.task)
+
+
+def _reason(
+    beliefs: Sequence[PartnerBelief],
+    roles: Sequence[Role],
+    heard: Sequence[HeardOrder],
+    cooks: bool,
+) -> str:
+    sentences = [f"There is an order for {order.dish} that I cannot see." for order in heard]
+    for belief in beliefs:
+        if belief.role and belief.avoids:
+            who = "My partner" if len(beliefs) == 1 else f"Chef {seat_number(belief.chef)}"
+            sentences.append(f"{who} keeps to the {_WORK[belief.role]}.")
+    if roles:
+        sentences.append(f"I take the {', and the '.join(_WORK[role] for role in roles)}.")
+    reason = " ".join(dict.fromkeys(sentences)) or _AS_USUAL[cooks]
+    return reason.replace("_", " ")[:MAX_TEXT]

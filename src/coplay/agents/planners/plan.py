@@ -1,0 +1,183 @@
+"""What a planner answers. A plan is data in a closed vocabulary, never code."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, NamedTuple
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+
+from coplay.files.settings import fold, suggest
+from coplay.language.acts import MAX_OPTIONS, Meaning
+from coplay.teamwork.messages import MAX_TEXT
+from coplay.worlds.kitchen import MAX_CHEFS
+from coplay.worlds.tasks import Role, parse_task
+from coplay.worlds.world import World
+
+MAX_LIST = MAX_OPTIONS
+MAX_GUIDELINES = 5
+MAX_UNDERSTOOD = 16
+MAX_LINE = 160
+
+TaskName = Annotated[str, Field(max_length=80)]
+DishName = Annotated[str, Field(max_length=64)]
+Line = Annotated[str, Field(max_length=MAX_LINE)]
+ChefIndex = Annotated[int, Field(ge=0, lt=MAX_CHEFS)]
+Condition = Literal["always", "fire", "food_ready", "cooker_empty", "order_urgent"]
+
+
+class PlannerData(BaseModel):
+    """A frozen part of a question or a plan. A null stands for the default, and unknown keys are skipped."""
+
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False, defer_build=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_nulls(cls, data: Any) -> Any:
+        if isinstance(data, dict) and None in data.values():
+            return {key: value for key, value in data.items() if value is not None}
+        return data
+
+    def compact(self) -> dict[str, Any]:
+        """As JSON data, without the fields that have their defaults. `model_validate` reads it back."""
+        return self.model_dump(mode="json", exclude_defaults=True)
+
+
+class PartnerBelief(PlannerData):
+    chef: ChefIndex = Field(description="The partner's index in the question's chefs.")
+    role: Role | None = Field(default=None, description="The kind of work that it mostly does, if any.")
+    avoids: tuple[Role, ...] = Field(
+        default=(), max_length=3, description="Kinds of work that it cannot be counted on for."
+    )
+    pace: float = Field(default=1.0, ge=0, le=1, description="Its speed: 1 never pauses, 0 stands still.")
+    prefers: tuple[TaskName, ...] = Field(
+        default=(), max_length=MAX_LIST, description="Tasks that it likes to do."
+    )
+    knows: tuple[DishName, ...] = Field(
+        default=(),
+        max_length=MAX_LIST,
+        description="Dishes for which it seems to see orders that you cannot.",
+    )
+
+
+class HeardOrder(PlannerData):
+    dish: DishName
+    due: int | None = Field(default=None, ge=0, description="The tick in which it runs out, if known.")
+
+
+class Rule(PlannerData):
+    when: Condition = Field(
+        description="fire: something burns. food_ready: cooked food waits in a cooker. cooker_empty: "
+        "a cooker is free. order_urgent: an order has under a quarter of its time left."
+    )
+    then: Literal["do_first", "avoid"]
+    task: TaskName
+
+
+class Understood(PlannerData):
+    message: int = Field(description="The message's id. One message may have several entries.")
+    meaning: Meaning = Field(
+        description="request: do the task. forbid: never do it. allow: lifts a forbid. claim: the sender "
+        "will do it. inform: a fact, such as an order (put that in heard too). stop, go: stand still, and "
+        "carry on. why: asks what you are doing or why. abilities: asks what you can do. social: thanks or a "
+        "greeting. ambiguous: it fits several tasks, listed in options."
+    )
+    task: TaskName | None = Field(default=None, description="For request, forbid, allow and claim.")
+    count: int = Field(default=1, ge=1, le=MAX_LIST, description="How many a request asks for.")
+    options: tuple[TaskName, ...] = Field(default=(), max_length=MAX_LIST)
+
+
+class Assignment(PlannerData):
+    chef: ChefIndex
+    task: TaskName
+
+
+class Plan(PlannerData):
+    """Advice to the fast mind. Every field may be left out. A plan replaces the one before it."""
+
+    reason: str = Field(default="", max_length=MAX_TEXT, description="Why this plan, in a sentence or two.")
+    understood: tuple[Understood, ...] = Field(
+        default=(), max_length=MAX_UNDERSTOOD, description="What each of the question's messages means."
+    )
+    beliefs: tuple[PartnerBelief, ...] = Field(
+        default=(), max_length=MAX_CHEFS, description="What you believe of each partner over the longer run."
+    )
+    heard: tuple[HeardOrder, ...] = Field(
+        default=(),
+        max_length=MAX_LIST,
+        description="All open orders that you cannot see but were told of or infer. Repeat those of the last "
+        "plan that still stand.",
+    )
+    roles: tuple[Role, ...] = Field(
+        default=(),
+        max_length=3,
+        description="Your side of the division of labour: the kinds of work to prefer, if any.",
+    )
+    priorities: tuple[DishName, ...] = Field(
+        default=(),
+        max_length=MAX_LIST,
+        description="Dishes whose orders come first. Empty goes by deadlines.",
+    )
+    rules: tuple[Rule, ...] = Field(
+        default=(),
+        max_length=MAX_LIST,
+        description="Conditional rules, which the fast mind tests in every tick.",
+    )
+    next: TaskName | None = Field(
+        default=None, description="The one task to do next, if the question wants it."
+    )
+    assignments: tuple[Assignment, ...] = Field(
+        default=(),
+        max_length=MAX_CHEFS,
+        description="A task for each other chef, if the question wants them.",
+    )
+    guidelines: tuple[Line, ...] = Field(
+        default=(),
+        max_length=MAX_GUIDELINES,
+        description="Short lessons from the results so far. Repeat those of the last plan that still hold.",
+    )
+    say: str = Field(default="", max_length=MAX_TEXT, description="Something to tell the team. Mostly empty.")
+
+
+class Answer(NamedTuple):
+    """How a call to a planner ended: with a checked plan, or with an error."""
+
+    plan: Plan | None = None
+    error: str | None = None
+    seconds: float = 0.0
+    """What the call really took, or had taken when it was cached."""
+    prompt: str | None = None
+    raw: str | None = None
+    tokens_in: int | None = None
+    tokens_out: int | None = None
+    cost_usd: float | None = None
+    capped: bool = False
+    """A cap on spending was hit, which `error` names. The game ends unscored."""
+
+
+def check_plan(answer: Plan | Mapping[str, Any], world: World) -> Plan:
+    """The answer as a plan in this world's own names. Raises ValueError about the first thing wrong."""
+    try:
+        data = Plan.model_validate(answer).compact()
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise ValueError(f"{'.'.join(map(str, first['loc'])) or 'the plan'}: {first['msg']}") from None
+    return Plan.model_validate(_in_own_names(data, "", world))
+
+
+def _in_own_names(value: Any, key: str, world: World) -> Any:
+    if isinstance(value, dict):
+        return {inner: _in_own_names(each, inner, world) for inner, each in value.items()}
+    if isinstance(value, list):
+        return [_in_own_names(each, key, world) for each in value]
+    if key in ("task", "next") and not value.strip():
+        return None
+    if key in ("task", "next", "options", "prefers"):
+        return str(parse_task(value, world))
+    if key in ("dish", "priorities", "knows"):
+        if fold(value) not in world.kitchen.dishes:
+            raise ValueError(
+                f"{value!r} is not a dish in {world.name}. {suggest(value, world.kitchen.dishes)}"
+            )
+        return fold(value)
+    if key == "chef" and value >= world.chefs:
+        raise ValueError(f"there is no chef {value}: they run from 0 to {world.chefs - 1}")
+    return value

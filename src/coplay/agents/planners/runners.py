@@ -1,0 +1,154 @@
+"""Where a planner written in Python runs: in the game's process, or in the shared worker."""
+
+import itertools
+import threading
+import time
+from collections.abc import Callable, Mapping
+from concurrent.futures import Future, InvalidStateError
+from contextlib import suppress
+from functools import lru_cache
+from typing import Any, Protocol
+
+from coplay.agents.planners.builtin import planner as builtin
+from coplay.agents.planners.plan import Answer, Plan, check_plan
+from coplay.agents.planners.question import Question
+from coplay.agents.profile import BUILTIN, MODEL, Profile
+from coplay.errors import Failure
+from coplay.files.classes import instantiate
+from coplay.files.settings import milliseconds
+from coplay.worlds.kitchen import Kitchen
+from coplay.worlds.world import World
+
+Planning = Callable[[World, Question], Plan | Mapping[str, Any]]
+
+
+class Planner(Protocol):
+    def start(self) -> None:
+        """Get ready before the first tick, or raise Failure."""
+
+    def submit(self, question: Question) -> "Future[Answer]":
+        """The future always ends, and never raises."""
+
+    def close(self) -> None: ...
+
+
+def planner_for(profile: Profile, world: World, seat: int, seed: int, wall: bool) -> Planner:
+    if profile.planner == MODEL:
+        from coplay.agents.planners.llm.planner import ModelPlanner
+
+        return ModelPlanner(profile, world, seed, seat)
+    if wall:
+        return WorkerPlanner(profile.planner, world, milliseconds(profile.timeout) / 1000)
+    return InlinePlanner(profile.planner, world)
+
+
+def answered(answer: Answer) -> "Future[Answer]":
+    future: Future[Answer] = Future()
+    future.set_result(answer)
+    return future
+
+
+class InlinePlanner:
+    """For the virtual clock, which can wait."""
+
+    def __init__(self, name: str, world: World) -> None:
+        self._name, self._world = name, world
+
+    def start(self) -> None:
+        self._planning = _planning(self._name)
+
+    def submit(self, question: Question) -> "Future[Answer]":
+        return answered(_answer(self._planning, self._world, question))
+
+    def close(self) -> None:
+        pass
+
+
+class WorkerPlanner:
+    """For the wall clock. All games of a process share one worker, which starts again if it dies."""
+
+    _keys = itertools.count()
+
+    def __init__(self, name: str, world: World, timeout_s: float) -> None:
+        from coplay.agents.planners.worker import (
+            shared_worker,  # Only here, so that a headless game starts sooner.
+        )
+
+        self._name, self._timeout_s, self._key = name, timeout_s, next(self._keys)
+        self._kitchen = world.kitchen.model_dump_json()
+        self._worker = shared_worker("planner")
+
+    def start(self) -> None:
+        try:
+            self._worker.submit(_prepare, self._key, self._name, self._kitchen).result(self._timeout_s + 60)
+        except Exception as error:
+            cause = str(error) or "it gave no answer"
+            raise Failure(f"The planner {self._name} could not start in its worker: {cause}") from None
+
+    def submit(self, question: Question) -> "Future[Answer]":
+        answer: Future[Answer] = Future()
+        began = time.perf_counter()
+
+        def settle(work: "Future[Answer]") -> None:
+            error = work.exception()
+            with suppress(InvalidStateError):
+                answer.set_result(
+                    Answer(None, str(error), time.perf_counter() - began) if error else work.result()
+                )
+
+        def give_up() -> None:
+            with suppress(InvalidStateError):
+                answer.set_result(Answer(None, f"no answer within {self._timeout_s:g} s", self._timeout_s))
+                self._worker.restart()
+
+        if self._name != BUILTIN:  # The built-in planner cannot hang: it is bounded by a count of steps.
+            timer = threading.Timer(self._timeout_s, give_up)
+            timer.daemon = True
+            answer.add_done_callback(lambda _: timer.cancel())
+            # The time-out runs from when the worker is up and has come to this thought.
+            ready = self._worker.submit(_prepare, self._key, self._name, self._kitchen)
+            ready.add_done_callback(lambda _: timer.start())
+        self._worker.submit(_think, self._key, self._name, self._kitchen, question).add_done_callback(settle)
+        return answer
+
+    def close(self) -> None:
+        self._worker.submit(_forget, self._key)
+
+
+def _planning(name: str) -> Planning:
+    return builtin.plan if name == BUILTIN else instantiate(name).plan
+
+
+def _answer(planning: Planning, world: World, question: Question) -> Answer:
+    began = time.perf_counter()
+    if planning is builtin.plan:
+        return Answer(builtin.plan(world, question), None, time.perf_counter() - began)
+    try:
+        return Answer(check_plan(planning(world, question), world), None, time.perf_counter() - began)
+    except (Exception, SystemExit) as error:
+        return Answer(None, f"{type(error).__name__}: {error}"[:500], time.perf_counter() - began)
+
+
+# The rest runs in the worker.
+
+_plannings: dict[int, Planning] = {}
+
+
+@lru_cache(maxsize=32)
+def _world(kitchen: str) -> World:
+    return World(Kitchen.model_validate_json(kitchen))
+
+
+def _prepare(key: int, name: str, kitchen: str) -> None:
+    if key not in _plannings:
+        _plannings[key] = _planning(name)
+        builtin.warm_up(_world(kitchen))
+
+
+def _think(key: int, name: str, kitchen: str, question: Question) -> Answer:
+    _prepare(key, name, kitchen)
+    return _answer(_plannings[key], _world(kitchen), question)
+
+
+def _forget(key: int) -> None:
+    _plannings.pop(key, None)

@@ -1,0 +1,1 @@
+"""Personas fitted to recordings of people."""

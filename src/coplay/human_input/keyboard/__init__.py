@@ -1,0 +1,1 @@
+"""A person at a keyboard: key maps, held keys and hotkeys."""

@@ -1,0 +1,1 @@
+"""A stand-in for a person: the fast mind, with a person's limits and talk."""

@@ -1,0 +1,84 @@
+"""A persona: all the settings of a proxy, and how they are read from a file."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator
+
+from coplay.errors import BadInput
+from coplay.files.settings import Folded, fold, read_toml, validate
+from coplay.files.shipped import find
+from coplay.human_input.proxy.limits import Limits
+from coplay.human_input.proxy.phrases import Phrases
+from coplay.human_input.proxy.talk_settings import TalkSettings
+from coplay.worlds.tasks import Role
+
+FORMAT = 1
+_LONGEST_CHAIN = 16
+
+
+def _listed(value: Any) -> Any:
+    """A seat option cannot hold a comma, so there a list is written `cook+serve`."""
+    return [part for part in value.split("+") if part.strip()] if isinstance(value, str) else value
+
+
+class Persona(Limits, TalkSettings):
+    """It names no file, so it can be pickled, and rebuilt from a recording's header."""
+
+    format: Literal[1] = 1
+    kind: Annotated[Literal["persona"], Folded] = "persona"
+    about: str = ""
+    moves: Annotated[Literal["planned", "random", "none"], Folded] = "planned"
+    roles: Annotated[tuple[Annotated[Role, Folded], ...], BeforeValidator(_listed)] = ()
+    """It does only the work of one role at a time, each for an equal part of the game. Empty is all work."""
+
+
+def load_persona(path: Path, options: Mapping[str, Any] | None = None) -> Persona:
+    """The persona in a file, with a seat's options laid over it."""
+    return persona_from(_table(path, ()), options or {}, f"Seat {path.stem!r}")
+
+
+def persona_from(settings: Mapping[str, Any], options: Mapping[str, Any], where: str) -> Persona:
+    """The persona with these resolved settings, and a seat's options laid over them."""
+    given = _with_phrases({fold(key): value for key, value in options.items()}, Path(), where)
+    return validate(Persona, {**settings, **given}, where)
+
+
+def _table(path: Path, heirs: tuple[Path, ...]) -> dict[str, Any]:
+    """A file's settings, over those of the persona that it is `like`."""
+    if len(heirs) > _LONGEST_CHAIN:
+        raise BadInput(
+            f"{heirs[0]}: like: these personas are like each other in a circle. Remove one `like`."
+        )
+    table = read_toml(path)
+    if fold(table.get("kind")) != "persona":
+        raise BadInput(f'{path}: this is not a persona. One begins with kind = "persona".')
+    if isinstance(version := table.get("format"), int) and version > FORMAT:
+        raise BadInput(
+            f"{path}: the persona is in format {version}, and this coplay reads up to format {FORMAT}. "
+            "Upgrade coplay."
+        )
+    table = _with_phrases(table, path.parent, path)
+    if (like := table.pop("like", None)) is not None:
+        parent = _named(like, "human_input", "persona", path.parent, f"{path}: like")
+        table = _table(parent, (*heirs, path)) | {"about": ""} | table
+    validate(Persona, table, path)
+    return table
+
+
+def _with_phrases(table: dict[str, Any], beside: Path, where: object) -> dict[str, Any]:
+    """The table with the phrases themselves in place of their file's name."""
+    if isinstance(name := table.get("phrases", {}), Mapping):
+        return table
+    path = _named(name, "human_input/phrases", "phrase set", beside, f"{where}: phrases")
+    return table | {"phrases": validate(Phrases, read_toml(path), path)}
+
+
+def _named(name: object, folder: str, noun: str, beside: Path, where: str) -> Path:
+    if not isinstance(name, str):
+        raise BadInput(f"{where}: give a shipped name or a file, in quotes.")
+    try:
+        return find(name, folder, noun, beside)
+    except BadInput as error:
+        raise BadInput(f"{where}: {error}") from None

@@ -1,0 +1,52 @@
+"""How a proxy puts a message: in which form, and at what cost in time."""
+
+from random import Random
+
+from coplay.human_input.proxy.talk_settings import TalkSettings
+from coplay.match.view import View
+from coplay.teamwork.messages import Message
+from coplay.teamwork.settings import route
+from coplay.worlds.state import Order
+from coplay.worlds.tasks import Task
+from coplay.worlds.world import World
+
+LETTERS_A_WORD = 5
+
+
+class ProxyWording:
+    """Each method gives None for what cannot be said, or would reach nobody."""
+
+    def __init__(self, manners: TalkSettings, key_seconds: float, world: World, chance: Random) -> None:
+        self._manners, self._key_seconds, self._world, self._chance = manners, key_seconds, world, chance
+
+    def pressing(self, message: Message, view: View) -> Message | None:
+        """The message with the time that it takes: one key, and the typing of a chat or a comment."""
+        # A seat is not told of the seats that have no chef, but for a lead, so one more stands for them.
+        seats = max(
+            len(view.state.chefs) + (message.kind == "ask"), view.teamwork.lead or 0, (message.to or 0) + 1
+        )
+        if not route(message._replace(sender=view.seat), view.teamwork, [True] * seats):
+            return None
+        letters = len(message.text) if message.kind in ("chat", "comment") else 0
+        typing = letters / LETTERS_A_WORD / self._manners.typing_wpm * 60
+        return message._replace(seconds=round(self._key_seconds + typing, 3))
+
+    def telling(self, order: Order, view: View) -> Message | None:
+        seconds = ((order.due or 0) - view.now) * self._world.tick_ms / 1000
+        text = self._manners.phrases.telling(order.dish, seconds, self._chance)
+        return self._worded(
+            Message("inform", task=str(Task("make", order.dish)), value=order.due), text, view
+        )
+
+    def asking(self, task: Task, seat: int, view: View) -> Message | None:
+        text = self._manners.phrases.asking(task, self._world, self._chance)
+        return self._worded(Message("request", task=str(task), to=seat), text, view)
+
+    def _worded(self, message: Message, text: str, view: View) -> Message | None:
+        if self._manners.speech == "silent":
+            return None
+        if view.teamwork.channel == "pool":
+            return self.pressing(Message("post", task=message.task), view)
+        if self._manners.speech == "structured":
+            return self.pressing(message, view)
+        return self.pressing(Message("chat", text, to=message.to), view) if text else None

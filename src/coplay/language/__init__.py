@@ -1,0 +1,1 @@
+"""From English to typed messages."""

@@ -1,0 +1,42 @@
+"""A guest's turn as it may go into the recording, which measures and the replay viewer trust."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, Field, TypeAdapter, ValidationError
+
+from coplay.agents.planners.plan import TaskName, check_plan
+from coplay.match.turns import checked_turn
+from coplay.match.view import Note, Turn
+from coplay.worlds.world import World
+
+
+class _Rules(BaseModel):
+    kind: Literal["rules"]
+    tasks: Annotated[list[TaskName], Field(max_length=256)]
+
+
+class _Proposal(BaseModel):
+    kind: Literal["proposal"]
+    task: TaskName
+    outcome: TaskName
+
+
+_MEASURED: TypeAdapter[_Rules | _Proposal] = TypeAdapter(_Rules | _Proposal)
+
+
+def vetted(turn: Turn, world: World) -> Turn:
+    """Raises ValueError if the turn is past a limit, or has a plan that is not one."""
+    turn = checked_turn(turn, world)
+    thoughts = tuple(
+        each._replace(plan=check_plan(each.plan, world).compact()) if each.plan else each
+        for each in turn.thoughts
+    )
+    return turn._replace(thoughts=thoughts, notes=tuple(map(_note, turn.notes)))
+
+
+def _note(note: Note) -> dict[str, Any]:
+    """Any note but those that measures take from an agent is wrapped, lest it pass for the host's."""
+    try:
+        return _MEASURED.validate_python(note).model_dump()
+    except ValidationError:
+        return {"kind": "guest", "note": note}

@@ -1,0 +1,160 @@
+"""The sections that account for the games: time, beliefs, thoughts and their cost, talk, and one game."""
+
+from collections import Counter
+
+from coplay.errors import BadInput
+from coplay.measures.statistics import Floats
+from coplay.reports import charts
+from coplay.reports.blocks import (
+    NOTHING,
+    Block,
+    Chart,
+    Section,
+    Table,
+    TableCell,
+    count,
+    heading,
+    number,
+    without_empty_columns,
+)
+from coplay.reports.comparisons import axis_of, label
+from coplay.reports.outcomes import planners_of
+from coplay.reports.results import Group, Results
+from coplay.reports.timeline import timeline
+
+_MOST_BARS = 44
+_MOST_COLUMNS = 10
+_TALK = ("messages", "initiative_entropy", "requests", "requests_done", "request_ack_s", "request_done_s")
+_CONTROL = (
+    *("announcements_kept", "rule_violations", "questions_answered", "halts", "proposals_accepted"),
+    *("feedback_s", "interventions"),
+)
+
+
+def time_use(results: Results) -> Section:
+    axis, pooled = axis_of(results), len(results.played) > _MOST_BARS
+    rows: dict[str, dict[str, Counter[str]]] = {}
+    for group in results.played:
+        level = f" · {axis.key} {level}" if axis.key and (level := axis.level_of(group)) else ""
+        row = rows.setdefault(group.team + level if pooled else label(results, group), {})
+        for side, time in group.time.items():
+            row.setdefault(side, Counter()).update(time)
+    caption = (
+        "Shares of ticks. Working is using a station with effect, and blocked is a step that was prevented."
+    )
+    caption += " Kitchens and the other settings are pooled." * pooled
+    return Section(
+        "Where the time went", [Chart("time", charts.time_shares(list(rows.items())[:200]), caption)]
+    )
+
+
+def beliefs(results: Results) -> Section:
+    teams: dict[str, Floats] = {}
+    for group in results.played:
+        if group.horizons.any():
+            teams[group.team] = teams.get(group.team, 0) + group.horizons
+    if not teams:
+        return Section("Belief accuracy", ["No agent declared a belief about where its partner was going."])
+    rows = []
+    for team, tallies in teams.items():
+        ticks, right, nearest = tallies.sum(axis=0)
+        roles = [group.mean("role_accuracy") for group in results.played if group.team == team]
+        known = [role for role in roles if role is not None]
+        role = sum(known) / len(known) if known else None
+        rows.append([team, count(ticks), number(right / ticks), number(nearest / ticks), number(role)])
+    caption = (
+        "How often an agent's best guess named the station that its partner used next, in all its games."
+    )
+    if any(kind == "proxy" for group in results.played for _, kind in group.seats):
+        caption += " On proxies this is optimistic, since they share the agent's skills."
+    head = ("Team", "Guesses", "Goal accuracy", "Nearest suitable station", "Role accuracy")
+    chart = Chart(
+        "beliefs", charts.guesses(teams, list(dict.fromkeys(group.team for group in results.played))), caption
+    )
+    return Section("Belief accuracy", [chart, without_empty_columns(Table(head, rows))])
+
+
+def thoughts(results: Results) -> Section:
+    groups = [group for group in results.played if group.totals]
+    title = "Thoughts, tokens and cost"
+    if not groups:
+        return Section(title, ["No seat had a slow mind, so there were no thoughts, tokens or cost."])
+    head = ["Condition", "Planner", "Asked", "Applied", "Dropped", "Failed"]
+    head += ["Effective latency (s)", "Plan age (s)", "Tokens in", "Tokens out", "Cost (USD)"]
+    caption = (
+        "Totals over each condition's games. Effective latency runs from question to answer in whole ticks: "
+        "each game's median, averaged."
+    )
+    table = Table(head, [_thought_row(results, group) for group in groups], caption, words=2)
+    blocks: list[Block] = [without_empty_columns(table)]
+    if not any("tokens_in" in group.totals for group in groups):
+        blocks.append("No tokens were reported and nothing was charged: only a language model uses tokens.")
+    elif not any("cost_usd" in group.totals for group in groups):
+        blocks.append("The model has no known price, so there is no cost to give.")
+    errors: Counter[str] = sum((group.errors for group in groups), Counter())
+    if errors:
+        rows = [[cause, count(times)] for cause, times in errors.most_common(10)]
+        blocks.append(Table(("Why thoughts failed", "Thoughts"), rows))
+    return Section(title, blocks)
+
+
+def delays(results: Results) -> Section:
+    caption = "The mean delay of the seats that have one, once it is rounded up to whole ticks."
+    return Section(
+        "Effective delays", _means(results, ("see_delay_s", "act_delay_s", "say_delay_s"), caption)
+    )
+
+
+def talk(results: Results) -> Section:
+    spoke = any(
+        group.mean(name) for group in results.played for name in ("messages", "interventions", "halts")
+    )
+    caption = (
+        "Means over the games in which each measure applies. "
+        "Within a game, counts are summed over the seats, and times and shares averaged."
+    )
+    tables = _means(results, _TALK + _CONTROL, caption) if spoke else []
+    if tables and len(tables[0].head) > _MOST_COLUMNS:
+        tables = [*_means(results, _TALK, ""), *_means(results, _CONTROL, caption)]
+    return Section("Talk and workload", tables)
+
+
+def one_game(results: Results) -> Section:
+    """The middle condition of the first team that thinks and talks: chosen by place, never by result."""
+    groups = [group for group in results.played if group.totals] or results.played
+    groups = [group for group in groups if group.mean("messages")] or groups
+    groups = [group for group in groups if (group.world, group.team) == (groups[0].world, groups[0].team)]
+    group = groups[len(groups) // 2]
+    try:
+        blocks = timeline(group.example) if group.example else []
+    except BadInput as error:
+        blocks = [str(error)]
+    return Section("One game", [f"The first game of {label(results, group)}.", *blocks])
+
+
+def _thought_row(results: Results, group: Group) -> list[str | TableCell]:
+    totals = group.totals
+    failed, cost = totals.get("thoughts_failed"), totals.get("cost_usd")
+    median, highest = group.mean("latency_p50_s"), group.mean("latency_p95_s")
+    return [
+        label(results, group),
+        planners_of([group]).removesuffix(" (not a language model)"),
+        *(count(totals.get(f"thoughts_{fate}")) for fate in ("asked", "applied", "dropped")),
+        TableCell(count(failed), strong=bool(failed)),
+        TableCell(number(median), "" if highest == median else f"p95 {number(highest)}"),
+        number(group.mean("plan_age_s")),
+        count(totals.get("tokens_in")),
+        count(totals.get("tokens_out")),
+        NOTHING if cost is None else f"{cost:,.4f}",
+    ]
+
+
+def _means(results: Results, names: tuple[str, ...], caption: str) -> list[Table]:
+    """A table of those measures that are not nothing in every condition."""
+    shown = [name for name in names if any(group.mean(name) for group in results.played)]
+    shown += [name for name in ("rule_violations",) if name in names and name not in shown]
+    rows = [
+        [label(results, group), *(number(group.mean(name)) for name in shown)] for group in results.played
+    ]
+    table = without_empty_columns(Table(["Condition", *map(heading, shown)], rows, caption))
+    return [table] if len(table.head) > 1 else []

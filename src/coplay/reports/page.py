@@ -1,0 +1,130 @@
+"""Puts the sections together into report.html, and saves each chart beside it."""
+
+import re
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup, escape
+
+from coplay.files.saving import save
+from coplay.reports import diagnostics
+from coplay.reports.blocks import Block, Chart, Code, Section, Table, Tile, count
+from coplay.reports.comparisons import label
+from coplay.reports.outcomes import Outcomes, planners_of
+from coplay.reports.results import Group, Results
+from coplay.reports.style import as_pdf, as_svg, styled
+from coplay.version import VERSION
+
+
+def write_report(results: Results, folder: Path, more: Callable[[], Sequence[Section]] = tuple) -> Path:
+    """Write report.html and charts/. `more` makes further sections, which follow the paired differences."""
+    with styled():
+        sections = [section for section in _sections(results, more()) if section.blocks]
+        svgs = {}
+        for chart in (block for section in sections for block in section.blocks if isinstance(block, Chart)):
+            svgs[chart.name] = as_svg(chart.figure)
+            save(folder / "charts" / f"{chart.name}.svg", svgs[chart.name])
+            save(folder / "charts" / f"{chart.name}.pdf", as_pdf(chart.figure))
+    environment = Environment(
+        loader=PackageLoader(__package__, "."), autoescape=True, undefined=StrictUndefined, trim_blocks=True
+    )
+    environment.filters |= {"prose": _prose, "kind": lambda block: type(block).__name__}
+    page = environment.get_template("page.html").render(
+        results=results,
+        facts=_facts(results),
+        warnings=warnings_of(results),
+        sections=sections,
+        svgs={name: Markup(_with_own_ids(svg, name)) for name, svg in svgs.items()},
+    )
+    save(folder / "report.html", page)
+    return folder / "report.html"
+
+
+def _sections(results: Results, more: Sequence[Section]) -> list[Section]:
+    if not results.played:
+        return [*more, _failures(results), _repeating(results)]
+    outcomes = Outcomes(results)
+    return [
+        outcomes.score(),
+        outcomes.differences(),
+        *more,
+        outcomes.chosen(),
+        outcomes.fluency(),
+        diagnostics.time_use(results),
+        diagnostics.beliefs(results),
+        diagnostics.thoughts(results),
+        diagnostics.delays(results),
+        diagnostics.talk(results),
+        diagnostics.one_game(results),
+        _failures(results),
+        _repeating(results),
+    ]
+
+
+def _facts(results: Results) -> list[Tile]:
+    games = sum(group.games for group in results.groups)
+    distinct = sum(group.distinct for group in results.groups)
+    planner, _, remark = planners_of(results.groups).partition(" (") if results.played else ("none", "", "")
+    if "," in remark:
+        planner, remark = planners_of(results.groups), ""
+    asked = f"of {count(results.total('thoughts_asked'))} asked"
+    return [
+        Tile("Games scored", count(games), f"{count(distinct)} distinct, {count(results.failed)} failed"),
+        Tile(
+            "Conditions",
+            count(len(results.groups)),
+            f"on {count(results.units)} {results.unit}{'s' * (results.units != 1)}",
+        ),
+        Tile("Planner", planner, remark.removesuffix(")")),
+        Tile("Thoughts failed", count(results.total("thoughts_failed")), asked),
+    ]
+
+
+def warnings_of(results: Results) -> list[str]:
+    """What a reader must know before believing any number."""
+    warnings = []
+    if failed := results.total("thoughts_failed"):
+        worst = max(results.groups, key=_failed_share)
+        warnings.append(
+            f"{count(failed)} of {count(results.total('thoughts_asked'))} thoughts failed, and "
+            f"{_failed_share(worst):.0%} in {label(results, worst)}. A failed thought gives no plan, "
+            "so these scores show failure as well as latency."
+        )
+    if results.failed:
+        warnings.append(f"Games that failed, and are in no mean: {count(results.failed)}.")
+    if results.unplayed:
+        warnings.append(f"Games not yet played: {count(results.unplayed)}. Run the sweep again to finish it.")
+    return warnings
+
+
+def _failed_share(group: Group) -> float:
+    return group.totals.get("thoughts_failed", 0) / (group.totals.get("thoughts_asked") or 1)
+
+
+def _failures(results: Results) -> Section:
+    caption = "results.csv lists them all." if results.failed > len(results.failures) else ""
+    table = Table(("Game", "Cause"), results.failures, caption, words=2)
+    return Section("Failed games", [table] if results.failed else [])
+
+
+def _repeating(results: Results) -> Section:
+    versions = ", ".join(f"{name} {version}" for name, version in results.versions.items())
+    blocks: list[Block] = [
+        f"Played with: {versions}. Measured by coplay {VERSION}. "
+        "The first line of each recording holds its whole kitchen and every setting of its seats."
+    ]
+    if results.source:
+        blocks += [f"Save these settings in a file, and run `{results.command}`.", Code(results.source)]
+    return Section("Settings and versions", blocks)
+
+
+def _prose(text: str) -> Markup:
+    """Escaped, with `names` set as code."""
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))
+
+
+def _with_own_ids(svg: str, name: str) -> str:
+    """Several charts on one page must not share an id. Only tags are changed, never a chart's text."""
+    prefix = re.sub(r"\W", "-", name)
+    return re.sub(r"<[^>]+>", lambda tag: re.sub(r'( id="|href="#|url\(#)', rf"\g<1>{prefix}-", tag[0]), svg)

@@ -1,0 +1,101 @@
+"""From a job to this tick's action: what the paths need to know of a chef, and the way out of stand-offs."""
+
+from functools import partial
+from random import Random
+
+from coplay.skills.navigation.floor import FAR, Floor
+from coplay.skills.navigation.paths import Leg, Walker
+from coplay.skills.partners.hypotheses import is_usable
+from coplay.skills.scheduling.jobs import Stop, load_of
+from coplay.worlds.rng import derive
+from coplay.worlds.state import STEPS, Action, Chef, Pos, State
+
+LONGEST_WAIT = 10
+"""Waits and work are cut to this many ticks, since nobody's path is known for longer."""
+PATIENCE = 4
+"""Ticks on one cell without getting nearer, after which chance may break a stand-off."""
+HOPELESS = 40
+"""Ticks without getting nearer, after which there is taken to be no way."""
+_INTERACT = Action.INTERACT
+_walker = partial(tuple.__new__, Walker)
+
+
+def walker_of(
+    floor: Floor, state: State, body: Chef, stops: tuple[Stop, ...], pause: int = 0, stubborn: bool = False
+) -> Walker:
+    """A chef with its next two stations, and when they can be used."""
+    pos, facing, holds = body
+    faced = floor.world.faced[pos][facing]
+    if not stops or floor.room[pos] not in floor.rooms_at.get(stops[0].station, ()):
+        return Walker(pos, faced, (), pause, stubborn)
+    legs: tuple[Leg, ...] = ()
+    items = state.items
+    for station, work in stops[:2]:
+        wait = 0
+        if station in items and (due := items[station].due) and due > state.tick:
+            wait = min(due - state.tick, LONGEST_WAIT)
+        legs += ((station, wait, work if work < LONGEST_WAIT else LONGEST_WAIT),)
+    station, wait, work = legs[0]
+    if is_usable(floor.world.stations[station], load_of(holds), items.get(station)):
+        return _walker((pos, faced, legs, pause, stubborn, False))
+    return Walker(pos, faced, ((station, wait + 1, work),), pause, stubborn, True)
+
+
+def may_follow_on(state: State, chef: int, cooker: Pos) -> bool:
+    """Whether the chef faces a cooker that one who acts earlier in this tick may empty."""
+    there = state.items.get(cooker)
+    if state.chefs[chef].faced != cooker or there is None or there.due is None or there.due > state.tick:
+        return False
+    return any(body.faced == cooker for body in state.chefs[:chef])
+
+
+class StandOff:
+    """Notices that a chef gets no nearer to its station, and then has it step about by seeded chance."""
+
+    def __init__(self, seed: int) -> None:
+        self._seed = seed
+        self.bumps = 0
+        """Ticks in a row in which a partner has blocked the chef's step."""
+        self._station: Pos | None = None
+        self._nearest = FAR
+        self._tries = 0
+        self._cell: Pos | None = None
+        self._still = 0
+        self._steps = 0
+
+    @property
+    def hopeless(self) -> bool:
+        """Whether the chef has long got no nearer, as in a corridor in which nobody can pass."""
+        return self._tries > HOPELESS
+
+    def amend(self, floor: Floor, state: State, me: Walker, action: Action) -> Action:
+        came_from, self._cell = self._cell, me.pos
+        self._still = self._still + 1 if me.pos == came_from else 0
+        if action == _INTERACT or not me.legs:
+            self._station, self._tries, self._steps = None, 0, 0
+        elif self._is_getting_on(floor, me):
+            self._tries = self._steps = 0
+        else:
+            self._tries += 1
+        if self._tries <= PATIENCE and self.bumps < 2:
+            return action
+        chance = Random(derive(self._seed, state.tick))
+        if self.bumps >= 2 and chance.random() < 0.5:
+            return Action.STAY
+        if self._steps:
+            self._steps -= 1
+        elif (self._still > PATIENCE or self._tries > 6 * PATIENCE) and chance.random() < 0.3:
+            self._steps = chance.randrange(1 + min(self._tries // 4, 6))
+        else:
+            return action
+        taken = [came_from, *(body.pos for body in state.chefs)]
+        ways = [way for way in STEPS if floor.world.moves[me.pos][way] not in taken]
+        return chance.choice(ways or [Action.STAY])
+
+    def _is_getting_on(self, floor: Floor, me: Walker) -> bool:
+        station, wait, _ = me.legs[0]
+        ticks = 0 if me.faced == station else floor.trips[me.pos, station][0]
+        if station == self._station and ticks >= self._nearest and not (wait and ticks <= wait + 2):
+            return False
+        self._station, self._nearest = station, ticks
+        return True

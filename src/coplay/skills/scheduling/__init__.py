@@ -1,0 +1,1 @@
+"""What each chef should do: from orders to goals, to needs, to jobs."""

@@ -1,0 +1,169 @@
+"""Which dishes to work on, and in what order."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from coplay.skills.scheduling.reach import Reach
+from coplay.skills.steering import Steering
+from coplay.worlds.state import BATCH, PLATE, Item, Mix, Order, State
+
+SPARE = 2
+"""For so many dishes, the parts that keep are made ahead of any order."""
+SOON = 60
+"""Within so many ticks of a fire, the dish that takes the food comes first."""
+KEEP = 0.3
+"""Food is put on only if the work before its dish takes less than this share of the time until it burns."""
+HOPE = 0.5
+"""An order is hopeless if it would be late even with this share of its estimated work."""
+
+
+class Goal(NamedTuple):
+    dish: str
+    ordered: bool = True
+    """If not, only its lasting parts are made, ahead of an order."""
+    lesser: bool = False
+    """Other dishes have been asked for, and come first."""
+    far: bool = False
+    """The team will not get to it before food that is put on now has burnt."""
+
+
+@lru_cache(maxsize=4096)
+def less(whole: Mix, part: Mix) -> Mix | None:
+    """What `whole` has beyond `part`, or None if `part` is not within it."""
+    rest = list(whole)
+    for food in part:
+        if food not in rest:
+            return None
+        rest.remove(food)
+    return tuple(rest)
+
+
+def goals_of(reach: Reach, state: State, steering: Steering, end: int, hands: float) -> tuple[Goal, ...]:
+    """The dishes worth working on, the most pressing first. `hands` is how many chefs' work the team does."""
+    things = [*state.items.values(), *(chef.holds for chef in state.chefs if chef.holds)]
+    timed = [
+        order for order in state.orders if order.due is not None and _is_possible(reach, order.dish, things)
+    ]
+    goals = _by_deadline(reach, hands, timed, things, end)
+    if not reach.floor.world.book.sources:
+        goals += map(Goal, _standing(reach, len(state.chefs), things, steering.dishes))
+    asked = [task.thing for task in steering.first if task.verb in ("make", "serve") and task.thing]
+    goals += [Goal(dish) for dish in asked if all(goal.dish != dish for goal in goals)]
+    if wishes := [*asked, *steering.dishes]:
+        goals = [Goal(goal.dish, True, goal.dish not in wishes) for goal in goals]
+        goals.sort(key=lambda goal: wishes.index(goal.dish) if goal.dish in wishes else len(wishes))
+    if reach.floor.world.book.sources:
+        goals = _paced(reach, _burning_first(reach, state, goals), hands, things)
+        goals += [Goal(dish, False) for dish in _ranked(reach, len(state.chefs))[:SPARE]]
+    return tuple(goals)
+
+
+def _burning_first(reach: Reach, state: State, goals: list[Goal]) -> list[Goal]:
+    """The goals, led by those that take food out of cookers in which it would burn."""
+    stations = reach.floor.world.stations
+    burning = sorted(
+        (item.due + burns, item.name)
+        for pos, item in state.items.items()
+        if item.due is not None and (burns := stations[pos].burns_after)
+    )
+    first, rest = [], list(goals)
+    for ticks, food in burning:
+        if ticks < SOON and (taker := next((goal for goal in rest if food in reach.parts[goal.dish]), None)):
+            first.append(taker)
+            rest.remove(taker)
+    return first + rest
+
+
+def _paced(reach: Reach, goals: list[Goal], hands: float, things: list[Item]) -> list[Goal]:
+    spare, clock, paced = list(things), 0.0, []
+    for goal in goals:
+        paced.append(Goal(goal.dish, True, goal.lesser, clock > reach.keeps[goal.dish] * KEEP))
+        clock += _remaining(reach, goal.dish, spare)[0] / hands
+    return paced
+
+
+def _is_possible(reach: Reach, dish: str, things: list[Item]) -> bool:
+    if dish in reach.dishes:
+        return True
+    made = [food for item in things for food in (item.name, *item.mix)]
+    return all(part in made or reach.origins(part) for part in reach.parts[dish])
+
+
+def _by_deadline(reach: Reach, chefs: float, orders: list[Order], things: list[Item], end: int) -> list[Goal]:
+    """The orders by deadline. Where they cannot all be filled, the least rewarding give way (Moore 1968)."""
+    cost = max((source.expired_cost for source in reach.floor.world.book.sources.values()), default=0)
+    queue = sorted(orders, key=lambda order: order.due or 0)
+    late: list[Order] = []
+    while True:
+        spare, clock, rates = list(things), 0.0, []
+        for order in queue:
+            due = min(order.due or 0, end)
+            labour, wait = _remaining(reach, order.dish, spare)
+            clock += labour / chefs
+            rates.append((order.pays + (cost if due < end else 0)) / labour)
+            if (hopeless := max(wait, HOPE * labour / chefs) >= due) or clock >= due:
+                dropped = queue.pop(len(rates) - 1 if hopeless else rates.index(min(rates)))
+                late += [] if hopeless else [dropped]
+                break
+        else:
+            return [Goal(order.dish) for order in [*queue, *late] or orders[-1:]]
+
+
+def _remaining(reach: Reach, dish: str, spare: list[Item]) -> tuple[float, int]:
+    """The ticks of work left in a dish, and those that it needs at least. It uses up `spare`."""
+    parts = reach.parts[dish]
+    plates = [item for item in spare if item.name == PLATE and item.mix and less(parts, item.mix) is not None]
+    plate = max(plates, key=lambda item: (reach.worth[item.mix], item.mix), default=None)
+    missing = less(parts, plate.mix if plate else ()) or ()
+    if plate:
+        spare.remove(plate)
+    labour, wait = 1 + reach.plating.get(dish, 0) * (len(missing) + (not plate)) / (len(parts) + 1), 0
+    for part in missing:
+        if made := [item for item in spare if item.name == part]:
+            spare.remove(soonest := min(made, key=lambda item: item.due or 0))
+            wait = max(wait, (soonest.due or 0) + 3)
+        elif reach.origins(part):
+            labour += reach.making[part]
+            if part in reach.tasks and reach.tasks[part].verb == "cook":
+                wait = max(wait, reach.kitchen.recipes[part].ticks + 6)
+    return labour, wait
+
+
+@lru_cache(maxsize=64)
+def _ranked(reach: Reach, chefs: int) -> tuple[str, ...]:
+    """The dishes that can be served, by the points a tick that making nothing else would earn."""
+
+    def rate(dish: str) -> float:
+        labour = reach.plating[dish] + sum(reach.making[part] for part in reach.parts[dish])
+        cookers = min(
+            (len(reach.origins(part)) for part in reach.parts[dish] if part in reach.tasks), default=1
+        )
+        ticks = max(labour / chefs, (reach.cooking(dish) + 0.7 * labour / chefs) / cookers)
+        return reach.kitchen.dishes[dish].pays / ticks
+
+    return tuple(sorted(reach.dishes, key=rate, reverse=True))
+
+
+def _standing(reach: Reach, chefs: int, things: list[Item], wished: tuple[str, ...]) -> list[str]:
+    """With standing orders: the best end for all that is begun, then the best dish again and again."""
+    ranked = _ranked(reach, chefs)
+    ranked = (*(dish for dish in wished if dish in ranked), *ranked)
+    menu = (*ranked, *reach.parts)
+    begun = []
+    for item in things:
+        if item.name == BATCH:
+            recipes = reach.kitchen.recipes
+            fits = (
+                dish
+                for dish in menu
+                for part in reach.parts[dish]
+                if part in recipes and less(recipes[part].takes, item.mix) is not None
+            )
+            begun.append((2, -len(item.mix), next(fits, "")))
+        elif item.due is not None:
+            begun.append((1, item.due, next((dish for dish in menu if item.name in reach.parts[dish]), "")))
+        elif item.mix:
+            fits = (dish for dish in menu if less(reach.parts[dish], item.mix) is not None)
+            begun.append((0, 0, reach.floor.world.dish_of.get(item.mix) or next(fits, "")))
+    again = max(chefs, min(len(reach.floor.world.cookers), 2 * chefs))
+    return [dish for *_, dish in sorted(begun) if dish] + list(ranked[:1]) * again

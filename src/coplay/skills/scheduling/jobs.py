@@ -1,0 +1,67 @@
+"""What a chef is set to do: a short run of stations, each to be used once."""
+
+from typing import NamedTuple
+
+from coplay.worlds.state import Item, Pos
+from coplay.worlds.tasks import Task
+
+Load = tuple[str, ...]
+"""An item without its identity: its name, then what is on it. Empty hands are ()."""
+
+
+def load_of(item: Item | None) -> Load:
+    return (item.name,) + item.mix if item else ()  # noqa: RUF005 (quicker)
+
+
+def item_of(load: Load) -> Item:
+    return Item(0, load[0], tuple(Item(0, part) for part in load[1:]), load[1:])
+
+
+class Need(NamedTuple):
+    """Somebody should use one of `targets` with `load` in hand. With no targets, any free counter will do."""
+
+    task: Task
+    load: Load
+    targets: tuple[Pos, ...]
+    rank: float
+    """The place of its goal in the queue. Lower is more pressing."""
+    ready: int = 0
+    """The first tick in which the target can be used."""
+    work: int = 1
+    """Interactions at the target."""
+    then: tuple[tuple[Pos, ...], ...] = ()
+    """Where the same chef goes on to, with what it then holds."""
+    source: Pos | None = None
+    """Set if the load must come from this very station."""
+    waits: bool = False
+    """The target is a cooker that must first be emptied."""
+
+
+class Stop(NamedTuple):
+    station: Pos
+    work: int = 1
+    """Interactions there."""
+
+
+class Job(NamedTuple):
+    """A piece of a task that one chef does in one go."""
+
+    task: Task
+    station: Pos
+    """The next station to use."""
+    load: Load = ()
+    """What the chef has in hand for that. With anything else in hand, the job is spent."""
+    stops: tuple[Stop, ...] = ()
+    """That station and those after it."""
+    need: Need | None = None
+    """What the job is for. None if it only frees the hands."""
+
+    def dated(self, tick: int) -> "Job":
+        """With the need's `ready` as a tick of the game, for a job that was dealt in this tick."""
+        need = self.need
+        return Job(*self[:4], Need(*need[:4], need.ready + tick, *need[5:])) if need and need.ready else self
+
+    def after(self, load: Load) -> "Job | None":
+        """What is left once the chef has used the station, and so holds `load`."""
+        rest = self.stops[1:]
+        return Job(self.task, rest[0].station, load, rest, self.need) if rest else None

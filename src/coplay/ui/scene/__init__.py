@@ -1,0 +1,1 @@
+"""What is shown, as plain data that the window and the browser both paint."""

@@ -1,0 +1,293 @@
+"""What one seat sees, as plain data that any painter can draw with no knowledge of the rules.
+
+`stage` is the part that never changes, and `Scenes.see` gives the rest for each tick. Both can go straight to
+`json.dumps`, where the named tuples become arrays. Sprites are named as in `ui.atlas`.
+"""
+
+from collections import deque
+from collections.abc import Collection, Sequence
+from typing import NamedTuple, TypedDict
+
+from coplay.human_input.keyboard.hotkeys import spoken
+from coplay.match.view import Frame, View
+from coplay.teamwork.messages import Message
+from coplay.teamwork.proposals import still_open
+from coplay.teamwork.settings import Teamwork
+from coplay.ui.scene.items import Arranger, Bar, PlacedSprite
+from coplay.ui.scene.talk import words
+from coplay.worlds.numbering import seat_number
+from coplay.worlds.state import PLATE, Event, Order, Pos, State
+from coplay.worlds.world import World
+
+WATCHER = -1
+"""The seat in the view of somebody who only looks on."""
+POP_MS = 1400
+_BUBBLE_MS = 3000
+_CHAT_LINES = 12
+_EFFECTS = {"worked": "sign/chop", "made": "sign/sparkle", "served": "sign/sparkle", "doused": "sign/foam"}
+
+
+class Stage(TypedDict):
+    width: int
+    height: int
+    tick_ms: int
+    tiles: list[PlacedSprite]
+
+
+class Pop(NamedTuple):
+    """Points that float up from (x, y), and fade out at the age of POP_MS."""
+
+    x: float
+    y: float
+    text: str
+    good: bool
+    age_ms: int
+
+
+class Bubble(NamedTuple):
+    """Words whose tail points at (x, y). It glides as a thing does."""
+
+    x: float
+    y: float
+    dx: int
+    dy: int
+    text: str
+    chef: int
+
+
+class Ticket(TypedDict):
+    label: str
+    pays: int
+    dish: list[PlacedSprite]
+    """Its picture, in a square from 0 to 1."""
+    needs: list[str]
+    """The sprites of what goes into it."""
+    left: float | None
+    """The share of its time that is left. None for a standing order."""
+    seconds: int | None
+    private: bool
+
+
+class ChatLine(NamedTuple):
+    seat: int
+    who: str
+    text: str
+
+
+class Scene(TypedDict):
+    tick: int
+    seconds_left: int
+    score: int
+    scores: list[ChatLine]
+    """Each chef's own points, in a kitchen that keeps them."""
+    things: list[PlacedSprite]
+    """Painted in order over the stage. Then come the bars, the bubbles and the pops."""
+    bars: list[Bar]
+    bubbles: list[Bubble]
+    pops: list[Pop]
+    tickets: list[Ticket]
+    chat: list[ChatLine]
+    pool: list[ChatLine]
+    unread: int
+    proposal: str
+    """A question that waits for thumbs up or down."""
+    notice: str
+    """Why the keys do not move the seat's own chef, if they do not."""
+
+
+def stage(world: World) -> Stage:
+    """The floor and the stations."""
+    tiles = [PlacedSprite(f"floor/{(x + y) % 2}", x + 0.5, y + 0.5) for x, y in sorted(world.floor)]
+    for (x, y), station in sorted(world.stations.items()):
+        below = (x, y + 1)
+        tiles.append(
+            PlacedSprite("counter/joined" if below in world.stations else "counter/front", x + 0.5, y + 0.5)
+        )
+        if below in world.floor:
+            tiles.append(PlacedSprite("floor/shade", x + 0.5, y + 1.5))
+        if station.kind != "counter":
+            tiles.append(PlacedSprite(f"station/{station.name}", x + 0.5, y + 0.5))
+    return {"width": world.width, "height": world.height, "tick_ms": world.tick_ms, "tiles": tiles}
+
+
+def overview(frame: Frame, teamwork: Teamwork) -> View:
+    """A frame as the view of a watcher who is shown everything, private orders and all talk included."""
+    messages = tuple(sent.message for sent in frame.messages if sent.reached)
+    return View(frame.state, frame.state.tick, WATCHER, None, teamwork, frame.events, messages=messages)
+
+
+def still(state: State) -> View:
+    """A bare state as a watcher's view."""
+    return View(state, state.tick, WATCHER, None, Teamwork())
+
+
+class Scenes:
+    """Folds one seat's views, in order, into scenes. `names` are what the seats are called on screen."""
+
+    def __init__(self, world: World, names: Sequence[str] = ()) -> None:
+        self.world = world
+        self._names = names
+        self._arranger = Arranger(world)
+        self._pictures: dict[str, tuple[list[PlacedSprite], list[str]]] = {}
+        self._windows = [pos for pos, station in world.stations.items() if station.kind == "window"]
+        self._was: list[Pos] = []
+        self._chat: deque[ChatLine] = deque(maxlen=_CHAT_LINES)
+        self._said: dict[int, tuple[int, str]] = {}
+        self._pops: list[tuple[int, Pos, int]] = []
+        self._halted: set[int] = set()
+        self._proposals: tuple[Message, ...] = ()
+
+    def see(self, view: View, others: Collection[int | None] = ()) -> Scene:
+        """`others` are the chefs of more people at the same screen, which are marked as the seat's own is."""
+        state = view.state
+        for message in (*view.sent, *view.messages):
+            self._hear(message, view)
+        things, bars = self._things(view.state, {view.chef, *others})
+        things += _effects(view.events)
+        own_scores = enumerate(state.scores) if self.world.own_scores else ()
+        self._proposals = still_open(self._proposals, (*view.sent, *view.messages), view.now)
+        scene: Scene = {
+            "tick": state.tick,
+            "seconds_left": self._seconds(self.world.ticks - state.tick),
+            "score": state.score,
+            "scores": [ChatLine(chef, self._name(chef, view), str(points)) for chef, points in own_scores],
+            "things": things,
+            "bars": bars,
+            "bubbles": self._bubbles(view),
+            "pops": self._popping(view),
+            "tickets": [self._ticket(order, state.tick) for order in state.orders],
+            "chat": list(self._chat),
+            "pool": [self._pooled(message, view) for message in view.pool],
+            "unread": view.unread,
+            "proposal": self._proposal(view),
+            "notice": self._notice(view),
+        }
+        self._was = [chef.pos for chef in state.chefs]
+        return scene
+
+    def _name(self, seat: int, view: View) -> str:
+        if 0 <= seat < len(self._names):
+            return self._names[seat]
+        return (
+            "You"
+            if seat == view.seat
+            else f"{'Chef' if seat < self.world.chefs else 'Seat'} {seat_number(seat)}"
+        )
+
+    def _hear(self, message: Message, view: View) -> None:
+        who, text = self._name(message.sender, view), words(message)
+        if message.to is not None and max(self.world.chefs, len(self._names)) > 2:
+            who += f" → {self._name(message.to, view)}"
+        self._chat.append(ChatLine(message.sender, who, text))
+        if message.kind not in ("latency", "brief", "claim", "release"):
+            self._said[message.sender] = view.now, text
+        if message.kind in ("halt", "resume"):
+            agents = {s for s in range(self.world.chefs) if not view.teamwork.is_human(s)}
+            reached = {seat for seat in agents if message.to in (None, seat)}
+            self._halted = self._halted | reached if message.kind == "halt" else self._halted - reached
+
+    def _things(self, state: State, yours: Collection[int | None]) -> tuple[list[PlacedSprite], list[Bar]]:
+        faced = [chef.faced for index, chef in enumerate(state.chefs) if index in yours]
+        things = [
+            PlacedSprite("sign/focus", x + 0.5, y + 0.5) for x, y in faced if (x, y) in self.world.stations
+        ]
+        signs, bars = [], []
+        for pos, item in state.items.items():
+            lying, floating, progress = self._arranger.station(pos, item, state.tick)
+            things += lying
+            signs += floating
+            bars += progress
+        for index, chef in sorted(enumerate(state.chefs), key=lambda pair: pair[1].pos[1]):
+            drawn = self._arranger.chef(index, chef, self._was[index] if self._was else chef.pos)
+            x, y, dx, dy = chef.pos[0] + 0.5, chef.pos[1] + 0.5, drawn[0].dx, drawn[0].dy
+            things.append(PlacedSprite("sign/you" if index in yours else "sign/shadow", x, y, 1, dx, dy))
+            things += drawn
+            if index in self._halted:
+                signs.append(PlacedSprite("sign/halt", x + 0.32, y - 0.36, 0.4, dx, dy))
+        return things + signs, bars
+
+    def _bubbles(self, view: View) -> list[Bubble]:
+        bubbles = []
+        for seat, (tick, text) in self._said.items():
+            if 0 <= seat < self.world.chefs and (view.now - tick) * self.world.tick_ms < _BUBBLE_MS:
+                x, y = view.state.chefs[seat].pos
+                was = self._was[seat] if self._was else (x, y)
+                short = text if len(text) <= 70 else text[:69] + "…"
+                bubbles.append(Bubble(x + 0.5, y - 0.2, was[0] - x, was[1] - y, short, seat))
+        return bubbles
+
+    def _popping(self, view: View) -> list[Pop]:
+        self._pops += [(view.now, self._place(event), event.points) for event in view.events if _pops(event)]
+        tick_ms = self.world.tick_ms
+        self._pops = [pop for pop in self._pops if (view.now - pop[0]) * tick_ms < POP_MS]
+        return [
+            Pop(
+                x + 0.5,
+                y + 0.2,
+                f"{points:+}" if points else "Not ordered",
+                points > 0,
+                (view.now - tick) * tick_ms,
+            )
+            for tick, (x, y), points in self._pops
+        ]
+
+    def _place(self, event: Event) -> Pos:
+        return event.pos or (self._windows[0] if self._windows else (0, 0))
+
+    def _ticket(self, order: Order, tick: int) -> Ticket:
+        if order.dish not in self._pictures:
+            kitchen = self.world.kitchen
+            parts = kitchen.dishes[order.dish].parts
+            recipe = kitchen.recipes.get(parts[0]) if len(parts) == 1 else None
+            needs = [f"food/{food}" for food in (recipe.takes if recipe else parts)]
+            self._pictures[order.dish] = self._arranger.item(PLATE, tuple(sorted(parts)), 0.5, 0.5, 1), needs
+        dish, needs = self._pictures[order.dish]
+        due = order.due if order.due is not None and order.due - order.opened < 1 << 40 else None
+        return {
+            "label": spoken(order.dish).capitalize(),
+            "pays": order.pays,
+            "dish": dish,
+            "needs": needs,
+            "left": None if due is None else round((due - tick) / (due - order.opened), 3),
+            "seconds": None if due is None else self._seconds(due - tick),
+            "private": order.shown_to is not None,
+        }
+
+    def _pooled(self, message: Message, view: View) -> ChatLine:
+        who = "Open" if message.kind == "post" else self._name(message.sender, view)
+        return ChatLine(message.sender, who, spoken(message.task or message.text))
+
+    def _proposal(self, view: View) -> str:
+        if not self._proposals or view.seat == WATCHER:
+            return ""
+        proposal = self._proposals[0]
+        text = f"{self._name(proposal.sender, view)}: {words(proposal)}"
+        if proposal.value is None:
+            return text
+        return f"{text} (goes ahead in {self._seconds(proposal.value - view.now)} s)"
+
+    def _seconds(self, ticks: int) -> int:
+        return -(-ticks * self.world.tick_ms // 1000)
+
+    def _notice(self, view: View) -> str:
+        if view.seat == WATCHER or view.chef is None:
+            return ""
+        if view.chef != view.seat:
+            return f"You are steering {self._name(view.chef, view)}'s chef."
+        if view.may_act:
+            return ""
+        chef = view.now // view.teamwork.turn_ticks % self.world.chefs
+        return f"It is {self._name(chef, view)}'s turn."
+
+
+def _effects(events: Sequence[Event]) -> list[PlacedSprite]:
+    """Signs that show for one tick where something was done."""
+    return [
+        PlacedSprite(_EFFECTS[event.kind], event.pos[0] + 0.5, event.pos[1] + 0.4, 0.95, motion="pulse")
+        for event in events
+        if event.kind in _EFFECTS and event.pos
+    ]
+
+
+def _pops(event: Event) -> bool:
+    return bool(event.points) or event.kind == "wrong"

@@ -1,0 +1,69 @@
+"""The whole picture of a game: tickets and score above, the kitchen, and the panel beside it."""
+
+import math
+from collections.abc import Collection, Sequence
+
+from pygame import FRect
+
+from coplay.match.seat import SeatSetup
+from coplay.ui.art.atlas import drawings, picture
+from coplay.ui.scene.minds import Mind
+from coplay.ui.scene.scene import Scene, stage
+from coplay.ui.window.canvas import NIGHT, Canvas
+from coplay.ui.window.hud import draw_score, draw_tickets
+from coplay.ui.window.kitchen import KitchenPainter
+from coplay.ui.window.panel import SidePanel
+from coplay.worlds.numbering import seat_number
+from coplay.worlds.world import World
+
+_MARGIN, _TOP, _SIDE = 14, 100, 300
+
+
+def seat_names(setups: Sequence[SeatSetup], yours: Collection[int] = ()) -> list[str]:
+    """What the seats are called on screen. Seats that would share a name get their numbers."""
+    names = []
+    for seat, setup in enumerate(setups):
+        name = setup.name.split(",")[0].replace("\\", "/").rsplit("/")[-1].removesuffix(".toml")
+        names.append("Player" if setup.kind == "person" else name[:20])
+        if list(yours) == [seat]:
+            names[-1] = "You"
+    return [
+        f"{name} {seat_number(seat)}" if names.count(name) > 1 else name for seat, name in enumerate(names)
+    ]
+
+
+def robots_of(setups: Sequence[SeatSetup]) -> list[int]:
+    return [seat for seat, setup in enumerate(setups) if setup.kind in ("agent", "plugin")]
+
+
+class Board:
+    def __init__(self, world: World, names: Sequence[str] = (), robots: Collection[int] = ()) -> None:
+        self.world, self.names = world, names
+        self.drawings = drawings(world, robots=robots)
+        self.shows_panel = True
+        self.kitchen = KitchenPainter(stage(world), self.drawings)
+        self._panel = SidePanel(self.drawings, names)
+        for drawing in self.drawings.values():
+            picture(drawing)  # Drawn now, so that none holds up a tick when it first appears.
+
+    def draw(
+        self,
+        canvas: Canvas,
+        scene: Scene,
+        minds: Sequence[Mind] = (),
+        age_ms: float = math.inf,
+        foot: float = 38,
+    ) -> FRect:
+        """Returns the strip that is left free at the foot, which is `foot` high."""
+        canvas.surface.fill(NIGHT)
+        page = canvas.rect.inflate(-2 * _MARGIN, -2 * _MARGIN)
+        beside = page.width - _SIDE - _MARGIN
+        draw_tickets(canvas, FRect(page.topleft, (beside, _TOP)), scene["tickets"], self.drawings)
+        draw_score(canvas, FRect(page.right - _SIDE, page.top, _SIDE, _TOP), scene, self.drawings)
+        strip = FRect(page.left, canvas.rect.bottom - foot - 7, page.width, foot)
+        middle = FRect(page.left, page.top + _TOP + 10, page.width, strip.top - page.top - _TOP - 17)
+        if self.shows_panel:
+            self._panel.draw(canvas, middle.move_to(width=_SIDE).move_to(right=page.right), scene, minds)
+            middle.width = beside
+        self.kitchen.paint(canvas.surface, canvas.pixels(middle), scene, age_ms)
+        return strip

@@ -1,0 +1,149 @@
+"""The window: one screen at a time, on the main thread, and never in the way of a tick."""
+
+import asyncio
+import os
+import time
+from collections.abc import Callable
+from typing import Self
+
+import pygame
+
+from coplay.errors import Failure
+from coplay.ui.art.atlas import HATS, Drawing
+from coplay.ui.art.chefs import chef
+from coplay.ui.window.canvas import LEAST, Canvas, sprite
+
+_FRAME_SECONDS = 1 / 60
+_STILL_SECONDS = 0.1
+_SPARE_SECONDS = 0.002
+_HIDDEN_DRIVERS = ("dummy", "offscreen", "evdev")
+
+
+class Screen:
+    """What the window shows. Keys come by name, and a click comes as the key of what it hit."""
+
+    done = False
+
+    @property
+    def moving(self) -> bool:
+        """If not, it is drawn after each event and otherwise seldom."""
+        return False
+
+    def draw(self, canvas: Canvas) -> None:
+        raise NotImplementedError
+
+    def update(self) -> None:
+        """Called often, also between frames."""
+
+    def press(self, key: str) -> None: ...
+
+    def repeat(self, key: str) -> None:
+        """A key has stayed down."""
+
+    def release(self, key: str) -> None: ...
+
+    def type(self, text: str) -> None: ...
+
+    def blur(self) -> None:
+        """The window has lost the keyboard."""
+
+
+def require_display(instead: str = "Use `coplay run` to play with no window.") -> None:
+    """Raise Failure if no window can be seen. A driver that SDL_VIDEODRIVER names is taken as meant."""
+    try:
+        pygame.display.init()
+        driver = pygame.display.get_driver()
+    except pygame.error:
+        driver = None
+    if driver is None or (driver in _HIDDEN_DRIVERS and not os.environ.get("SDL_VIDEODRIVER")):
+        pygame.display.quit()
+        raise Failure(f"There is no display to open a window on. {instead}")
+
+
+class Window:
+    """A context that opens the window and closes it."""
+
+    def __enter__(self) -> Self:
+        require_display()
+        if pygame.display.get_driver() == "x11":
+            # SDL would pass each frame through OpenGL, which with no graphics card is many times slower.
+            os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
+        desktop = pygame.display.get_desktop_sizes()[0]
+        scale = min(1.15, 0.94 * desktop[0] / LEAST[0], 0.88 * desktop[1] / LEAST[1])
+        pygame.display.set_caption("coplay")
+        pygame.display.set_icon(sprite(Drawing(chef, (0, HATS["blue"], False, "S", False)), 64))
+        pygame.display.set_mode((round(LEAST[0] * scale), round(LEAST[1] * scale)), pygame.RESIZABLE)
+        pygame.key.set_repeat(350, 40)
+        self.closed = False
+        """True once the person has closed the window."""
+        self._canvas: Canvas | None = None
+        self._down: set[str] = set()
+        self._cost = self._fresh_until = 0.0
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        pygame.display.quit()
+
+    def draw(self, screen: Screen) -> None:
+        began = time.perf_counter()
+        surface = pygame.display.get_surface()
+        assert surface is not None
+        self._canvas, self._fresh_until = Canvas(surface), began + _STILL_SECONDS
+        screen.draw(self._canvas)
+        pygame.display.flip()
+        # A slow frame makes the loop wary at once, and it takes some quick ones to forget it.
+        self._cost = max(time.perf_counter() - began, 0.9 * self._cost)
+
+    async def show(self, screen: Screen, deadline: Callable[[], float | None] = lambda: None) -> None:
+        """Until the screen is done or the window closed. No frame is begun that could run past `deadline`."""
+        next_frame = time.perf_counter()
+        while self._poll(screen):
+            due = deadline()
+            if due is not None and due < max(next_frame, time.perf_counter()) + self._cost + _SPARE_SECONDS:
+                while deadline() == due and self._poll(screen):
+                    await asyncio.sleep(0.001)
+            else:
+                await asyncio.sleep(max(0.0, next_frame - time.perf_counter()))
+            # A new tick may bring its frame forward a little. Very short ticks do not each get one.
+            now = time.perf_counter()
+            if now > next_frame - _FRAME_SECONDS / 2 and self._poll(screen):
+                on_time = abs(now - next_frame) < _SPARE_SECONDS
+                next_frame = (next_frame if on_time else now) + _FRAME_SECONDS
+                if screen.moving or now > self._fresh_until:
+                    self.draw(screen)
+
+    def _poll(self, screen: Screen) -> bool:
+        """Pass on the events. False when there is no more to show."""
+        while not (self.closed or screen.done) and (event := pygame.event.poll()).type != pygame.NOEVENT:
+            self._handle(event, screen)
+            self._fresh_until = 0.0
+        if not (self.closed or screen.done):
+            screen.update()
+        return not (self.closed or screen.done)
+
+    def _handle(self, event: pygame.Event, screen: Screen) -> None:
+        match event.type:
+            case pygame.QUIT:
+                self.closed = True
+            case pygame.KEYDOWN:
+                key = _key_name(event)
+                (screen.repeat if key in self._down else screen.press)(key)
+                self._down.add(key)
+            case pygame.KEYUP:
+                self._down.discard(key := _key_name(event))
+                screen.release(key)
+            case pygame.TEXTINPUT:
+                screen.type(event.text)
+            case pygame.WINDOWFOCUSLOST:
+                self._down.clear()
+                screen.blur()
+            case pygame.MOUSEBUTTONDOWN if event.button == 1 and self._canvas:
+                if clicked := self._canvas.key_at(event.pos):
+                    screen.press(clicked)
+                    screen.release(clicked)
+
+
+def _key_name(event: pygame.Event) -> str:
+    """The digit row goes by place, since some layouts need Shift for its digits."""
+    place = getattr(event, "scancode", 0) - pygame.KSCAN_1
+    return "1234567890"[place] if 0 <= place < 10 else pygame.key.name(event.key)

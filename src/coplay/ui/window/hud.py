@@ -1,0 +1,107 @@
+"""The strip above the kitchen: the order tickets, the time and the score."""
+
+from collections.abc import Mapping, Sequence
+
+from pygame import FRect
+
+from coplay.ui.art.atlas import Drawing
+from coplay.ui.art.pen import INK
+from coplay.ui.scene.scene import Scene, Ticket
+from coplay.ui.window.canvas import BAD, GOLD, MUTED, PANEL, PAPER, RAISED, TEXT, Canvas
+
+_WIDEST, _NARROWEST, _GAP = 164, 74, 8
+_HURRY_SECONDS = 10
+
+
+def clock_face(seconds: int) -> str:
+    return f"{seconds // 60}:{seconds % 60:02}"
+
+
+def draw_tickets(
+    canvas: Canvas, area: FRect, tickets: Sequence[Ticket], drawings: Mapping[str, Drawing]
+) -> None:
+    canvas.box(FRect(area.left, area.top - 4, area.width, 9), RAISED)
+    if not tickets:
+        canvas.text("No order is open.", area.left + 8, area.centery, 15, MUTED)
+        return
+    area = area.inflate(-16, 0)
+    fitting = int((area.width + _GAP) // (_NARROWEST + _GAP))
+    shown = tickets if len(tickets) <= fitting else tickets[: fitting - 1]
+    width = min(_WIDEST, (area.width + _GAP) / min(len(tickets), fitting) - _GAP)
+    for index, ticket in enumerate(shown):
+        _ticket(
+            canvas, FRect(area.left + index * (width + _GAP), area.top, width, area.height), ticket, drawings
+        )
+    if more := len(tickets) - len(shown):
+        canvas.text(f"+{more} more", area.right, area.centery, 14, MUTED, bold=True, align="right")
+
+
+def draw_score(canvas: Canvas, area: FRect, scene: Scene, drawings: Mapping[str, Drawing]) -> None:
+    canvas.box(area, PANEL)
+    own = scene["scores"]
+    y = area.top + 30 if own else area.centery
+    hurry = scene["seconds_left"] <= _HURRY_SECONDS
+    canvas.sprite(
+        drawings["sign/clock"], area.left + 32, y, 40 if hurry and scene["seconds_left"] % 2 else 34
+    )
+    time, score = clock_face(scene["seconds_left"]), str(scene["score"])
+    canvas.text(time, area.left + 56, y, 30 * min(1, 4 / len(time)), BAD if hurry else TEXT, bold=True)
+    canvas.text(score, area.left + 198, y, 30 * min(1, 4 / len(score)), GOLD, bold=True)
+    canvas.sprite(drawings["sign/coin"], area.left + 174, y, 34)
+    width = (area.width - 20) / max(1, len(own))
+    for index, line in enumerate(own):
+        x = area.left + 10 + width * index
+        if len(own) <= 4:
+            x += width / 2 - 32
+            canvas.sprite(drawings[f"chef/{line.seat}/S/stand"], x + 14, area.bottom - 25, 36)
+            canvas.text(line.text, x + 32, area.bottom - 23, 20 if len(own) < 3 else 14, bold=True)
+        else:
+            canvas.sprite(drawings[f"chef/{line.seat}/S/stand"], x + width / 2, area.bottom - 34, 26)
+            canvas.text(line.text, x + width / 2, area.bottom - 12, 11, bold=True, align="center")
+
+
+def _ticket(canvas: Canvas, rect: FRect, ticket: Ticket, drawings: Mapping[str, Drawing]) -> None:
+    canvas.box(rect, "#8a5cd6" if ticket["private"] else "#c9b78f", 8)
+    canvas.box(rect.move_to(height=rect.height - 3), "#eee2ff" if ticket["private"] else PAPER, 8)
+    inside = rect.inflate(-14, 0)
+    label_room = inside.width - (12 if ticket["private"] else 0)
+    size = max(9.5, 13 * min(1, label_room / (canvas.width(ticket["label"], 13, True) + 6)))
+    canvas.text(ticket["label"], inside.left, rect.top + 13, size, INK, bold=True, within=label_room)
+    if ticket["private"]:
+        canvas.sprite(drawings["sign/phone"], rect.right - 7, rect.top + 7, 27)
+
+    side = 56 if rect.width >= 110 else 0
+    for thing in ticket["dish"] if side else ():
+        x, y = inside.left - 2 + thing.x * side, rect.top + 21 + thing.y * side
+        canvas.sprite(drawings[thing.sprite], x, y, thing.size * side)
+    needs, room = ticket["needs"], inside.width - side
+    columns = len(needs) if room / len(needs) >= 24 else -(-len(needs) // 2)
+    step = min(32 if columns == len(needs) else 25, room / columns)
+    for index, name in enumerate(needs):
+        row, column = divmod(index, columns)
+        y = rect.top + (48 if columns == len(needs) else 37 + 23 * row)
+        canvas.sprite(
+            drawings[name], inside.left + side + room / 2 + (column - (columns - 1) / 2) * step, y, step + 2
+        )
+
+    y = rect.bottom - 15
+    canvas.sprite(drawings["sign/coin"], inside.left + 7, y, 16)
+    x = canvas.text(str(ticket["pays"]), inside.left + 17, y, 13, INK, bold=True) + 6
+    if (left := ticket["left"]) is None:
+        if side:
+            canvas.text("any time", inside.right, y, 11.5, "#7c6f78", align="right")
+        return
+    end = inside.right
+    if side:
+        canvas.text(
+            f"{ticket['seconds']}s",
+            end,
+            y,
+            12,
+            "#c22f25" if left < 0.25 else INK,
+            bold=left < 0.25,
+            align="right",
+        )
+        end -= 30
+    color = "#e8483c" if left < 0.25 else "#f0a52e" if left < 0.5 else "#3fb55b"
+    canvas.bar(FRect(x, y - 4, max(4, end - x), 8), left, color, "#d5cbbd")

@@ -1,0 +1,129 @@
+"""Paints a scene's kitchen with pygame."""
+
+import math
+from collections.abc import Mapping
+
+import pygame
+from pygame import Rect, Surface
+
+from coplay.ui.art.atlas import Drawing, hat_colors
+from coplay.ui.art.pen import INK, legible_on
+from coplay.ui.scene.items import Bar, PlacedSprite
+from coplay.ui.scene.scene import POP_MS, Bubble, Pop, Scene, Stage
+from coplay.ui.window.canvas import BAD, GOLD, NIGHT, PAPER, lettering, rounded, sprite, wrapped
+from coplay.worlds.numbering import seat_number
+
+MARGIN = 0.16
+"""The frame around the cells, in cells."""
+_LONGEST_GLIDE_MS = 250
+_BARS = {"work": "#4fd06f", "burn": "#ff5a47"}
+
+
+class KitchenPainter:
+    def __init__(self, stage: Stage, drawings: Mapping[str, Drawing], behind: str = NIGHT) -> None:
+        self._stage, self._drawings, self._behind = stage, drawings, behind
+        self._backdrop = Surface((0, 0))
+        self._cell = 0
+        self._corner = (0, 0)
+
+    def paint(self, surface: Surface, area: Rect, scene: Scene, age_ms: float = math.inf) -> None:
+        """Fit the kitchen into `area`, as it is so long after the scene's tick."""
+        stage = self._stage
+        across, down = stage["width"] + 2 * MARGIN, stage["height"] + 2 * MARGIN
+        cell = max(2, int(min(area.width / across, area.height / down)))
+        if cell != self._cell:
+            self._cell = cell
+            self._backdrop = self._paint_backdrop()
+        placed = self._backdrop.get_rect(center=area.center)
+        surface.blit(self._backdrop, placed)
+        self._corner = placed.left + int(MARGIN * cell), placed.top + int(MARGIN * cell)
+
+        age_ms = min(age_ms, stage["tick_ms"])
+        behind = max(0.0, 1 - age_ms / min(stage["tick_ms"], _LONGEST_GLIDE_MS))
+        seconds = (scene["tick"] * stage["tick_ms"] + age_ms) / 1000
+        for thing in scene["things"]:
+            self._thing(surface, thing, behind, seconds)
+        for bar in scene["bars"]:
+            self._bar(surface, bar)
+        taken: list[Rect] = []
+        for bubble in scene["bubbles"]:
+            taken.append(self._bubble(surface, bubble, behind, area, taken))
+        for pop in scene["pops"]:
+            self._pop(surface, pop, age_ms)
+
+    def _at(self, x: float, y: float) -> tuple[int, int]:
+        return self._corner[0] + round(x * self._cell), self._corner[1] + round(y * self._cell)
+
+    def _paint_backdrop(self) -> Surface:
+        cell, margin = self._cell, int(MARGIN * self._cell)
+        backdrop = Surface(
+            (self._stage["width"] * cell + 2 * margin, self._stage["height"] * cell + 2 * margin)
+        )
+        backdrop.fill(self._behind)
+        frame = backdrop.get_rect()
+        rounded(backdrop, frame, "#6b4438", round(margin * 1.4))
+        rounded(backdrop, frame.move_to(height=frame.height - margin // 2), "#a8714c", round(margin * 1.4))
+        rounded(backdrop, frame.inflate(-margin * 1.6, -margin * 1.6), INK, margin // 3)
+        for tile in self._stage["tiles"]:
+            corner = margin + int(tile.x) * cell, margin + int(tile.y) * cell
+            backdrop.blit(sprite(self._drawings[tile.sprite], cell), corner)
+        return backdrop
+
+    def _thing(self, surface: Surface, thing: PlacedSprite, behind: float, seconds: float) -> None:
+        name, x, y, size, dx, dy, motion = thing
+        if dx or dy:
+            hop = 0 if name.startswith("sign/") else 0.05 * math.sin(math.pi * behind)
+            x, y = x + dx * behind, y + dy * behind - hop
+        if motion == "pulse":
+            size *= 1 + round(2 * math.sin(9 * seconds + x)) * 0.025
+        image = sprite(self._drawings[name], round(size * self._cell))
+        if motion == "rise":
+            risen = (seconds / 1.2 + x / 3) % 1
+            y -= 0.2 * risen
+            image = image.copy()
+            image.set_alpha(round(230 * math.sin(math.pi * risen)))
+        surface.blit(image, image.get_rect(center=self._at(x, y)))
+
+    def _bar(self, surface: Surface, bar: Bar) -> None:
+        rim = max(1, self._cell // 40)
+        rect = Rect(0, 0, 0.7 * self._cell, 0.1 * self._cell).move_to(center=self._at(bar.x, bar.y))
+        rounded(surface, rect.inflate(2 * rim, 2 * rim), INK, self._cell)
+        rounded(surface, rect, PAPER, self._cell)
+        rounded(surface, rect.move_to(width=round(rect.width * bar.fill)), _BARS[bar.kind], self._cell)
+
+    def _bubble(self, surface: Surface, bubble: Bubble, behind: float, area: Rect, taken: list[Rect]) -> Rect:
+        size = max(11, area.height // 38)
+        lines = [lettering(line, size, INK, True) for line in wrapped(bubble.text, size, True, 14 * size, 3)]
+        # It hangs toward the middle of the kitchen, where it hides no station that the chef is using.
+        below = bubble.y < self._stage["height"] / 2 - 0.7
+        tip = self._at(bubble.x + bubble.dx * behind, bubble.y + bubble.dy * behind + (1.15 if below else 0))
+        width = max((line.width for line in lines), default=0) + size * 2.9
+        rect = Rect(0, 0, width, sum(line.height for line in lines) + size * 0.8)
+        rect.midtop = tip[0], tip[1] + (size // 2 if below else -size // 2 - rect.height)
+        rect.clamp_ip(area)
+        while (other := rect.collidelist(taken)) >= 0:
+            rect.top = taken[other].bottom + 6 if below else taken[other].top - 6 - rect.height
+        edge = rect.top if below else rect.bottom - 1
+        tail = [(tip[0] - size // 2, edge), (tip[0] + size // 2, edge), tip]
+        rounded(surface, rect.inflate(4, 4), INK, size)
+        pygame.draw.polygon(surface, PAPER, tail)
+        pygame.draw.lines(surface, INK, False, [tail[0], tip, tail[1]], 2)
+        rounded(surface, rect, PAPER, size - 2)
+        badge = Rect(0, 0, size * 1.4, size * 1.4).move_to(center=(rect.left + 1.1 * size, rect.centery))
+        rounded(surface, badge, hat := hat_colors()[bubble.chef], size)
+        number = lettering(str(seat_number(bubble.chef)), size - 1, legible_on(hat), True)
+        surface.blit(number, number.get_rect(center=badge.center))
+        for row, line in enumerate(lines):
+            surface.blit(
+                line,
+                line.get_rect(topleft=(rect.left + 2.2 * size, rect.top + size * 0.4 + row * line.height)),
+            )
+        return rect
+
+    def _pop(self, surface: Surface, pop: Pop, age_ms: float) -> None:
+        gone = min(1.0, (pop.age_ms + age_ms) / POP_MS)
+        size = round(max(surface.height / 22, self._cell * 0.42) * (1 if len(pop.text) < 7 else 0.55))
+        image = lettering(pop.text, size, GOLD if pop.good else BAD, True, max(1, size // 10)).copy()
+        image.set_alpha(round(255 * min(1, 3 * (1 - gone))))
+        rect = image.get_rect(center=self._at(pop.x, pop.y - 0.6 * math.sqrt(gone)))
+        surface.blit(image, rect.clamp(surface.get_rect()))
