@@ -50,6 +50,7 @@ def tasks_of(world: World) -> tuple[Task, ...]:
     return (*tasks, Task("tidy"))
 
 
+@lru_cache(maxsize=1024)
 def parse_task(text: str, world: World) -> Task:
     """The task that this text names. Raises ValueError, with the nearest one, if the world has none such."""
     verb, _, thing = text.strip().lower().partition(" ")
@@ -58,6 +59,14 @@ def parse_task(text: str, world: World) -> Task:
         if task.verb == verb and fold(thing) in ("", task.thing):
             return Task(task.verb, fold(thing))
     raise ValueError(f"{text!r} is not a task in {world.name}. {suggest(text, map(str, tasks))}")
+
+
+def find_task(text: object, world: World) -> Task | None:
+    """The task that a message, a note or a file names, or None if it names none in this world."""
+    try:
+        return parse_task(text, world) if isinstance(text, str) and text else None
+    except ValueError:
+        return None
 
 
 def covers(pattern: Task, task: Task, world: World) -> bool:
