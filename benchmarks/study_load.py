@@ -42,7 +42,7 @@ PRESSES_A_SECOND = 4
 
 async def participant(session: aiohttp.ClientSession, url: str, number: int) -> None:
     """Consents, and plays one game with random keys, answering every ping as a page does."""
-    token, chance = secrets.token_hex(32), random.Random(number)
+    token, rng = secrets.token_hex(32), random.Random(number)
     await session.post(f"{url}api/consent", json={"token": token})
     await session.post(f"{url}api/step", json={"step": 0}, headers={"Authorization": f"Bearer {token}"})
     async with session.ws_connect(f"{url}api/play") as socket:
@@ -54,7 +54,7 @@ async def participant(session: aiohttp.ClientSession, url: str, number: int) -> 
                 await socket.send_json({"type": "pong", "ping": message["ping"]})
             if message.get("phase") == "playing" and time.perf_counter() > pressed:
                 pressed += 1 / PRESSES_A_SECOND
-                code = chance.choice(KEYS)
+                code = rng.choice(KEYS)
                 await socket.send_json({"type": "down", "code": code})
                 await socket.send_json({"type": "up", "code": code})
 
@@ -78,7 +78,7 @@ async def hold(path: Path, games: int, seconds: int) -> tuple[float, int, set[in
         samples, workers = defaultdict(list), set()
         while process.is_alive():
             await asyncio.sleep(0.25)
-            live = [each.game for each in served.hall.sittings.values() if each.shown["phase"] == "playing"]
+            live = [each.game for each in served.games.values() if each.shown["phase"] == "playing"]
             samples[len(live)].append((time.process_time(), sum(game.match.state.tick for game in live)))
             workers |= {pid} if (pid := shared_worker("model").pid) else set()
     most = max(samples)

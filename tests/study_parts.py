@@ -85,7 +85,8 @@ async def served(folder="data", **changes):
 
 class Site:
     def __init__(self, server, session):
-        self.hall, self.secret, self.session = server.hall, server.secret, session
+        self.running, self.secret, self.session = server.running, server.secret, session
+        self.live = server.games
 
     async def join(self, recruit=None):
         visitor = Visitor(self.session)
@@ -98,10 +99,10 @@ class Site:
         return visitor
 
     async def games(self):
-        return (await self.hall.stored(self.hall.store.everyone))[1]
+        return (await self.running.stored(self.running.store.everyone))[1]
 
     async def settled(self):
-        await until(lambda: not self.hall.sittings)
+        await until(lambda: not self.live)
 
 
 class Visitor:

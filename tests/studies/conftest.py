@@ -2,14 +2,13 @@ import functools
 
 import pytest
 
-from coplay.studies import blind
-from coplay.studies import live_game as sitting
+from coplay.studies import blind, live_game
 from coplay.ui.art.atlas import drawings
 
 
 @pytest.fixture(autouse=True)
 def no_countdown(monkeypatch):
-    monkeypatch.setattr(sitting, "COUNTDOWN_S", 0.0)
+    monkeypatch.setattr(live_game, "COUNTDOWN_S", 0.0)
 
 
 @pytest.fixture(autouse=True)

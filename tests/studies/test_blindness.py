@@ -38,7 +38,7 @@ async def test_nothing_that_a_page_is_sent_names_a_condition():
         for visitor in visitors:
             await visitor.finish()
             await visitor.call("study")
-        first = [each.steps[1].condition for each in site.hall.store.everyone()[0]]
+        first = [each.steps[1].condition for each in site.running.store.everyone()[0]]
     assert first == [0, 1]
     assert pages[0] == pages[1]
     assert [seat["name"] for seat in pages[0]["board"]["seats"]] == ["You", "Green chef"]

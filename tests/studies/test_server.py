@@ -11,16 +11,14 @@ from sweeping import coplay
 
 from coplay import open_recording
 from coplay.errors import BadInput
-from coplay.studies import live_game as sitting
-from coplay.studies import lobby as hall
-from coplay.studies import store, wire
+from coplay.studies import live_game, running, store, wire
 from coplay.studies.server import SECRET_VARIABLE
 
 ENDLESS = one_game(set={"ticks": 100_000})
 
 
 def recording(site, game):
-    return open_recording(site.hall.store.recording(game))
+    return open_recording(site.running.store.recording(game))
 
 
 async def playing(visitor):
@@ -60,7 +58,7 @@ async def test_the_researchers_page_needs_the_secret_and_shows_progress_and_heal
         ping = (await visitor.hear(socket, "playing", lambda message: message["ping"]))["ping"]
         await socket.send_json({"type": "focus", "on": False})
         await socket.send_json({"type": "pong", "ping": ping})
-        await until(lambda: site.hall.sittings[visitor.page["participant"]].seat.rtt_ms)
+        await until(lambda: site.live[visitor.page["participant"]].seat.rtt_ms)
         for caller in (visitor, Visitor(site.session, site.secret[:-1])):
             assert await caller.call("overview") == await caller.call("payments.csv") == 401
         await researcher.call("overview")
@@ -115,7 +113,7 @@ async def test_a_page_that_sends_what_it_may_not_is_cut_off_and_its_game_is_held
 
 
 async def test_a_full_server_asks_people_to_wait_in_order(monkeypatch):
-    monkeypatch.setattr(hall, "_MOST_WAITING", 2)
+    monkeypatch.setattr(running, "_MOST_WAITING", 2)
     async with served(**ENDLESS, max_games=1) as site:
         first, second, third, fourth = [await site.at_game() for _ in range(4)]
         await playing(first)
@@ -124,7 +122,7 @@ async def test_a_full_server_asks_people_to_wait_in_order(monkeypatch):
         behind = await third.connect()
         assert (await third.hear(behind, "waiting"))["place"] == 2
         await fourth.hear(await fourth.connect(), "crowded")
-        site.hall.sittings[first.page["participant"]].game.finish("finished")
+        site.live[first.page["participant"]].game.finish("finished")
         await second.hear(next_up, "free")
         await third.hear(behind, "waiting", lambda message: message["place"] == 1)
         assert len(await site.games()) == 1
@@ -138,7 +136,7 @@ async def test_a_game_stands_still_without_its_page_and_goes_on_in_the_next():
         first, second = await playing(visitor), await playing(visitor)
         await visitor.hear(first, "elsewhere")
         await second.close()
-        held = site.hall.sittings[visitor.page["participant"]]
+        held = site.live[visitor.page["participant"]]
         await until(lambda: not held.link)
         tick = held.game.match.state.tick
         await asyncio.sleep(0.1)
@@ -150,7 +148,7 @@ async def test_a_game_stands_still_without_its_page_and_goes_on_in_the_next():
 
 
 async def test_a_game_that_is_left_is_kept_and_marked_and_given_up_after_three_tries(monkeypatch):
-    monkeypatch.setattr(sitting, "HOLD_S", 0)
+    monkeypatch.setattr(live_game, "HOLD_S", 0)
     async with served(**ENDLESS) as site:
         visitor = await site.at_game()
         for _ in range(store.MAX_ATTEMPTS):
@@ -175,7 +173,7 @@ async def test_a_restart_resumes_at_the_same_step_and_the_first_answers_stand():
         visitor.session = site.session
         await visitor.call("step", {"step": form, "answers": {"fun": 2, "dull": 2}})
         assert (visitor.page["title"], visitor.page["again"]) == ("Game 2 of 2", False)
-        assert site.hall.store.answers(visitor.page["participant"]) == {form: {"fun": 7, "dull": 1}}
+        assert site.running.store.answers(visitor.page["participant"]) == {form: {"fun": 7, "dull": 1}}
 
 
 async def test_a_game_that_a_restart_cuts_off_is_kept_and_played_again_however_often():
@@ -198,7 +196,7 @@ async def test_the_place_of_somebody_who_left_goes_to_the_next_to_come(monkeypat
         await site.join()
         monkeypatch.setattr(store, "SLOT_KEPT_S", -1)
         await site.join()
-        assert [each.slot for each in site.hall.store.everyone()[0]] == [0, 1, 1]
+        assert [each.slot for each in site.running.store.everyone()[0]] == [0, 1, 1]
 
 
 async def test_a_folder_takes_one_server_of_one_study():

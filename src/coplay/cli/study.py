@@ -72,7 +72,7 @@ def report_study(folder: Path) -> None:
 def _announce(served: "Served") -> None:
     print(f"Participants: {served.url}")
     print(f"Researcher:   {served.url}researcher#{served.secret}")
-    print(f"Data:         {served.hall.store.folder}\nCtrl-C stops it.", flush=True)
+    print(f"Data:         {served.running.store.folder}\nCtrl-C stops it.", flush=True)
     if not served.url.startswith(("http://127.", "http://localhost:", "http://[::1]")):
         print("coplay: Other machines can reach this unencrypted. Put it behind HTTPS.", file=sys.stderr)
 

@@ -17,8 +17,9 @@ from coplay.match.clocks import WallClock
 from coplay.match.game import Game
 from coplay.match.view import View
 from coplay.ui.scene.minds import Minds
+from coplay.ui.scene.names import robots_of, seat_names
 from coplay.ui.scene.scene import still
-from coplay.ui.window.board import Board, robots_of, seat_names
+from coplay.ui.window.board import Board
 from coplay.ui.window.display import Window
 from coplay.ui.window.end_screen import EndScreen, Next
 from coplay.ui.window.local_game import LocalGame

@@ -42,6 +42,7 @@ _RECRUITS = f"""
 
 
 def holds_study(folder: Path) -> bool:
+    """Whether this folder has a study's database."""
     return os.path.isfile(folder / DATA)  # noqa: PTH113 (Path.is_file raises for a folder that is closed to us)
 
 

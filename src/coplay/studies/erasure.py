@@ -12,9 +12,18 @@ _MADE = ("results.csv", "answers.csv", "report.html")
 
 
 def erase(folder: Path, name: str) -> tuple[str, bool]:
-    """Returns the participant's id, and whether the folder had a report, which is now gone.
+    """Erase one participant, and the tables and report that held them. It may run while the study is served.
 
-    It may run while the study is served.
+    Args:
+        folder: The study's folder.
+        name: The participant's id or recruitment id.
+
+    Returns:
+        The participant's id, and whether the folder had a report, which is now gone.
+
+    Raises:
+        BadInput: Nobody has that id.
+        Failure: They are in a game, or a file cannot be removed.
     """
     with closing(Store(folder, recruits=True)) as store, locked(folder / "participants"):
         with ExitStack() as unserved, suppress(BadInput):

@@ -15,9 +15,9 @@ from coplay.match.game import Game
 from coplay.match.view import Frame, View
 from coplay.studies import wire
 from coplay.studies.blind import Blindfold
-from coplay.studies.lobby import Lobby
 from coplay.studies.page_socket import PageSocket
 from coplay.studies.participant_files import copy_memories, personal
+from coplay.studies.running import RunningStudy
 from coplay.studies.seats import EndsOnClose
 from coplay.studies.store import SERVER_STOPPED, Attempt, Participant, Status
 from coplay.studies.study import own_seat
@@ -36,19 +36,19 @@ class Interrupted(Exception):
 class LiveGame:
     """A task of its own, which outlives any one page. The page is told a `phase`, and never a cause."""
 
-    def __init__(self, hall: Lobby, participant: Participant, link: PageSocket, briefing: str) -> None:
+    def __init__(self, run: RunningStudy, participant: Participant, link: PageSocket, briefing: str) -> None:
         self.participant = participant
         self.link: PageSocket | None = link
         self.game: Game | None = None
         self.late_ms: deque[float] = deque(maxlen=200)
         self.thoughts_failed = 0
-        self._hall, self._step = hall, participant.at
-        self.condition = hall.study.condition(self._step.condition)
+        self._running, self._step = run, participant.at
+        self.condition = run.study.condition(self._step.condition)
         setup = self.condition.setup
-        self._board = hall.boards.of(self._step)
+        self._board = run.boards.of(self._step)
         self._briefing = briefing.strip() if self._board["asksBriefing"] else ""
-        self._blindfold = Blindfold(hall.study, setup, [seat["name"] for seat in self._board["seats"]])
-        self.seat = hall.boards.seat(self._step.condition, self._may_tick)
+        self._blindfold = Blindfold(run.study, setup, [seat["name"] for seat in self._board["seats"]])
+        self.seat = run.boards.seat(self._step.condition, self._may_tick)
         self.seat.watchers.append(self._see)
         self.shown: dict[str, Any] = {"phase": "starting"}
         self._scene: object = None
@@ -56,7 +56,7 @@ class LiveGame:
         self._go_at = 0.0
         self._asked_to_go = False
         self._rating: wire.Rating | None = None
-        self.task = asyncio.create_task(self._run())
+        self.task = run.line[participant.id] = asyncio.create_task(self._run())
 
     @property
     def resumable(self) -> bool:
@@ -106,29 +106,29 @@ class LiveGame:
                 self._rating = message
 
     async def _run(self) -> None:
-        hall, last = self._hall, "moved"
+        run, last = self._running, "moved"
         try:
             await self._wait_for_room()
-            if attempt := await hall.stored(hall.store.begin, self.participant):
+            if attempt := await run.stored(run.store.begin, self.participant):
                 try:
                     last = await self._play(attempt)
                 finally:
-                    await hall.stored(hall.store.release, attempt)
+                    await run.stored(run.store.release, attempt)
         except Interrupted:
             last = "interrupted"
         except Exception as error:
             last = "failed"
-            hall.complain(f"The game of {self.participant.id} failed: {_cause(error)}")
+            run.complain(f"The game of {self.participant.id} failed: {_cause(error)}")
         finally:
-            del hall.sittings[self.participant.id]
+            del run.line[self.participant.id]
             if self.link:
                 self.link.close(self.shown if last == "over" else {"phase": last})
 
     async def _wait_for_room(self) -> None:
-        hall, id_ = self._hall, self.participant.id
-        if not hall.place_in_line(id_):
+        run, id_ = self._running, self.participant.id
+        if not run.place_in_line(id_):
             return
-        while place := hall.place_in_line(id_):
+        while place := run.place_in_line(id_):
             if place != self.shown.get("place"):
                 self._show({"phase": "waiting", "place": place})
             await asyncio.sleep(_POLL_S * min(place, 5))
@@ -140,12 +140,12 @@ class LiveGame:
 
     async def _play(self, attempt: Attempt) -> str:
         """Returns the last phase."""
-        hall = self._hall
+        run = self._running
         self._show({"phase": "starting"})
-        self.game = game = await hall.aside(lambda: self._begin(attempt))
+        self.game = game = await run.aside(lambda: self._begin(attempt))
         try:
             status, cause = await self._tick(game)
-            await hall.stored(hall.store.settle, attempt, status, cause)
+            await run.stored(run.store.settle, attempt, status, cause)
             if status == "interrupted":
                 return "interrupted"
             self._show({"phase": "over", "scene": self._scene})
@@ -153,10 +153,10 @@ class LiveGame:
                 await self._take_rating(game)
             return "over"
         finally:
-            await hall.aside(lambda: game.__exit__(None, None, None))
+            await run.aside(lambda: game.__exit__(None, None, None))
 
     def _begin(self, attempt: Attempt) -> Game:
-        store, step, written = self._hall.store, self._step, self.condition.setup
+        store, step, written = self._running.store, self._step, self.condition.setup
         setup = personal(written, store.folder_of(attempt.participant), self.condition.name)
         copy_memories(written, setup)
         seats = (
@@ -178,13 +178,13 @@ class LiveGame:
             game.finish("incomplete", str(cause))
             return "interrupted", str(cause)
         except Exception as error:
-            self._hall.complain(f"The game of {self.participant.id} failed: {_cause(error)}")
-            await self._hall.aside(partial(game.__exit__, type(error), error, None))
+            self._running.complain(f"The game of {self.participant.id} failed: {_cause(error)}")
+            await self._running.aside(partial(game.__exit__, type(error), error, None))
             return "interrupted", _cause(error)
         return ("finished", "") if game.status == "finished" else ("stopped", game.reason)
 
     async def _take_rating(self, game: Game) -> None:
-        await self._until(lambda: bool(self._rating or not self.link or self._hall.stopping), _RATING_S)
+        await self._until(lambda: bool(self._rating or not self.link or self._running.stopping), _RATING_S)
         if self._rating and (messages := self._rating.messages()):
             game.debrief(own_seat(self.condition.setup), messages)
 
@@ -196,7 +196,7 @@ class LiveGame:
         return is_so()
 
     def _check(self) -> None:
-        if self._hall.stopping:
+        if self._running.stopping:
             raise Interrupted(SERVER_STOPPED)
         if not self.link and time.perf_counter() - self._away_since > HOLD_S:
             raise Interrupted("the participant's page was gone for too long")
@@ -213,7 +213,7 @@ class LiveGame:
     def _count_down(self) -> None:
         # Games that begin together would otherwise meet at every deadline, and wait for each other.
         period, end = self.condition.setup.world.tick_ms / 1000, time.perf_counter() + COUNTDOWN_S
-        self._go_at = end + (self._hall.next_phase() * period - end) % period
+        self._go_at = end + (self._running.next_phase() * period - end) % period
         self._show({"phase": "countdown", "seconds": COUNTDOWN_S, "scene": self._scene})
 
     def _see(self, view: View) -> None:

@@ -7,8 +7,8 @@ from typing import Any
 from coplay.experiments.folder import SavedCondition
 from coplay.measures.numbers import quantile
 from coplay.studies.live_game import LiveGame
-from coplay.studies.lobby import Lobby
 from coplay.studies.pages import game_title
+from coplay.studies.running import RunningStudy
 from coplay.studies.store import Participant, Store
 
 _MOST_LISTED = 200
@@ -19,17 +19,17 @@ def condition_name(cell: SavedCondition, several_worlds: bool) -> str:
     return " · ".join([*[cell.world] * several_worlds, cell.team, *levels])
 
 
-async def overview(hall: Lobby) -> dict[str, Any]:
-    manifest = hall.store.manifest
+async def overview(run: RunningStudy, games: dict[str, LiveGame]) -> dict[str, Any]:
+    manifest = run.store.manifest
     several = len({cell.world for cell in manifest.conditions}) > 1
     names = [condition_name(cell, several) for cell in manifest.conditions]
     return {
         "name": manifest.name,
         "about": manifest.about,
-        "maxGames": hall.study.file.max_games,
-        **await hall.stored(_progress, hall.store, names),
-        "games": [_health(sitting, names) for sitting in hall.sittings.values()],
-        "troubles": list(hall.troubles),
+        "maxGames": run.study.file.max_games,
+        **await run.stored(_progress, run.store, names),
+        "games": [_health(live, names) for live in games.values()],
+        "troubles": list(run.troubles),
     }
 
 
@@ -71,16 +71,16 @@ def _place(participant: Participant) -> str:
     return f"Questionnaire: {step.form}" if step.kind == "form" else step.kind.capitalize()
 
 
-def _health(sitting: LiveGame, names: list[str]) -> dict[str, Any]:
-    condition, state = sitting.participant.at.condition, sitting.game.match.state if sitting.game else None
+def _health(live: LiveGame, names: list[str]) -> dict[str, Any]:
+    condition, state = live.participant.at.condition, live.game.match.state if live.game else None
     return {
-        "participant": sitting.participant.id,
+        "participant": live.participant.id,
         "condition": "practice" if condition is None else names[condition],
-        "phase": sitting.shown["phase"] if sitting.link else "disconnected",
-        "share": state.tick / sitting.condition.setup.world.ticks if state else 0,
+        "phase": live.shown["phase"] if live.link else "disconnected",
+        "share": state.tick / live.condition.setup.world.ticks if state else 0,
         "score": state.score if state else None,
-        "late_p99_ms": quantile(Counter(sitting.late_ms), 0.99),
-        "rtt_ms": sitting.seat.rtt_ms,
-        "focused": sitting.seat.focused,
-        "thoughts_failed": sitting.thoughts_failed,
+        "late_p99_ms": quantile(Counter(live.late_ms), 0.99),
+        "rtt_ms": live.seat.rtt_ms,
+        "focused": live.seat.focused,
+        "thoughts_failed": live.thoughts_failed,
     }

@@ -6,13 +6,14 @@ from pathlib import Path
 
 from coplay.games.seats import SeatSpec, agent_spec
 from coplay.games.setup import Setup
+from coplay.worlds.numbering import seat_number
 
 
 def personal(setup: Setup, folder: Path, partner: str) -> Setup:
     """The setup with its caches and memories in `folder`. Each `partner` has a memory of its own."""
     seats = (
-        _moved(spec, folder / "cache", folder / "memory" / f"{partner}-seat{number}.toml")
-        for number, spec in enumerate(setup.seats, 1)
+        _moved(spec, folder / "cache", folder / "memory" / f"{partner}-seat{seat_number(seat)}.toml")
+        for seat, spec in enumerate(setup.seats)
     )
     return replace(setup, seats=tuple(seats))
 

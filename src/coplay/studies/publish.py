@@ -31,7 +31,14 @@ class Published(NamedTuple):
 
 
 def publish(folder: Path) -> Published:
-    """It may run while the study is served."""
+    """Write a study's tables and report into its folder. It may run while the study is served.
+
+    Returns:
+        The results, and the report's first section.
+
+    Raises:
+        BadInput: The folder holds no study, or another report or erasure is under way.
+    """
     with closing(Store(folder)) as store, locked(folder / "participants"):
         return Publisher(store).write()
 

@@ -18,7 +18,17 @@ from coplay.worlds.rng import derive
 
 
 def rehearse(study: Study, folder: Path, count: int, progress: Callable[[int], None]) -> None:
-    """Bring the folder up to `count` proxies. One that is stopped goes on where it was."""
+    """Play proxies through a study. A rehearsal that was stopped goes on where it was.
+
+    Args:
+        study: What to play.
+        folder: Where the games go.
+        count: How many proxies the folder is to hold in the end.
+        progress: Called with 1 as each proxy finishes.
+
+    Raises:
+        BadInput: `count` is over the study's limit, or the folder holds something else.
+    """
     if count > study.file.max_participants:
         raise BadInput(
             f"--rehearse {count} is over the study's max_participants, {study.file.max_participants}."

@@ -15,10 +15,10 @@ from coplay.errors import BadInput, Failure
 from coplay.experiments.table import write_csv
 from coplay.studies import wire
 from coplay.studies.live_game import LiveGame
-from coplay.studies.lobby import Lobby
 from coplay.studies.overview import overview
 from coplay.studies.page_socket import PageSocket
 from coplay.studies.pages import consent_text, front_page, page_of
+from coplay.studies.running import RunningStudy
 from coplay.studies.schedule import partners_of
 from coplay.studies.store import Participant, Store
 
@@ -33,8 +33,8 @@ _HELLO_S = 10
 _HEARTBEAT_S = 6
 
 
-def application(hall: Lobby, secret: str) -> web.Application:
-    routes = _Routes(hall, secret)
+def application(run: RunningStudy, games: dict[str, LiveGame], secret: str) -> web.Application:
+    routes = _Routes(run, games, secret)
     app = web.Application(client_max_size=wire.MAX_BYTES, middlewares=[routes.guarded])
     app.add_routes(
         [
@@ -55,8 +55,8 @@ def application(hall: Lobby, secret: str) -> web.Application:
 
 
 class _Routes:
-    def __init__(self, hall: Lobby, secret: str) -> None:
-        self._hall, self._secret = hall, secret
+    def __init__(self, run: RunningStudy, games: dict[str, LiveGame], secret: str) -> None:
+        self._running, self._games, self._secret = run, games, secret
         self._files = {path.name: path.read_bytes() for path in _WEB.iterdir() if path.suffix in _TYPES}
 
     @web.middleware
@@ -69,7 +69,7 @@ class _Routes:
         except ValidationError:
             response = web.Response(status=400, text="That was not understood. Please reload the page.")
         except Failure as error:
-            self._hall.complain(str(error))
+            self._running.complain(str(error))
             response = web.Response(status=503, text="The server could not save that. Please try again.")
         if not response.prepared:
             response.headers.update(_HEADERS)
@@ -84,40 +84,41 @@ class _Routes:
         return web.Response(body=self._files[name], content_type=_TYPES[Path(name).suffix], charset="utf-8")
 
     async def sheet(self, request: web.Request) -> web.Response:
-        if not (sheet := self._hall.boards.sheets.get(request.match_info["name"])):
+        if not (sheet := self._running.boards.sheets.get(request.match_info["name"])):
             raise web.HTTPNotFound
         return web.Response(body=sheet, content_type="image/png", headers={"Cache-Control": "max-age=86400"})
 
     async def front(self, request: web.Request) -> web.Response:
-        return web.json_response(await front_page(self._hall))
+        return web.json_response(await front_page(self._running))
 
     async def consent(self, request: web.Request) -> web.Response:
-        hall, sent = self._hall, wire.Consent.model_validate_json(await request.read())
+        run, sent = self._running, wire.Consent.model_validate_json(await request.read())
         recruit = (sent.recruit or "").strip() or None
         try:
-            joined = await hall.stored(
-                hall.store.enrol, hall.study, sent.token, recruit, consent_text(hall.study)
+            joined = await run.stored(
+                run.store.enrol, run.study, sent.token, recruit, consent_text(run.study)
             )
         except BadInput as error:
             raise web.HTTPConflict(text=str(error)) from None
-        return web.json_response(await page_of(hall, joined))
+        return web.json_response(await page_of(run, joined, None))
 
     async def step(self, request: web.Request) -> web.Response:
-        return web.json_response(await page_of(self._hall, await self._participant(request)))
+        participant = await self._participant(request)
+        return web.json_response(await page_of(self._running, participant, self._games.get(participant.id)))
 
     async def submit(self, request: web.Request) -> web.Response:
         """A post for any step but the present one changes nothing, and is shown the present page."""
-        hall, participant = self._hall, await self._participant(request)
+        run, participant = self._running, await self._participant(request)
         sent, step = wire.Submission.model_validate_json(await request.read()), participant.at
         if sent.step == participant.step and step.kind == "instructions":
-            await hall.stored(hall.store.submit, participant, None)
+            await run.stored(run.store.submit, participant, None)
         elif sent.step == participant.step and step.kind == "form":
             hats = [met.hat for met in partners_of(participant.steps)]
             try:
-                answers = hall.study.questionnaires[step.form].checked(sent.answers, hats)
+                answers = run.study.questionnaires[step.form].checked(sent.answers, hats)
             except BadInput as error:
                 raise web.HTTPBadRequest(text=str(error)) from None
-            await hall.stored(hall.store.submit, participant, answers)
+            await run.stored(run.store.submit, participant, answers)
         return await self.step(request)
 
     async def play(self, request: web.Request) -> web.WebSocketResponse:
@@ -129,9 +130,9 @@ class _Routes:
         try:
             first = await socket.receive(_HELLO_S)
             if first.type == WSMsgType.TEXT and (
-                sitting := await self._seat(wire.PageHello.model_validate_json(first.data), link)
+                live := await self._seat(wire.PageHello.model_validate_json(first.data), link)
             ):
-                await _listen(socket, link, sitting)
+                await _listen(socket, link, live)
         except (ValidationError, TimeoutError):
             link.close({"phase": "refused"})
         finally:
@@ -142,34 +143,35 @@ class _Routes:
 
     async def overview(self, request: web.Request) -> web.Response:
         self._check_researcher(request)
-        return web.json_response(await overview(self._hall))
+        return web.json_response(await overview(self._running, self._games))
 
     async def payments(self, request: web.Request) -> web.Response:
         self._check_researcher(request)
         return web.Response(
-            body=await self._hall.stored(_payments, self._hall.store), content_type="text/csv"
+            body=await self._running.stored(_payments, self._running.store), content_type="text/csv"
         )
 
     async def _seat(self, hello: wire.PageHello, link: PageSocket) -> LiveGame | None:
         """The participant's game under way, or else a new one."""
-        hall = self._hall
-        participant = await hall.stored(hall.store.find, hello.token)
+        run = self._running
+        participant = await run.stored(run.store.find, hello.token)
         if participant is None or participant.step != hello.step or participant.at.kind != "game":
             link.close({"phase": "moved"})
             return None
-        while sitting := hall.sittings.get(participant.id):
-            if sitting.resumable and sitting.participant.step == hello.step:
-                sitting.attach(link)
-                return sitting
-            await sitting.dismiss()
-        if hall.stopping or hall.is_crowded:
+        while live := self._games.get(participant.id):
+            if live.resumable and live.participant.step == hello.step:
+                live.attach(link)
+                return live
+            await live.dismiss()
+        if run.stopping or run.is_crowded:
             link.close({"phase": "crowded"})
             return None
-        hall.sittings[participant.id] = sitting = LiveGame(hall, participant, link, hello.briefing)
-        return sitting
+        self._games[participant.id] = live = LiveGame(run, participant, link, hello.briefing)
+        live.task.add_done_callback(lambda _: self._games.pop(participant.id))
+        return live
 
     async def _participant(self, request: web.Request) -> Participant:
-        if participant := await self._hall.stored(self._hall.store.find, _bearer(request)):
+        if participant := await self._running.stored(self._running.store.find, _bearer(request)):
             return participant
         raise web.HTTPUnauthorized(text="You have not joined this study.")
 
@@ -178,7 +180,7 @@ class _Routes:
             raise web.HTTPUnauthorized(text="Open the researcher's link as the server printed it.")
 
 
-async def _listen(socket: web.WebSocketResponse, link: PageSocket, sitting: LiveGame) -> None:
+async def _listen(socket: web.WebSocketResponse, link: PageSocket, live: LiveGame) -> None:
     """Until the page goes, or sends what it may not."""
     second, count = 0, 0
     try:
@@ -188,10 +190,10 @@ async def _listen(socket: web.WebSocketResponse, link: PageSocket, sitting: Live
             if received.type != WSMsgType.TEXT or count > wire.MAX_A_SECOND:
                 link.close({"phase": "refused"})
                 return
-            if sitting.link is link:
-                sitting.hear(wire.MESSAGE.validate_json(received.data))
+            if live.link is link:
+                live.hear(wire.MESSAGE.validate_json(received.data))
     finally:
-        sitting.detach(link)
+        live.detach(link)
 
 
 def _bearer(request: web.Request) -> str:

@@ -18,10 +18,11 @@ from aiohttp import web
 from coplay.errors import BadInput
 from coplay.experiments.folder import locked
 from coplay.match.seat import Seat
-from coplay.studies.lobby import Lobby
+from coplay.studies.live_game import LiveGame
 from coplay.studies.manifest import manifest_of
 from coplay.studies.participant_files import personal
 from coplay.studies.routes import application
+from coplay.studies.running import RunningStudy
 from coplay.studies.store import Store
 from coplay.studies.study import Study
 
@@ -32,13 +33,27 @@ _SWITCH_S = 0.0005
 
 
 class Served(NamedTuple):
+    """A study that is being served: the participants' link, the researcher's secret, and its parts."""
+
     url: str
     secret: str
-    hall: Lobby
+    running: RunningStudy
+    games: dict[str, LiveGame]
 
 
 def serve(study: Study, folder: Path, bind: str, port: int, announce: Callable[[Served], None]) -> None:
-    """Until Ctrl-C or SIGTERM, which end the games under way as interrupted."""
+    """Serve a study until Ctrl-C or SIGTERM, which end the games under way as interrupted.
+
+    Args:
+        study: What to serve.
+        folder: Where its data goes. A folder of the same study is resumed.
+        bind: The address to listen on.
+        port: The port, or 0 for any free one.
+        announce: Called once, when participants can come.
+
+    Raises:
+        BadInput: The folder or the port is taken, or a seat cannot start.
+    """
 
     async def until_stopped() -> None:
         loop, stop = asyncio.get_running_loop(), asyncio.Event()
@@ -67,9 +82,10 @@ async def serving(study: Study, folder: Path, bind: str, port: int) -> AsyncIter
     _try_out(study)
     with locked(folder), closing(Store(folder, manifest_of(study), recruits=True)) as store:
         store.recover()
-        with closing(Lobby(study, store)) as hall:
+        with closing(RunningStudy(study, store)) as run:
+            games: dict[str, LiveGame] = {}
             # There is no access log, since it would hold addresses and the ids in recruitment links.
-            runner = web.AppRunner(application(hall, secret), access_log=None, shutdown_timeout=2)
+            runner = web.AppRunner(application(run, games, secret), access_log=None, shutdown_timeout=2)
             await runner.setup()
             try:
                 try:
@@ -80,9 +96,9 @@ async def serving(study: Study, folder: Path, bind: str, port: int) -> AsyncIter
                         f"Cannot listen on {bind}, port {port}: {cause}. Choose another --port or --bind."
                     ) from None
                 host = f"[{bind}]" if ":" in bind else bind
-                yield Served(f"http://{host}:{runner.addresses[0][1]}/", secret, hall)
+                yield Served(f"http://{host}:{runner.addresses[0][1]}/", secret, run, games)
             finally:
-                await hall.stop()
+                await run.stop()
                 await runner.cleanup()
 
 

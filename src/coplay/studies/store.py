@@ -58,8 +58,19 @@ _THIS_GAME = "WHERE participant = ? AND step = ? AND attempt = ?"
 
 
 class Store:
+    """A study's folder: its participants, their answers and their games.
+
+    Args:
+        folder: Where the study is kept.
+        manifest: If given, a new folder is made for this study, and a folder of another study is refused.
+        recruits: Whether to open the file of recruitment ids too.
+
+    Raises:
+        BadInput: The folder holds no study, another study, or a damaged or newer database.
+        Failure: From any method, if the database cannot be read or written.
+    """
+
     def __init__(self, folder: Path, manifest: StudyManifest | None = None, recruits: bool = False) -> None:
-        """Without `recruits`, the file of recruitment ids is not opened."""
         self.folder = folder
         self._connection, self.manifest = connect(folder, manifest, recruits)
         self._execute = self._connection.execute

@@ -116,7 +116,7 @@ def own_seat(setup: Setup) -> int:
 
 
 def load_study(name: str | Path) -> Study:
-    """The study of a shipped name or a file."""
+    """The study of a shipped name or a file. Raises BadInput, naming the place, for any mistake in it."""
     path = find(name, "experiments", "study")
     table, source = read_toml(path), read_text(path)
     if fold(table.get("kind")) != "study":

@@ -103,6 +103,10 @@ class Order(NamedTuple):
     """Indexes of the seats that see a private order. None if all do."""
     source: str = ""
 
+    def is_urgent(self, tick: int) -> bool:
+        """Whether under a quarter of its time is left in this tick. A standing order is never urgent."""
+        return self.due is not None and 4 * (self.due - tick) < self.due - self.opened
+
 
 class Draws(NamedTuple):
     """All that decides future orders. No view has it."""

@@ -48,11 +48,11 @@ def seen(bench):
 
 @pytest.mark.parametrize("name", shipped("worlds"))
 def test_every_sprite_that_a_scene_names_is_in_the_atlas(name):
-    world, chance = load_world(name), random.Random(0)
+    world, rng = load_world(name), random.Random(0)
     scenes, state = Scenes(world), world.start(0)
     named = {tile.sprite for tile in stage(world)["tiles"]}
     for _ in range(1500):
-        state, events = world.step(state, [Action(chance.choice("NSEWII")) for _ in state.chefs])
+        state, events = world.step(state, [Action(rng.choice("NSEWII")) for _ in state.chefs])
         scene = scenes.see(still(state)._replace(events=events))
         named.update(sprites(scene))
         for ticket in scene["tickets"]:
@@ -68,6 +68,22 @@ def test_a_private_order_is_only_in_the_scene_of_the_seat_that_sees_it():
     mine, theirs = (Scenes(match.world).see(view) for view in match.views)
     (private,) = [ticket for ticket in mine["tickets"] if ticket["private"]]
     assert private["label"] not in json.dumps(theirs)
+
+
+def test_a_ticket_is_urgent_with_under_a_quarter_of_its_time_left():
+    world = load_world("burger_ring")
+    state = world.start(0)
+    timed = state.orders[0]._replace(opened=20, due=120)
+    orders = (timed, timed._replace(due=None))
+    tickets = [Scenes(world).see(still(state._replace(tick=t, orders=orders)))["tickets"] for t in (95, 96)]
+    assert [[each["urgent"] for each in both] for both in tickets] == [[False, False], [True, False]]
+
+
+def test_drawing_on_a_sprite_leaves_the_next_one_as_it_was():
+    drawing = drawings(load_world("cramped_room"))["sign/coin"]
+    before = picture(drawing).tobytes()
+    picture(drawing).paste("red", (0, 0, 99, 99))
+    assert picture(drawing).tobytes() == before
 
 
 def test_a_chef_glides_from_where_it_was():

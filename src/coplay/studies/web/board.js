@@ -55,10 +55,10 @@ export class Board {
     this.put("foot", this.banner(scene, prompt), (banner) =>
       banner ? el("div.banner", el("b", banner[0]), keyRows(banner[1])) : keyRows(this.facts.firstKeys),
     );
-    this.put("tickets", scene.tickets.map(({ left, seconds, ...rest }) => rest), () => scene.tickets.map((each) => this.ticket(each)));
-    scene.tickets.forEach(({ left, seconds }, at) => {
+    this.put("tickets", scene.tickets.map(({ left, seconds, urgent, ...rest }) => rest), () => scene.tickets.map((each) => this.ticket(each)));
+    scene.tickets.forEach(({ left, seconds, urgent }, at) => {
       const timer = this.parts.tickets.children[at].querySelector(".timer");
-      timer.dataset.left = left < 0.2 ? "little" : left < 0.5 ? "half" : "much";
+      timer.dataset.left = urgent ? "little" : left < 0.5 ? "half" : "much";
       fill(timer, left !== null && [meter(left), `${seconds}s`]);
     });
   }

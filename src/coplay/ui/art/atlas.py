@@ -33,21 +33,37 @@ class Drawing(NamedTuple):
 
 
 class Atlas(TypedDict):
+    """Where each sprite is on a sheet."""
+
     side: int
     """Pixels in each square sprite."""
     sprites: dict[str, tuple[int, int]]
     """The top left corner of each on the sheet."""
 
 
-@functools.lru_cache(maxsize=512)
 def picture(drawing: Drawing) -> Image.Image:
+    """A new RGBA image of the sprite, SIDE pixels square. Only the first call for a drawing is slow."""
+    return Image.frombytes("RGBA", (SIDE, SIDE), _pixels(drawing))
+
+
+@functools.lru_cache(maxsize=512)
+def _pixels(drawing: Drawing) -> bytes:
     pen = Pen()
     drawing.draw(pen, *drawing.arguments)
-    return pen.finish()
+    return pen.finish().tobytes()
 
 
 def drawings(world: World, hats: Sequence[str] = (), robots: Collection[int] = ()) -> dict[str, Drawing]:
-    """The sprites by name. `hats` names a colour in HATS for each chef, and `robots` are chefs' indexes."""
+    """How to draw each sprite that this world's scenes can name, by that name.
+
+    Args:
+        world: The kitchen.
+        hats: A colour's name in HATS for each chef. Chefs past its end take the colours that are left.
+        robots: The chefs to draw as robots.
+
+    Raises:
+        BadInput: A hat is not in HATS.
+    """
     looks = food_looks(world)
     found = {f"sign/{name}": Drawing(draw) for name, draw in SIGNS.items()}
     found |= {f"floor/{parity}": Drawing(stations.floor, (parity,)) for parity in (0, 1)}
@@ -77,7 +93,7 @@ def drawings(world: World, hats: Sequence[str] = (), robots: Collection[int] = (
 
 
 def hat_colors(hats: Sequence[str] = ()) -> list[str]:
-    """The colours of these hats, and then of the others."""
+    """The colours of these hats and then of the others, as `#rrggbb`. Raises BadInput for an unknown hat."""
     for hat in hats:
         if hat not in HATS:
             raise BadInput(f"There is no hat colour {hat!r}. {suggest(hat, HATS)}")
@@ -85,7 +101,10 @@ def hat_colors(hats: Sequence[str] = ()) -> list[str]:
 
 
 def atlas(world: World, hats: Sequence[str] = (), robots: Collection[int] = ()) -> tuple[bytes, Atlas]:
-    """A PNG sheet of the sprites, and where each is on it. It takes about half a second, so keep it."""
+    """A PNG sheet of the sprites, and where each is on it. The arguments and errors are those of `drawings`.
+
+    It takes about half a second, so keep the result.
+    """
     named = drawings(world, hats, robots)
     columns = math.ceil(math.sqrt(len(named)))
     pitch = SIDE + 2  # A gap keeps a sprite from bleeding into the next when it is scaled.

@@ -49,6 +49,10 @@ _ROBOT_EARS = (box(18, 43, 30, 59, 3), oval(23, 51, 7), [(28, 42), (14, 51), (28
 
 
 def chef(pen: Pen, index: int, hat: str, robot: bool, facing: str, carrying: bool) -> None:
+    """Draw one chef with this pen.
+
+    Its index picks the animal and the number on its hat, whose colour is `#rrggbb`. It faces N, S, E or W.
+    """
     pen.outline = 1.9
     species = _ANIMALS[index % len(_ANIMALS)]
     side = facing in "EW"

@@ -34,10 +34,12 @@ def darker(color: str) -> str:
 
 
 def lighter(color: str) -> str:
+    """A paler shade of a `#rrggbb` colour."""
     return blend(color, color, WHITE)
 
 
 def legible_on(color: str) -> str:
+    """White or ink, whichever is easier to read on this `#rrggbb` colour."""
     red, green, blue = bytes.fromhex(color[1:])
     return WHITE if 0.3 * red + 0.59 * green + 0.11 * blue < 165 else INK
 

@@ -6,13 +6,13 @@ from coplay.worlds.stations import Station
 from coplay.worlds.tasks import foods_in
 from coplay.worlds.world import World
 
-Step = tuple[list[str], str]
+CookingStep = tuple[list[str], str]
 """Two sprites and a sentence."""
 _MOST_MAKING_STEPS = 2
 
 
 def first_keys(keyboard: Keyboard) -> list[Row]:
-    """The few keys that a newcomer needs."""
+    """The few keys of this keyboard that a newcomer needs, as rows of key caps and a label."""
     caps = keyboard.keymap.caps
     rows: list[Row] = [(caps("north", "west", "south", "east"), "Move")]
     rows.append((caps("interact"), "Pick up, put down, use"))
@@ -23,8 +23,8 @@ def first_keys(keyboard: Keyboard) -> list[Row]:
     return [row for row in (*rows, (caps("help"), "See all the keys")) if row[0]]
 
 
-def how_to_cook(world: World) -> list[Step]:
-    """The steps from an ingredient to the window, and what to do about fire."""
+def how_to_cook(world: World) -> list[CookingStep]:
+    """The steps from an ingredient to the serving window in this world, and what to do about fire."""
     stations = sorted(dict.fromkeys(world.stations.values()), key=lambda station: station.kind)
     steps = [_making(station, world) for station in stations if station.makes][:_MOST_MAKING_STEPS]
     dishes = list(world.kitchen.dishes.values())
@@ -42,7 +42,7 @@ def how_to_cook(world: World) -> list[Step]:
     return steps
 
 
-def _making(station: Station, world: World) -> Step:
+def _making(station: Station, world: World) -> CookingStep:
     ordered = {food for dish in world.kitchen.dishes for food in foods_in(world, dish)}
     mixes = [mix for mix, making in station.makes.items() if making.food in ordered] or list(station.makes)
     foods = list(dict.fromkeys(food for mix in mixes for food in mix))

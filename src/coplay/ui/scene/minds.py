@@ -8,6 +8,7 @@ from coplay.human_input.keyboard.hotkeys import spoken
 from coplay.match.seat import SeatSetup
 from coplay.match.view import Belief, Frame, Intent, Thought
 from coplay.ui.scene.talk import duration
+from coplay.worlds.numbering import seat_number
 
 _STANDS = {"takeover": "nothing: taken over", "halt": "nothing: halted", "propose": "waiting for a yes"}
 """The messages after which a seat does no work, and what it is then said to be doing."""
@@ -15,6 +16,8 @@ _ENDS = {"handback": "takeover", "resume": "halt"}
 
 
 class Mind(TypedDict):
+    """One card of the mind panel: what a seat does, believes and plans, in words."""
+
     seat: int
     about: str
     """What does its thinking."""
@@ -39,6 +42,13 @@ def _spaced(latency: str) -> str:
 
 
 class Minds:
+    """Follows a game's frames, and says what each mind is up to.
+
+    Args:
+        setups: The game's seats.
+        tick_ms: The length of a tick, by which ages become seconds.
+    """
+
     def __init__(self, setups: Sequence[SeatSetup], tick_ms: int) -> None:
         self._setups, self._tick_ms = setups, tick_ms
         self._frame: Frame | None = None
@@ -50,6 +60,7 @@ class Minds:
         self._latencies = [_spaced(setup.traits.latency or "") for setup in setups]
 
     def add(self, frame: Frame) -> None:
+        """Take in the next frame. Give it every frame once, in order."""
         self._frame = frame
         for seat, thought in frame.thoughts:
             if thought.status == "asked":
@@ -135,7 +146,9 @@ def _gist(plan: Mapping[str, Any], cooks: bool) -> str:
     if not cooks and isinstance(tasks := plan.get("assignments"), list | tuple):
         known = [each for each in tasks if isinstance(each, Mapping) and isinstance(each.get("chef"), int)]
         if known:
-            return " ".join(f"Chef {each['chef'] + 1}: {spoken(each.get('task'))}." for each in known)
+            return " ".join(
+                f"Chef {seat_number(each['chef'])}: {spoken(each.get('task'))}." for each in known
+            )
     return spoken(
         plan.get("reason") or "; ".join(f"{key}: {value}" for key, value in plan.items()) or "Carry on."
     )

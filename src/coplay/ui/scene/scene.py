@@ -1,7 +1,7 @@
 """What one seat sees, as plain data that any painter can draw with no knowledge of the rules.
 
 `stage` is the part that never changes, and `Scenes.see` gives the rest for each tick. Both can go straight to
-`json.dumps`, where the named tuples become arrays. Sprites are named as in `ui.atlas`.
+`json.dumps`, where the named tuples become arrays. Sprites are named as in `ui.art.atlas`.
 """
 
 from collections import deque
@@ -28,6 +28,8 @@ _EFFECTS = {"worked": "sign/chop", "made": "sign/sparkle", "served": "sign/spark
 
 
 class Stage(TypedDict):
+    """What `stage` returns. `width` and `height` are in cells, and `tiles` are painted in order."""
+
     width: int
     height: int
     tick_ms: int
@@ -56,6 +58,8 @@ class Bubble(NamedTuple):
 
 
 class Ticket(TypedDict):
+    """An open order as it is shown. It is `private` if not all seats see it."""
+
     label: str
     pays: int
     dish: list[PlacedSprite]
@@ -65,16 +69,21 @@ class Ticket(TypedDict):
     left: float | None
     """The share of its time that is left. None for a standing order."""
     seconds: int | None
+    urgent: bool
     private: bool
 
 
 class ChatLine(NamedTuple):
+    """One line of text, with the seat that it is from or about and that seat's name on screen."""
+
     seat: int
     who: str
     text: str
 
 
 class Scene(TypedDict):
+    """All that one seat is shown in one tick, over the stage."""
+
     tick: int
     seconds_left: int
     score: int
@@ -96,7 +105,7 @@ class Scene(TypedDict):
 
 
 def stage(world: World) -> Stage:
-    """The floor and the stations."""
+    """The part of a world's picture that never changes: its size, its floor and its stations."""
     tiles = [PlacedSprite(f"floor/{(x + y) % 2}", x + 0.5, y + 0.5) for x, y in sorted(world.floor)]
     for (x, y), station in sorted(world.stations.items()):
         below = (x, y + 1)
@@ -122,7 +131,12 @@ def still(state: State) -> View:
 
 
 class Scenes:
-    """Folds one seat's views, in order, into scenes. `names` are what the seats are called on screen."""
+    """Turns one seat's views into scenes. It remembers the chat, the bubbles and where the chefs were.
+
+    Args:
+        world: The game's kitchen.
+        names: What the seats are called on screen. By default "You", "Chef 2" and so on.
+    """
 
     def __init__(self, world: World, names: Sequence[str] = ()) -> None:
         self.world = world
@@ -138,7 +152,12 @@ class Scenes:
         self._proposals: tuple[Message, ...] = ()
 
     def see(self, view: View, others: Collection[int | None] = ()) -> Scene:
-        """`others` are the chefs of more people at the same screen, which are marked as the seat's own is."""
+        """The scene of the seat's next view. Give it every view once, in order.
+
+        Args:
+            view: The view to show.
+            others: The chefs of more people at the same screen, which are marked as the seat's own is.
+        """
         state = view.state
         for message in (*view.sent, *view.messages):
             self._hear(message, view)
@@ -168,11 +187,8 @@ class Scenes:
     def _name(self, seat: int, view: View) -> str:
         if 0 <= seat < len(self._names):
             return self._names[seat]
-        return (
-            "You"
-            if seat == view.seat
-            else f"{'Chef' if seat < self.world.chefs else 'Seat'} {seat_number(seat)}"
-        )
+        kind = "Chef" if seat < self.world.chefs else "Seat"
+        return "You" if seat == view.seat else f"{kind} {seat_number(seat)}"
 
     def _hear(self, message: Message, view: View) -> None:
         who, text = self._name(message.sender, view), words(message)
@@ -221,14 +237,8 @@ class Scenes:
         tick_ms = self.world.tick_ms
         self._pops = [pop for pop in self._pops if (view.now - pop[0]) * tick_ms < POP_MS]
         return [
-            Pop(
-                x + 0.5,
-                y + 0.2,
-                f"{points:+}" if points else "Not ordered",
-                points > 0,
-                (view.now - tick) * tick_ms,
-            )
-            for tick, (x, y), points in self._pops
+            Pop(x + 0.5, y + 0.2, f"{won:+}" if won else "Not ordered", won > 0, (view.now - tick) * tick_ms)
+            for tick, (x, y), won in self._pops
         ]
 
     def _place(self, event: Event) -> Pos:
@@ -246,10 +256,11 @@ class Scenes:
         return {
             "label": spoken(order.dish).capitalize(),
             "pays": order.pays,
-            "dish": dish,
-            "needs": needs,
+            "dish": list(dish),
+            "needs": list(needs),
             "left": None if due is None else round((due - tick) / (due - order.opened), 3),
             "seconds": None if due is None else self._seconds(due - tick),
+            "urgent": order.is_urgent(tick),
             "private": order.shown_to is not None,
         }
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from coplay.match.recording import Recording
 from coplay.ui.scene.minds import Mind, Minds
+from coplay.ui.scene.names import seat_names
 from coplay.ui.scene.scene import Scene, Scenes, overview, still
-from coplay.ui.window.board import seat_names
 
 _KEPT = 3000
 _MOST_MARKS = 400
@@ -15,12 +15,18 @@ _MINDED = ("agent", "plugin", "remote", "proxy")
 
 
 class Moment(NamedTuple):
+    """The scene and the mind panel after one tick."""
+
     scene: Scene
     minds: list[Mind]
 
 
 def moments(recording: Recording) -> Iterator[Moment]:
-    """The start, and then the moment after each tick."""
+    """The start of a recording, and then the moment after each tick, as a watcher sees them.
+
+    Raises:
+        BadInput: The recording is damaged.
+    """
     header, world = recording.header, recording.world
     scenes, minds = Scenes(world, seat_names(header.seats)), Minds(header.seats, world.tick_ms)
     yield Moment(scenes.see(still(world.start(header.seed))), minds.cards(_MINDED))
@@ -30,7 +36,11 @@ def moments(recording: Recording) -> Iterator[Moment]:
 
 
 class Timeline:
-    """It keeps the latest moments, and reads the file again to go back further."""
+    """A recording's moments by tick. It keeps the latest, and reads the file again to go back further.
+
+    Raises:
+        BadInput: The recording is damaged.
+    """
 
     def __init__(self, recording: Recording) -> None:
         self.recording = recording
@@ -45,6 +55,7 @@ class Timeline:
         self._rewind()
 
     def at(self, tick: int) -> Moment:
+        """The moment after this many ticks. A tick outside the game gives its first or its last moment."""
         tick = max(0, min(tick, self.ticks))
         if tick < self._kept[0].scene["tick"]:
             self._rewind()

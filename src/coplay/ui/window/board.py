@@ -5,7 +5,6 @@ from collections.abc import Collection, Sequence
 
 from pygame import FRect
 
-from coplay.match.seat import SeatSetup
 from coplay.ui.art.atlas import drawings, picture
 from coplay.ui.scene.minds import Mind
 from coplay.ui.scene.scene import Scene, stage
@@ -13,27 +12,9 @@ from coplay.ui.window.canvas import NIGHT, Canvas
 from coplay.ui.window.hud import draw_score, draw_tickets
 from coplay.ui.window.kitchen import KitchenPainter
 from coplay.ui.window.panel import SidePanel
-from coplay.worlds.numbering import seat_number
 from coplay.worlds.world import World
 
 _MARGIN, _TOP, _SIDE = 14, 100, 300
-
-
-def seat_names(setups: Sequence[SeatSetup], yours: Collection[int] = ()) -> list[str]:
-    """What the seats are called on screen. Seats that would share a name get their numbers."""
-    names = []
-    for seat, setup in enumerate(setups):
-        name = setup.name.split(",")[0].replace("\\", "/").rsplit("/")[-1].removesuffix(".toml")
-        names.append("Player" if setup.kind == "person" else name[:20])
-        if list(yours) == [seat]:
-            names[-1] = "You"
-    return [
-        f"{name} {seat_number(seat)}" if names.count(name) > 1 else name for seat, name in enumerate(names)
-    ]
-
-
-def robots_of(setups: Sequence[SeatSetup]) -> list[int]:
-    return [seat for seat, setup in enumerate(setups) if setup.kind in ("agent", "plugin")]
 
 
 class Board:

@@ -93,15 +93,8 @@ def _ticket(canvas: Canvas, rect: FRect, ticket: Ticket, drawings: Mapping[str, 
         return
     end = inside.right
     if side:
-        canvas.text(
-            f"{ticket['seconds']}s",
-            end,
-            y,
-            12,
-            "#c22f25" if left < 0.25 else INK,
-            bold=left < 0.25,
-            align="right",
-        )
+        ink = "#c22f25" if ticket["urgent"] else INK
+        canvas.text(f"{ticket['seconds']}s", end, y, 12, ink, bold=ticket["urgent"], align="right")
         end -= 30
-    color = "#e8483c" if left < 0.25 else "#f0a52e" if left < 0.5 else "#3fb55b"
+    color = "#e8483c" if ticket["urgent"] else "#f0a52e" if left < 0.5 else "#3fb55b"
     canvas.bar(FRect(x, y - 4, max(4, end - x), 8), left, color, "#d5cbbd")

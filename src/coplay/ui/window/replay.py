@@ -7,8 +7,9 @@ import time
 from pygame import FRect
 
 from coplay.match.recording import Recording
+from coplay.ui.scene.names import robots_of, seat_names
 from coplay.ui.scene.timeline import Timeline
-from coplay.ui.window.board import Board, robots_of, seat_names
+from coplay.ui.window.board import Board
 from coplay.ui.window.canvas import BAD, GOLD, GOOD, PAPER, RAISED, Canvas
 from coplay.ui.window.display import Screen, Window, require_display
 

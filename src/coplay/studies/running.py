@@ -1,18 +1,15 @@
-"""What a running study's pages and games share: the store, the boards, and the games under way."""
+"""What a running study's pages and games share: the store, the boards, and the line for a kitchen."""
 
 import asyncio
 import sys
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import TYPE_CHECKING, ParamSpec, TypeVar
+from typing import ParamSpec, TypeVar
 
 from coplay.studies.blind import Boards
 from coplay.studies.store import Store
 from coplay.studies.study import Study
-
-if TYPE_CHECKING:
-    from coplay.studies.live_game import LiveGame
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -21,14 +18,14 @@ _MOST_WAITING = 500
 _GOLDEN = 0.6180339887
 
 
-class Lobby:
+class RunningStudy:
     """Every game ticks on one loop, so all that may block is handed to a thread."""
 
     def __init__(self, study: Study, store: Store) -> None:
         self.study, self.store = study, store
         self.boards = Boards(study)
-        self.sittings: dict[str, LiveGame] = {}
-        """By participant, in the order of coming. The first `max_games` play, and the others wait."""
+        self.line: dict[str, asyncio.Task[None]] = {}
+        """Each participant's game, in the order of coming. The first `max_games` play."""
         self.troubles: deque[str] = deque(maxlen=20)
         """The latest errors, for the researcher alone."""
         self.stopping = False
@@ -46,11 +43,11 @@ class Lobby:
 
     @property
     def is_crowded(self) -> bool:
-        return len(self.sittings) >= self.study.file.max_games + _MOST_WAITING
+        return len(self.line) >= self.study.file.max_games + _MOST_WAITING
 
     def place_in_line(self, participant: str) -> int:
         """From 1, or 0 if there is room for their game."""
-        return max(0, list(self.sittings).index(participant) + 1 - self.study.file.max_games)
+        return max(0, list(self.line).index(participant) + 1 - self.study.file.max_games)
 
     def next_phase(self) -> float:
         """Where in a tick, from 0 to 1, the next game's deadlines fall. Any run of these is evenly spread."""
@@ -64,7 +61,7 @@ class Lobby:
     async def stop(self) -> None:
         """End every game as interrupted, and wait until each is saved."""
         self.stopping = True
-        await asyncio.gather(*(sitting.task for sitting in self.sittings.values()))
+        await asyncio.gather(*self.line.values())
 
     def close(self) -> None:
         self._seating.shutdown()
