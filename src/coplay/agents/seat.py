@@ -1,24 +1,29 @@
-"""The agent in its seat: a fast mind that acts in every tick, steered by its conduct and by a slow mind."""
+"""The agent in its seat. Each tick passes one way through its stages, and each returns a value to the next:
+
+view -> plans that are due -> dialogue -> steering -> the fast mind's job and action -> the next question
+"""
 
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import lru_cache, partial
 
-from coplay.agents.dialogue.conduct import Conduct
+from coplay.agents.dialogue.agreed import Agreed
+from coplay.agents.dialogue.dialogue import Dialogue
 from coplay.agents.profile import BUILTIN, Profile
 from coplay.agents.slow_mind.mind import SlowMind
+from coplay.agents.steering import steer, would_break_a_rule
 from coplay.match.delay import Delay
 from coplay.match.seat import Abandoned, Seat
 from coplay.match.view import Belief, Intent, Thought, Turn, View
 from coplay.skills.fast_mind import UNSTEERED, FastMind, Job
 from coplay.skills.predict import present
-from coplay.worlds.state import Action, Pos, State
+from coplay.worlds.state import Action, Pos
 from coplay.worlds.tasks import Task
 from coplay.worlds.world import World
 
-_STAY = Action.STAY
-
 
 class AgentSeat(Seat):
+    """A fast mind, a dialogue and, if the profile thinks, a slow mind. `wall` is for the wall clock."""
+
     def __init__(self, profile: Profile, wall: bool) -> None:
         self.profile, self._wall = profile, wall
         self._slow: SlowMind | None = None
@@ -34,106 +39,113 @@ class AgentSeat(Seat):
         self._new_latency = (latency, until) if latency else None
 
     def start(self, world: World, seat: int, seed: int) -> None:
-        profile = self.profile
-        self._world = world
-        self._cook = FastMind(world, seat, seed, infer=profile.tom != "none") if profile.cooks else None
-        self._conduct = Conduct(
+        profile, self._world = self.profile, world
+        self._fast = FastMind(world, seat, seed, infer=profile.tom != "none") if profile.cooks else None
+        self._dialogue = Dialogue(
             profile,
             world,
             seat,
-            self._cook,
+            self._fast,
             thinks=bool(profile.think_on),
             guesses=profile.planner != BUILTIN,
         )
-        self._job: Job | None = None
         self._turn: Turn | None = None
-        self._warming: tuple[View, State, Thought] | None = None
+        self._warming: tuple[View, Thought] | None = None
+        """The first view, and the thought that must arrive before the agent acts on it."""
         self._world_waits = False
         if profile.think_on:
-            self._slow = SlowMind(profile, world, seat, seed, self._wall, self._conduct)
+            self._slow = SlowMind(profile, world, seat, seed, self._wall)
             self._slow.rehearse(*self._rehearsal)
             self._slow.planner.start()
 
     def see(self, view: View) -> None:
-        slow = self._slow
+        slow, self._world_waits = self._slow, view.teamwork.wait_for_thoughts
         if slow and slow.capped:
             raise Abandoned(slow.capped)
-        if self._cook:
-            self._cook.watch(view.state, view.events)
-        state = present(self._world, view)
-        self._conduct.hear(view, state)
-        if slow is None:
-            self._turn = self._act(view, state, [])
-            return
-        self._world_waits = view.teamwork.wait_for_thoughts
-        if self._new_latency and self._new_latency[1] == view.now:
-            slow.line.set_latency(*self._new_latency)
-        settled = slow.watch(view)
-        if view.now == 0 and (self.profile.warm_start or self._conduct.to_read):
-            self._warming = (view, state, slow.begin_warm(view))
+        if slow and self._new_latency and self._new_latency[1] == view.now:
+            slow.queue.set_latency(*self._new_latency)
+        if self._fast:
+            self._fast.watch(view.state, view.events)
+        thoughts, conclusions = slow.receive(view) if slow else ((), ())
+        agreed = self._dialogue.listen(view, conclusions)
+        if slow and view.now == 0 and (self.profile.warm_start or agreed.unread):
+            self._warming = view.without_news(), slow.ask_before_the_game(view, agreed)
         else:
-            self._turn = self._act(view, state, settled)
+            self._turn = self._act(view, agreed, thoughts)
 
     def ready(self) -> bool:
         if self._slow is None:
             return True
         if self._warming:
-            return self._slow.line.answered()
-        return not self._world_waits or self._slow.line.latency_is_over()
+            return self._slow.queue.answered()
+        return not self._world_waits or self._slow.queue.latency_is_over()
 
     def collect(self) -> Turn | None:
         if self._slow and self._warming:
-            (view, state, asked), self._warming = self._warming, None
-            return self._act(view, state, [asked, *self._slow.end_warm(view)])
+            (view, asked), self._warming = self._warming, None
+            thoughts, conclusions = self._slow.receive_at_once(view)
+            return self._act(view, self._dialogue.listen(view, conclusions), (asked, *thoughts))
         turn, self._turn = self._turn, None
         return turn
 
     def end(self, view: View) -> None:
-        self._conduct.end(view)
+        self._dialogue.end(view)
 
     def close(self) -> None:
         if self._slow:
             self._slow.planner.close()
             self._slow = None
 
-    def _act(self, view: View, state: State, thoughts: list[Thought]) -> Turn:
-        cook, conduct, slow = self._cook, self._conduct, self._slow
-        action, job = _STAY, None
-        if cook and view.may_act:
-            job = cook.choose(state, conduct.steer(slow.steering(state) if slow else UNSTEERED))
-            if slow:
-                slow.follow(view, job)
-            job = conduct.permit(job)
-            if not conduct.still:
-                action = cook.walk(state, job)
-        elif cook:
-            conduct.permit(None)
-        self._job = job
-        if slow:
-            thoughts += slow.think(view, self._doing)
-        return conduct.speak(Turn(action, (), self._intent(), self._beliefs(), False, tuple(thoughts)))
+    def _act(self, view: View, agreed: Agreed, thoughts: tuple[Thought, ...]) -> Turn:
+        world, slow, fast = self._world, self._slow, self._fast if view.may_act else None
+        state, chosen, action = present(world, view), None, Action.STAY
+        if fast:
+            planned = slow.steering(state) if slow else UNSTEERED
+            chosen = fast.choose(state, steer(planned, agreed, self.profile, world, state, view.seat))
+        commitment = self._dialogue.commit(view, agreed, chosen and chosen.task)
+        job = chosen if commitment.works else None
+        if fast and commitment.moves:
+            action = fast.walk(state, job)
+            if (
+                action == Action.INTERACT
+                and agreed.rules
+                and would_break_a_rule(agreed, world, state, view.seat)
+            ):
+                action = Action.STAY
+        if slow and (asked := slow.ask(view, commitment.agreed, chosen, partial(self._doing, job))):
+            thoughts += (asked,)
+        intent = self._intent(job, commitment.waiting)
+        return Turn(
+            action,
+            commitment.messages,
+            intent,
+            self._beliefs(),
+            commitment.reads_inbox,
+            thoughts,
+            commitment.notes,
+        )
 
-    def _intent(self) -> Intent:
-        job, slow = self._job, self._slow
-        roles = slow.advice.plan.roles if slow and slow.advice else ()
+    def _intent(self, job: Job | None, waiting: bool) -> Intent:
+        slow = self._slow
+        roles = slow.active.plan.roles if slow and slow.active else ()
         role = roles[0] if len(roles) == 1 else None
         if job:
             return _working(job.task, job.station, role)
-        return Intent(None, None, role, self._conduct.waiting or bool(slow and slow.waiting))
+        return Intent(None, None, role, waiting or bool(slow and slow.waiting))
 
     def _beliefs(self) -> tuple[Belief, ...]:
-        held = self._slow.advice.beliefs if self._slow and self._slow.advice else {}
+        held = self._slow.active.beliefs if self._slow and self._slow.active else {}
         beliefs = {chef: _belief(chef, None, None, None, held[chef].role) for chef in held} if held else {}
-        for chef, task, station, probability in self._cook.guesses if self._cook else ():
+        for chef, task, station, probability in self._fast.guesses if self._fast else ():
             role = held[chef].role if chef in held else None
             beliefs[chef] = _belief(chef, task, station, round(100 * probability), role)
         return tuple(beliefs.values())
 
-    def _doing(self) -> dict[int, Task]:
-        if self._cook is None:
+    def _doing(self, job: Job | None) -> dict[int, Task]:
+        if self._fast is None:
             return {}
-        doing = {guess.chef: guess.task for guess in self._cook.guesses}
-        return doing | ({self._cook.chef: self._job.task} if self._job else {})
+        doing = {guess.chef: guess.task for guess in self._fast.guesses}
+        return doing | ({self._fast.chef: job.task} if job else {})
 
 
 @lru_cache(maxsize=1024)

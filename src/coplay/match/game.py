@@ -100,4 +100,4 @@ class Game:
         self._recorder.end(self.match.state, self.status or "quit", self.reason, self._feedback)
         seen, self._shown = self._shown is self.match.views, self.match.views
         for seat, view in zip(self.seats, self._shown, strict=True):
-            seat.end(view._replace(events=(), messages=(), sent=()) if seen else view)
+            seat.end(view.without_news() if seen else view)

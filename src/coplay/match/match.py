@@ -9,7 +9,8 @@ from coplay.match.mailbox import Mailbox
 from coplay.match.seat import SeatSetup
 from coplay.match.view import Belief, Frame, Intent, Note, Thought, Turn, View
 from coplay.teamwork.messages import CONTROL, MAX_SEATS, MAX_TEXT, POOL, TALK, Message, Sent
-from coplay.teamwork.settings import Teamwork, route
+from coplay.teamwork.routing import route
+from coplay.teamwork.settings import Teamwork
 from coplay.worlds.numbering import seat_index, seat_number
 from coplay.worlds.state import Action, Event
 from coplay.worlds.world import World

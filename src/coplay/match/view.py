@@ -44,6 +44,10 @@ class View(NamedTuple):
         """The tick of the state."""
         return self.state.tick
 
+    def without_news(self) -> "View":
+        """This view, for a seat that has already taken in its events and messages."""
+        return self._replace(events=(), messages=(), sent=())
+
     def after(self, skipped: "View") -> "View":
         """This view, with the news of an older one that its seat never got to."""
         return self._replace(

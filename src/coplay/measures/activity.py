@@ -20,9 +20,9 @@ def was_active(frame: Frame, chef: int) -> bool:
 class Activity:
     """The only part of measuring that has work to do in every tick."""
 
-    def __init__(self, cast: GameInfo) -> None:
-        self._world = cast.world
-        self._chefs = range(cast.world.chefs)
+    def __init__(self, game: GameInfo) -> None:
+        self._world = game.world
+        self._chefs = range(game.world.chefs)
         self._ticks = self._together = 0
         self._stays = [0] * len(self._chefs)
         self._active = [0] * len(self._chefs)

@@ -34,8 +34,8 @@ class _Guesses:
 
 
 class Beliefs:
-    def __init__(self, cast: GameInfo) -> None:
-        setups, chefs = cast.seats, range(cast.world.chefs)
+    def __init__(self, game: GameInfo) -> None:
+        setups, chefs = game.seats, range(game.world.chefs)
         self._pairs = [_Guesses(seat, chef) for seat in range(len(setups)) for chef in chefs if chef != seat]
         self._proxies = {chef for chef in chefs if setups[chef].kind == "proxy"}
         self._guessers: set[int] = set()

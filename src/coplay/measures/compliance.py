@@ -7,18 +7,19 @@ from coplay.match.view import Frame
 from coplay.measures.game_info import GameInfo
 from coplay.measures.numbers import Measures, ratio
 from coplay.teamwork.messages import Message, Sent
+from coplay.teamwork.rules import StandingRules, breaks
 from coplay.worlds.state import Event
 from coplay.worlds.task_events import finishes, task_of
-from coplay.worlds.tasks import Task, covers, parse_task
+from coplay.worlds.tasks import Task, covers, find_task
 
 
 class Compliance:
-    def __init__(self, cast: GameInfo) -> None:
-        self._world = cast.world
-        self._chefs = chefs = range(cast.world.chefs)
-        self._own_rules = [seat.kind == "agent" for seat in cast.seats]
+    def __init__(self, game: GameInfo) -> None:
+        self._world, self._teamwork = game.world, game.teamwork
+        self._chefs = chefs = range(game.world.chefs)
+        self._own_rules = [seat.kind == "agent" for seat in game.seats]
         """An agent notes its rules itself, since they also come from free text and from memory."""
-        self._rules: list[set[Task]] = [set() for _ in chefs]
+        self._rules = [StandingRules(game.world) for _ in chefs]
         self._coming = [deque[tuple[int, Message]]() for _ in chefs]
         self._violations: list[int | None] = [None for _ in chefs]
         self._promised: list[Task | None] = [None for _ in chefs]
@@ -28,7 +29,7 @@ class Compliance:
     def hear(self, messages: Iterable[Sent]) -> None:
         for message, reached, due in messages:
             if message.kind == "announce" and message.sender in self._chefs and reached:
-                if task := self._task(message.task):
+                if task := find_task(message.task, self._world):
                     self._promised[message.sender] = task
                     self._announced[message.sender] += 1
             elif message.kind in ("forbid", "allow"):
@@ -43,8 +44,9 @@ class Compliance:
         if seat in self._chefs and isinstance(tasks, list):
             self._own_rules[seat] = True
             self._coming[seat].clear()
-            self._rules[seat] = {task for text in tasks if (task := self._task(text))}
-            if self._rules[seat]:
+            self._rules[seat] = StandingRules(self._world)
+            for task in filter(None, (find_task(text, self._world) for text in tasks)):
+                self._rules[seat].forbid(task, Message("forbid"))
                 self._violations[seat] = self._violations[seat] or 0
 
     def watch(self, frame: Frame) -> None:
@@ -59,7 +61,7 @@ class Compliance:
                 self._kept[chef] += 1
             self._take_in_rules(chef, frame.before.tick)
             # The chops at a board are one breach, not one each.
-            if task and event.kind != "worked" and self._forbidden(chef, task):
+            if task and event.kind != "worked" and breaks(self._rules[chef].tasks, task, self._world):
                 self._violations[chef] = (self._violations[chef] or 0) + 1
 
     def seat(self, seat: int) -> Measures:
@@ -80,23 +82,12 @@ class Compliance:
             return False
         return covers(promised, task, self._world) or task == Task(promised.verb)
 
-    def _forbidden(self, chef: int, task: Task) -> bool:
-        return any(covers(rule, task, self._world) for rule in self._rules[chef])
-
     def _take_in_rules(self, chef: int, tick: int) -> None:
         coming, rules = self._coming[chef], self._rules[chef]
         while coming and coming[0][0] <= tick:
             message = coming.popleft()[1]
-            task = self._task(message.task)
-            if message.kind == "allow":
-                rules.difference_update(
-                    [rule for rule in rules if not task or covers(task, rule, self._world)]
-                )
-            elif task:
-                rules.add(task)
-
-    def _task(self, text: object) -> Task | None:
-        try:
-            return parse_task(text, self._world) if isinstance(text, str) else None
-        except ValueError:
-            return None
+            task = find_task(message.task, self._world)
+            if message.kind == "forbid" and task:
+                rules.forbid(task, message)
+            elif message.kind == "allow" and (task or not message.task):
+                rules.allow(task, message, self._teamwork)

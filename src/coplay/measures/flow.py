@@ -29,9 +29,9 @@ class _Trail:
 
 
 class Flow:
-    def __init__(self, cast: GameInfo) -> None:
-        self._world = cast.world
-        self._need = Demand(cast.world)
+    def __init__(self, game: GameInfo) -> None:
+        self._world = game.world
+        self._need = Demand(game.world)
         self._trails: dict[int, _Trail] = {}
         self._unused: dict[int, tuple[str, int, State]] = {}
         """Items that are not yet in a cooker or a dish: what was fetched, by whom, and in what state."""

@@ -48,8 +48,8 @@ class Stalls:
 class Reversals:
     """A subtask is finished if the last thing that the chef did for it left a result somewhere."""
 
-    def __init__(self, cast: GameInfo) -> None:
-        seats, world = cast.seats, cast.world
+    def __init__(self, game: GameInfo) -> None:
+        seats, world = game.seats, game.world
         self._applies = [seat.cooks and seat.kind != "person" for seat in seats]
         self._lag = [in_ticks(round(seat.act.mean_ms or 0), world.tick_ms) for seat in seats]
         self._task: list[str | None] = [None] * len(seats)

@@ -71,20 +71,20 @@ def meter_on(game: Game) -> "Meter":
 class Meter:
     """Measures frames, from a recording or as they are played. Each part sees only those with news for it."""
 
-    def __init__(self, cast: GameInfo) -> None:
-        world = cast.world
-        self._cast = cast
-        self._state = world.start(cast.seed)
+    def __init__(self, info: GameInfo) -> None:
+        world = info.world
+        self._info = info
+        self._state = world.start(info.seed)
         self._declared: tuple[object, object] = None, None
-        self._activity = Activity(cast)
-        self._flow = Flow(cast)
+        self._activity = Activity(info)
+        self._flow = Flow(info)
         self._stalls = Stalls(self._state)
-        self._reversals = Reversals(cast)
-        self._beliefs = Beliefs(cast)
-        self._talk = Talk(cast)
-        self._promises = Compliance(cast)
-        self._thinking = [Thinking(world.tick_ms) for _ in cast.seats]
-        self._connections = [LinkTiming(setup, world.tick_ms) for setup in cast.seats]
+        self._reversals = Reversals(info)
+        self._beliefs = Beliefs(info)
+        self._talk = Talk(info)
+        self._promises = Compliance(info)
+        self._thinking = [Thinking(world.tick_ms) for _ in info.seats]
+        self._connections = [LinkTiming(setup, world.tick_ms) for setup in info.seats]
         self._late_ms: Counter[float] = Counter()
 
     def watch(self, frame: Frame) -> None:
@@ -128,19 +128,19 @@ class Meter:
             **lateness(self._late_ms),
         }
         return Result(
-            seed=self._cast.seed,
+            seed=self._info.seed,
             ticks=state.tick,
             score=state.score if scored else None,
             state_hash=state_hash(state),
             recording=str(recording),
             status=status,
             team={name: team[name] for name in TEAM_MEASURES},
-            seats=[self._seat(seat, scored) for seat in range(len(self._cast.seats))],
+            seats=[self._seat(seat, scored) for seat in range(len(self._info.seats))],
         )
 
     def _seat(self, seat: int, scored: bool) -> Measures:
-        setup, state, thinking = self._cast.seats[seat], self._state, self._thinking[seat]
-        scored = scored and self._cast.world.own_scores and setup.cooks
+        setup, state, thinking = self._info.seats[seat], self._state, self._thinking[seat]
+        scored = scored and self._info.world.own_scores and setup.cooks
         measures = {
             "name": setup.name,
             "score": state.scores[seat] if scored else None,

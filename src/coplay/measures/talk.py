@@ -33,9 +33,9 @@ def _remember(table: dict[Any, Any], key: Any, value: Any) -> None:
 
 
 class Talk:
-    def __init__(self, cast: GameInfo) -> None:
-        self._teamwork, self._tick_ms = cast.teamwork, cast.world.tick_ms
-        self._counts: list[Counter[str]] = [Counter() for _ in cast.seats]
+    def __init__(self, game: GameInfo) -> None:
+        self._teamwork, self._tick_ms = game.teamwork, game.world.tick_ms
+        self._counts: list[Counter[str]] = [Counter() for _ in game.seats]
         self._typing = [0.0] * len(self._counts)
         self._asked: dict[int, Message] = {}
         """Requests and free text, by id."""

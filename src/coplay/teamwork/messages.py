@@ -1,5 +1,6 @@
 """Typed messages: all talk, feedback and control between seats."""
 
+from enum import IntEnum
 from typing import Literal, NamedTuple, get_args
 
 MAX_TEXT = 500
@@ -12,7 +13,7 @@ TalkKind = Literal[
     "forbid",  # a standing rule: leave `task` to me
     "allow",  # lifts that rule
     "inform",  # a fact; with `task` "make DISH", that there is such an order, due in tick `value`
-    "ask",  # a question: free text, or one of the ASK values below
+    "ask",  # a question: free text, or a `Topic` in `value`
     "answer",  # the answer to message `about`
     "ack",  # request `about` is taken on
     "refuse",  # request `about` is not, and `text` says why
@@ -54,26 +55,68 @@ CONTROL = frozenset(get_args(ControlKind))
 KINDS = TALK | POOL | FEEDBACK | CONTROL
 VERDICTS = frozenset({"rating", "preference", "comment"})
 DIRECTING = frozenset({"request", "forbid", "allow", "post"})
+BEFORE_THE_GAME = frozenset({"brief", "comment"})
+"""Words that an agent reads before its first tick, and that hold for the whole game."""
 
-# The `value` of a question that an agent answers without reading its text.
-ASK_WHY, ASK_ABILITIES, ASK_ADVICE = 1, 2, 3
+
+class Topic(IntEnum):
+    """What an `ask` is about, where a key sent it. An agent answers these without reading any text."""
+
+    WHY = 1
+    ABILITIES = 2
+    ADVICE = 3
 
 
 class Message(NamedTuple):
-    """The match fills in `sender`, `tick` and `id`, so a seat cannot speak for another."""
+    """One thing that a seat says. The match fills in `sender`, `tick` and `id`, so none speaks for another.
+
+    The comments on `MessageKind` say which fields each kind uses. Each meaning of `value` has a property.
+    """
 
     kind: MessageKind
     text: str = ""
     task: str | None = None
+    """A task as text, such as `cook fried_beef`."""
     to: int | None = None
     """A seat's index. None is every seat that it may reach."""
     about: int | None = None
+    """The id of the earlier message that this one answers or ends."""
     value: int | None = None
     seconds: float = 0.0
     """How long a person spent typing or rating."""
     sender: int = -1
     tick: int = -1
     id: int = -1
+
+    @property
+    def times(self) -> int:
+        """Of a request or a post: how often to do the task. 0 is once, and only if an order needs it."""
+        return 1 if self.value is None else max(self.value, 0)
+
+    @property
+    def at_tick(self) -> int | None:
+        """When a reported order is due or a proposal goes ahead, or the moment that a comment is about."""
+        return self.value
+
+    @property
+    def topic(self) -> Topic | None:
+        """Of a question: what it asks, if a key sent it."""
+        return Topic(self.value) if self.kind == "ask" and self.value in tuple(Topic) else None
+
+    @property
+    def begins(self) -> bool:
+        """Of `watch`: whether it begins a demonstration, or ends one."""
+        return bool(self.value)
+
+    @property
+    def grade(self) -> int | None:
+        """Of a rating: from 1 to 5. Of a preference: 1 for better than the last round, and -1 for worse."""
+        return self.value
+
+    @property
+    def latency_ms(self) -> int | None:
+        """Of `latency`: how long thoughts are to take."""
+        return None if self.value is None else min(max(self.value, 0), 10**8)
 
 
 class Sent(NamedTuple):

@@ -7,13 +7,15 @@ from coplay.teamwork.messages import Message
 _SETTLING = ("approve", "disapprove", "veto", "replace")
 
 
-def still_open(proposals: tuple[Message, ...], messages: Iterable[Message], now: int) -> tuple[Message, ...]:
+def open_proposals(
+    proposals: tuple[Message, ...], messages: Iterable[Message], now: int
+) -> tuple[Message, ...]:
     """These proposals after these messages were sent or heard, in tick `now`, oldest first."""
     for message in messages:
         proposals = tuple(proposal for proposal in proposals if not _closes(message, proposal))
         if message.kind == "propose":
             proposals += (message,)
-    return tuple(proposal for proposal in proposals if proposal.value is None or proposal.value > now)
+    return tuple(proposal for proposal in proposals if proposal.at_tick is None or proposal.at_tick > now)
 
 
 def _closes(message: Message, proposal: Message) -> bool:

@@ -1,12 +1,11 @@
-"""How a team is organised, and the routing rule that follows from it."""
+"""How a team is organised."""
 
-from collections.abc import Sequence
 from typing import Annotated, Literal
 
 from pydantic import Field
 
 from coplay.files.settings import Folded, Settings
-from coplay.teamwork.messages import CONTROL, DIRECTING, FEEDBACK, MAX_SEATS, MAX_TEXT, POOL, Message
+from coplay.teamwork.messages import MAX_SEATS, MAX_TEXT
 from coplay.worlds.numbering import seat_number
 
 SeatNumber = Annotated[int, Field(ge=1, le=MAX_SEATS)]
@@ -31,10 +30,16 @@ class Teamwork(Settings):
     briefing: Annotated[str, Field(max_length=MAX_TEXT)] = ""
 
     def is_human(self, seat: int) -> bool:
+        """Whether the seat with this index is on the human side."""
         return seat_number(seat) in (self.people or ())
 
     def is_lead(self, seat: int) -> bool:
+        """Whether the seat with this index is the hub or the lead of a team that has one."""
         return self.structure != "decentralised" and seat_number(seat) == self.lead
+
+    def has_authority(self, seat: int) -> bool:
+        """Whether the seat may control agents and lift others' rules: a person or the lead."""
+        return self.is_human(seat) or self.is_lead(seat)
 
     def may_direct(self, sender: int, receiver: int) -> bool:
         """Whether the structure lets one seat give the other requests and rules."""
@@ -47,33 +52,3 @@ class Teamwork(Settings):
         if self.talk == "two_way" or self.is_human(sender) == self.is_human(receiver):
             return True
         return self.is_human(sender) == (self.talk == "to_agents")
-
-
-def route(message: Message, teamwork: Teamwork, yielding: Sequence[bool]) -> tuple[int, ...]:
-    """The seats that a message reaches. `yielding` tells for each seat whether others may control it."""
-    sender = message.sender
-    seats = [seat for seat in range(len(yielding)) if seat != sender and message.to in (None, seat)]
-    if message.kind in CONTROL:
-        allowed = teamwork.control and (teamwork.is_human(sender) or teamwork.is_lead(sender))
-        if message.kind == "latency":  # It sets the experiment, and is no part of how the team works.
-            allowed = teamwork.is_human(sender)
-        seats = [seat for seat in seats if allowed and yielding[seat]]
-        return tuple(seats[:1] if message.kind == "takeover" else seats)
-    return tuple(
-        seat for seat in seats if _carried(message, teamwork, seat) and _linked(message, teamwork, seat)
-    )
-
-
-def _carried(message: Message, teamwork: Teamwork, seat: int) -> bool:
-    if message.kind in FEEDBACK:
-        return True
-    if message.kind in POOL:
-        return teamwork.channel == "pool"
-    return teamwork.channel == "conversation" and teamwork.may_talk(message.sender, seat)
-
-
-def _linked(message: Message, teamwork: Teamwork, seat: int) -> bool:
-    """Centralised is a star. In a hierarchy peers may inform each other, but not direct each other."""
-    if teamwork.may_direct(message.sender, seat):
-        return True
-    return teamwork.structure == "hierarchical" and message.kind not in DIRECTING | {"chat"}

@@ -1,15 +1,15 @@
 import pytest
 from teammates import Person, play, request, world_named
 
-from coplay.agents.dialogue.reports import Reports
-from coplay.agents.dialogue.voice import Voice
+from coplay.agents.dialogue.outbox import Outbox
+from coplay.agents.dialogue.side_effects import SideEffects
 from coplay.match.view import View
 from coplay.skills.fast_mind import FastMind
-from coplay.teamwork.messages import ASK_ABILITIES, ASK_WHY, Message
+from coplay.teamwork.messages import Message, Topic
 from coplay.teamwork.settings import Teamwork
 from coplay.worlds.state import Event, Item
 
-WHY = Message("ask", "Why?", value=ASK_WHY)
+WHY = Message("ask", "Why?", value=Topic.WHY)
 
 
 def test_with_no_messages_an_agent_plays_as_the_bare_fast_mind():
@@ -49,7 +49,7 @@ def test_a_coach_asked_why_gives_the_cause_of_its_advice():
     assert answer.startswith(f"Chef 1 should {advised.replace('_', ' ')}, because the ")
 
 
-@pytest.mark.parametrize("ask", [Message("ask", value=ASK_ABILITIES), Message("chat", "what can you do?")])
+@pytest.mark.parametrize("ask", [Message("ask", value=Topic.ABILITIES), Message("chat", "what can you do?")])
 def test_it_says_what_it_can_and_cannot_do(ask):
     script = {0: Message("forbid", task="douse"), 1: ask}
     text = play(Person(script), "dual,latency=0", world="phone_orders", ticks=8).said("answer")[-1].text
@@ -88,13 +88,13 @@ def test_it_calls_out_orders_that_only_it_sees_if_it_says_everything():
 
 
 def test_it_reports_binning_a_partners_item_but_not_its_own():
-    voice = Voice("reports")
+    out = Outbox("reports")
     theirs, mine = Item(1, "lettuce"), Item(2, "bread")
     events = [Event("put", 0, (0, 0), theirs), Event("put", 1, (1, 0), mine)]
     events += [Event("binned", 1, (2, 0), item) for item in (theirs, mine)]
     state = world_named("burger_ring").start(0)
-    Reports(voice).follow(View(state, 0, 1, 1, Teamwork(), tuple(events)))
-    assert voice.messages == [Message("inform", "I binned your lettuce.", to=0)]
+    SideEffects(out).follow(View(state, 0, 1, 1, Teamwork(), tuple(events)))
+    assert out.take()[0] == (Message("inform", "I binned your lettuce.", to=0),)
 
 
 @pytest.mark.parametrize(

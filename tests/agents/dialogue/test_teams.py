@@ -7,7 +7,7 @@ import pytest
 from model_server import model_server
 from teammates import Person, play, request
 
-from coplay.teamwork.messages import ASK_ADVICE, DIRECTING, Message
+from coplay.teamwork.messages import DIRECTING, Message, Topic
 
 TOLD = "fast,interaction=delegation"
 CENTRALISED = {"world": "asymmetric_advantages", "structure": "centralised"}
@@ -222,7 +222,7 @@ def test_a_rule_typed_to_a_model_binds_as_it_does_with_the_built_in_planner():
 
 def test_the_coach_has_four_levels():
     def counts(level):
-        person = Person({40: Message("ask", "What next?", value=ASK_ADVICE)}, tasks=["make"])
+        person = Person({40: Message("ask", "What next?", value=Topic.ADVICE)}, tasks=["make"])
         game = play(person, "fast", f"coach,coach={level},latency=500ms")
         assert all(sent.reached == (0,) for sent in game.sent if sent.message.kind == "advise")
         return len(game.said("answer", by=2)), len(game.said("advise", by=2)), len(game.said(by=2))

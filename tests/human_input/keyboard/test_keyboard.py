@@ -7,7 +7,7 @@ from coplay.match.delay import parse_delay
 from coplay.match.match import Match
 from coplay.match.seat import SeatSetup
 from coplay.match.view import Turn
-from coplay.teamwork.messages import ASK_ABILITIES, ASK_ADVICE, ASK_WHY, Message
+from coplay.teamwork.messages import Message, Topic
 from coplay.teamwork.settings import Teamwork
 from coplay.worlds.state import Action, Chef, Item
 
@@ -108,9 +108,9 @@ def test_held_interact_does_not_put_down_and_pick_up_in_turn():
         ("7", "request", "make lettuce_burger", None),
         ("r2", "replace", "cook", None),
         ("f3", "forbid", "plate", None),
-        ("q", "ask", None, ASK_WHY),
-        ("c", "ask", None, ASK_ABILITIES),
-        ("u", "ask", None, ASK_ADVICE),
+        ("q", "ask", None, Topic.WHY),
+        ("c", "ask", None, Topic.ABILITIES),
+        ("u", "ask", None, Topic.ADVICE),
         ("y", "approve", None, None),
         ("n", "disapprove", None, None),
         ("x", "veto", None, None),

@@ -1,1 +1,1 @@
-"""How an agent behaves toward its team: what it takes on, keeps to, says and remembers."""
+"""An agent's side of the talk: what it takes on, keeps to, says and remembers. `Dialogue` is the way in."""

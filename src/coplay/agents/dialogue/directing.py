@@ -1,15 +1,16 @@
 """From a plan's assignments to messages: a dispatcher's or a lead's requests, and a coach's advice."""
 
-from coplay.agents.dialogue.hearsay import task_in
-from coplay.agents.dialogue.requests import Request, Requests
-from coplay.agents.dialogue.rules import Rules
+from coplay.agents.dialogue.outbox import Outbox, words
+from coplay.agents.dialogue.requests import OpenRequest, Requests
 from coplay.agents.dialogue.settings import DialogueSettings, ticks_in
-from coplay.agents.dialogue.voice import Voice, words
 from coplay.agents.planners.plan import Plan
 from coplay.match.view import View
 from coplay.teamwork.messages import Message, MessageKind
+from coplay.teamwork.reported_orders import report_of
+from coplay.teamwork.rules import StandingRules
+from coplay.teamwork.settings import Teamwork
 from coplay.worlds.task_events import finishes
-from coplay.worlds.tasks import ROLE_OF, Task
+from coplay.worlds.tasks import ROLE_OF, Task, find_task
 from coplay.worlds.world import World
 
 OCCASIONALLY = "20s"
@@ -19,27 +20,33 @@ _ENDINGS = ("done", "failed", "refuse")
 
 
 class Director:
-    def __init__(
-        self, world: World, settings: DialogueSettings, voice: Voice, view: View, cooks: bool
-    ) -> None:
-        self._world, self._voice, self._level = world, voice, settings.coach
-        self._cooks = cooks
-        self._teamwork = teamwork = view.teamwork
-        others = [chef for chef in range(world.chefs) if chef != view.seat]
-        if self._level:
-            others = [chef for chef in others if teamwork.is_human(chef) and self._level != "silent"]
-        elif cooks and not teamwork.is_lead(view.seat):
-            others = []
-        self.chefs = tuple(others)
+    """It directs nobody until `meet` has shown it how the team is organised."""
+
+    def __init__(self, world: World, seat: int, settings: DialogueSettings, out: Outbox) -> None:
+        self._world, self._out, self._level = world, out, settings.coach
+        self._cooks = seat < world.chefs
+        self._teamwork = Teamwork()
+        self.chefs: tuple[int, ...] = ()
+        """Those that it gives tasks to."""
         self.planned: dict[int, Task] = {}
         """By chef, its task in the last plan."""
         self._given: dict[int, tuple[Task, int]] = {}
         """By chef, its unfinished task and when it was given."""
-        self._handed: dict[int, Request] = {}
+        self._handed: dict[int, OpenRequest] = {}
         """By chef, the request to this seat that it was given to carry out."""
         self._advised: dict[int, int] = {}
         self._asks: dict[int, Message] = {}
         self._passed_on: set[tuple[str, int | None]] = set()
+
+    def meet(self, view: View) -> None:
+        """Take in the first view."""
+        self._teamwork = teamwork = view.teamwork
+        others = [chef for chef in range(self._world.chefs) if chef != view.seat]
+        if self._level:
+            others = [chef for chef in others if teamwork.is_human(chef) and self._level != "silent"]
+        elif self._cooks and not teamwork.is_lead(view.seat):
+            others = []
+        self.chefs = tuple(others)
 
     def follow(self, view: View) -> bool:
         """Whether a chef has come to the end of the task that it was given."""
@@ -56,11 +63,14 @@ class Director:
     def give_up(self) -> None:
         """A thought has failed, so whoever waits for it is told."""
         for ask in self._asks.values():
-            self._voice.reply(ask, "answer", "I could not work that out. Ask me again.")
+            self._out.reply(ask, "answer", "I could not work that out. Ask me again.")
         self._asks.clear()
 
-    def direct(self, plan: Plan, now: int, rules: Rules, requests: Requests) -> None:
-        tasks = {each.chef: task_in(each.task, self._world) for each in plan.assignments}
+    def direct(self, plan: Plan, now: int, rules: StandingRules, requests: Requests) -> None:
+        """Pass on the orders that a new plan has heard of, and give out its assignments."""
+        for order in plan.heard:
+            self.pass_on(report_of(order.dish, order.due), source=None)
+        tasks = {each.chef: find_task(each.task, self._world) for each in plan.assignments}
         self.planned = {chef: task for chef in self.chefs if (task := tasks.get(chef))}
         self._handed = {chef: each for chef, each in self._handed.items() if each in requests.open}
         for request in [] if self._cooks else list(requests.open):
@@ -70,26 +80,26 @@ class Director:
             task = tasks.get(chef)
             advice = f"You could {words(task)} next." if task else "Nothing needs you just now."
             if ask := self._asks.pop(chef, None):
-                self._voice.reply(ask, "answer", advice, task)
+                self._out.reply(ask, "answer", advice, task)
             elif task and not self._level:
                 self._order(chef, task, now, rules)
             elif task and self._advice_is_due(chef, now):
                 self._advised[chef], self._given[chef] = now, (task, now)
-                self._voice.say(Message("advise", advice, str(task), chef))
+                self._out.say(Message("advise", advice, str(task), chef))
 
-    def pass_on(self, message: Message, source: int) -> None:
+    def pass_on(self, message: Message, source: int | None) -> None:
         """Tell the agents what only the hub of a centralised team has heard."""
         if self._teamwork.structure != "centralised" or self._level:
             return
         if message.kind == "inform":
-            if (key := (message.task or "", message.value)) in self._passed_on:
+            if (key := (message.task or "", message.at_tick)) in self._passed_on:
                 return
             self._passed_on.add(key)
         for chef in self.chefs:
             if chef != source and not self._teamwork.is_human(chef):
-                self._voice.say(message._replace(to=chef))
+                self._out.say(message._replace(to=chef))
 
-    def _hand_on(self, request: Request, tasks: dict[int, Task | None], now: int) -> bool:
+    def _hand_on(self, request: OpenRequest, tasks: dict[int, Task | None], now: int) -> bool:
         """Give a request to an agent, at best one that the plan has at such work. False if none is left."""
         if any(each is request for each in self._handed.values()):
             return True
@@ -98,7 +108,7 @@ class Director:
 
         def unsuited(chef: int) -> tuple[bool, bool]:
             task = tasks.get(chef)
-            return chef in self._handed, not (task and request.includes(task, self._world))
+            return chef in self._handed, not (task and request.includes(task))
 
         if untried:
             chef = min(untried, key=unsuited)
@@ -107,7 +117,7 @@ class Director:
             self._give(chef, request.task, request.left, now)
         return bool(untried)
 
-    def _order(self, chef: int, task: Task, now: int, rules: Rules) -> None:
+    def _order(self, chef: int, task: Task, now: int, rules: StandingRules) -> None:
         agent = not self._teamwork.is_human(chef)
         if chef in self._handed or (agent and not self._cooks and rules.rule_out(task)):
             return
@@ -121,7 +131,7 @@ class Director:
     def _give(self, chef: int, task: Task, times: int, now: int) -> None:
         self._given[chef] = (task, now)
         kind: MessageKind = "post" if self._teamwork.channel == "pool" else "request"
-        self._voice.say(Message(kind, f"Please {words(task)}.", str(task), chef, value=times))
+        self._out.say(Message(kind, f"Please {words(task)}.", str(task), chef, value=times))
 
     def _advice_is_due(self, chef: int, now: int) -> bool:
         if self._level == "occasional" and chef in self._advised:

@@ -3,13 +3,13 @@
 from collections import Counter
 from pathlib import Path
 
-from coplay.agents.dialogue.hearsay import task_in
-from coplay.agents.dialogue.history import History
+from coplay.agents.dialogue.directions import Directions
 from coplay.agents.dialogue.memory import Comment, Memory, read_memory, write_memory
-from coplay.agents.dialogue.preferences import Preferences, clamped
-from coplay.agents.dialogue.rules import Rules
+from coplay.agents.dialogue.outbox import Outbox, listed
+from coplay.agents.dialogue.oversight import Oversight
+from coplay.agents.dialogue.preferences import clamped
 from coplay.teamwork.messages import MAX_TEXT, VERDICTS, Message
-from coplay.worlds.tasks import Task
+from coplay.worlds.tasks import Task, find_task
 from coplay.worlds.world import World
 
 MAIN_WORK = 0.25
@@ -19,24 +19,32 @@ CLEAR_CHANGE = 0.1
 
 
 class Learning:
-    def __init__(self, path: Path, world: World, rules: Rules, tastes: Preferences, history: History) -> None:
-        """Load the memory into the rules and the tastes. A new file is made now, to fail before the game."""
-        self._path, self._world, self._rules, self._tastes = path, world, rules, tastes
+    def __init__(
+        self, path: Path, world: World, directions: Directions, oversight: Oversight, out: Outbox
+    ) -> None:
+        """Load the memory into rules and preferences. A new file is made now, to fail before the game."""
+        rules, preferences = directions.rules, oversight.preferences
+        self._path, self._world, self._rules, self._preferences = path, world, rules, preferences
         if not path.exists():
             write_memory(path, Memory())
         self.start = self._saved = start = read_memory(path)
         for task in self._known(start.rules):
-            rules.standing[task] = Message("comment")
-        tastes.routine = self._known(start.routine)
-        tastes.leanings = {t: n for text, n in start.leanings.items() if (t := task_in(text, world))}
+            rules.forbid(task, Message("comment"))
+        preferences.routine = self._known(start.routine)
+        preferences.leanings = {t: n for text, n in start.leanings.items() if (t := find_task(text, world))}
         self.comments = [
             Message("comment", comment.text, comment.task, id=-2 - number)
             for number, comment in enumerate(start.comments)
         ]
         """Those of earlier games that the slow mind has yet to read."""
         self._notes: list[str] = []
-        self._history = history
+        self._history = oversight.history
         self._feedback: list[Message] = []
+        out.note("memory", memory=start.model_dump(mode="json"))
+        directions.note_rules()
+        binding = [f"to {listed(preferences.routine)}"] * bool(preferences.routine)
+        if binding := binding + [f"not to {listed(rules.tasks, 'or')}"] * bool(rules.tasks):
+            out.say(Message("inform", f"From earlier games I remember {', and '.join(binding)}."), "reports")
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -55,15 +63,17 @@ class Learning:
     def save(self, now: int, guidelines: tuple[str, ...]) -> None:
         """Write what has been learned so far over whatever the file holds by now."""
         start, shares = self.start, self._history.shares(now)
-        leanings = start.leanings | {str(task): steps for task, steps in self._tastes.leanings.items()}
+        leanings = start.leanings | {str(task): steps for task, steps in self._preferences.leanings.items()}
         for task, steps in self._verdicts(shares).items():
             leanings[task] = clamped(leanings.get(task, 0) + steps)
         said = [
-            each._replace(task=self._task_at(each.value)) for each in self._feedback if each.kind == "comment"
+            each._replace(task=self._task_at(each.at_tick))
+            for each in self._feedback
+            if each.kind == "comment"
         ]
         learned = Memory(
-            rules=(*self._foreign(start.rules), *map(str, self._rules.standing)),
-            routine=(*self._foreign(start.routine), *map(str, self._tastes.routine)),
+            rules=(*self._foreign(start.rules), *map(str, self._rules.tasks)),
+            routine=(*self._foreign(start.routine), *map(str, self._preferences.routine)),
             guidelines=tuple(dict.fromkeys((*self.notes, *guidelines))),
             comments=tuple(
                 Comment(text=c.text, task=c.task) for c in (*self.comments, *said) if c.text.strip()
@@ -77,7 +87,7 @@ class Learning:
 
     def _verdicts(self, shares: dict[str, float]) -> Counter[str]:
         """A rating counts for the round's main work, and a preference for what changed since the last."""
-        latest = {message.kind: message.value for message in self._feedback if message.value is not None}
+        latest = {message.kind: message.grade for message in self._feedback if message.grade is not None}
         steps: Counter[str] = Counter()
         if (rating := latest.get("rating", 3)) != 3:
             steps.update(
@@ -96,8 +106,8 @@ class Learning:
         return task and str(task)
 
     def _known(self, texts: tuple[str, ...]) -> tuple[Task, ...]:
-        return tuple(task for text in texts if (task := task_in(text, self._world)))
+        return tuple(task for text in texts if (task := find_task(text, self._world)))
 
     def _foreign(self, texts: tuple[str, ...]) -> list[str]:
         """Those that belong to other kitchens, and are kept for them."""
-        return [text for text in texts if task_in(text, self._world) is None]
+        return [text for text in texts if find_task(text, self._world) is None]

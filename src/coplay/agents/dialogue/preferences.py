@@ -1,6 +1,6 @@
 """What an agent leans toward and away from, learned from thumbs and from routines that it is shown."""
 
-from coplay.agents.dialogue.voice import Voice, listed
+from coplay.agents.dialogue.outbox import Outbox, listed
 from coplay.teamwork.messages import Message
 from coplay.worlds.state import Event
 from coplay.worlds.task_events import task_of
@@ -8,8 +8,6 @@ from coplay.worlds.tasks import ROLE_OF, Task
 from coplay.worlds.world import World
 
 STRONGEST = 3
-TICKS_A_STEP = 20.0
-"""How much further the agent will walk for a task, for each step of its leaning."""
 
 
 def kind_of_work(task: Task) -> Task:
@@ -22,8 +20,8 @@ def clamped(leaning: int) -> int:
 
 
 class Preferences:
-    def __init__(self, world: World, voice: Voice) -> None:
-        self._world, self._voice = world, voice
+    def __init__(self, world: World, out: Outbox) -> None:
+        self._world, self._out = world, out
         self.leanings: dict[Task, int] = {}
         self.routine: tuple[Task, ...] = ()
         """Work that is the agent's own from now on, as it was shown or briefed."""
@@ -34,22 +32,15 @@ class Preferences:
         work = kind_of_work(task)
         self.leanings[work] = clamped(self.leanings.get(work, 0) + steps)
 
-    def costs(self) -> tuple[tuple[Task, float], ...]:
-        """As `Steering.leanings`."""
-        liked = dict.fromkeys(self.routine, STRONGEST)
-        for task, steps in self.leanings.items():
-            liked[task] = liked.get(task, 0) + steps
-        return tuple((task, -TICKS_A_STEP * steps) for task, steps in liked.items() if steps)
-
     def watch(self, message: Message) -> None:
         """Begin or end a demonstration. One in which nothing is shown clears the routine."""
-        if message.value:
+        if message.begins:
             self.teacher, self._shown = message.sender, {}
-            self._voice.reply(message, "answer", "I am watching.")
+            self._out.reply(message, "answer", "I am watching.")
         elif self.teacher is not None:
             self.teacher, self.routine = None, tuple(self._shown)
             learned = f"From now on I will {listed(self.routine)}."
-            self._voice.reply(
+            self._out.reply(
                 message, "answer", learned if self.routine else "I saw no work, so I have no routine."
             )
 

@@ -2,21 +2,21 @@
 
 from typing import Literal
 
+from coplay.agents.dialogue.outbox import Outbox, words
 from coplay.agents.dialogue.preferences import kind_of_work
 from coplay.agents.dialogue.settings import NEVER, DialogueSettings, ticks_in
-from coplay.agents.dialogue.voice import Voice, words
 from coplay.match.view import View
 from coplay.teamwork.messages import Message
 from coplay.worlds.task_events import finishes
 from coplay.worlds.tasks import Task
 from coplay.worlds.world import World
 
-Outcome = Literal["approved", "timed_out", "rejected", "withdrawn"]
+Verdict = Literal["approved", "timed_out", "rejected", "withdrawn"]
 
 
 class Proposals:
-    def __init__(self, world: World, settings: DialogueSettings, voice: Voice) -> None:
-        self._world, self._voice = world, voice
+    def __init__(self, world: World, settings: DialogueSettings, out: Outbox) -> None:
+        self._world, self._out = world, out
         timeout = settings.proposal_timeout
         self._timeout = None if timeout == NEVER else ticks_in(timeout, world.tick_ms)
         self.pending: Task | None = None
@@ -51,19 +51,19 @@ class Proposals:
         if self.pending is None:
             self.pending, self._id = task, None
             self._due = None if self._timeout is None else now + self._timeout
-            self._voice.say(Message("propose", f"Shall I {words(task)}?", str(task), value=self._due))
+            self._out.say(Message("propose", f"Shall I {words(task)}?", str(task), value=self._due))
         if self._due is not None and now >= self._due:
             self.settle("timed_out")
         return self.pending is None
 
-    def settle(self, outcome: Outcome) -> None:
+    def settle(self, outcome: Verdict) -> None:
         """End the open proposal, if there is one. Any outcome but acceptance also ends an earlier leave."""
         task, self.pending = self.pending, None
         self._approved = kind_of_work(task) if task and outcome in ("approved", "timed_out") else None
         if task is None:
             return
-        self._voice.notes.append({"kind": "proposal", "task": str(task), "outcome": outcome})
+        self._out.note("proposal", task=str(task), outcome=outcome)
         if outcome == "withdrawn":
-            self._voice.say(
+            self._out.say(
                 Message("expired", f"I no longer need to {words(task)}.", str(task), about=self._id)
             )

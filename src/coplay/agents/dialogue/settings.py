@@ -1,4 +1,4 @@
-"""The teamwork settings of one agent. Those of the whole team are in `match.teamwork`."""
+"""The teamwork settings of one agent. Those of the whole team are in `teamwork.settings`."""
 
 from collections.abc import Callable
 from typing import Annotated, Any, Literal

@@ -2,11 +2,10 @@
 
 from collections.abc import Iterable
 
-from coplay.teamwork.messages import Message
+from coplay.teamwork.messages import BEFORE_THE_GAME, Message
 
 MOST_WAITING = 16
 ATTEMPTS = 2
-BEFORE_THE_GAME = ("brief", "comment")
 
 
 class Unread:

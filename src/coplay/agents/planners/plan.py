@@ -1,6 +1,6 @@
 """What a planner answers. A plan is data in a closed vocabulary, never code."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
@@ -8,7 +8,9 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_valida
 from coplay.files.settings import fold, suggest
 from coplay.language.acts import MAX_OPTIONS, Meaning
 from coplay.teamwork.messages import MAX_TEXT
+from coplay.teamwork.reported_orders import assumed_order
 from coplay.worlds.kitchen import MAX_CHEFS
+from coplay.worlds.state import Order
 from coplay.worlds.tasks import Role, parse_task
 from coplay.worlds.world import World
 
@@ -61,6 +63,11 @@ class PartnerBelief(PlannerData):
 class HeardOrder(PlannerData):
     dish: DishName
     due: int | None = Field(default=None, ge=0, description="The tick in which it runs out, if known.")
+
+
+def heard_in(heard: Iterable[HeardOrder], since: int, world: World) -> tuple[Order, ...]:
+    """Orders that were heard of by tick `since`, as the fast mind takes them."""
+    return tuple(assumed_order(world, n, order.dish, order.due, since) for n, order in enumerate(heard))
 
 
 class Rule(PlannerData):

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from coplay.agents.planners.question import Outcome, Said, SeenChef, SeenItem, SeenOrder
 from coplay.match.view import View
 from coplay.skills.partners.inference import task_at
-from coplay.teamwork.messages import Message
+from coplay.teamwork.messages import BEFORE_THE_GAME, Message
 from coplay.worlds.state import Event, Item, Pos, State
 from coplay.worlds.tasks import ROLE_OF, Task
 from coplay.worlds.world import World
@@ -79,7 +79,13 @@ class Journal:
 
 def said(messages: Sequence[Message]) -> tuple[Said, ...]:
     return tuple(
-        Said(id=each.id, sender=each.sender, tick=each.tick, text=each.text, briefing=each.kind == "brief")
+        Said(
+            id=each.id,
+            sender=each.sender,
+            tick=each.tick,
+            text=each.text,
+            briefing=each.kind in BEFORE_THE_GAME,
+        )
         for each in messages
     )
 

@@ -1,13 +1,14 @@
 """The slow mind: when to think, what to ask, and what to do with a plan that arrives."""
 
 from collections.abc import Callable, Iterable
+from typing import NamedTuple
 
-from coplay.agents.dialogue.conduct import Conduct
+from coplay.agents.dialogue.agreed import Agreed, Conclusion
 from coplay.agents.planners.plan import HeardOrder, Plan
 from coplay.agents.planners.question import Outcome, Question, Trigger, Want
 from coplay.agents.planners.runners import planner_for
 from coplay.agents.profile import MODEL, Profile
-from coplay.agents.slow_mind.active_plan import ActivePlan, checked, task_named
+from coplay.agents.slow_mind.active_plan import ActivePlan, checked
 from coplay.agents.slow_mind.assigned_task import AssignedTask
 from coplay.agents.slow_mind.journal import Journal, said, seen_items, seen_orders
 from coplay.agents.slow_mind.thoughts import Arrival, ThoughtQueue
@@ -17,7 +18,7 @@ from coplay.match.view import WARM_START, Thought, View
 from coplay.skills.fast_mind import UNSTEERED, Job
 from coplay.skills.steering import Steering
 from coplay.worlds.state import State
-from coplay.worlds.tasks import Task
+from coplay.worlds.tasks import Task, parse_task
 from coplay.worlds.world import World
 
 MESSAGES = 8
@@ -30,30 +31,45 @@ _OCCASION_OF: dict[str, Trigger] = {
 }
 
 
-class SlowMind:
-    """Each tick: `watch`, then `steering` and `follow` around the fast mind's choice, then `think`."""
+class Arrivals(NamedTuple):
+    """The thoughts that ended in one tick."""
 
-    def __init__(
-        self, profile: Profile, world: World, seat: int, seed: int, wall: bool, conduct: Conduct
-    ) -> None:
-        self._profile, self._world, self._conduct = profile, world, conduct
+    thoughts: tuple[Thought, ...] = ()
+    """With their fates, for the recording."""
+    conclusions: tuple[Conclusion, ...] = ()
+    """What each came to, for the dialogue."""
+
+
+class SlowMind:
+    """An agent's question and plan stage: `receive` gives the plans that are due, and `ask` starts one.
+
+    Args:
+        profile: When it thinks, with which planner and at what latency.
+        world: The kitchen.
+        seat: The agent's index.
+        seed: The seat's own, for drawn latencies.
+        wall: Whether the game is on the wall clock, which never waits for an answer.
+    """
+
+    def __init__(self, profile: Profile, world: World, seat: int, seed: int, wall: bool) -> None:
+        self._profile, self._world = profile, world
         self.planner = planner_for(profile, world, seat, seed, wall)
         name = profile.model if profile.planner == MODEL else profile.planner
-        self.line = ThoughtQueue(
+        self.queue = ThoughtQueue(
             self.planner, name or "", profile.latency or Delay(), world.tick_ms, seed, wall
         )
-        self.advice: ActivePlan | None = None
+        self.active: ActivePlan | None = None
         self.capped: str | None = None
         """Why the game must end, once a cap on spending is hit."""
         self._journal = Journal(world, seat, watches_partners=profile.tom == "both")
         self._period = in_ticks(milliseconds(profile.period), world.tick_ms, at_least=1)
         self._asks_for_tasks = profile.cooks and "idle" in profile.think_on
-        self._errand: AssignedTask | None = None
+        self._assigned: AssignedTask | None = None
         self._triggers: list[Trigger] = ["start"] if "period" in profile.think_on else []
         self._last_asked = 0
         self._last_delay = 0
         self._newest_applied = -1
-        self._reading: dict[int, list[int]] = {}
+        self._reading: dict[int, tuple[int, ...]] = {}
         """The ids of the messages in each thought under way."""
         self._rehearsed: set[int] = set()
         self._rehearsal_ends = 0
@@ -61,95 +77,102 @@ class SlowMind:
     @property
     def waiting(self) -> bool:
         """Whether the chef has nothing to do until a thought arrives."""
-        return self._asks_for_tasks and self._errand is None
+        return self._asks_for_tasks and self._assigned is None
 
     def rehearse(self, thoughts: Iterable[Thought], until: int) -> None:
+        """For a fork: until that tick, think exactly these recorded thoughts."""
         earlier = [thought for thought in thoughts if thought.asked < until]
         self._rehearsed = {thought.asked for thought in earlier if thought.why != WARM_START}
         self._rehearsal_ends = until
-        self.line.reuse(thought for thought in earlier if thought.status != "asked")
+        self.queue.reuse(thought for thought in earlier if thought.status != "asked")
 
-    def watch(self, view: View) -> list[Thought]:
-        """Take in a view and the answers that are due. Returns those thoughts, with their fates."""
+    def receive(self, view: View) -> Arrivals:
+        """Take in a view, and settle the thoughts that are due in its tick."""
         outcomes, work = self._journal.watch(view)
         for outcome in outcomes:
             self._trigger(_OCCASION_OF.get(outcome.kind))
-        if self.advice:
-            self.advice.watch(view.tick, outcomes)
-            if any(self.advice.contradicted_by(chef, task) for chef, task in work):
+        if self.active:
+            self.active.watch(view)
+            if any(self.active.contradicted_by(chef, task) for chef, task in work):
                 self._trigger("surprise")
-        if self._errand:
-            self._end_errand(self._errand.finished(view))
-        if self._conduct.calls_for_thought:
-            self._trigger("message")
+        if self._assigned:
+            self._end_assigned(self._assigned.finished(view))
         for message in view.messages:
-            if message.kind == "latency" and message.value is not None:
-                self.line.set_latency(parse_delay(f"{min(max(message.value, 0), 10**8)}ms"), view.now)
-        if not self.line.flights:
-            return []
+            if message.kind == "latency" and message.latency_ms is not None:
+                self.queue.set_latency(parse_delay(f"{message.latency_ms}ms"), view.now)
+        if not self.queue.flights:
+            return Arrivals()
         waits = view.teamwork.wait_for_thoughts
-        arrivals = self.line.wait_for_all(view.now) if waits else self.line.arrivals(view.now)
-        return [self._settle(arrival, view) for arrival in arrivals]
+        return self._settled(
+            self.queue.wait_for_all(view.now) if waits else self.queue.arrivals(view.now), view
+        )
 
     def steering(self, state: State) -> Steering:
-        steering = self.advice.steering(state) if self.advice else UNSTEERED
+        """What the plan in force asks of the fast mind in this state."""
+        steering = self.active.steering(state) if self.active else UNSTEERED
         if not self._asks_for_tasks:
             return steering
-        task = (self._errand.task,) if self._errand else ()
+        task = (self._assigned.task,) if self._assigned else ()
         return steering._replace(only=task, first=task)
 
-    def follow(self, view: View, job: Job | None) -> None:
-        """Note what the fast mind made of the steering."""
-        if self._errand:
-            self._end_errand(self._errand.ended_by(view, job))
+    def ask(
+        self, view: View, agreed: Agreed, job: Job | None, doing: Callable[[], dict[int, Task]]
+    ) -> Thought | None:
+        """Ask a question, if there is cause and room for one. A trigger is kept until there is room.
 
-    def think(self, view: View, doing: Callable[[], dict[int, Task]]) -> list[Thought]:
-        """Ask a question, if there is cause and room for one. A trigger is kept until there is room."""
+        Args:
+            job: What the fast mind chose in this tick.
+            doing: Gives the agent's own task and its guess at each partner's.
+        """
+        if self._assigned and view.may_act:
+            self._end_assigned(self._assigned.ended_by(view, job))
+        if agreed.calls_for_thought:
+            self._trigger("message")
         if view.now - self._last_asked >= self._period:
             self._trigger("period")
-        if not self.line.flights:
+        if not self.queue.flights:
             if self.waiting and view.may_act:
                 self._trigger("idle")
-            if self._conduct.to_read:
+            if agreed.unread:
                 self._trigger("message")
         if view.now < self._rehearsal_ends:
             asks = view.now in self._rehearsed
         else:
-            room = len(self.line.flights) < self._profile.thoughts_in_flight
-            asks = bool(self._triggers) and room
-        return [self._ask(view, doing())] if asks else []
+            asks = bool(self._triggers) and len(self.queue.flights) < self._profile.thoughts_in_flight
+        return self._ask(view, agreed, doing()) if asks else None
 
-    def begin_warm(self, view: View) -> Thought:
-        """Ask before the first tick. `end_warm` takes the answer, at no cost in game time."""
+    def ask_before_the_game(self, view: View, agreed: Agreed) -> Thought:
+        """Ask before the first tick. `receive_at_once` takes the answer, at no cost in game time."""
         self._triggers = ["start"]
-        return self._ask(view, {}, WARM_START)
+        return self._ask(view, agreed, {}, WARM_START)
 
-    def end_warm(self, view: View) -> list[Thought]:
-        return [self._settle(arrival, view) for arrival in self.line.wait_for_all(view.now)]
+    def receive_at_once(self, view: View) -> Arrivals:
+        """Settle every thought under way, however long that takes."""
+        return self._settled(self.queue.wait_for_all(view.now), view)
 
     def _trigger(self, occasion: Trigger | None) -> None:
         if occasion and occasion in self._profile.think_on and occasion not in self._triggers:
             self._triggers.append(occasion)
 
-    def _end_errand(self, outcome: Outcome | None) -> None:
+    def _end_assigned(self, outcome: Outcome | None) -> None:
         if outcome:
-            self._errand = None
+            self._assigned = None
             self._journal.outcomes.append(outcome)
 
-    def _ask(self, view: View, doing: dict[int, Task], why: str | None = None) -> Thought:
-        question = self._question(view, doing)
-        thought = self.line.ask(question, view.now, why or " ".join(question.why))
-        self._reading[thought.id] = [message.id for message in question.messages]
+    def _ask(self, view: View, agreed: Agreed, doing: dict[int, Task], why: str | None = None) -> Thought:
+        question = self._question(view, agreed, doing)
+        thought = self.queue.ask(question, view.now, why or " ".join(question.why))
+        self._reading[thought.id] = tuple(message.id for message in question.messages)
         self._triggers, self._last_asked = [], view.now
         return thought
 
-    def _question(self, view: View, doing: dict[int, Task]) -> Question:
-        profile, conduct, state = self._profile, self._conduct, view.state
+    def _question(self, view: View, agreed: Agreed, doing: dict[int, Task]) -> Question:
+        profile, state = self._profile, view.state
         wants: dict[Want, bool] = {
             "beliefs": profile.tom == "both",
             "steering": profile.cooks and not self._asks_for_tasks,
             "next": self._asks_for_tasks,
-            "assignments": bool(conduct.directs),
+            "assignments": agreed.directs,
             "guidelines": profile.reflects,
         }
         return Question(
@@ -163,40 +186,37 @@ class SlowMind:
             chefs=self._journal.chefs(state, doing),
             items=seen_items(state),
             orders=seen_orders(state),
-            told=tuple(HeardOrder(dish=order.dish, due=order.due) for order in conduct.told),
+            told=tuple(HeardOrder(dish=order.dish, due=order.due) for order in agreed.reported),
             outcomes=tuple(self._journal.outcomes),
-            messages=said(conduct.to_read[:MESSAGES]),
-            forbidden=conduct.forbidden,
-            requested=conduct.requested,
-            remembered=conduct.remembered,
-            last=self.advice.standing() if self.advice else None,
+            messages=said(agreed.unread[:MESSAGES]),
+            forbidden=tuple(map(str, agreed.rules)),
+            requested=tuple(map(str, agreed.requested)),
+            remembered=_remembered(agreed),
+            last=self.active.standing() if self.active else None,
         )
 
-    def _settle(self, arrival: Arrival, view: View) -> Thought:
+    def _settled(self, arrivals: list[Arrival], view: View) -> Arrivals:
+        settled = [self._settle(arrival, view) for arrival in arrivals]
+        return Arrivals(*zip(*settled, strict=True))
+
+    def _settle(self, arrival: Arrival, view: View) -> tuple[Thought, Conclusion]:
         thought, answer = arrival
         self._last_delay = view.now - thought.asked
-        self._hand_over_reading(self._reading.pop(thought.id), answer.plan)
+        conclusion = Conclusion(self._reading.pop(thought.id), answer.plan)
         if answer.capped:
             self.capped = answer.error or "a cap on spending was hit"
         if answer.plan is None:
-            return thought._replace(status="failed")
+            return thought._replace(status="failed"), conclusion
         if reason := self._why_dropped(thought, view):
-            return thought._replace(status="dropped", error=reason)
+            return thought._replace(status="dropped", error=reason), conclusion
         plan = self._as_wanted(answer.plan)
         if self._profile.late_plans == "check":
-            plan = checked(plan, thought.saw, view.state, self._journal)
+            plan = checked(plan, thought.saw, view.state, self._journal, self._world)
         self._newest_applied = thought.id
-        self.advice = ActivePlan(self._world, plan, thought.saw, view.seat)
-        self.advice.watch(view.tick, ())
-        if self._asks_for_tasks and plan.next and self._errand is None:
-            self._errand = AssignedTask(self._world, task_named(plan.next, self._world), view.now)
-        self._conduct.adopt(plan)
-        return thought._replace(status="applied")
-
-    def _hand_over_reading(self, ids: list[int], plan: Plan | None) -> None:
-        """Thoughts that overlap read the same messages, and only the first reading counts."""
-        unread = {message.id for message in self._conduct.to_read}
-        self._conduct.understand([each for each in ids if each in unread], plan)
+        self.active = ActivePlan(self._world, plan, thought.saw, view)
+        if self._asks_for_tasks and plan.next and self._assigned is None:
+            self._assigned = AssignedTask(self._world, parse_task(plan.next, self._world), view.now)
+        return thought._replace(status="applied"), conclusion._replace(adopted=plan)
 
     def _why_dropped(self, thought: Thought, view: View) -> str | None:
         if thought.id < self._newest_applied:
@@ -215,3 +235,13 @@ class SlowMind:
             *(("roles", "rules") if self._asks_for_tasks else ()),
         ]
         return plan.model_copy(update=dict.fromkeys(unwanted, ())) if unwanted else plan
+
+
+def _remembered(agreed: Agreed) -> tuple[str, ...]:
+    """Notes from earlier games, and what feedback has taught so far."""
+    likes = ((task, "likes" if steps > 0 else "dislikes") for task, steps in agreed.leanings if steps)
+    return (
+        *agreed.notes,
+        *(f'"{task}" is my routine.' for task in agreed.routine),
+        *(f'My partner {verb} it when I do "{task}".' for task, verb in likes),
+    )

@@ -4,14 +4,14 @@ from typing import NamedTuple
 
 from coplay.human_input.keyboard.keymap import Command
 from coplay.match.view import View
-from coplay.teamwork.messages import ASK_ABILITIES, ASK_ADVICE, ASK_WHY, Message, MessageKind
-from coplay.teamwork.proposals import still_open
-from coplay.teamwork.settings import route
+from coplay.teamwork.messages import Message, MessageKind, Topic
+from coplay.teamwork.proposals import open_proposals
+from coplay.teamwork.routing import route
 from coplay.worlds.tasks import Task, tasks_of
 from coplay.worlds.world import World
 
 LATENCIES_MS = (0, 250, 500, 1000, 2000, 4000, 8000, 16000)
-_ASKS = {"why": ASK_WHY, "abilities": ASK_ABILITIES, "advice": ASK_ADVICE}
+_ASKS = {"why": Topic.WHY, "abilities": Topic.ABILITIES, "advice": Topic.ADVICE}
 
 
 class Hotkey(NamedTuple):
@@ -77,7 +77,7 @@ class Hotkeys:
         self._told: set[int] = set()
 
     def see(self, view: View) -> None:
-        self._proposals = still_open(self._proposals, (*view.sent, *view.messages), view.now)
+        self._proposals = open_proposals(self._proposals, (*view.sent, *view.messages), view.now)
 
     def reach(self, kind: MessageKind, view: View) -> tuple[int, ...]:
         """The seats that a message of this kind would get to, as far as this seat can tell."""

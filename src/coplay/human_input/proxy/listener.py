@@ -1,41 +1,36 @@
 """What a proxy makes of the typed messages that reach it. It reads no free text."""
 
 from collections import deque
-from dataclasses import dataclass
 from random import Random
 
 from coplay.human_input.proxy.talk_settings import TalkSettings
 from coplay.match.view import View
 from coplay.skills.fast_mind import FastMind
 from coplay.skills.steering import Steering
-from coplay.teamwork.messages import ASK_ADVICE, Message, MessageKind
+from coplay.teamwork.claims import Claims
+from coplay.teamwork.messages import Message, MessageKind, Topic
+from coplay.teamwork.reported_orders import reported_dish, served_unseen, still_wanted, with_report
+from coplay.teamwork.requests import Request
+from coplay.teamwork.rules import StandingRules
 from coplay.worlds.state import Order
 from coplay.worlds.task_events import finishes
-from coplay.worlds.tasks import Task, covers, parse_task
+from coplay.worlds.tasks import Task, covers, find_task
 from coplay.worlds.world import World
 
-ERRAND_SECONDS = 20
+REQUEST_SECONDS = 20
 """How long a request or a piece of advice is kept in mind."""
 CLAIM_SECONDS = 8
 """How long it trusts an announcement."""
 
 
-@dataclass
-class Errand:
-    message: Message
-    task: Task
-    until: int
-    left: int
-
-
 class ProxyListener:
-    def __init__(self, manners: TalkSettings, world: World, chance: Random) -> None:
+    def __init__(self, manners: TalkSettings, world: World, seat: int, chance: Random) -> None:
         self._manners, self._world, self._chance = manners, world, chance
         self._second = 1000 / world.tick_ms
-        self._errand: Errand | None = None
-        self._forbidden: tuple[Task, ...] = ()
+        self._request: Request | None = None
+        self._rules = StandingRules(world)
         self._heard: tuple[Order, ...] = ()
-        self._announced: dict[int, tuple[Task, int]] = {}
+        self._claims = Claims(world, seat)
         self._weighed: set[int] = set()
         """The open posts that it has taken or passed over."""
         self._claimed: Task | None = None
@@ -50,13 +45,15 @@ class ProxyListener:
 
     def hear(self, view: View, cook: FastMind, work: tuple[Task, ...] | None) -> list[Message]:
         """Take in a view's news, and return the replies. `work` is all that its role allows."""
-        replies = self._progress(view) if self._errand else []
-        self._questions += [sent.id for sent in view.sent if (sent.kind, sent.value) == ("ask", ASK_ADVICE)]
+        replies = self._progress(view) if self._request else []
+        self._questions += [sent.id for sent in view.sent if sent.topic == Topic.ADVICE]
         if self._heard:
-            self._forget_served(view)
+            self._heard = still_wanted(
+                self._heard, served_unseen(view.events, view.seat, self._world), view.now
+            )
         for message in view.messages:
             replies += self._take(message, view, cook, work)
-        if view.pool and not self._errand:
+        if view.pool and not self._request:
             posts = [post for post in view.pool if post.kind == "post" and post.sender != view.seat]
             self._weighed &= {post.id for post in posts}
             if post := next((post for post in posts if post.id not in self._weighed), None):
@@ -65,47 +62,35 @@ class ProxyListener:
         return replies if self._manners.replies else []
 
     def steering(self, view: View, work: tuple[Task, ...] | None) -> Steering:
-        if self._heard:
-            self._heard = tuple(order for order in self._heard if (order.due or 0) > view.now)
-        first = (self._errand.task,) if self._errand else ()
-        return Steering(forbid=self._forbidden, only=work, first=first, heard=self._heard)
+        first = (self._request.task,) if self._request else ()
+        return Steering(forbid=self._rules.tasks, only=work, first=first, heard=self._heard)
 
     def claims(self, view: View) -> dict[int, Task]:
         """What each other seat has said that it is doing."""
-        claims = {seat: task for seat, (task, until) in self._announced.items() if view.now < until}
-        for message in view.pool:
-            if message.kind == "claim" and (task := self.task_in(message)):
-                claims[message.sender] = task
-        return claims
+        return dict(self._claims.standing(view.now, view.pool))
 
     def claim(self, task: Task | None) -> list[Message]:
         """What keeps a pool up to date with its own task."""
-        taken_from_pool = self._errand and self._errand.message.kind == "post"
+        taken_from_pool = self._request and self._request.source.kind == "post"
         if task == self._claimed or taken_from_pool or not self._manners.replies:
             return []
         self._claimed = task
         return [Message("claim", task=str(task)) if task else Message("release")]
 
-    def task_in(self, message: Message) -> Task | None:
-        try:
-            return parse_task(message.task, self._world) if message.task else None
-        except ValueError:
-            return None
-
     def _take(
         self, message: Message, view: View, cook: FastMind, work: tuple[Task, ...] | None
     ) -> list[Message]:
-        kind, task = message.kind, self.task_in(message)
-        if kind == "allow":
-            self._forbidden = tuple(rule for rule in self._forbidden if task and rule != task)
+        kind, task = message.kind, find_task(message.task, self._world)
+        if kind == "allow" and (task or not message.task):
+            self._rules.allow(task, message, view.teamwork)
         if task is None:
             return [_reply("refuse", message, "I do not know that task")] if kind == "request" else []
         if kind == "announce":
-            self._announced[message.sender] = task, view.now + round(CLAIM_SECONDS * self._second)
-        elif kind == "inform" and task.verb == "make" and task.thing:
-            self._note_order(task.thing, message, view)
-        elif kind == "forbid" and task not in self._forbidden and self._follows():
-            self._forbidden += (task,)
+            self._claims.announce(message.sender, task, view.now + round(CLAIM_SECONDS * self._second))
+        elif dish := reported_dish(message, task):
+            self._heard = with_report(self._heard, dish, message.at_tick, view.now, view.state, self._world)
+        elif kind == "forbid" and task not in self._rules.tasks and self._follows():
+            self._rules.forbid(task, message)
         elif kind in ("request", "advise", "post") or (kind == "answer" and message.about in self._questions):
             return self._weigh(message, task, view, cook, work)
         return []
@@ -115,10 +100,10 @@ class ProxyListener:
     ) -> list[Message]:
         """Take on a task or turn it down. Advice does not displace what it has promised to do."""
         asked, world = message.kind == "request", self._world
-        if not asked and self._errand and self._errand.message.kind in ("request", "post"):
+        if not asked and self._request and self._request.source.kind in ("request", "post"):
             return []
         reason = cook.why_not(view.state, task)
-        if any(covers(rule, task, world) for rule in self._forbidden):
+        if self._rules.rule_out(task):
             reason = "I was told to leave that"
         elif work and task.verb != "make" and not any(covers(own, task, world) for own in work):
             reason = "that is not my job"
@@ -127,39 +112,25 @@ class ProxyListener:
         if reason:
             return [_reply("refuse", message, reason)] if asked else []
         replies = self._close(done=False)
-        until = view.now + round(ERRAND_SECONDS * self._second)
-        self._errand = Errand(message, task, until, max(message.value or 1, 1) if asked else 1)
+        until = view.now + round(REQUEST_SECONDS * self._second)
+        self._request = Request(world, message if asked else message._replace(value=None), task, until)
         if message.kind == "post":
-            replies.append(Message("claim", task=message.task, about=message.id))
+            replies.append(self._request.claim())
         return [*replies, _reply("ack", message)] if asked else replies
 
-    def _note_order(self, dish: str, message: Message, view: View) -> None:
-        known = (*view.state.orders, *self._heard)
-        due = message.value or view.now + (self._world.kitchen.dishes[dish].deadline or 0)
-        if not any(order.dish == dish and order.due == due for order in known):
-            pays = self._world.kitchen.dishes[dish].pays
-            self._heard += (Order(-1 - message.id, dish, pays, view.now, due),)
-
-    def _forget_served(self, view: View) -> None:
-        """Forget an order that it was told of, once somebody has filled it."""
-        for event in view.events:
-            if event.kind == "served" and event.order and event.order.shown_to is not None:
-                filled = next((order for order in self._heard if order.dish == event.order.dish), None)
-                self._heard = tuple(order for order in self._heard if order is not filled)
-
     def _progress(self, view: View) -> list[Message]:
-        if (errand := self._errand) is None:
+        if (request := self._request) is None:
             return []
-        errand.left -= sum(finishes(event, errand.task, self._world) for event in view.events)
-        return self._close(done=errand.left <= 0) if errand.left <= 0 or view.now >= errand.until else []
+        request.left -= sum(finishes(event, request.task, self._world) for event in view.events)
+        return self._close(done=request.left <= 0) if request.left <= 0 or view.now >= request.due else []
 
     def _close(self, done: bool) -> list[Message]:
-        errand, self._errand = self._errand, None
-        if errand and errand.message.kind == "post":
+        request, self._request = self._request, None
+        if request and request.source.kind == "post":
             self._claimed = None
-            return [Message("release", about=errand.message.id, value=int(done))]
-        if errand and errand.message.kind == "request":
-            return [_reply("done" if done else "expired", errand.message)]
+            return [request.release("done" if done else "expired")._replace(task=None)]
+        if request and request.source.kind == "request":
+            return [_reply("done" if done else "expired", request.source)]
         return []
 
     def _follows(self) -> bool:

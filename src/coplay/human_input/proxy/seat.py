@@ -28,7 +28,7 @@ class Proxy(PromptSeat):
         self._world, self._seed, self._whim = world, seed, chance("whim")
         self._fingers = KeyTiming(persona, world, chance("fingers"))
         self._chooser = Chooser(persona, world, seat, seed)
-        self._listener = ProxyListener(persona, world, chance("listener"))
+        self._listener = ProxyListener(persona, world, seat, chance("listener"))
         self._speaker = Speaker(persona, persona.reaction * persona.slowness, world, chance("speaker"))
         self._work = {role: work_of(role, world) for role in persona.roles}
 
@@ -44,7 +44,7 @@ class Proxy(PromptSeat):
 
         messages = listener.hear(view, chooser.cook, work)
         if view.messages or not speaker.quiet:
-            messages += speaker.speak(view, chooser, listener.task_in)
+            messages += speaker.speak(view, chooser)
             if view.now < speaker.busy_until:
                 self._fingers.rest(speaker.busy_until)
         action = self._action(view, work)

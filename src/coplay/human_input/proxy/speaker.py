@@ -9,9 +9,9 @@ from coplay.human_input.proxy.chooser import Chooser
 from coplay.human_input.proxy.talk_settings import Cue, TalkSettings
 from coplay.human_input.proxy.wording import ProxyWording
 from coplay.match.view import View
-from coplay.teamwork.messages import ASK_ADVICE, ASK_WHY, Message, MessageKind
+from coplay.teamwork.messages import Message, MessageKind, Topic
 from coplay.worlds.numbering import seat_index
-from coplay.worlds.tasks import Task
+from coplay.worlds.tasks import Task, find_task
 from coplay.worlds.world import World
 
 PATIENCE_SECONDS = 20
@@ -48,20 +48,20 @@ class Speaker:
             (manners.halt_every, self._spell(Message("halt"), Message("resume"))),
             (manners.takeover_every, self._spell(Message("takeover"), Message("handback"))),
             (manners.watch_every, self._spell(Message("watch", value=1), Message("watch", value=0))),
-            (manners.ask_why_every, self._question("Why are you doing that?", ASK_WHY)),
-            (manners.ask_advice_every, self._question("What should I do?", ASK_ADVICE)),
+            (manners.ask_why_every, self._question("Why are you doing that?", Topic.WHY)),
+            (manners.ask_advice_every, self._question("What should I do?", Topic.ADVICE)),
         ]
         self._urges = [(every, urge) for every, urge in urges if every is not None]
         self._due = [self._interval(every) for every, _ in self._urges]
         self.quiet = not (self._urges or self._cues or manners.informs or manners.directs or manners.rates)
         """Whether it has nothing to say for now, unless a message comes."""
 
-    def speak(self, view: View, chooser: Chooser, task_in: Callable[[Message], Task | None]) -> list[Message]:
+    def speak(self, view: View, chooser: Chooser) -> list[Message]:
         """The messages that go out in this tick."""
         self._notice(view)
         if view.now == self._world.ticks - 1:
             return self._last_words(view)
-        if self._in_hand is None and (message := self._next(view, chooser, task_in)):
+        if self._in_hand is None and (message := self._next(view, chooser)):
             self._in_hand, self.busy_until = message, view.now + self._ticks(message.seconds)
         if self._in_hand is None or view.now < self.busy_until:
             return []
@@ -80,9 +80,7 @@ class Speaker:
             self._served += event.kind == "served"
             self._missed += event.kind in ("expired", "wrong")
 
-    def _next(
-        self, view: View, chooser: Chooser, task_in: Callable[[Message], Task | None]
-    ) -> Message | None:
+    def _next(self, view: View, chooser: Chooser) -> Message | None:
         """The most pressing thing to say."""
         now, voice = view.now, self._voice
         if self._undo and now >= self._undo[0]:
@@ -92,7 +90,7 @@ class Speaker:
             return voice.pressing(_message(self._cues.popleft()[1]), view)
         if self._proposals:
             proposal = self._proposals.popleft()
-            return self._verdict(proposal, task_in(proposal), view, chooser)
+            return self._verdict(proposal, find_task(proposal.task, self._world), view, chooser)
         if self._manners.informs and (message := self._inform(view)):
             return message
         if self._manners.directs and (message := self._direct(view, chooser)):
@@ -161,7 +159,7 @@ class Speaker:
 
     def _question(self, text: str, value: int) -> Urge:
         def urge(view: View, chooser: Chooser, seat: int) -> Message | None:
-            to = seat if value == ASK_WHY else None
+            to = seat if value == Topic.WHY else None
             return self._voice.pressing(Message("ask", text, to=to, value=value), view)
 
         return urge

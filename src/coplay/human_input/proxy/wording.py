@@ -5,7 +5,8 @@ from random import Random
 from coplay.human_input.proxy.talk_settings import TalkSettings
 from coplay.match.view import View
 from coplay.teamwork.messages import Message
-from coplay.teamwork.settings import route
+from coplay.teamwork.reported_orders import report_of
+from coplay.teamwork.routing import route
 from coplay.worlds.state import Order
 from coplay.worlds.tasks import Task
 from coplay.worlds.world import World
@@ -34,9 +35,7 @@ class ProxyWording:
     def telling(self, order: Order, view: View) -> Message | None:
         seconds = ((order.due or 0) - view.now) * self._world.tick_ms / 1000
         text = self._manners.phrases.telling(order.dish, seconds, self._chance)
-        return self._worded(
-            Message("inform", task=str(Task("make", order.dish)), value=order.due), text, view
-        )
+        return self._worded(report_of(order.dish, order.due), text, view)
 
     def asking(self, task: Task, seat: int, view: View) -> Message | None:
         text = self._manners.phrases.asking(task, self._world, self._chance)

@@ -11,7 +11,7 @@ from typing import NamedTuple, TypedDict
 from coplay.human_input.keyboard.hotkeys import spoken
 from coplay.match.view import Frame, View
 from coplay.teamwork.messages import Message
-from coplay.teamwork.proposals import still_open
+from coplay.teamwork.proposals import open_proposals
 from coplay.teamwork.settings import Teamwork
 from coplay.ui.scene.items import Arranger, Bar, PlacedSprite
 from coplay.ui.scene.talk import words
@@ -164,7 +164,7 @@ class Scenes:
         things, bars = self._things(view.state, {view.chef, *others})
         things += _effects(view.events)
         own_scores = enumerate(state.scores) if self.world.own_scores else ()
-        self._proposals = still_open(self._proposals, (*view.sent, *view.messages), view.now)
+        self._proposals = open_proposals(self._proposals, (*view.sent, *view.messages), view.now)
         scene: Scene = {
             "tick": state.tick,
             "seconds_left": self._seconds(self.world.ticks - state.tick),

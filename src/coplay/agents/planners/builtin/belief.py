@@ -8,8 +8,7 @@ from collections import Counter
 
 from coplay.agents.planners.plan import PartnerBelief
 from coplay.agents.planners.question import SeenChef
-from coplay.agents.slow_mind.active_plan import task_named
-from coplay.worlds.tasks import ROLE_OF, ROLES, Role
+from coplay.worlds.tasks import ROLE_OF, ROLES, Role, parse_task
 from coplay.worlds.world import World
 
 CHANGE = 0.04
@@ -25,7 +24,7 @@ def believe(
     world: World, chef: int, seen: SeenChef, roles: tuple[Role, ...], knows: tuple[str, ...]
 ) -> PartnerBelief:
     """`roles` are those that the kitchen has work for."""
-    tasks = [task_named(name, world) for name in seen.work]
+    tasks = [parse_task(name, world) for name in seen.work]
     odds = role_odds([ROLE_OF[task.verb] for task in tasks if ROLE_OF.get(task.verb) in roles], roles)
     role = max(odds, key=odds.__getitem__)
     sure = role is not None and odds[role] >= SURE

@@ -1,10 +1,9 @@
 """The built-in planner's answer for a dispatcher, a lead or a coach: the next task of each other chef."""
 
-from coplay.agents.planners.plan import Assignment
+from coplay.agents.planners.plan import Assignment, heard_in
 from coplay.agents.planners.question import Question
 from coplay.skills.fast_mind import FastMind
 from coplay.skills.steering import Steering
-from coplay.worlds.state import Order
 from coplay.worlds.tasks import parse_task
 from coplay.worlds.world import World
 
@@ -15,10 +14,7 @@ def assignments(world: World, question: Question) -> tuple[Assignment, ...]:
     steering = Steering(
         first=tuple(task for text in question.requested if (task := parse_task(text, world)).thing),
         dishes=question.last.priorities if question.last else (),
-        heard=tuple(
-            Order(-1 - number, order.dish, world.kitchen.dishes[order.dish].pays, due=order.due)
-            for number, order in enumerate(heard)
-        ),
+        heard=heard_in(heard, question.tick, world),
     )
     if question.chef is not None:
         steering = steering._replace(first=())  # A lead who cooks sees to its own requests.

@@ -12,6 +12,7 @@ from coplay.agents.planners.builtin.unseen_orders import (
     seems_to_know,
     unseen_dishes,
 )
+from coplay.agents.planners.effects import steering_of
 from coplay.agents.planners.plan import (
     MAX_LIST,
     MAX_UNDERSTOOD,
@@ -22,13 +23,12 @@ from coplay.agents.planners.plan import (
     Understood,
 )
 from coplay.agents.planners.question import Question, Said
-from coplay.agents.slow_mind.active_plan import ActivePlan, task_named
 from coplay.language.grammar import Reading, read
 from coplay.skills.fast_mind import FastMind
 from coplay.skills.scheduling.reach import Reach
 from coplay.teamwork.messages import MAX_TEXT
 from coplay.worlds.numbering import seat_number
-from coplay.worlds.tasks import Role
+from coplay.worlds.tasks import Role, parse_task
 from coplay.worlds.world import World
 
 _WORK: dict[Role, str] = {"prep": "chopping", "cook": "cooking", "serve": "plating and serving"}
@@ -112,12 +112,10 @@ def _next_task(world: World, question: Question, draft: Plan) -> str | None:
     if question.chef is None:
         return None
     state = question.state()
-    advice = ActivePlan(
-        world, draft.model_copy(update={"heard": draft.heard + question.told}), state.tick, question.chef
-    )
-    steering = advice.steering(state)._replace(
-        forbid=tuple(task_named(name, world) for name in question.forbidden),
-        first=tuple(task_named(name, world) for name in question.requested),
+    informed = draft.model_copy(update={"heard": draft.heard + question.told})
+    steering = steering_of(informed, state.tick, question.chef, world)._replace(
+        forbid=tuple(parse_task(name, world) for name in question.forbidden),
+        first=tuple(parse_task(name, world) for name in question.requested),
     )
     cook = FastMind(world, question.chef, seed=0)
     cook.watch(state)

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 
 from coplay.agents.planners.plan import MAX_LIST, HeardOrder
 from coplay.agents.planners.question import Question, Said
-from coplay.agents.slow_mind.active_plan import UNDATED_TICKS, task_named
 from coplay.language.grammar import Reading
+from coplay.teamwork.reported_orders import UNDATED_TICKS
 from coplay.worlds.kitchen import OrderSource
-from coplay.worlds.tasks import Task, covers
+from coplay.worlds.tasks import Task, covers, parse_task
 from coplay.worlds.world import World
 
 MARGIN_TICKS = 8
@@ -50,7 +50,7 @@ def seems_to_know(world: World, question: Question, chef: int) -> tuple[str, ...
     unseen, partner = unseen_dishes(world, question.seat), question.chefs[chef]
     if not unseen or not partner.work or partner.doing != partner.work[-1]:
         return ()
-    task = task_named(partner.doing, world)
+    task = parse_task(partner.doing, world)
     if task.verb not in ("prep", "cook"):
         return ()
     fits = [dish for dish in world.kitchen.dishes if covers(Task("make", dish), task, world)]

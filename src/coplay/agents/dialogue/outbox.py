@@ -5,7 +5,7 @@ from typing import get_args
 
 from coplay.agents.dialogue.settings import Says
 from coplay.match.view import Note
-from coplay.teamwork.messages import Message, MessageKind
+from coplay.teamwork.messages import BEFORE_THE_GAME, Message, MessageKind
 from coplay.worlds.tasks import Task
 
 _LEVELS: tuple[Says, ...] = get_args(Says)
@@ -20,22 +20,39 @@ _IN_GENERAL = {
 }
 
 
-class Voice:
+class Outbox:
+    """Collects one tick's messages and notes. The dialogue's parts only write to it."""
+
     def __init__(self, says: Says) -> None:
         self._levels = _LEVELS[: _LEVELS.index(says) + 1]
-        self.messages: list[Message] = []
-        self.notes: list[Note] = []
+        self._messages: list[Message] = []
+        self._notes: list[Note] = []
 
     def say(self, message: Message, level: Says = "nothing") -> None:
         """Send a message, if the agent says as much as `level`. Its work may need one that always goes."""
         if level in self._levels:
-            self.messages.append(message)
+            self._messages.append(message)
 
     def reply(self, to: Message, kind: MessageKind, text: str, task: Task | None = None) -> None:
         # A briefing may come from no seat, and a remembered comment has no id in this game.
-        seat = None if to.kind in ("brief", "comment") else to.sender
+        seat = None if to.kind in BEFORE_THE_GAME else to.sender
         about = to.id if to.id >= 0 else None
         self.say(Message(kind, text, task and str(task), seat, about), "replies")
+
+    def refuse(self, to: Message, cause: str, task: Task | None = None) -> None:
+        self.reply(to, "refuse", f"I will not {words(task) if task else 'do that'}: {cause}.", task)
+
+    def note(self, kind: str, **fields: object) -> None:
+        """Write something to the recording that no other seat sees."""
+        self._notes.append({"kind": kind, **fields})
+
+    def take(self) -> tuple[tuple[Message, ...], tuple[Note, ...]]:
+        """All that has been said and noted since the last call."""
+        if not self._messages and not self._notes:
+            return (), ()
+        taken = tuple(self._messages), tuple(self._notes)
+        self._messages, self._notes = [], []
+        return taken
 
 
 def plain(name: str) -> str:

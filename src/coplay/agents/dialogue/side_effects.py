@@ -1,16 +1,17 @@
 """What an agent reports unasked: side effects of its work, and orders that its partners cannot see."""
 
-from coplay.agents.dialogue.voice import Voice, plain
+from coplay.agents.dialogue.outbox import Outbox, plain
 from coplay.match.view import View
 from coplay.teamwork.messages import Message
+from coplay.teamwork.reported_orders import report_of
 from coplay.worlds.state import PLATE, Item, Order, Pos
 
 _REMEMBERED = 256
 
 
-class Reports:
-    def __init__(self, voice: Voice) -> None:
-        self._voice = voice
+class SideEffects:
+    def __init__(self, out: Outbox) -> None:
+        self._out = out
         self._left_by: dict[int, int] = {}
         """By item id, the partner who last left it somewhere."""
         self._filled: dict[Pos | None, bool] = {}
@@ -42,10 +43,10 @@ class Reports:
     def call_out(self, order: Order) -> None:
         if order.shown_to is not None:
             text = f"There is an order for {plain(order.dish)} that only some of us see."
-            self._voice.say(Message("inform", text, f"make {order.dish}", value=order.due), "everything")
+            self._out.say(report_of(order.dish, order.due, text), "everything")
 
     def _report(self, text: str, to: int | None = None) -> None:
-        self._voice.say(Message("inform", text, to=to), "reports")
+        self._out.say(Message("inform", text, to=to), "reports")
 
 
 def _named(item: Item) -> str:
