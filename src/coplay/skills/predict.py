@@ -6,7 +6,15 @@ from coplay.worlds.world import World
 
 
 def present(world: World, view: View) -> State:
-    """The view's state, after the seat's own actions that it does not yet reflect, with partners still."""
+    """Predict the present for a seat whose view or actions are late.
+
+    Args:
+        world: The kitchen.
+        view: The seat's newest view.
+
+    Returns:
+        The view's state after the seat's pending actions, with its partners standing still.
+    """
     state = view.state
     if not view.pending or view.chef is None:
         return state

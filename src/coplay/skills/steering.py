@@ -19,7 +19,10 @@ class Partner(NamedTuple):
 
 
 class Steering(NamedTuple):
-    """The default steers nothing. Tasks here are patterns: see `tasks.covers`."""
+    """What is asked of a fast mind. The default asks nothing.
+
+    The tasks are patterns, as `worlds.tasks.covers` matches them.
+    """
 
     forbid: tuple[Task, ...] = ()
     """Never do these. It outranks everything else."""

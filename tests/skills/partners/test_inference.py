@@ -1,7 +1,6 @@
 import runpy
 from collections import Counter
 
-import pytest
 from cooking import item, kitchen, staged
 from real_parts import ROOT
 
@@ -28,12 +27,12 @@ def test_walking_past_a_station_moves_the_guess_to_the_next():
     inference, state = watched(staged(WORLD, at={0: (1, 5)}, holds={0: item("lettuce")}), "E")
     assert inference.guess(0)[1:3] == (Task("prep", "chopped_lettuce"), (3, 6))
     assert nearest_suitable(WORLD, state, 0) == (1, 6)
-    assert sum(inference.posterior(0).values()) == pytest.approx(1)
+    assert 0 < inference.guess(0).probability < 1
 
 
 def test_standing_still_is_no_evidence():
     start = staged(WORLD, holds={0: item("beef")})
-    assert watched(start, "W")[0].posterior(0) == watched(start, "W.....")[0].posterior(0)
+    assert watched(start, "W")[0].guess(0) == watched(start, "W.....")[0].guess(0)
 
 
 def test_a_chef_who_is_chopping_is_expected_to_go_on():

@@ -4,12 +4,10 @@ from collections.abc import Iterator
 from heapq import heappop, heappush
 
 from coplay.skills.navigation.floor import Floor
+from coplay.skills.weights import WEIGHTS
 from coplay.worlds.state import Pos
 
 Places = tuple[Pos, ...]
-
-MOST_STEPS = 1500
-"""The search gives up after looking at this many placings."""
 
 
 def way_out(floor: Floor, start: Places, lead: int, station: Pos) -> list[Places] | None:
@@ -17,7 +15,7 @@ def way_out(floor: Floor, start: Places, lead: int, station: Pos) -> list[Places
     goal = floor.sides[station]
     came_from: dict[Places, Places] = {start: start}
     queue = [(0, 0, start)]
-    for _ in range(MOST_STEPS):
+    for _ in range(WEIGHTS.deadlock_search):
         if not queue:
             break
         _, behind, places = heappop(queue)

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import NamedTuple, TypeVar
 
+from coplay.files.frozen import FrozenDict
 from coplay.worlds.state import STEPS, Chef, Pos
 from coplay.worlds.world import World
 
@@ -19,7 +20,7 @@ Key = TypeVar("Key")
 Value = TypeVar("Value")
 
 
-class Memo(dict[Key, Value]):
+class Memo(FrozenDict[Key, Value]):
     """The results of a pure function. It forgets all of them when it is full, so that memory stays flat."""
 
     def __init__(self, work: Callable[[Key], Value], limit: int = 50_000) -> None:
@@ -27,8 +28,8 @@ class Memo(dict[Key, Value]):
 
     def __missing__(self, key: Key) -> Value:
         if len(self) >= self._limit:
-            self.clear()
-        value = self[key] = self._work(key)
+            dict.clear(self)
+        dict.__setitem__(self, key, value := self._work(key))
         return value
 
 
@@ -51,7 +52,7 @@ class Floor:
         self.all = self.mask(self.cells)
         self.spread: Memo[int, int] = Memo(self._spread, 5000)
         """For a set of cells: those, and the cells one step from them."""
-        self.approaches: Memo[Pos, list[tuple[int, int]]] = Memo(self._approaches)
+        self.approaches: Memo[Pos, tuple[tuple[int, int], ...]] = Memo(self._approaches)
         """For a station: each side of it, with its `run_up`."""
         self.sides: Memo[Pos, tuple[Pos, ...]] = Memo(self._sides)
         """The cells next to a station or a cell."""
@@ -68,23 +69,24 @@ class Floor:
         self._gaps: Memo[tuple[Pos, tuple[Pos, ...]], int] = Memo(self._gap)
         self._rings: Memo[Pos, list[int]] = Memo(self._first_ring, 400)
 
-        self.room: dict[Pos, int] = {}
-        """Cells have the same number if a chef can walk between them."""
+        room: dict[Pos, int] = {}
         self._in_order = sorted(self.cells)
         for number, cell in enumerate(self._in_order):
-            if cell not in self.room:
-                self.room |= dict.fromkeys(self._flood(cell), number)
-        self.rooms_at = {
-            pos: frozenset(self.room[side] for side in self.sides[pos]) for pos in world.stations
-        }
+            if cell not in room:
+                room |= dict.fromkeys(self._flood(cell), number)
+        self.room = FrozenDict(room)
+        """Cells have the same number if a chef can walk between them."""
+        self.rooms_at = FrozenDict(
+            {pos: frozenset(map(room.__getitem__, self.sides[pos])) for pos in world.stations}
+        )
         usable = [(pos, station) for pos, station in world.stations.items() if self.rooms_at[pos]]
-        self.named: dict[str, tuple[Pos, ...]] = _grouped((station.name, pos) for pos, station in usable)
-        self.of_kind: dict[str, tuple[Pos, ...]] = _grouped((station.kind, pos) for pos, station in usable)
+        self.named = _grouped((station.name, pos) for pos, station in usable)
+        self.of_kind = _grouped((station.kind, pos) for pos, station in usable)
         self.dispensers = _grouped((s.item, pos) for pos, s in usable if s.kind == "dispenser" and s.item)
-        self.counters = dict.fromkeys(self.of_kind.get("counter", ()))
+        self.counters = FrozenDict(dict.fromkeys(self.of_kind.get("counter", ())))
         self.hatches = tuple(pos for pos in self.counters if len(self.rooms_at[pos]) > 1)
         """Counters between rooms."""
-        self.islands = dict.fromkeys(pos for pos in self.counters if len(self.sides[pos]) > 1)
+        self.islands = FrozenDict({pos: None for pos in self.counters if len(self.sides[pos]) > 1})
         """Counters with more than one side."""
         self.workplaces = self.mask(
             side for pos, station in usable if station.kind != "counter" for side in self.sides[pos]
@@ -121,8 +123,8 @@ class Floor:
         behind = (2 * side[0] - station[0], 2 * side[1] - station[1])
         return self.bit(side) | (self.bit(behind) if behind in self.cells else 0)
 
-    def _approaches(self, station: Pos) -> list[tuple[int, int]]:
-        return [(self.bit(side), self.run_up(side, station)) for side in self.sides[station]]
+    def _approaches(self, station: Pos) -> tuple[tuple[int, int], ...]:
+        return tuple((self.bit(side), self.run_up(side, station)) for side in self.sides[station])
 
     def _gap(self, key: tuple[Pos, tuple[Pos, ...]]) -> int:
         return min((self.closest[side, key[1]][0] for side in self.sides[key[0]]), default=FAR)
@@ -199,14 +201,19 @@ def apart(one: Pos, other: Pos) -> int:
     return abs(one[0] - other[0]) + abs(one[1] - other[1])
 
 
-def _grouped(pairs: Iterable[tuple[str, Pos]]) -> dict[str, tuple[Pos, ...]]:
+def _grouped(pairs: Iterable[tuple[str, Pos]]) -> FrozenDict[str, tuple[Pos, ...]]:
     groups: dict[str, list[Pos]] = {}
     for name, pos in pairs:
         groups.setdefault(name, []).append(pos)
-    return {name: tuple(group) for name, group in groups.items()}
+    return FrozenDict({name: tuple(group) for name, group in groups.items()})
 
 
 @lru_cache(maxsize=64)
 def floor_of(world: World, walls: tuple[Pos, ...], /) -> Floor:
-    """The one floor that all minds in this process share for a world."""
+    """The distances and rooms of a kitchen, shared by all minds in this process.
+
+    Args:
+        world: The kitchen.
+        walls: Floor cells to treat as walls, such as those of idle chefs.
+    """
     return Floor(world, walls)

@@ -1,14 +1,16 @@
 """Paths in space and time for chefs who are in each other's way.
 
 The chefs take turns in choosing: each takes its quickest path around those chosen before. Every order
-of turns is tried and the cheapest is kept. Two minds that agree on the errands so agree on the paths.
+of turns is tried and the cheapest is kept. Two minds that agree on the jobs so agree on the paths.
 """
 
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import permutations
 from operator import and_, or_
 from typing import NamedTuple
 
+from coplay.files.frozen import FrozenDict
 from coplay.skills.navigation.deadlock import way_out
 from coplay.skills.navigation.floor import FACING, FAR, Floor
 from coplay.worlds.state import Action, Pos
@@ -34,7 +36,7 @@ class Walker(NamedTuple):
 
 
 class Path(NamedTuple):
-    cells: list[int]
+    cells: tuple[int, ...]
     """Where the walker is after each tick, from 0."""
     first_use: int
     cost: int
@@ -46,10 +48,10 @@ class Traffic:
     def __init__(self, floor: Floor) -> None:
         self._floor = floor
         self.follows = floor.world.kitchen.movement == "all_or_none"
-        self.paths: list[list[int]] = []
+        self.paths: list[Sequence[int]] = []
         self.taken: list[int] = []
 
-    def add(self, cells: list[int]) -> None:
+    def add(self, cells: Sequence[int]) -> None:
         self.paths.append(cells)
         taken = self.taken
         taken += [0] * (len(cells) + 1 - len(taken))
@@ -71,7 +73,7 @@ class Traffic:
     def is_free(self, cell: int, tick: int, ticks: int) -> bool:
         return not any(map(cell.__and__, self.taken[tick + 1 : tick + 1 + ticks]))
 
-    def back(self, layers: list[int], start: int, end: int, shun: list[int]) -> list[int]:
+    def back(self, layers: list[int], start: int, end: int, avoid: list[int]) -> list[int]:
         """One way through the layers that begin at tick `start`, to `end` a tick after the last of them."""
         cells = [end]
         for index in range(len(layers) - 1, -1, -1):
@@ -82,14 +84,14 @@ class Traffic:
                 for path in self.paths:
                     if tick + 1 < len(path) and path[tick] == here:
                         choice &= ~path[tick + 1]
-                if tick < len(shun):
-                    choice = choice & ~shun[tick] or choice
+                if tick < len(avoid):
+                    choice = choice & ~avoid[tick] or choice
             cells.append(choice & -choice)
         return cells[::-1]
 
 
 def _leg(
-    floor: Floor, traffic: Traffic, cells: list[int], leg: Leg, facing: bool, shun: list[int]
+    floor: Floor, traffic: Traffic, cells: list[int], leg: Leg, facing: bool, avoid: list[int]
 ) -> list[int] | None:
     """The path so far, carried on to the tick in which the station can first be used."""
     station, ready, work = leg
@@ -105,7 +107,7 @@ def _leg(
                 arrives = now & run_up and traffic.step(now & run_up, tick) & side
                 if arrives and traffic.is_free(side, tick, work + 1):
                     layers[-1] &= run_up
-                    return cells[:-1] + traffic.back(layers, start, side, shun)
+                    return cells[:-1] + traffic.back(layers, start, side, avoid)
         after = traffic.step(now, tick)
         tick += 1
         if not after or (after == now and tick > max(len(traffic.taken), ready)):
@@ -136,17 +138,17 @@ def _aside(floor: Floor, traffic: Traffic, cells: list[int], park: bool) -> list
     return cells[:-1] + traffic.back(layers, start, near & ends & -(near & ends), [])
 
 
-def _path(floor: Floor, traffic: Traffic, walker: Walker, shun: list[int]) -> Path | None:
+def _path(floor: Floor, traffic: Traffic, walker: Walker, avoid: list[int]) -> Path | None:
     cells: list[int] | None = [floor.bit(walker.pos)] * (walker.pause + 1)
     faced, uses = walker.faced, []
     for leg in walker.legs:
-        if cells is None or (cells := _leg(floor, traffic, cells, leg, faced == leg[0], shun)) is None:
+        if cells is None or (cells := _leg(floor, traffic, cells, leg, faced == leg[0], avoid)) is None:
             return None
         uses.append(len(cells) - 1)
         cells, faced = cells + cells[-1:] * leg[2], leg[0]
     if cells is None or (whole := _aside(floor, traffic, cells, not uses)) is None:
         return None
-    return Path(cells, uses[0], uses[-1]) if uses else Path(whole, FAR, 0)
+    return Path(tuple(cells), uses[0], uses[-1]) if uses else Path(tuple(whole), FAR, 0)
 
 
 @lru_cache(maxsize=4000)
@@ -181,13 +183,13 @@ def _in_turn(
                 traffic.add([floor.bit(walkers[later].pos)] * (walkers[later].pause + 1))
             if wish := alone[later]:
                 likely.add(wish.cells)
-        stuck = Path([floor.bit(walkers[index].pos)] * 2, FAR, _LOST)
+        stuck = Path((floor.bit(walkers[index].pos),) * 2, FAR, _LOST)
         paths[index] = _path(floor, traffic, walkers[index], likely.taken) or stuck
     return sum(path.cost for path in paths.values()), paths
 
 
 def _orders(walkers: tuple[Walker, ...]) -> list[tuple[int, ...]]:
-    """The orders of turns worth trying. Those who wait or have no errand always come last."""
+    """The orders of turns worth trying. Those who wait or have no job always come last."""
     everybody = tuple(sorted(range(len(walkers)), key=lambda index: not walkers[index].stubborn))
     rotations = (everybody[turn:] + everybody[:turn] for turn in range(len(walkers)))
     last = [walker.defers or not walker.legs for walker in walkers]
@@ -210,10 +212,10 @@ def _action(floor: Floor, walker: Walker, path: Path) -> Action:
 
 
 @lru_cache(maxsize=8000)
-def next_actions(floor: Floor, chefs: tuple[tuple[int, Walker], ...], /) -> dict[int, Action]:
-    """What each of these chefs best does now. Do not change the result."""
+def next_actions(floor: Floor, chefs: tuple[tuple[int, Walker], ...], /) -> FrozenDict[int, Action]:
+    """What each of these chefs best does now."""
     numbers, walkers = zip(*chefs, strict=True)
-    return dict(zip(numbers, _actions(floor, walkers), strict=True))
+    return FrozenDict(zip(numbers, _actions(floor, walkers), strict=True))
 
 
 def _actions(floor: Floor, walkers: tuple[Walker, ...]) -> tuple[Action, ...]:
@@ -231,12 +233,12 @@ def _actions(floor: Floor, walkers: tuple[Walker, ...]) -> tuple[Action, ...]:
         short = tuple(walker._replace(legs=walker.legs[:1]) for walker in walkers)
         if short != walkers:
             return _actions(floor, short)
-        if actions := _unjam(floor, walkers):
+        if actions := _break_deadlock(floor, walkers):
             return actions
     return tuple(_action(floor, walker, paths[index]) for index, walker in enumerate(walkers))
 
 
-def _unjam(floor: Floor, walkers: tuple[Walker, ...]) -> tuple[Action, ...] | None:
+def _break_deadlock(floor: Floor, walkers: tuple[Walker, ...]) -> tuple[Action, ...] | None:
     """The first step of the shortest way by which some walker gets to its station."""
     start = tuple(walker.pos for walker in walkers)
     ways = [

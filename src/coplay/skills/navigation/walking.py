@@ -3,19 +3,13 @@
 from functools import partial
 from random import Random
 
+from coplay.skills.jobs import Stop, is_usable, load_of
 from coplay.skills.navigation.floor import FAR, Floor
 from coplay.skills.navigation.paths import Leg, Walker
-from coplay.skills.partners.hypotheses import is_usable
-from coplay.skills.scheduling.jobs import Stop, load_of
+from coplay.skills.weights import WEIGHTS
 from coplay.worlds.rng import derive
 from coplay.worlds.state import STEPS, Action, Chef, Pos, State
 
-LONGEST_WAIT = 10
-"""Waits and work are cut to this many ticks, since nobody's path is known for longer."""
-PATIENCE = 4
-"""Ticks on one cell without getting nearer, after which chance may break a stand-off."""
-HOPELESS = 40
-"""Ticks without getting nearer, after which there is taken to be no way."""
 _INTERACT = Action.INTERACT
 _walker = partial(tuple.__new__, Walker)
 
@@ -33,8 +27,8 @@ def walker_of(
     for station, work in stops[:2]:
         wait = 0
         if station in items and (due := items[station].due) and due > state.tick:
-            wait = min(due - state.tick, LONGEST_WAIT)
-        legs += ((station, wait, work if work < LONGEST_WAIT else LONGEST_WAIT),)
+            wait = min(due - state.tick, WEIGHTS.longest_wait)
+        legs += ((station, wait, work if work < WEIGHTS.longest_wait else WEIGHTS.longest_wait),)
     station, wait, work = legs[0]
     if is_usable(floor.world.stations[station], load_of(holds), items.get(station)):
         return _walker((pos, faced, legs, pause, stubborn, False))
@@ -50,7 +44,7 @@ def may_follow_on(state: State, chef: int, cooker: Pos) -> bool:
 
 
 class StandOff:
-    """Notices that a chef gets no nearer to its station, and then has it step about by seeded chance."""
+    """Notices that a chef gets no nearer to its station, and then has it step about at random."""
 
     def __init__(self, seed: int) -> None:
         self._seed = seed
@@ -66,7 +60,7 @@ class StandOff:
     @property
     def hopeless(self) -> bool:
         """Whether the chef has long got no nearer, as in a corridor in which nobody can pass."""
-        return self._tries > HOPELESS
+        return self._tries > WEIGHTS.hopeless_ticks
 
     def amend(self, floor: Floor, state: State, me: Walker, action: Action) -> Action:
         came_from, self._cell = self._cell, me.pos
@@ -77,20 +71,22 @@ class StandOff:
             self._tries = self._steps = 0
         else:
             self._tries += 1
-        if self._tries <= PATIENCE and self.bumps < 2:
+        if self._tries <= WEIGHTS.patience and self.bumps < 2:
             return action
-        chance = Random(derive(self._seed, state.tick))
-        if self.bumps >= 2 and chance.random() < 0.5:
+        rng = Random(derive(self._seed, state.tick))
+        if self.bumps >= 2 and rng.random() < 0.5:
             return Action.STAY
         if self._steps:
             self._steps -= 1
-        elif (self._still > PATIENCE or self._tries > 6 * PATIENCE) and chance.random() < 0.3:
-            self._steps = chance.randrange(1 + min(self._tries // 4, 6))
+        elif (
+            self._still > WEIGHTS.patience or self._tries > 6 * WEIGHTS.patience
+        ) and rng.random() < WEIGHTS.sidestep:
+            self._steps = rng.randrange(1 + min(self._tries // 4, 6))
         else:
             return action
         taken = [came_from, *(body.pos for body in state.chefs)]
         ways = [way for way in STEPS if floor.world.moves[me.pos][way] not in taken]
-        return chance.choice(ways or [Action.STAY])
+        return rng.choice(ways or [Action.STAY])
 
     def _is_getting_on(self, floor: Floor, me: Walker) -> bool:
         station, wait, _ = me.legs[0]

@@ -3,25 +3,14 @@
 from functools import lru_cache
 from operator import attrgetter
 
+from coplay.files.frozen import FrozenDict
+from coplay.skills.jobs import DOUSE, TIDY, Load, is_usable
 from coplay.skills.navigation.floor import Floor, Memo
 from coplay.skills.scheduling.goals import less
-from coplay.skills.scheduling.jobs import Load, item_of
-from coplay.skills.scheduling.needs import DOUSE, TIDY
+from coplay.skills.weights import WEIGHTS
 from coplay.worlds.state import BATCH, BURNT, EXTINGUISHER, PLATE, Item, Mix, Pos, State
-from coplay.worlds.stations import Station, use
+from coplay.worlds.stations import Station
 from coplay.worlds.tasks import Task, foods_in
-
-# Prior weights, beside 1 for an ordinary useful use.
-UNLIKELY = 0.02
-UNCALLED_FOR = 0.15
-"""Fetching what nothing needs yet."""
-BUSY = 0.2
-"""Loading a cooker that must first be emptied."""
-BEGUN_BATCH = 3.0
-"""Added for each item that is already in a cooker or on a plate."""
-HALF_DONE = 20.0
-"""Going on with work at a board."""
-
 
 Outline = tuple[tuple[tuple[Pos, str, Mix, bool], ...], tuple[str, ...], int]
 """All that priors rest on: the items and their fires, the dishes on order, and the empty plates in hands."""
@@ -37,19 +26,6 @@ def outline_of(state: State) -> Outline:
     return tuple(items), tuple(map(_dish, state.orders)), plates
 
 
-@lru_cache(maxsize=4096)
-def _has_effect(station: Station, load: Load, name: str | None, mix: Mix, fire: bool, /) -> bool:
-    there = None if name is None else item_of((name, *mix))._replace(fire=int(fire))
-    return use(station, item_of(load) if load else None, there, 0, 0) is not None
-
-
-def is_usable(station: Station, load: Load, there: Item | None) -> bool:
-    """Whether using a station with this load does something, now or once its food has cooked."""
-    if there is None:
-        return _has_effect(station, load, None, (), False)
-    return _has_effect(station, load, there.name, there.mix, there.fire > 0)
-
-
 class Hypotheses:
     """The stations that a chef in one room could use next."""
 
@@ -61,44 +37,45 @@ class Hypotheses:
         """The task that the use of each station most likely serves."""
         stations = floor.world.stations
         places = {pos for kind, group in floor.of_kind.items() if kind != "counter" for pos in group}
-        self.priors = {
+        priors = {
             pos: prior
             for pos in sorted(places.union(self._items))
             if room in floor.rooms_at[pos] and (prior := self._prior(stations[pos], self._items.get(pos)))
         }
-        hatch = UNLIKELY if self.priors else 1.0
+        hatch = WEIGHTS.prior_unlikely if priors else 1.0
         for pos in floor.islands if load else ():
             if pos not in self._items and room in floor.rooms_at[pos]:
-                self.priors[pos] = hatch if pos in floor.hatches else UNLIKELY
+                priors[pos] = hatch if pos in floor.hatches else WEIGHTS.prior_unlikely
+        self.priors = FrozenDict(priors)
 
     def _prior(self, station: Station, there: Item | None) -> float:
         load = self._load
         if not is_usable(station, load, there):
             waits = station.kind == "cooker" and there and load
             if waits and load == (PLATE,):
-                return 0.5
-            return BUSY if waits and load[0] in station.accepts.get((), ()) else 0
+                return WEIGHTS.prior_early_plate
+            return WEIGHTS.prior_busy if waits and load[0] in station.accepts.get((), ()) else 0
         if station.kind == "bin":
-            return 1.0 if BURNT in load else UNLIKELY
+            return 1.0 if BURNT in load else WEIGHTS.prior_unlikely
         if station.kind == "window":
-            return 1.0 if load[1:] in self._world.dish_of else UNLIKELY
+            return 1.0 if load[1:] in self._world.dish_of else WEIGHTS.prior_unlikely
         if load or station.kind == "cooker":
-            return 1.0 + BEGUN_BATCH * (len(there.mix) if there else 0)
+            return 1.0 + WEIGHTS.prior_each_part * (len(there.mix) if there else 0)
         if there and (there.name,) in station.makes:
-            return HALF_DONE
+            return WEIGHTS.prior_half_done
         if there and station.kind == "board":
-            return UNCALLED_FOR
+            return WEIGHTS.prior_uncalled_for
         return 1.0 if there and there.mix else self._call_for(there.name if there else station.item)
 
     def _call_for(self, name: str | None) -> float:
         world, items = self._world, self._items.values()
         if name == EXTINGUISHER:
-            return 2.0 if any(item.fire for item in items) else UNLIKELY
+            return WEIGHTS.prior_extinguisher if any(item.fire for item in items) else WEIGHTS.prior_unlikely
         if name == PLATE:
             wanted = sum(item.name in world.plate_accepts[()] for item in items) > self._plates
         else:
             wanted = any(name in foods_in(world, dish) for dish in self._dishes)
-        return 1.0 if wanted else UNCALLED_FOR
+        return 1.0 if wanted else WEIGHTS.prior_uncalled_for
 
     def _task(self, pos: Pos) -> Task:
         world, there = self._world, self._items.get(pos)

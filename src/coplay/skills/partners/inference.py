@@ -13,25 +13,13 @@ from math import exp
 from operator import mul
 from typing import NamedTuple
 
+from coplay.skills.jobs import Load, is_usable, load_of
 from coplay.skills.navigation.floor import FAR, Floor, Memo, apart, floor_of
-from coplay.skills.partners.hypotheses import UNLIKELY, Hypotheses, hypotheses_of, is_usable, outline_of
-from coplay.skills.scheduling.jobs import Load, load_of
+from coplay.skills.partners.hypotheses import Hypotheses, hypotheses_of, outline_of
+from coplay.skills.weights import WEIGHTS
 from coplay.worlds.state import PLATE, Action, Chef, Event, Pos, State
 from coplay.worlds.tasks import Task
 from coplay.worlds.world import World
-
-RATIONALITY = 0.7
-"""The log-odds that one wasted tick costs."""
-MEMORY = 0.7
-"""The weight of a move beside the one after it. Chefs change their minds."""
-TRAIL = 3
-"""How many moves count."""
-NEARNESS = 0.25
-"""The log-odds that each tick of distance costs."""
-ARRIVED = 0.5
-"""The log-odds that having come to face a station adds."""
-MOST = 24
-"""Only so many stations, the nearest, are weighed."""
 
 Trail = tuple[tuple[Pos, Action], ...]
 """A chef's last few places and facings since it used a station."""
@@ -40,6 +28,8 @@ Priors = tuple[Hypotheses, dict[Pos, float]]
 
 
 class Guess(NamedTuple):
+    """The station that a chef most likely uses next, the task that this serves, and the probability."""
+
     chef: int
     task: Task
     station: Pos
@@ -47,7 +37,12 @@ class Guess(NamedTuple):
 
 
 class GoalInference:
-    """Follows all the chefs but `me`. Call `watch` with each state and the events that led to it."""
+    """Guesses each chef's next station from its last moves.
+
+    Args:
+        world: The kitchen.
+        me: The index of a chef not to follow, usually the watcher's own.
+    """
 
     def __init__(self, world: World, me: int | None = None) -> None:
         self._floor = floor_of(world, ())
@@ -60,6 +55,7 @@ class GoalInference:
         self._guesses: dict[int, Guess | None] = {}
 
     def watch(self, state: State, events: Sequence[Event] = ()) -> None:
+        """Take in a state and the events that led to it. Call it in every tick."""
         before, self._state = self._state, state
         trails, guesses = self._trails, self._guesses
         for event in events:
@@ -77,7 +73,7 @@ class GoalInference:
         for chef, trail in trails.items():
             pose = state.chefs[chef][:2]
             if not trail or trail[-1] != pose:
-                trails[chef] = trail[-TRAIL:] + (pose,)  # noqa: RUF005 (quicker)
+                trails[chef] = trail[-WEIGHTS.trail_moves :] + (pose,)  # noqa: RUF005 (quicker)
                 guesses.pop(chef, None)
 
     def guess(self, chef: int) -> Guess | None:
@@ -92,12 +88,6 @@ class GoalInference:
         self._guesses[chef] = guess
         return guess
 
-    def posterior(self, chef: int) -> dict[Pos, float]:
-        """The probability of each station that the chef could use next."""
-        stations, weights = self._weigh(chef)
-        total = sum(weights)
-        return {pos: weight / total for pos, weight in zip(stations, weights, strict=True)}
-
     def _weigh(self, chef: int) -> tuple[Sequence[Pos], list[float]]:
         if (state := self._state) is None:
             return (), []
@@ -111,10 +101,13 @@ class GoalInference:
                     priors[pos] *= 1 + uses
             self._priors[chef] = (hypotheses, priors)
         priors = self._priors[chef][1]
-        if len(priors) > MOST:
-            priors = {pos: priors[pos] for pos in sorted(priors, key=lambda pos: apart(pos, body.pos))[:MOST]}
+        if len(priors) > WEIGHTS.most_stations:
+            priors = {
+                pos: priors[pos]
+                for pos in sorted(priors, key=lambda pos: apart(pos, body.pos))[: WEIGHTS.most_stations]
+            }
         if body.holds and (faced := body.faced) in floor.counters and faced not in state.items:
-            priors = priors if faced in priors else {**priors, faced: UNLIKELY}
+            priors = priors if faced in priors else {**priors, faced: WEIGHTS.prior_unlikely}
         fits = _fits(floor, self._trails[chef])
         return list(priors), list(map(mul, priors.values(), map(fits.__getitem__, priors)))
 
@@ -128,18 +121,21 @@ def _fits(floor: Floor, trail: Trail, /) -> Memo[Pos, float]:
         ticks = [floor.ticks(body, station) for body in bodies]
         waste = 0.0
         for before, after in pairwise(ticks):
-            waste = MEMORY * waste + max(0, 1 + after - before)
-        arrived = ARRIVED if len(ticks) > 1 and not ticks[-1] else 0
-        return exp(max(arrived - RATIONALITY * waste - NEARNESS * ticks[-1], -600))
+            waste = WEIGHTS.move_decay * waste + max(0, 1 + after - before)
+        arrived = WEIGHTS.arrived if len(ticks) > 1 and not ticks[-1] else 0
+        return exp(max(arrived - WEIGHTS.rationality * waste - WEIGHTS.nearness * ticks[-1], -600))
 
     return Memo(fit)
 
 
 def nearest_suitable(world: World, state: State, chef: int) -> Pos | None:
-    """The baseline guess: the nearest station that the held item suits.
+    """The baseline guess at a chef's next station: the nearest one that suits what it holds.
 
-    That is one where using it has an effect, now or once its food has cooked. An empty counter suits an item
-    only if nothing else does.
+    A station suits if using it has an effect, now or once its food has cooked. An empty counter suits an
+    item only if nothing else does.
+
+    Returns:
+        The station's cell, or None if the chef can reach none that suits.
     """
     floor, body = floor_of(world, ()), state.chefs[chef]
     room, load = floor.room[body.pos], load_of(body.holds)

@@ -1,16 +1,11 @@
-"""The jobs in force, and when they must be dealt again."""
+"""The jobs in force, and when they must be assigned again."""
 
 from operator import attrgetter
 
-from coplay.skills.scheduling.jobs import Job, load_of
+from coplay.skills.jobs import Job, load_of
+from coplay.skills.weights import WEIGHTS
 from coplay.worlds.state import Event, Item, Pos, State
 
-REVIEW = 12
-"""The jobs are dealt again at least this often, in ticks."""
-LOOP = 3
-"""So many times in a row of taking and putting back at one counter are a loop."""
-SHUN = 20
-"""The ticks for which the item of a loop is then left alone."""
 _holds = attrgetter("holds")
 
 
@@ -19,27 +14,27 @@ class Agenda:
         self._chef = chef
         self.jobs: dict[int, Job] = {}
         self._state: State | None = None
-        self._hands: list[Item | None] = []
-        self._dealt_at = 0
+        self._held: list[Item | None] = []
+        self._assigned_at = 0
         self.repeats = 0
         """How often in a row the chef has undone its own use of a counter."""
         self._last_use: Pos | None = None
-        self._shunned: tuple[Pos | None, int] = (None, 0)
+        self._looped: tuple[Pos | None, int] = (None, 0)
 
-    def deal(self, state: State, jobs: dict[int, Job]) -> None:
-        self.jobs, self._state, self._dealt_at = jobs, state, state.tick
-        self._hands = list(map(_holds, state.chefs))
+    def assign(self, state: State, jobs: dict[int, Job]) -> None:
+        self.jobs, self._state, self._assigned_at = jobs, state, state.tick
+        self._held = list(map(_holds, state.chefs))
 
     def note_use(self, tick: int, event: Event) -> None:
         """Take in an interaction of the chef's own."""
         again = event.kind in ("put", "took") and event.pos == self._last_use
         self._last_use, self.repeats = event.pos, self.repeats + 1 if again else 0
-        if self.repeats >= LOOP and event.kind == "put":
-            self._shunned = (event.pos, tick + SHUN)
+        if self.repeats >= WEIGHTS.loop_uses and event.kind == "put":
+            self._looped = (event.pos, tick + WEIGHTS.loop_ticks)
 
     def without_loops(self, state: State) -> State:
         """The state, with a nameless item in place of one that the chef keeps taking and putting back."""
-        place, until = self._shunned
+        place, until = self._looped
         if state.tick < until and place and place in state.items:
             return state._replace(items=state.items.placing(place, Item(0, "")))
         return state
@@ -47,19 +42,22 @@ class Agenda:
     def advance(self, state: State, alone: bool) -> bool:
         """Move each job past the station just used, and say whether the jobs still hold.
 
-        A chef who plans `alone` has nobody to agree with, and so minds only what touches its own job.
+        With `alone`, no partner shares the schedule, so only changes that touch the chef's own job count.
         """
         before, self._state = self._state, state
-        if before is None or not self._hands:
+        if before is None or not self._held:
             return False
-        holds = self._dealt_at <= state.tick < self._dealt_at + REVIEW and state.orders == before.orders
+        holds = (
+            self._assigned_at <= state.tick < self._assigned_at + WEIGHTS.review_ticks
+            and state.orders == before.orders
+        )
         mine = self.jobs.get(self._chef)
         alone = alone and mine is not None
         if state.items is not before.items:
-            holds = holds and not self._upset(before, state, mine if alone else None)
-        if (hands := list(map(_holds, state.chefs))) == (had := self._hands):
+            holds = holds and not self._items_changed(before, state, mine if alone else None)
+        if (held := list(map(_holds, state.chefs))) == (had := self._held):
             return holds
-        self._hands = hands
+        self._held = held
         for chef, body in enumerate(state.chefs):
             if body.holds == had[chef]:
                 continue
@@ -72,7 +70,7 @@ class Agenda:
                 holds = False
         return holds
 
-    def _upset(self, before: State, state: State, job: Job | None) -> bool:
+    def _items_changed(self, before: State, state: State, job: Job | None) -> bool:
         """Whether items have changed, beyond work going on at a board, in a way that bears on the job."""
         for pos in before.items.keys() | state.items.keys():
             old, new = before.items.get(pos), state.items.get(pos)

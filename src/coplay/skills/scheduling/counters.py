@@ -3,15 +3,11 @@
 from functools import lru_cache
 from itertools import islice
 
+from coplay.skills.jobs import Load
 from coplay.skills.navigation.floor import FAR, Memo
-from coplay.skills.scheduling.jobs import Load
 from coplay.skills.scheduling.reach import Reach
+from coplay.skills.weights import WEIGHTS
 from coplay.worlds.state import EXTINGUISHER, PLATE, Pos
-
-PULL = 2
-"""How often the way from a plate's counter to the pantry is walked."""
-HATCH, ISLAND = 20, 3
-"""The ticks that a chef walks to keep such a counter clear for hand-overs."""
 
 
 class Counters:
@@ -22,7 +18,7 @@ class Counters:
         self._near: Memo[Pos, list[Pos]] = Memo(self._free_near, 1000)
         self.shelves: Memo[tuple[Pos, bool], tuple[Pos, ...]] = Memo(self._shelf, 1000)
         """For a chef on a cell: the counter, if any, on which to leave a part for a plate to collect."""
-        self.dumps: Memo[tuple[Pos, Load], Pos | None] = Memo(self._dump, 1000)
+        self.drops: Memo[tuple[Pos, Load], Pos | None] = Memo(self._drop, 1000)
         """For a chef on a cell: where to get rid of a load."""
 
     def handy(self, cell: Pos, cooker: Pos, dispensers: tuple[Pos, ...]) -> Pos | None:
@@ -41,20 +37,24 @@ class Counters:
         (cell, is_plate), floor, reach = key, self._floor, self._reach
         partners = reach.pantry if is_plate else reach.dispensers.get(PLATE, ())
         scored = [
-            (floor.trips[cell, pos][0] + (PULL if is_plate else 1) * floor.gap(pos, partners), pos)
+            (
+                floor.trips[cell, pos][0]
+                + (WEIGHTS.pantry_trips if is_plate else 1) * floor.gap(pos, partners),
+                pos,
+            )
             for pos in self._near[cell]
         ]
         return (min(scored)[1],) if scored else ()
 
-    def _dump(self, key: tuple[Pos, Load]) -> Pos | None:
+    def _drop(self, key: tuple[Pos, Load]) -> Pos | None:
         (cell, load), floor = key, self._floor
         free = self._near[cell]
 
         def cost(pos: Pos) -> int:
             if pos not in floor.hatches:
-                return floor.trips[cell, pos][0] + ISLAND * (pos in floor.islands)
+                return floor.trips[cell, pos][0] + WEIGHTS.keep_island_clear * (pos in floor.islands)
             alike = sum(floor.rooms_at[other] == floor.rooms_at[pos] for other in free)
-            return floor.trips[cell, pos][0] + HATCH * (3 if alike == 1 else 1)
+            return floor.trips[cell, pos][0] + WEIGHTS.keep_hatch_clear * (3 if alike == 1 else 1)
 
         best = min(free, key=cost, default=None)
         ticks, _, nearest_bin = floor.closest[cell, self._reach.bins]

@@ -4,17 +4,10 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from coplay.skills.scheduling.reach import Reach
+from coplay.skills.scheduling.workload import workload_of
 from coplay.skills.steering import Steering
+from coplay.skills.weights import WEIGHTS
 from coplay.worlds.state import BATCH, PLATE, Item, Mix, Order, State
-
-SPARE = 2
-"""For so many dishes, the parts that keep are made ahead of any order."""
-SOON = 60
-"""Within so many ticks of a fire, the dish that takes the food comes first."""
-KEEP = 0.3
-"""Food is put on only if the work before its dish takes less than this share of the time until it burns."""
-HOPE = 0.5
-"""An order is hopeless if it would be late even with this share of its estimated work."""
 
 
 class Goal(NamedTuple):
@@ -38,13 +31,13 @@ def less(whole: Mix, part: Mix) -> Mix | None:
     return tuple(rest)
 
 
-def goals_of(reach: Reach, state: State, steering: Steering, end: int, hands: float) -> tuple[Goal, ...]:
-    """The dishes worth working on, the most pressing first. `hands` is how many chefs' work the team does."""
+def goals_of(reach: Reach, state: State, steering: Steering, end: int, strength: float) -> tuple[Goal, ...]:
+    """The dishes to work on, the most pressing first. `strength` is how many chefs' work the team does."""
     things = [*state.items.values(), *(chef.holds for chef in state.chefs if chef.holds)]
     timed = [
         order for order in state.orders if order.due is not None and _is_possible(reach, order.dish, things)
     ]
-    goals = _by_deadline(reach, hands, timed, things, end)
+    goals = _by_deadline(reach, strength, timed, things, end)
     if not reach.floor.world.book.sources:
         goals += map(Goal, _standing(reach, len(state.chefs), things, steering.dishes))
     asked = [task.thing for task in steering.first if task.verb in ("make", "serve") and task.thing]
@@ -53,8 +46,8 @@ def goals_of(reach: Reach, state: State, steering: Steering, end: int, hands: fl
         goals = [Goal(goal.dish, True, goal.dish not in wishes) for goal in goals]
         goals.sort(key=lambda goal: wishes.index(goal.dish) if goal.dish in wishes else len(wishes))
     if reach.floor.world.book.sources:
-        goals = _paced(reach, _burning_first(reach, state, goals), hands, things)
-        goals += [Goal(dish, False) for dish in _ranked(reach, len(state.chefs))[:SPARE]]
+        goals = _with_far_marked(reach, _burning_first(reach, state, goals), strength, things)
+        goals += [Goal(dish, False) for dish in _ranked(reach, len(state.chefs))[: WEIGHTS.spare_dishes]]
     return tuple(goals)
 
 
@@ -68,17 +61,19 @@ def _burning_first(reach: Reach, state: State, goals: list[Goal]) -> list[Goal]:
     )
     first, rest = [], list(goals)
     for ticks, food in burning:
-        if ticks < SOON and (taker := next((goal for goal in rest if food in reach.parts[goal.dish]), None)):
+        if ticks < WEIGHTS.fire_soon and (
+            taker := next((goal for goal in rest if food in reach.parts[goal.dish]), None)
+        ):
             first.append(taker)
             rest.remove(taker)
     return first + rest
 
 
-def _paced(reach: Reach, goals: list[Goal], hands: float, things: list[Item]) -> list[Goal]:
+def _with_far_marked(reach: Reach, goals: list[Goal], strength: float, things: list[Item]) -> list[Goal]:
     spare, clock, paced = list(things), 0.0, []
     for goal in goals:
-        paced.append(Goal(goal.dish, True, goal.lesser, clock > reach.keeps[goal.dish] * KEEP))
-        clock += _remaining(reach, goal.dish, spare)[0] / hands
+        paced.append(Goal(goal.dish, True, goal.lesser, clock > reach.keeps[goal.dish] * WEIGHTS.keep_share))
+        clock += _remaining(reach, goal.dish, spare)[0] / strength
     return paced
 
 
@@ -101,7 +96,7 @@ def _by_deadline(reach: Reach, chefs: float, orders: list[Order], things: list[I
             labour, wait = _remaining(reach, order.dish, spare)
             clock += labour / chefs
             rates.append((order.pays + (cost if due < end else 0)) / labour)
-            if (hopeless := max(wait, HOPE * labour / chefs) >= due) or clock >= due:
+            if (hopeless := max(wait, WEIGHTS.hope_share * labour / chefs) >= due) or clock >= due:
                 dropped = queue.pop(len(rates) - 1 if hopeless else rates.index(min(rates)))
                 late += [] if hopeless else [dropped]
                 break
@@ -111,21 +106,21 @@ def _by_deadline(reach: Reach, chefs: float, orders: list[Order], things: list[I
 
 def _remaining(reach: Reach, dish: str, spare: list[Item]) -> tuple[float, int]:
     """The ticks of work left in a dish, and those that it needs at least. It uses up `spare`."""
-    parts = reach.parts[dish]
+    parts, work = reach.parts[dish], workload_of(reach)
     plates = [item for item in spare if item.name == PLATE and item.mix and less(parts, item.mix) is not None]
-    plate = max(plates, key=lambda item: (reach.worth[item.mix], item.mix), default=None)
+    plate = max(plates, key=lambda item: (work.worth[item.mix], item.mix), default=None)
     missing = less(parts, plate.mix if plate else ()) or ()
     if plate:
         spare.remove(plate)
-    labour, wait = 1 + reach.plating.get(dish, 0) * (len(missing) + (not plate)) / (len(parts) + 1), 0
+    labour, wait = 1 + work.plating[dish] * (len(missing) + (not plate)) / (len(parts) + 1), 0
     for part in missing:
         if made := [item for item in spare if item.name == part]:
             spare.remove(soonest := min(made, key=lambda item: item.due or 0))
-            wait = max(wait, (soonest.due or 0) + 3)
+            wait = max(wait, (soonest.due or 0) + WEIGHTS.serving_ticks)
         elif reach.origins(part):
-            labour += reach.making[part]
+            labour += work.making[part]
             if part in reach.tasks and reach.tasks[part].verb == "cook":
-                wait = max(wait, reach.kitchen.recipes[part].ticks + 6)
+                wait = max(wait, reach.kitchen.recipes[part].ticks + 2 * WEIGHTS.serving_ticks)
     return labour, wait
 
 
@@ -133,12 +128,14 @@ def _remaining(reach: Reach, dish: str, spare: list[Item]) -> tuple[float, int]:
 def _ranked(reach: Reach, chefs: int) -> tuple[str, ...]:
     """The dishes that can be served, by the points a tick that making nothing else would earn."""
 
+    work = workload_of(reach)
+
     def rate(dish: str) -> float:
-        labour = reach.plating[dish] + sum(reach.making[part] for part in reach.parts[dish])
+        labour = work.plating[dish] + sum(work.making[part] for part in reach.parts[dish])
         cookers = min(
             (len(reach.origins(part)) for part in reach.parts[dish] if part in reach.tasks), default=1
         )
-        ticks = max(labour / chefs, (reach.cooking(dish) + 0.7 * labour / chefs) / cookers)
+        ticks = max(labour / chefs, (reach.cooking(dish) + WEIGHTS.cooker_share * labour / chefs) / cookers)
         return reach.kitchen.dishes[dish].pays / ticks
 
     return tuple(sorted(reach.dishes, key=rate, reverse=True))

@@ -1,36 +1,26 @@
 """From the goals and what the kitchen holds to the work that is open: what must be brought where."""
 
 from itertools import permutations
+from typing import NamedTuple
 
+from coplay.files.frozen import FrozenDict
+from coplay.skills.jobs import DOUSE, TIDY, Load, Need, load_of
 from coplay.skills.navigation.floor import FAR
-from coplay.skills.scheduling.goals import SOON, Goal, less
-from coplay.skills.scheduling.jobs import Load, Need, load_of
+from coplay.skills.scheduling.goals import Goal, less
 from coplay.skills.scheduling.reach import Reach
+from coplay.skills.scheduling.workload import workload_of
+from coplay.skills.weights import WEIGHTS
 from coplay.worlds.state import BATCH, BURNT, EXTINGUISHER, PLATE, Item, Mix, Pos, State
 from coplay.worlds.tasks import Task
 
-TIDY, DOUSE = Task("tidy"), Task("douse")
-# A need has the rank of its goal, from 0, and the lowest is the most pressing. These are added to it.
-LESSER = 3
-"""For a dish that comes after those that were asked for."""
-LEAD = -1
-"""For putting on food that will cook while the rest of its dish is made."""
-BEGUN = -1
-"""For bringing a part to a plate that is set out for it."""
-UNREADY = 3
-"""For setting out a plate whose other parts are not under way."""
-SHELVE = 3
-"""For setting out the part instead."""
-PARTIAL = 2
-"""For taking food from a cooker on a plate that cannot be finished yet."""
-CLEAR = 4
-"""For emptying a board."""
-AHEAD = 20
-"""The rank from which work is for no open order."""
-HURRY, RESCUE = 25, -8
-"""Within so many ticks of a fire, taking the food out has this rank."""
-RANK_TICKS = 10
-"""Food that will burn lifts its dish by one rank in so many ticks."""
+
+class OpenWork(NamedTuple):
+    """The needs of a state, and what lies ready to be picked up for them."""
+
+    reach: Reach
+    state: State
+    needs: tuple[Need, ...]
+    lying: FrozenDict[Load, tuple[Pos, ...]]
 
 
 class Survey:
@@ -63,17 +53,26 @@ class Survey:
         self._far = False
         """Whether the goal in hand is too far off for its food to be put on."""
 
+    def result(self) -> OpenWork:
+        lying = FrozenDict({load: tuple(places) for load, places in self.lying.items()})
+        return OpenWork(self.reach, self.state, tuple(self.needs), lying)
+
     def serve(self, goals: tuple[Goal, ...]) -> None:
         """Add the needs of these goals."""
         plates = self._share_plates(goals)
         for rank, goal in enumerate(goals):
             if goal.ordered:
                 self._far = goal.far
-                self._dish(goal.dish, *plates.get(rank, ((), None)), rank + LESSER * goal.lesser)
+                self._dish(
+                    goal.dish, *plates.get(rank, ((), None)), rank + WEIGHTS.rank_unasked * goal.lesser
+                )
         self._far = False
         self._clear_up(len(goals))
         for goal in goals:
-            if not goal.ordered and len(self._floor.counters) > len(self.state.items) + 3:
+            if (
+                not goal.ordered
+                and len(self._floor.counters) > len(self.state.items) + WEIGHTS.spare_counters
+            ):
                 self._ahead(self.reach.parts[goal.dish])
 
     def extra(self, task: Task) -> None:
@@ -91,9 +90,9 @@ class Survey:
         """Give each plate with food, the dearest first, to an early goal, or one that it completes."""
         shared: dict[int, tuple[Mix, Pos | None]] = {}
         loads = [load for load in self._stock if load[0] == PLATE and load[1:]]
-        for load in sorted(loads, key=lambda load: (-self.reach.worth[load[1:]], load)):
+        for load in sorted(loads, key=lambda load: (-workload_of(self.reach).worth[load[1:]], load)):
             fits = [
-                (goal.lesser, rank + 1.5 * bool(rest), rank)
+                (goal.lesser, rank + WEIGHTS.rank_unfinished * bool(rest), rank)
                 for rank, goal in enumerate(goals)
                 if goal.ordered
                 and rank not in shared
@@ -109,12 +108,17 @@ class Survey:
         if not missing:
             self.needs.append(Need(Task("serve", dish), load, reach.windows, rank))
             return
-        rank = min([rank, *((self._burns_in(part) - SOON) / RANK_TICKS for part in missing)])
+        rank = min(
+            [
+                rank,
+                *((self._burns_in(part) - WEIGHTS.fire_soon) / WEIGHTS.fire_ticks_a_rank for part in missing),
+            ]
+        )
         plain = [part for part in missing if reach.dispensers.get(part)]
         stops = [stop for part in missing if part not in plain and (stop := self._part(part, task, rank))]
         underway = len(stops) + len(plain) == len(missing)
         for part in plain:
-            stops += self._plain_part(part, task, mix, place, rank + UNREADY * (not underway))
+            stops += self._plain_part(part, task, mix, place, rank + WEIGHTS.rank_unready * (not underway))
         whole = len(stops) == len(missing)
         if not whole:
             # A plate sets out early only to save food from burning, or to free a cooker.
@@ -122,8 +126,10 @@ class Survey:
         if stops:
             (first, ready), *rest = self._tour(place, stops)
             then = (*((pos,) for pos, _ in rest), *([reach.windows] if whole and serve else []))
-            ready = max([ready, *(due - 4 * (index + 1) for index, (_, due) in enumerate(rest))])
-            rank = self._hurry(stops, rank if whole else rank + PARTIAL)
+            ready = max(
+                [ready, *(due - WEIGHTS.stop_ticks * (index + 1) for index, (_, due) in enumerate(rest))]
+            )
+            rank = self._hurry(stops, rank if whole else rank + WEIGHTS.rank_partial)
             self.needs.append(Need(task, load, (first,), rank, ready, then=then))
 
     def _plain_part(
@@ -138,12 +144,12 @@ class Survey:
             plates.sort(key=lambda pos: -self._floor.gap(pos, self.reach.dispensers[part]))
             plate = plates.pop()
         if plate in self._stations:
-            self.needs.append(Need(task, (part,), (plate,), rank + BEGUN))
+            self.needs.append(Need(task, (part,), (plate,), rank + WEIGHTS.rank_plate_waits))
         elif held or mix:
             self.needs.append(Need(task, (part,), (), rank))
         else:
             self.needs.append(Need(task, (PLATE,), (), rank))
-            self.needs.append(Need(task, (part,), (), rank + SHELVE))
+            self.needs.append(Need(task, (part,), (), rank + WEIGHTS.rank_shelve))
         return []
 
     def _burns_in(self, food: str) -> int:
@@ -159,8 +165,8 @@ class Survey:
         """A better rank if one of these stops will soon catch fire."""
         for pos, due in stops:
             burns = self._stations[pos].burns_after
-            if burns and due + burns < HURRY:
-                return min(rank, RESCUE)
+            if burns and due + burns < WEIGHTS.rescue_ticks:
+                return min(rank, WEIGHTS.rank_rescue)
         return rank
 
     def _tour(self, start: Pos | None, stops: list[tuple[Pos, int]]) -> list[tuple[Pos, int]]:
@@ -188,7 +194,7 @@ class Survey:
         elif part in reach.tasks and reach.tasks[part].verb == "prep":
             self._prep(part, rank)
         elif part in reach.tasks:
-            return self._cook(part, rank + LEAD * (len(reach.parts[task.thing]) > 1))
+            return self._cook(part, rank + WEIGHTS.rank_cook_early * (len(reach.parts[task.thing]) > 1))
         return None
 
     def _cook(self, food: str, rank: float) -> tuple[Pos, int] | None:
@@ -254,10 +260,12 @@ class Survey:
             self._bring(recipe.takes[0], Need(task, (), free, rank, work=recipe.ticks + 1))
             return
         for pos in boards:
-            if pos in self._promised or rank >= AHEAD:
+            if pos in self._promised or rank >= WEIGHTS.rank_ahead:
                 continue
             if (making := self._stations[pos].makes.get((items[pos].name,))) is None:
-                self.needs.append(Need(task, load_of(items[pos]), (), rank + CLEAR, source=pos))
+                self.needs.append(
+                    Need(task, load_of(items[pos]), (), rank + WEIGHTS.rank_clear_board, source=pos)
+                )
             elif self._boards.pop(pos, None):
                 self.needs.append(Need(task, (), (pos,), rank + 1, work=making.ticks - items[pos].work))
             self._promised.add(pos)
@@ -269,7 +277,7 @@ class Survey:
             if stock := self._stock.get((food,)):
                 stock.pop()
             elif (task := self.reach.tasks.get(food)) and task.verb == "prep":
-                self._prep(food, AHEAD)
+                self._prep(food, WEIGHTS.rank_ahead)
             elif task and self.reach.makers[food]:
                 self._ahead(self.reach.kitchen.recipes[food].takes)
 

@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 from functools import lru_cache
 
+from coplay.files.frozen import FrozenDict
 from coplay.skills.navigation.floor import FAR, Floor, Memo
-from coplay.worlds.state import PLATE, Mix, Pos
+from coplay.worlds.state import PLATE, Pos
 from coplay.worlds.tasks import Task, covers, tasks_of
 
 
@@ -14,30 +15,26 @@ class Reach:
     def __init__(self, floor: Floor, rooms: tuple[int, ...]) -> None:
         self.floor, self.rooms = floor, rooms
         self.kitchen = kitchen = floor.world.kitchen
-        self.hops: Memo[tuple[Pos, ...], dict[int, int]] = Memo(self._hops, 1000)
+        self.hops: Memo[tuple[Pos, ...], FrozenDict[int, int]] = Memo(self._hops, 1000)
         """For some stations: how many hatches an item must cross to get to one, from each room that can."""
         self.exits: Memo[tuple[int, tuple[Pos, ...]], tuple[Pos, ...]] = Memo(self._exits, 1000)
         """The hatches that lead from a room towards some stations."""
         self.windows = self.manned(floor.of_kind.get("window", ()))
         self.bins = self.manned(floor.of_kind.get("bin", ()))
-        self.dispensers = {name: self.manned(places) for name, places in floor.dispensers.items()}
-        self.parts = {name: tuple(sorted(dish.parts)) for name, dish in kitchen.dishes.items()}
+        self.dispensers = FrozenDict({name: self.manned(places) for name, places in floor.dispensers.items()})
+        self.parts = FrozenDict({name: tuple(sorted(dish.parts)) for name, dish in kitchen.dishes.items()})
         plain = dict.fromkeys(part for parts in self.parts.values() for part in parts)
         self.pantry = tuple(pos for part in plain for pos in self.dispensers.get(part, ()))
         """The dispensers of what goes on a plate as it is."""
-        self.tasks = {task.thing: task for task in tasks_of(floor.world) if task.verb in ("prep", "cook")}
+        self.tasks = FrozenDict(
+            {task.thing: task for task in tasks_of(floor.world) if task.verb in ("prep", "cook")}
+        )
         """The task that yields each food."""
         self.makers: Memo[str, tuple[Pos, ...]] = Memo(self._makers)
         """The boards or cookers that can be supplied to make a food, the handiest first."""
         self.dishes = tuple(name for name in kitchen.dishes if self._can_serve(name))
-        self.making: Memo[str, int] = Memo(self._making)
-        """Roughly the ticks of one chef's work in a food."""
         self.keeps: Memo[str, int] = Memo(self._keeps)
         """The ticks from when a dish's food is put on until it catches fire."""
-        self.worth: Memo[Mix, int] = Memo(self._worth)
-        """The same for all that is on a plate."""
-        self.plating = {name: self._plating(name) for name in self.dishes}
-        """The same for collecting a dish on a plate and serving it."""
 
     def manned(self, stations: tuple[Pos, ...]) -> tuple[Pos, ...]:
         return tuple(pos for pos in stations if not self.floor.rooms_at[pos].isdisjoint(self.rooms))
@@ -89,7 +86,7 @@ class Reach:
     def _rooms_of(self, groups: list[tuple[Pos, ...]]) -> set[int]:
         return {room for group in groups for pos in group for room in self.floor.rooms_at[pos]}
 
-    def _hops(self, targets: tuple[Pos, ...]) -> dict[int, int]:
+    def _hops(self, targets: tuple[Pos, ...]) -> FrozenDict[int, int]:
         hops = dict.fromkeys(sorted(self._rooms_of([targets]).intersection(self.rooms)), 0)
         queue = list(hops)
         for room in queue:
@@ -98,7 +95,7 @@ class Reach:
                     fresh = sorted(rooms.intersection(self.rooms).difference(hops))
                     hops |= dict.fromkeys(fresh, hops[room] + 1)
                     queue += fresh
-        return hops
+        return FrozenDict(hops)
 
     def _exits(self, key: tuple[int, tuple[Pos, ...]]) -> tuple[Pos, ...]:
         room, hops, rooms_at = key[0], self.hops[key[1]], self.floor.rooms_at
@@ -110,7 +107,7 @@ class Reach:
     def _makers(self, food: str) -> tuple[Pos, ...]:
         if (recipe := self.kitchen.recipes.get(food)) is None:
             return ()
-        self.makers[food] = ()  # Ends the search if a recipe leads back to itself.
+        dict.__setitem__(self.makers, food, ())  # Ends the search if a recipe leads back to itself.
         inputs = [self.origins(part) for part in recipe.takes]
         places = [
             pos
@@ -120,25 +117,15 @@ class Reach:
         ]
         if self.tasks[food].verb == "cook" and self.dispensers.get(PLATE):
             places = [pos for pos in places if self.connects(self.dispensers[PLATE], (pos,))]
-        return tuple(
-            sorted(places, key=lambda pos: sum(self._way(pos, to) for to in (*inputs, self.windows)))
-        )
+        return tuple(sorted(places, key=lambda pos: sum(self.way(pos, to) for to in (*inputs, self.windows))))
 
-    def _way(self, start: Pos, stations: tuple[Pos, ...]) -> int:
-        """The ticks between stations, with a guess where the way leads over a hatch."""
+    def way(self, start: Pos, stations: tuple[Pos, ...], crossing: float = 1) -> int:
+        """The ticks between stations. Over a hatch: `crossing` times the kitchen's width plus height."""
         gap = self.floor.gap(start, stations)
-        return gap if gap < FAR else (self.floor.world.width + self.floor.world.height)
+        return gap if gap < FAR else int(crossing * (self.floor.world.width + self.floor.world.height))
 
     def _can_serve(self, dish: str) -> bool:
         return all(self.connects(self.origins(part), self.windows) for part in self.parts[dish])
-
-    def _plating(self, dish: str) -> int:
-        parts = self.parts[dish]
-        last = max(
-            (self.origins(part) for part in parts), key=lambda places: places[0] in self.floor.world.cookers
-        )[0]
-        carrying = self._way(last, self.dispensers.get(PLATE, ())) + self._way(last, self.windows)
-        return carrying + self._way(self.windows[0], self.dispensers.get(PLATE, ())) + 3 + 3 * len(parts)
 
     def _keeps(self, dish: str) -> int:
         recipes, stations = self.kitchen.recipes, self.kitchen.stations
@@ -148,29 +135,18 @@ class Reach:
             default=FAR,
         )
 
-    def _worth(self, mix: Mix) -> int:
-        return sum(self.making[food] if self.origins(food) else FAR for food in mix)
-
-    def _making(self, food: str) -> int:
-        if self.dispensers.get(food):
-            return 6
-        recipe, place = self.kitchen.recipes[food], self.makers[food][0]
-        work = recipe.ticks if self.tasks[food].verb == "prep" else 0
-        trips = (2 * self._way(place, self.origins(part)) + 1 for part in recipe.takes)
-        return (
-            work
-            + sum(trips)
-            + sum(self.making[part] for part in recipe.takes if part in self.tasks)
-            + len(recipe.takes)
-        )
-
 
 def _is_part(pattern: Task, task: Task, floor: Floor) -> bool:
     return task.verb != "make" and covers(pattern, task, floor.world)
 
 
 def reach_of(floor: Floor, cells: Iterable[Pos]) -> Reach:
-    """The reach of chefs who stand on these cells."""
+    """What a team can make, shared by all minds in this process.
+
+    Args:
+        floor: The kitchen's floor.
+        cells: Where the team's chefs stand. Only their rooms matter.
+    """
     return _reach(floor, tuple(sorted({floor.room[cell] for cell in cells})))
 
 

@@ -1,23 +1,21 @@
-"""The team's jobs as a pure function of a scene, so that minds who see the same share one answer."""
+"""The team's jobs as a pure function of a situation, so that minds who see the same share one answer."""
 
 from functools import lru_cache
 from typing import NamedTuple
 
+from coplay.files.frozen import FrozenDict
+from coplay.skills.jobs import TIDY, Job, Load, Need, item_of
 from coplay.skills.navigation.floor import FAR, Floor
 from coplay.skills.scheduling.bids import ChefState
 from coplay.skills.scheduling.goals import goals_of
-from coplay.skills.scheduling.jobs import Job, Load, Need, item_of
-from coplay.skills.scheduling.needs import TIDY, Survey
+from coplay.skills.scheduling.needs import OpenWork, Survey
 from coplay.skills.scheduling.reach import Reach, reach_of
 from coplay.skills.scheduling.schedule import Schedule
 from coplay.skills.steering import Partner, Steering
+from coplay.skills.weights import WEIGHTS
 from coplay.worlds.state import Chef, Item, Items, Mix, Order, Pos, State
 from coplay.worlds.tasks import ROLE_OF, Task, covers, tasks_of
 
-HORIZON = 300
-"""The end of the game plays no part until it is this near, in a kitchen with deadlines."""
-FIRST, OFF_ROLE, CLAIMED, IN_ROLE, RIVALRY = -200.0, 25.0, -25.0, -8.0, 30.0
-"""What steering adds to the cost of a need, in ticks."""
 _STRANGER = Partner(-1)
 
 
@@ -31,7 +29,7 @@ class Situation(NamedTuple):
     """All that the choice of jobs rests on, with no ids and with times counted from now."""
 
     floor: Floor
-    hands: tuple[tuple[int, ChefState], ...]
+    team: tuple[tuple[int, ChefState], ...]
     """The chefs who are counted on at all."""
     items: Things
     orders: Orders
@@ -45,11 +43,11 @@ class Situation(NamedTuple):
 
     @property
     def reach(self) -> Reach:
-        return reach_of(self.floor, [hand.pos for _, hand in self.hands])
+        return reach_of(self.floor, [worker.pos for _, worker in self.team])
 
 
 def situation_of(
-    floor: Floor, state: State, hands: dict[int, ChefState], heard: tuple[Order, ...]
+    floor: Floor, state: State, team: dict[int, ChefState], heard: tuple[Order, ...]
 ) -> Situation:
     tick, world = state.tick, floor.world
     items = []
@@ -60,51 +58,60 @@ def situation_of(
     orders = [(order.dish, order.pays, order.due and order.due - tick) for order in state.orders]
     for order in heard:
         if all(order.id != seen.id for seen in state.orders) and (order.due is None or order.due > tick):
-            orders.append((order.dish, order.pays, HORIZON if order.due is None else order.due - tick))
+            orders.append(
+                (order.dish, order.pays, WEIGHTS.horizon if order.due is None else order.due - tick)
+            )
     left = world.ticks - tick
-    ends = world.book.sources and 0 <= left < HORIZON
-    return Situation(floor, tuple(hands.items()), tuple(items), tuple(orders), left if ends else FAR)
+    ends = world.book.sources and 0 <= left < WEIGHTS.horizon
+    return Situation(floor, tuple(team.items()), tuple(items), tuple(orders), left if ends else FAR)
 
 
 @lru_cache(maxsize=1000)
-def jobs_in(scene: Situation, /) -> dict[int, Job]:
-    """The job of each chef who has one. Do not change the result."""
-    return schedule_of(scene).deal()
+def jobs_in(situation: Situation, /) -> FrozenDict[int, Job]:
+    """The job of each chef who has one."""
+    return FrozenDict(schedule_of(situation).assign())
 
 
-def schedule_of(scene: Situation) -> Schedule:
-    floor, hands, steering = scene.floor, dict(scene.hands), scene.steering
+def schedule_of(situation: Situation) -> Schedule:
+    floor, team, steering = situation.floor, dict(situation.team), situation.steering
     # Where a chef stands in its room matters to the needs only if its plate has parts still to collect.
     carried = tuple(
         (
-            hand.pos
-            if hand.load[1:] in floor.world.plate_accepts and hand.load[1:]
-            else floor.corner(hand.pos),
-            hand.load,
+            worker.pos
+            if worker.load[1:] in floor.world.plate_accepts and worker.load[1:]
+            else floor.corner(worker.pos),
+            worker.load,
         )
-        for hand in hands.values()
+        for worker in team.values()
     )
-    strength = sum(1 / hand.slowness for hand in hands.values())
-    survey = _survey(
-        floor, carried, scene.items, scene.orders, scene.left, steering.first, steering.dishes, strength
+    strength = sum(1 / worker.slowness for worker in team.values())
+    work = _open_work(
+        floor,
+        carried,
+        situation.items,
+        situation.orders,
+        situation.left,
+        steering.first,
+        steering.dishes,
+        strength,
     )
 
     partners = {partner.chef: partner for partner in steering.partners}
 
     def bias(chef: int, need: Need) -> float:
-        if chef == scene.me:
-            return _own_bias(scene, need.task)
+        if chef == situation.me:
+            return _own_bias(situation, need.task)
         return (
-            _partner_bias(scene, partners.get(chef, _STRANGER), hands[chef], need)
-            if scene.me is not None
+            _partner_bias(situation, partners.get(chef, _STRANGER), team[chef], need)
+            if situation.me is not None
             else 0
         )
 
-    return Schedule(survey, hands, bias)
+    return Schedule(work, team, bias)
 
 
 @lru_cache(maxsize=1000)
-def _survey(
+def _open_work(
     floor: Floor,
     carried: tuple[tuple[Pos, Load], ...],
     things: Things,
@@ -114,8 +121,8 @@ def _survey(
     dishes: tuple[str, ...],
     strength: float,
     /,
-) -> Survey:
-    """The needs of a scene, which stands as a state at tick 0."""
+) -> OpenWork:
+    """The needs of a situation, which stands as a state at tick 0."""
     world = floor.world
     items = Items(
         {pos: Item(0, name, (), mix, work, due, fire) for pos, name, mix, work, due, fire in things}
@@ -128,37 +135,37 @@ def _survey(
     for pattern in first:
         if not any(covers(pattern, need.task, world) for need in survey.needs):
             survey.extra(next((task for task in tasks_of(world) if covers(pattern, task, world)), TIDY))
-    return survey
+    return survey.result()
 
 
-def _among(scene: Situation, patterns: tuple[Task, ...], task: Task) -> bool:
-    return bool(patterns) and any(covers(pattern, task, scene.floor.world) for pattern in patterns)
+def _among(situation: Situation, patterns: tuple[Task, ...], task: Task) -> bool:
+    return bool(patterns) and any(covers(pattern, task, situation.floor.world) for pattern in patterns)
 
 
-def _rivalry(scene: Situation, task: Task) -> float:
+def _rivalry(situation: Situation, task: Task) -> float:
     """How much a selfish chef wants this task for itself."""
-    earns = scene.floor.world.own_scores and ROLE_OF.get(task.verb) == "serve"
-    return RIVALRY * scene.steering.selfish if earns else 0
+    earns = situation.floor.world.own_scores and ROLE_OF.get(task.verb) == "serve"
+    return WEIGHTS.rivalry * situation.steering.selfish if earns else 0
 
 
-def _own_bias(scene: Situation, task: Task) -> float:
-    steering = scene.steering
-    if _among(scene, steering.forbid, task):
+def _own_bias(situation: Situation, task: Task) -> float:
+    steering = situation.steering
+    if _among(situation, steering.forbid, task):
         return FAR
-    if steering.only is not None and not _among(scene, steering.only, task):
+    if steering.only is not None and not _among(situation, steering.only, task):
         return FAR
-    if _among(scene, steering.first, task):
-        return FIRST
+    if _among(situation, steering.first, task):
+        return WEIGHTS.first
     off_role = steering.roles is not None and ROLE_OF.get(task.verb) not in (None, *steering.roles)
-    leaning = sum(ticks for pattern, ticks in steering.leanings if _among(scene, (pattern,), task))
-    return leaning + OFF_ROLE * off_role - _rivalry(scene, task) / 2
+    leaning = sum(ticks for pattern, ticks in steering.leanings if _among(situation, (pattern,), task))
+    return leaning + WEIGHTS.off_role * off_role - _rivalry(situation, task) / 2
 
 
-def _partner_bias(scene: Situation, partner: Partner, hand: ChefState, need: Need) -> float:
-    if partner.claims and _among(scene, partner.claims, need.task):
-        return CLAIMED
-    if hand.load and hand.load == need.load:
-        return _rivalry(scene, need.task) if not need.load[1:] else 0
+def _partner_bias(situation: Situation, partner: Partner, worker: ChefState, need: Need) -> float:
+    if partner.claims and _among(situation, partner.claims, need.task):
+        return WEIGHTS.claimed
+    if worker.load and worker.load == need.load:
+        return _rivalry(situation, need.task) if not need.load[1:] else 0
     if partner.roles is not None:
-        return IN_ROLE if ROLE_OF.get(need.task.verb) in partner.roles else 2 * OFF_ROLE
-    return _rivalry(scene, need.task) if scene.modelled else 4 * OFF_ROLE
+        return WEIGHTS.in_role if ROLE_OF.get(need.task.verb) in partner.roles else 2 * WEIGHTS.off_role
+    return _rivalry(situation, need.task) if situation.modelled else 4 * WEIGHTS.off_role

@@ -1,9 +1,13 @@
 """What a chef is set to do: a short run of stations, each to be used once."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
-from coplay.worlds.state import Item, Pos
+from coplay.worlds.state import Item, Mix, Pos
+from coplay.worlds.stations import Station, use
 from coplay.worlds.tasks import Task
+
+TIDY, DOUSE = Task("tidy"), Task("douse")
 
 Load = tuple[str, ...]
 """An item without its identity: its name, then what is on it. Empty hands are ()."""
@@ -15,6 +19,19 @@ def load_of(item: Item | None) -> Load:
 
 def item_of(load: Load) -> Item:
     return Item(0, load[0], tuple(Item(0, part) for part in load[1:]), load[1:])
+
+
+@lru_cache(maxsize=4096)
+def _has_effect(station: Station, load: Load, name: str | None, mix: Mix, fire: bool, /) -> bool:
+    there = None if name is None else item_of((name, *mix))._replace(fire=int(fire))
+    return use(station, item_of(load) if load else None, there, 0, 0) is not None
+
+
+def is_usable(station: Station, load: Load, there: Item | None) -> bool:
+    """Whether using a station with this load does something, now or once its food has cooked."""
+    if there is None:
+        return _has_effect(station, load, None, (), False)
+    return _has_effect(station, load, there.name, there.mix, there.fire > 0)
 
 
 class Need(NamedTuple):
@@ -57,7 +74,7 @@ class Job(NamedTuple):
     """What the job is for. None if it only frees the hands."""
 
     def dated(self, tick: int) -> "Job":
-        """With the need's `ready` as a tick of the game, for a job that was dealt in this tick."""
+        """With the need's `ready` as a tick of the game, for a job that was assigned in this tick."""
         need = self.need
         return Job(*self[:4], Need(*need[:4], need.ready + tick, *need[5:])) if need and need.ready else self
 

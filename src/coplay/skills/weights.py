@@ -1,0 +1,191 @@
+"""Every number that tunes the fast mind. Costs are in ticks unless a line says otherwise."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Weights:
+    """The fast mind's tunable numbers. None of them is for a particular kitchen."""
+
+    # Which dishes to work on.
+    spare_dishes: int = 2
+    """For so many dishes, the parts that keep are made ahead of any order."""
+    fire_soon: int = 60
+    """Within so many ticks of a fire, the dish that takes the food comes first."""
+    keep_share: float = 0.3
+    """Food is put on only if the work before its dish takes under this share of the time until it burns."""
+    hope_share: float = 0.5
+    """An order is hopeless if it would be late even with this share of its estimated work."""
+    cooker_share: float = 0.7
+    """The share of a dish's work for which its cooker stands idle."""
+    serving_ticks: int = 3
+    """The least ticks from food to a served dish, or from an ingredient to a started cooker."""
+    shared_crossing: float = 0.5
+    """In dividing roles, a way over a hatch counts as this share of the kitchen's width plus height."""
+    horizon: int = 300
+    """With deadlines, the end of the game plays no part until it is this near."""
+
+    # Ranks. A need has its goal's place in the queue, from 0, plus these. The lowest is the most pressing.
+    rank_unasked: int = 3
+    """For a dish that comes after those that were asked for."""
+    rank_cook_early: int = -1
+    """For putting on food that will cook while the rest of its dish is made."""
+    rank_plate_waits: int = -1
+    """For bringing a part to a plate that is set out for it."""
+    rank_unready: int = 3
+    """For setting out a plate whose other parts are not under way."""
+    rank_shelve: int = 3
+    """For setting out the part instead."""
+    rank_partial: int = 2
+    """For taking food from a cooker on a plate that cannot be finished yet."""
+    rank_clear_board: int = 4
+    """For emptying a board."""
+    rank_unfinished: float = 1.5
+    """Against giving a plate to a goal that it does not complete."""
+    rank_ahead: int = 20
+    """The whole rank of work for no open order."""
+    rank_rescue: int = -8
+    """The whole rank of taking out food that is about to burn."""
+    rescue_ticks: int = 25
+    """Food is about to burn within so many ticks of its fire."""
+    fire_ticks_a_rank: int = 10
+    """Food that will burn lifts its dish by one rank in so many ticks."""
+    spare_counters: int = 3
+    """Work ahead is done only while more counters than this are free."""
+    stop_ticks: int = 4
+    """The ticks reckoned from one part to the next on a plate's round."""
+
+    # What a bid costs beyond its own ticks.
+    drop: float = 4.0
+    """Putting down an item only to free the hands."""
+    drop_dish: float = 40.0
+    """The same, for a dish that is ready for its order."""
+    hand_over: float = 1.0
+    """Any hand-over."""
+    fetch_anew: float = 1.0
+    """Fetching an item while a like one lies about."""
+    full_hatch: int = 6
+    """The wait until a full hatch is clear."""
+    full_hatch_wanted: int = 60
+    """The same, if its item should not be moved aside."""
+    room_crossing: int = 12
+    """Each further room that an item must cross."""
+    most_sources: int = 6
+    """The most sources, or hatches, that are compared."""
+
+    # Where to put things down.
+    pantry_trips: int = 2
+    """How often the way from a plate's counter to its plain parts is walked."""
+    keep_hatch_clear: int = 20
+    """The ticks that a chef walks to keep a counter between rooms clear."""
+    keep_island_clear: int = 3
+    """The same, for a counter with two sides in one room."""
+
+    # The order of the schedule.
+    ticks_a_rank: float = 3.0
+    """The ticks by which a need gives way to one that is a rank before it."""
+    effort: float = 0.25
+    """How much a bid's labour counts in the choice of which need comes next."""
+    unsteady_rest: float = 12.0
+    """The ticks for which an unsteady chef is not counted on again after a job."""
+    long_wait: int = 6
+    """A wait of so many ticks is filled with other work."""
+    tardiness: int = 10
+    """That other work may make the chef so many ticks late."""
+    short_wait: int = 3
+    """A wait of so many ticks is filled by bringing an ingredient nearer."""
+
+    # What steering adds to the cost of a need.
+    first: float = -200.0
+    """Work that is to come first."""
+    off_role: float = 25.0
+    """Work outside the chef's own roles. For a partner it is twice this."""
+    in_role: float = -8.0
+    """For a partner, work within its roles."""
+    claimed: float = -25.0
+    """For a partner, work that it has claimed."""
+    rivalry: float = 30.0
+    """For a partner, work whose points a wholly selfish chef wants for itself."""
+
+    # Keeping to a job.
+    review_ticks: int = 12
+    """The jobs are assigned again at least this often."""
+    switch_cost: float = 2.0
+    """The ticks that another job must save before a steady chef turns from its own."""
+    switch_cost_in_doubt: float = 6.0
+    """The same, beside a doubtful partner."""
+    switch_cost_undone: float = 20.0
+    """Added to that each time the chef undoes its own use of a counter."""
+    loop_uses: int = 3
+    """So many times in a row of taking and putting back at one counter are a loop."""
+    loop_ticks: int = 20
+    """The ticks for which the item of a loop is then left alone."""
+    blocked_rest: int = 40
+    """The ticks for which a chef who cannot get through leaves its load to the others."""
+
+    # How far a partner is counted on.
+    steady_pace: float = 0.75
+    """The pace from which a partner is steady."""
+    slowest_pace: float = 0.3
+    """No partner is taken to be slower than this."""
+    pace_learning: float = 0.05
+    """The weight of the newest tick in a partner's pace."""
+    absent_ticks: int = 8
+    """After standing idle for so many ticks, a partner is taken for a wall."""
+    lost_ticks: int = 25
+    """After wasting so many ticks, a partner and what it holds are left out of the schedule."""
+    head_start: float = 3.0
+    """The ticks in favour of the work that an unsteady partner has begun."""
+    handicap: float = 3.0
+    """The ticks against any other work for it."""
+    sure_guess: float = 0.4
+    """The probability from which a guess means that work has begun."""
+
+    # Walking.
+    steady_sight: int = 8
+    """Within so many cells, paths allow for a steady partner."""
+    unsteady_sight: int = 4
+    """The same, for any other."""
+    longest_wait: int = 10
+    """Waits and work are cut to so many ticks, since nobody's path is known for longer."""
+    patience: int = 4
+    """The ticks without getting nearer after which a random step may break a stand-off."""
+    sidestep: float = 0.3
+    """The probability in each tick of beginning such steps."""
+    hopeless_ticks: int = 40
+    """The ticks without getting nearer after which there is taken to be no way."""
+    deadlock_search: int = 1500
+    """The search for a way out of a deadlock gives up after so many placings."""
+
+    # Goal inference: the likelihood of a chef's moves.
+    rationality: float = 0.7
+    """The log-odds that one wasted tick costs."""
+    move_decay: float = 0.7
+    """The weight of a move beside the one after it. Chefs change their minds."""
+    trail_moves: int = 3
+    """How many moves count."""
+    nearness: float = 0.25
+    """The log-odds that each tick of distance costs."""
+    arrived: float = 0.5
+    """The log-odds that having come to face a station adds."""
+    most_stations: int = 24
+    """Only so many stations, the nearest, are weighed."""
+
+    # Goal inference: priors, beside 1 for an ordinary useful use.
+    prior_unlikely: float = 0.02
+    """A use that serves no purpose."""
+    prior_uncalled_for: float = 0.15
+    """Fetching what nothing needs yet."""
+    prior_busy: float = 0.2
+    """Loading a cooker that must first be emptied."""
+    prior_early_plate: float = 0.5
+    """Bringing a plate to a cooker that has not started."""
+    prior_extinguisher: float = 2.0
+    """Fetching the extinguisher during a fire."""
+    prior_each_part: float = 3.0
+    """Added for each item that is already in a cooker or on a plate."""
+    prior_half_done: float = 20.0
+    """Going on with work at a board."""
+
+
+WEIGHTS = Weights()
