@@ -9,9 +9,11 @@ from coplay.version import VERSION as __version__
 if TYPE_CHECKING:
     from coplay.agents.planners.plan import Plan
     from coplay.agents.planners.question import Question
+    from coplay.agents.planners.runners import Planner
     from coplay.games.conformance import check_player
     from coplay.games.run import run
     from coplay.match.recording import open_recording
+    from coplay.match.seat import Player
     from coplay.match.view import Belief, Intent, Turn, View
     from coplay.measures.result import Result, measure
     from coplay.teamwork.messages import Message
@@ -27,6 +29,8 @@ __all__ = [
     "Intent",
     "Message",
     "Plan",
+    "Planner",
+    "Player",
     "Question",
     "Result",
     "State",
@@ -45,10 +49,12 @@ __all__ = [
 _HOMES = {
     "agents.planners.plan": ("Plan",),
     "agents.planners.question": ("Question",),
+    "agents.planners.runners": ("Planner",),
     "games.conformance": ("check_player",),
     "games.run": ("run",),
     "teamwork.messages": ("Message",),
     "match.recording": ("open_recording",),
+    "match.seat": ("Player",),
     "match.view": ("Belief", "Intent", "Turn", "View"),
     "measures.result": ("Result", "measure"),
     "worlds.load": ("load_world",),

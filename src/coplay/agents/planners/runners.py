@@ -23,6 +23,23 @@ Planning = Callable[[World, Question], Plan | Mapping[str, Any]]
 
 
 class Planner(Protocol):
+    """A slow mind of your own, seated as `dual,planner=module:Class`. Each seat in each game gets one."""
+
+    def plan(self, world: World, question: Question) -> Plan | Mapping[str, Any]:
+        """Think once. The plan takes effect after the seat's latency.
+
+        Args:
+            world: The kitchen's rules.
+            question: All that the seat knows, with what still stands of the last plan.
+
+        Returns:
+            A plan, or a dict with its fields. An invalid one, like an exception, is a failed thought.
+        """
+
+
+class PlannerRunner(Protocol):
+    """Runs a planner of any kind for one seat."""
+
     def start(self) -> None:
         """Get ready before the first tick, or raise Failure."""
 
@@ -32,7 +49,7 @@ class Planner(Protocol):
     def close(self) -> None: ...
 
 
-def planner_for(profile: Profile, world: World, seat: int, seed: int, wall: bool) -> Planner:
+def planner_for(profile: Profile, world: World, seat: int, seed: int, wall: bool) -> PlannerRunner:
     if profile.planner == MODEL:
         from coplay.agents.planners.llm.planner import ModelPlanner
 

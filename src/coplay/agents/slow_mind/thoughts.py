@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from coplay.agents.planners.plan import Answer, Plan
 from coplay.agents.planners.question import Question
-from coplay.agents.planners.runners import Planner, answered
+from coplay.agents.planners.runners import PlannerRunner, answered
 from coplay.match.delay import Delay, in_ticks
 from coplay.match.view import Thought
 from coplay.worlds.rng import derive
@@ -35,7 +35,7 @@ class ThoughtQueue:
     """The virtual clock waits for an answer that is due. On the wall clock it comes late, as an overrun."""
 
     def __init__(
-        self, planner: Planner, name: str, latency: Delay, tick_ms: int, seed: int, wall: bool
+        self, planner: PlannerRunner, name: str, latency: Delay, tick_ms: int, seed: int, wall: bool
     ) -> None:
         self._name = name
         self._planner, self._latency, self._tick_ms, self._wall = planner, latency, tick_ms, wall

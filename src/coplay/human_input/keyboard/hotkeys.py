@@ -6,6 +6,7 @@ from coplay.human_input.keyboard.keymap import Command
 from coplay.match.view import View
 from coplay.teamwork.messages import Message, MessageKind, Topic
 from coplay.teamwork.proposals import open_proposals
+from coplay.teamwork.reported_orders import report_of
 from coplay.teamwork.routing import route
 from coplay.worlds.tasks import Task, tasks_of
 from coplay.worlds.world import World
@@ -123,7 +124,7 @@ class Hotkeys:
         private = [order for order in view.state.orders if order.shown_to is not None]
         orders = [order for order in private if order.id not in self._told] or private
         self._told = {order.id for order in private}
-        return [message._replace(task=f"make {order.dish}", value=order.due) for order in orders]
+        return [report_of(order.dish, order.due)._replace(to=message.to) for order in orders]
 
     def _change_latency(self, message: Message, up: bool) -> list[Message]:
         if (now := self.latency_ms) is None:

@@ -24,8 +24,8 @@ CLAIM_SECONDS = 8
 
 
 class ProxyListener:
-    def __init__(self, manners: TalkSettings, world: World, seat: int, chance: Random) -> None:
-        self._manners, self._world, self._chance = manners, world, chance
+    def __init__(self, settings: TalkSettings, world: World, seat: int, chance: Random) -> None:
+        self._settings, self._world, self._chance = settings, world, chance
         self._second = 1000 / world.tick_ms
         self._request: Request | None = None
         self._rules = StandingRules(world)
@@ -41,9 +41,9 @@ class ProxyListener:
     def reads(self, view: View) -> bool:
         """Whether it looks at its inbox in this tick."""
         self._unread_for = self._unread_for + 1 if view.unread else 0
-        return self._unread_for > self._manners.read_every * self._second
+        return self._unread_for > self._settings.read_every * self._second
 
-    def hear(self, view: View, cook: FastMind, work: tuple[Task, ...] | None) -> list[Message]:
+    def hear(self, view: View, fast_mind: FastMind, work: tuple[Task, ...] | None) -> list[Message]:
         """Take in a view's news, and return the replies. `work` is all that its role allows."""
         replies = self._progress(view) if self._request else []
         self._questions += [sent.id for sent in view.sent if sent.topic == Topic.ADVICE]
@@ -52,14 +52,14 @@ class ProxyListener:
                 self._heard, served_unseen(view.events, view.seat, self._world), view.now
             )
         for message in view.messages:
-            replies += self._take(message, view, cook, work)
+            replies += self._take(message, view, fast_mind, work)
         if view.pool and not self._request:
             posts = [post for post in view.pool if post.kind == "post" and post.sender != view.seat]
             self._weighed &= {post.id for post in posts}
             if post := next((post for post in posts if post.id not in self._weighed), None):
                 self._weighed.add(post.id)
-                replies += self._take(post, view, cook, work)
-        return replies if self._manners.replies else []
+                replies += self._take(post, view, fast_mind, work)
+        return replies if self._settings.replies else []
 
     def steering(self, view: View, work: tuple[Task, ...] | None) -> Steering:
         first = (self._request.task,) if self._request else ()
@@ -72,13 +72,13 @@ class ProxyListener:
     def claim(self, task: Task | None) -> list[Message]:
         """What keeps a pool up to date with its own task."""
         taken_from_pool = self._request and self._request.source.kind == "post"
-        if task == self._claimed or taken_from_pool or not self._manners.replies:
+        if task == self._claimed or taken_from_pool or not self._settings.replies:
             return []
         self._claimed = task
         return [Message("claim", task=str(task)) if task else Message("release")]
 
     def _take(
-        self, message: Message, view: View, cook: FastMind, work: tuple[Task, ...] | None
+        self, message: Message, view: View, fast_mind: FastMind, work: tuple[Task, ...] | None
     ) -> list[Message]:
         kind, task = message.kind, find_task(message.task, self._world)
         if kind == "allow" and (task or not message.task):
@@ -92,17 +92,17 @@ class ProxyListener:
         elif kind == "forbid" and task not in self._rules.tasks and self._follows():
             self._rules.forbid(task, message)
         elif kind in ("request", "advise", "post") or (kind == "answer" and message.about in self._questions):
-            return self._weigh(message, task, view, cook, work)
+            return self._weigh(message, task, view, fast_mind, work)
         return []
 
     def _weigh(
-        self, message: Message, task: Task, view: View, cook: FastMind, work: tuple[Task, ...] | None
+        self, message: Message, task: Task, view: View, fast_mind: FastMind, work: tuple[Task, ...] | None
     ) -> list[Message]:
         """Take on a task or turn it down. Advice does not displace what it has promised to do."""
         asked, world = message.kind == "request", self._world
         if not asked and self._request and self._request.source.kind in ("request", "post"):
             return []
-        reason = cook.why_not(view.state, task)
+        reason = fast_mind.why_not(view.state, task)
         if self._rules.rule_out(task):
             reason = "I was told to leave that"
         elif work and task.verb != "make" and not any(covers(own, task, world) for own in work):
@@ -134,7 +134,7 @@ class ProxyListener:
         return []
 
     def _follows(self) -> bool:
-        return self._chance.random() < self._manners.follows
+        return self._chance.random() < self._settings.follows
 
 
 def _reply(kind: MessageKind, request: Message, text: str = "") -> Message:

@@ -79,7 +79,7 @@ class Minds:
             seats = [message.sender] if message.kind == "propose" else reached
             for seat in set(seats) & set(range(len(self._setups))):
                 if message.kind == "latency":
-                    self._latencies[seat] = duration(message.value or 0)
+                    self._latencies[seat] = duration(message.latency_ms or 0)
                 elif message.kind in _STANDS:
                     self._standing[seat].add(message.kind)
                 else:

@@ -273,9 +273,9 @@ class Scenes:
             return ""
         proposal = self._proposals[0]
         text = f"{self._name(proposal.sender, view)}: {words(proposal)}"
-        if proposal.value is None:
+        if proposal.at_tick is None:
             return text
-        return f"{text} (goes ahead in {self._seconds(proposal.value - view.now)} s)"
+        return f"{text} (goes ahead in {self._seconds(proposal.at_tick - view.now)} s)"
 
     def _seconds(self, ticks: int) -> int:
         return -(-ticks * self.world.tick_ms // 1000)

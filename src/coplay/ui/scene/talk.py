@@ -27,7 +27,7 @@ _WORDS = {
     "replace": "Drop that, and {task}.",
     "takeover": "I'll steer your chef.",
     "handback": "Your chef is yours again.",
-    "rating": "Rated {value} of 5.",
+    "rating": "Rated {grade} of 5.",
 }
 
 
@@ -41,12 +41,12 @@ def words(message: Message) -> str:
         return text
     match message.kind:
         case "watch":
-            return "Watch me." if message.value else "Now you do that."
+            return "Watch me." if message.begins else "Now you do that."
         case "latency":
-            return f"Thoughts now take {duration(message.value or 0)}."
+            return f"Thoughts now take {duration(message.latency_ms or 0)}."
         case "preference":
-            return "Better than the last round." if (message.value or 0) > 0 else "Worse than the last round."
+            return "Better than the last round." if (message.grade or 0) > 0 else "Worse than the last round."
     task = spoken(message.task or "do that")
     return _WORDS.get(message.kind, "…").format(
-        task=task, thing=task.removeprefix("make "), value=message.value
+        task=task, thing=task.removeprefix("make "), grade=message.grade
     )

@@ -138,7 +138,7 @@ class EndScreen(Screen):
         rating = self._verdicts.get("rating")
         for stars in range(1, 6):
             star = FRect(rect.left + 48 * (stars - 1), rect.top + 46, 44, 44)
-            lit = rating is not None and stars <= (rating.value or 0)
+            lit = rating is not None and stars <= (rating.grade or 0)
             canvas.sprite(drawings["sign/star" if lit else "sign/no_star"], *star.center, 44)
             canvas.text(
                 str(stars),
@@ -154,7 +154,7 @@ class EndScreen(Screen):
         if self._last_score is not None:
             x, chosen = rect.left, self._verdicts.get("preference")
             for key, label, value in (("b", "Better", 1), ("w", "Worse than last round", -1)):
-                mine = chosen is not None and chosen.value == value
+                mine = chosen is not None and chosen.grade == value
                 start, x = x, canvas.caps([key.upper()], x, y)
                 x = canvas.text("✓ " * mine + label, x + 8, y, 14, GOOD if mine else TEXT) + 16
                 canvas.hot(FRect(start, y - 14, x - start, 28), key)
