@@ -23,6 +23,7 @@ from coplay.teamwork.messages import KINDS
         {"messages": [{"kind": "chat", "seconds": float("nan")}]},
         {"messages": [{"kind": "rating", "value": 10**400}]},
         {"beliefs": [{"chef": 2}]},
+        {"beliefs": [{"chef": 0, "confidence": float("nan")}]},
         {"intent": {"station": [9, 9]}},
         {"thoughts": [{"id": 0, "status": "applied", "saw": 0, "asked": 0, "plan": {"roles": 3}}]},
         {"notes": [{"kind": "mine", "deep": json.loads("[" * 300 + "]" * 300)}]},
@@ -39,6 +40,8 @@ _ticks = st.sampled_from([-(10**9), -1, 0, 1, 2, 3, 10**9])
 _maybe = st.none() | _ticks
 _tasks = st.sampled_from([None, "", "serve", "make beef_burger", "fetch bread", "no such task", "\x1b[2J\0"])
 _stations = st.sampled_from([None, (0, 1), (3, 0)])
+# JSON has no NaN, so a guest cannot send one as a turn. The test above sends it as raw text.
+_confidences = st.none() | st.floats(allow_nan=False, allow_infinity=False)
 _turns = st.builds(
     Turn,
     st.sampled_from(Action),
@@ -56,7 +59,9 @@ _turns = st.builds(
         max_size=4,
     ).map(tuple),
     st.none() | st.builds(Intent, _tasks, _stations, _tasks, st.booleans()),
-    st.lists(st.builds(Belief, st.integers(0, 1), _tasks, _stations, role=_tasks), max_size=2).map(tuple),
+    st.lists(st.builds(Belief, st.integers(0, 1), _tasks, _stations, _confidences, _tasks), max_size=2).map(
+        tuple
+    ),
     st.booleans(),
     st.lists(
         st.builds(

@@ -10,7 +10,17 @@ from coplay.files.settings import suggest
 
 
 def load_class(name: str) -> Any:
-    """Import the class. A module in the current folder is found too, as it would be by `python -m`."""
+    """Import a user's class. A module in the current folder is found too, as with `python -m`.
+
+    Args:
+        name: The class, written `module:Class`.
+
+    Returns:
+        The class.
+
+    Raises:
+        BadInput: It cannot be imported.
+    """
     module_name, _, class_name = name.partition(":")
     if (here := str(Path.cwd())) not in sys.path:
         sys.path.append(here)
@@ -29,7 +39,17 @@ def load_class(name: str) -> Any:
 
 
 def instantiate(name: str) -> Any:
-    """An instance of the class, made with no arguments."""
+    """Make an instance of a user's class, with no arguments.
+
+    Args:
+        name: The class, written `module:Class`.
+
+    Returns:
+        The instance.
+
+    Raises:
+        BadInput: It cannot be imported or made.
+    """
     made = load_class(name)
     try:
         return made()

@@ -9,7 +9,17 @@ _WORDS = {"true": True, "false": False, "null": None, "none": None}
 
 
 def parse_literal(text: str) -> Any:
-    """Dicts, lists, strings, numbers and `float('inf')`. All else is a ValueError that gives its line."""
+    """Read a Python literal without running it.
+
+    Args:
+        text: Dicts, lists, strings, numbers and `float('inf')`.
+
+    Returns:
+        The value.
+
+    Raises:
+        ValueError: The text holds anything else. The message gives the line.
+    """
     try:
         with warnings.catch_warnings(action="ignore"):
             return _value(ast.parse(text.lstrip(" \t").rstrip(), mode="eval").body)

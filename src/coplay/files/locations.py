@@ -29,7 +29,15 @@ class Source:
         return str(next(iter(self._texts)))
 
     def locate(self, keys: Keys, trail: Sequence[str] = ()) -> str:
-        """The file that spells out most of `keys`, and the line of the last one that it has."""
+        """Find where a setting was written.
+
+        Args:
+            keys: The path to the setting.
+            trail: Text to find in turn after the key.
+
+        Returns:
+            The file that has most of the keys, with the line of the last one.
+        """
         names = [key for key in keys if isinstance(key, str)]
         found = {path: _follow(text, names) for path, text in self._texts.items()}
         path = max(found, key=lambda path: found[path][0])
@@ -44,7 +52,17 @@ class Source:
 
 
 def message(where: object, keys: Keys, cause: str, trail: Sequence[str] = ()) -> str:
-    """One line with the place and the cause. It has a line number if `where` is a Source."""
+    """Word an error about a setting.
+
+    Args:
+        where: What names the file. A `Source` adds the line.
+        keys: The path to the setting.
+        cause: What is wrong.
+        trail: Text to find in turn after the key.
+
+    Returns:
+        One line with the place and the cause.
+    """
     place = where.locate(keys, trail) if isinstance(where, Source) else str(where)
     dotted = ".".join(str(key + 1 if isinstance(key, int) else key) for key in keys)
     end = "" if cause.endswith((".", "?")) else "."

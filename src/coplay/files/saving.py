@@ -14,16 +14,33 @@ NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 def save(path: Path, content: str | bytes) -> None:
-    """Text is written as UTF-8, with the same line ends on every system."""
+    """Write a file whole or not at all.
+
+    Args:
+        path: The file. Its folder is made if need be.
+        content: Bytes, or text to write as UTF-8 with the same line ends on every system.
+
+    Raises:
+        BadInput: The place cannot be written to.
+        Failure: The disk is full.
+    """
     with replacing(path) as draft:
         draft.write_bytes(content if isinstance(content, bytes) else content.encode(errors="replace"))
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """A new path, `NAME.*.part`, for the block to write and close. It then takes the place of `path`.
+    """Let a block write a temporary file, which takes the place of `path` if the block succeeds.
 
-    The folder is made. An OSError in the block is raised as `unwritable` words it.
+    Args:
+        path: The file to replace. Its folder is made if need be.
+
+    Yields:
+        The path to write and close, `NAME.*.part`.
+
+    Raises:
+        BadInput: The place cannot be written to.
+        Failure: The disk is full.
     """
     target = Path(os.path.realpath(path))  # A link stays a link.
     draft = target.parent / f"{target.name:.40}.{secrets.token_hex(4)}.part"
@@ -47,7 +64,14 @@ def replacing(path: Path) -> Iterator[Path]:
 
 
 def check_folder(folder: Path) -> None:
-    """Refuse a folder that could not be written to, before any work is spent. Nothing is made."""
+    """Check that a folder could be written to, before any work is spent. Nothing is made.
+
+    Args:
+        folder: It need not exist yet.
+
+    Raises:
+        BadInput: It could not.
+    """
     try:
         nearest = next(each for each in (folder, *folder.absolute().parents) if each.exists())
         if not nearest.is_dir():
@@ -61,7 +85,15 @@ def check_folder(folder: Path) -> None:
 
 
 def unwritable(path: Path, error: OSError) -> BadInput | Failure:
-    """The error to raise. A full disk is a failure, and any other cause is a wrong place."""
+    """Word a failed write.
+
+    Args:
+        path: What was being written.
+        error: The system's error.
+
+    Returns:
+        The error to raise: `Failure` for a full disk, and `BadInput` for any other cause.
+    """
     if error.errno in NO_ROOM:
         return Failure(f"{path}: cannot be written: {error.strerror}. Make room, and run the command again.")
     cause = error.strerror or str(error)

@@ -23,7 +23,14 @@ from coplay.files.text import read_text
 
 
 def fold(value: Any) -> Any:
-    """A name as we compare it: lower case, with underscores for spaces. Other values pass through."""
+    """Normalise a name for comparison.
+
+    Args:
+        value: A name. Anything but text is returned as it is.
+
+    Returns:
+        The name in lower case, with underscores for spaces.
+    """
     return "_".join(value.lower().split()) if isinstance(value, str) else value
 
 
@@ -49,7 +56,17 @@ _PASTED = {
 
 
 def milliseconds(text: Any) -> int:
-    """Read `250ms`, `2s`, `1.5 s` or `0`."""
+    """Read a length of time.
+
+    Args:
+        text: Such as `250ms`, `2s`, `1.5 s` or `0`.
+
+    Returns:
+        Whole milliseconds, rounded up.
+
+    Raises:
+        ValueError: It is not a time, is negative or has no unit.
+    """
     found = re.fullmatch(r"(\d{1,9}(?:\.\d{0,9})?|\.\d{1,9})\s*(ms|s)?", str(text).strip().lower())
     if not found or (not found[2] and Decimal(found[1])):
         raise ValueError(
@@ -68,7 +85,15 @@ Time = Annotated[str, BeforeValidator(_time)]
 
 
 def suggest(word: str, known: Iterable[str]) -> str:
-    """A sentence that offers the nearest known name, or lists them."""
+    """Offer a fix for an unknown name.
+
+    Args:
+        word: What the user wrote.
+        known: The valid names.
+
+    Returns:
+        A sentence that offers the nearest name, or lists them all.
+    """
     names = sorted(known)
     if near := difflib.get_close_matches(word.lower()[:100], names, n=1):
         return f"Did you mean {near[0]!r}?"
@@ -103,9 +128,18 @@ M = TypeVar("M", bound=BaseModel)
 
 
 def validate(model: type[M], data: Any, where: object) -> M:
-    """`data` as a `model`, or BadInput about the first thing wrong with it. `where` names the source.
+    """Check data against a pydantic model.
 
-    If `where` is a `Source`, the message has the line too.
+    Args:
+        model: The model's class.
+        data: The data from outside.
+        where: What names its source in an error. A `Source` adds the line.
+
+    Returns:
+        The model's instance.
+
+    Raises:
+        BadInput: The data does not fit. The message is about the first fault.
     """
     try:
         return model.model_validate(data)
@@ -134,11 +168,33 @@ def _explained(error: Mapping[str, Any], where: object) -> str:
 
 
 def read_toml(path: Path) -> dict[str, Any]:
-    """The file's table, with the top-level keys folded."""
+    """Read a TOML file.
+
+    Args:
+        path: The file.
+
+    Returns:
+        Its table, with the top-level keys normalised by `fold`.
+
+    Raises:
+        BadInput: It cannot be read, is not TOML or gives a key twice.
+    """
     return parse_toml(read_text(path), path)
 
 
 def parse_toml(text: str, path: Path) -> dict[str, Any]:
+    """Read TOML text.
+
+    Args:
+        text: The text.
+        path: The file to name in an error.
+
+    Returns:
+        Its table, with the top-level keys normalised by `fold`.
+
+    Raises:
+        BadInput: It is not TOML or gives a key twice.
+    """
     try:
         table = tomllib.loads(text)
         _refuse_twins(table, path)
@@ -166,7 +222,15 @@ def _refuse_twins(table: Mapping[str, Any], path: Path) -> None:
 
 
 def merged(under: Mapping[str, Any], over: Mapping[str, Any]) -> dict[str, Any]:
-    """`over` laid on `under`: tables merge key by key, and any other value replaces."""
+    """Lay one table of settings over another.
+
+    Args:
+        under: The defaults.
+        over: The settings that win.
+
+    Returns:
+        A new table. Tables within are merged key by key, and any other value is replaced.
+    """
     result = {fold(key): value for key, value in under.items()}
     for key, value in over.items():
         old = result.get(fold(key))

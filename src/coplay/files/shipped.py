@@ -4,6 +4,7 @@ from functools import cache
 from pathlib import Path
 
 from coplay.errors import BadInput
+from coplay.files.frozen import FrozenDict
 from coplay.files.settings import fold, read_toml, suggest
 
 _PACKAGE = Path(__file__).resolve().parents[1]
@@ -11,23 +12,39 @@ _PACKAGE = Path(__file__).resolve().parents[1]
 ROOT = _PACKAGE / "shipped" if (_PACKAGE / "shipped").is_dir() else _PACKAGE.parents[1]
 
 
-def shipped(folder: str) -> dict[str, Path]:
-    """The TOML files of a folder such as `worlds` or `worlds/menus`, by name."""
-    return dict(_listing(ROOT / folder))
-
-
 @cache
-def _listing(folder: Path) -> dict[str, Path]:
-    return {path.stem: path for path in sorted(folder.glob("*.toml"))}
+def shipped(folder: str) -> FrozenDict[str, Path]:
+    """List the TOML files that ship in a folder.
+
+    Args:
+        folder: Such as `worlds` or `worlds/menus`.
+
+    Returns:
+        Their paths, by name.
+    """
+    return FrozenDict((path.stem, path) for path in sorted((ROOT / folder).glob("*.toml")))
 
 
 def is_path(name: str) -> bool:
-    """Whether a user means a file by this, and not a shipped name."""
+    """Whether the user means a file by `name`, and not something shipped: it has a dot or a slash."""
     return any(mark in name for mark in "./\\")
 
 
 def find(name: str | Path, folder: str, noun: str, beside: Path = Path()) -> Path:
-    """The shipped file of this name, or the user's file at this path, taken from `beside` if relative."""
+    """Turn a shipped name or a user's path into a path.
+
+    Args:
+        name: What the user wrote.
+        folder: The shipped folder to look in.
+        noun: What to call the thing in an error.
+        beside: The folder from which a relative path is taken.
+
+    Returns:
+        The path. A user's file need not exist.
+
+    Raises:
+        BadInput: Nothing of that name is shipped.
+    """
     text = str(name).strip()
     if isinstance(name, Path) or is_path(text):
         return beside / text

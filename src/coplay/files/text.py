@@ -1,6 +1,5 @@
 """Text files as people save them: any usual encoding and line ending."""
 
-import codecs
 import gzip
 import io
 import zlib
@@ -11,27 +10,30 @@ from coplay.errors import BadInput
 
 MAX_SETTINGS_BYTES = 1 << 20
 _LONGEST_LINE = 32 << 20
+_SAMPLE = 1 << 16
 
 
-def encoding_of(head: bytes) -> str:
-    """The encoding of a file that begins with these bytes."""
-    if head.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return "utf-32"
-    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    if head[1:2] == b"\0" and head[:1] != b"\0":
-        return "utf-16-le"
-    if head[:1] == b"\0" and head[1:2] != b"\0":
-        return "utf-16-be"
-    try:
-        codecs.getincrementaldecoder("utf-8")().decode(head)
-    except UnicodeDecodeError:
-        return "cp1252"
-    return "utf-8-sig"
+def _encoding(data: bytes) -> str:
+    import chardet
+
+    found = chardet.detect(data, max_bytes=len(data) + 1)["encoding"]
+    # `data` may be only a file's beginning, and what begins as ASCII most often goes on as UTF-8.
+    return "utf-8" if found in (None, "ascii") else str(found)
 
 
 def read_text(path: Path, limit: int = MAX_SETTINGS_BYTES) -> str:
-    """The file's text with newlines as line ends. A file over `limit` bytes is refused unread."""
+    """Read a small text file in any encoding.
+
+    Args:
+        path: The file.
+        limit: The most bytes that it may have.
+
+    Returns:
+        Its text, with newlines as line ends.
+
+    Raises:
+        BadInput: It cannot be read, is too large or is not text.
+    """
     try:
         with path.open("rb") as file:
             data = file.read(limit + 1)
@@ -42,7 +44,7 @@ def read_text(path: Path, limit: int = MAX_SETTINGS_BYTES) -> str:
             f"{path}: the file is over the limit of {limit / (1 << 20):g} MB. Is it the right file?"
         )
     try:
-        text = data.decode(encoding_of(data))
+        text = data.decode(_encoding(data))
     except UnicodeDecodeError:
         text = "\0"
     if "\0" in text:
@@ -51,11 +53,21 @@ def read_text(path: Path, limit: int = MAX_SETTINGS_BYTES) -> str:
 
 
 def read_lines(path: Path) -> Iterator[tuple[int, str]]:
-    """The lines that are not blank, with their numbers, streamed from a file of any size, gzipped or not."""
+    """Stream a text file of any size, gzipped or not.
+
+    Args:
+        path: The file.
+
+    Yields:
+        Each line that is not blank, after its number from 1.
+
+    Raises:
+        BadInput: It cannot be read, or its gzip data is damaged.
+    """
     try:
         with path.open("rb") as raw:
             file = gzip.GzipFile(fileobj=raw) if raw.peek(2).startswith(b"\x1f\x8b") else raw
-            encoding = encoding_of(file.read(4096))
+            encoding = _encoding(file.read(_SAMPLE))
             file.seek(0)
             with io.TextIOWrapper(file, encoding, errors="replace") as text:
                 for number, line in enumerate(iter(lambda: text.readline(_LONGEST_LINE), ""), 1):

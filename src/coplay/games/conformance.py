@@ -12,10 +12,17 @@ from coplay.worlds.world import World
 
 
 def check_player(seat: str, worlds: Sequence[str | Path | World] = (), ticks: int = 100) -> list[str]:
-    """What is wrong with the player `module:Class`, in these worlds or in all shipped ones. Empty if nothing.
+    """Test a player of one's own in either seat, alone, and with delays and a briefing.
 
-    It plays in either seat, alone, and with delays and a briefing. It must not raise, must give sound turns,
-    and must play the same game twice on one seed.
+    It must not raise, must give valid turns, and must play the same game twice on one seed.
+
+    Args:
+        seat: The player, written `module:Class`.
+        worlds: The kitchens to try. By default, all that ship.
+        ticks: The length of each game.
+
+    Returns:
+        A sentence for each fault found. Empty if there is none.
     """
     with tempfile.TemporaryDirectory() as out:
         loaded = [

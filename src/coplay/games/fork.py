@@ -48,7 +48,20 @@ class Fork(Setup):
 def fork(
     path: str | Path, tick: int, seats: Sequence[str] = (), slow_mind: Mapping[str, Any] | None = None
 ) -> Fork:
-    """Check the recording and the seats. A seat that is left out, or written `same`, is the recorded one."""
+    """Prepare to play a recorded game on from a tick.
+
+    Args:
+        path: The recording.
+        tick: The first tick that is played anew.
+        seats: Who plays on. A seat that is left out, or written `same`, is the recorded one.
+        slow_mind: Options, such as `latency`, for each seat that has a slow mind.
+
+    Returns:
+        The fork, checked and ready to play.
+
+    Raises:
+        BadInput: The recording, the tick or a seat is wrong.
+    """
     recording = open_recording(path)
     old = recording.header.seats
     played = sum(1 for _ in recording.frames(verify=True))

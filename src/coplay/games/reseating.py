@@ -27,7 +27,20 @@ STAND_IN = "typical"
 
 
 def reseated(recording: Recording, seat: int, text: str, slow_mind: Mapping[str, Any]) -> SeatSpec:
-    """The seat that `text` names. `same[,key=value]...` is the recorded one, or a person's proxy."""
+    """Choose who takes a recorded seat in a fork.
+
+    Args:
+        recording: The game.
+        seat: The seat's index.
+        text: Any seat, or `same[,key=value]...` for the recorded one. A person is replaced by a proxy.
+        slow_mind: Options for a seat that has a slow mind.
+
+    Returns:
+        The seat.
+
+    Raises:
+        BadInput: It is unknown, or the recorded one cannot be made again.
+    """
     name, options = split_seat(text)
     if fold(name) != SAME:
         return resolve_seat(text, slow_mind)

@@ -28,11 +28,27 @@ def run(
     api_base: str | None = None,
     settings: Mapping[str, Any] | None = None,
 ) -> Result:
-    """Play one game, record it under `out` (by default `recordings`), and return its measures.
+    """Play one game, record it and measure it.
 
-    A seat is text, as on the command line, or an object with an `act(view)` method. `latency`, `model` and
-    `api_base` go to every seat that has a slow mind. `settings` are those of `--set`.
-    Raises BadInput before the first tick, and Failure if a model is out of reach or a player raises.
+    Args:
+        world: A shipped kitchen's name, a kitchen file or a `World`.
+        seats: For each seat, text as on the command line, or an object with an `act(view)` method.
+        seed: Decides the orders, the delays and the seats' random choices.
+        ticks: The game's length, in place of the kitchen's.
+        tick: The length of one tick, such as `100ms`, in place of the kitchen's.
+        clock: `virtual` to play as fast as possible, or `wall` to play in real time.
+        out: The folder for the recording. By default, `recordings`.
+        latency: The delay of a thought, for every seat that has a slow mind.
+        model: The language model for those seats.
+        api_base: The address of that model's server.
+        settings: Settings of the kitchen and the team, as `--set` takes them.
+
+    Returns:
+        The game's measures, with the path of its recording.
+
+    Raises:
+        BadInput: An argument is wrong. No tick has been played.
+        Failure: A model is out of reach, or a player raised an error.
     """
     try:
         seed = operator.index(seed)
@@ -48,7 +64,17 @@ def run(
 
 
 def play_out(game: Game) -> Result:
-    """Drive a game to its end on its own clock."""
+    """Play a game to its end on its own clock.
+
+    Args:
+        game: A game that has not been entered yet.
+
+    Returns:
+        Its measures.
+
+    Raises:
+        Failure: A seat failed.
+    """
     if game.clock not in ("virtual", "wall"):
         raise BadInput(f"The clock is virtual or wall, not {game.clock!r}.")
     meter = meter_on(game)

@@ -13,7 +13,17 @@ _LETTERS = "".join(Action)
 
 
 def read_keys(path: Path) -> str:
-    """The actions in a file, in either letter case. White space is passed over."""
+    """Read a file of actions, in either letter case, ignoring white space.
+
+    Args:
+        path: The file.
+
+    Returns:
+        One character for each action.
+
+    Raises:
+        BadInput: The file cannot be read or holds another character.
+    """
     text = read_text(path, limit=8 << 20).upper()
     for number, line in enumerate(text.split("\n"), 1):
         for column, letter in enumerate(line, 1):

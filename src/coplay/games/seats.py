@@ -42,13 +42,29 @@ SeatLike = str | Path | SeatSpec | Player
 
 
 def agent_spec(setup: SeatSetup, profile: Profile) -> SeatSpec:
-    """The seat with the name and delays of `setup`, taken by an agent with this profile."""
+    """Put an agent in a seat.
+
+    Args:
+        setup: The seat's name and delays.
+        profile: The agent's settings.
+
+    Returns:
+        The seat.
+    """
     setup = replace(setup, kind="agent", cooks=profile.cooks, settings=profile.model_dump(mode="json"))
     return SeatSpec(setup, partial(_agent, profile), profile)
 
 
 def proxy_spec(setup: SeatSetup, persona: Persona) -> SeatSpec:
-    """The seat with the name and delays of `setup`, taken by a proxy with this persona."""
+    """Put a proxy in a seat.
+
+    Args:
+        setup: The seat's name and delays.
+        persona: The proxy's settings.
+
+    Returns:
+        The seat.
+    """
     setup = replace(setup, kind="proxy", settings=persona.model_dump(mode="json"))
     return SeatSpec(setup, partial(_proxy, persona))
 
@@ -59,7 +75,17 @@ def script_spec(setup: SeatSetup, keys: str) -> SeatSpec:
 
 
 def split_seat(text: str) -> tuple[str, dict[str, str]]:
-    """`NAME[,key=value]...` as the name and the options."""
+    """Split a seat's text.
+
+    Args:
+        text: `NAME[,key=value]...`
+
+    Returns:
+        The name and the options.
+
+    Raises:
+        BadInput: An option is malformed.
+    """
     name, *pairs = (part.strip() for part in text.split(","))
     options = {}
     for pair in filter(None, pairs):
@@ -75,10 +101,19 @@ def split_seat(text: str) -> tuple[str, dict[str, str]]:
 def resolve_seat(
     seat: SeatLike, slow_mind: Mapping[str, Any] | None = None, beside: Path = Path()
 ) -> SeatSpec:
-    """Check a seat and read its files, taking relative ones from `beside`.
+    """Check a seat and read its files.
 
-    `slow_mind` holds options, such as `latency` and `model`, for a seat that has a slow mind and does not set
-    them itself.
+    Args:
+        seat: Text as on the command line, a player object or a `SeatSpec`.
+        slow_mind: Options, such as `latency` and `model`, for a seat with a slow mind that does not set
+            them.
+        beside: The folder from which relative paths are taken.
+
+    Returns:
+        The seat, ready to be made.
+
+    Raises:
+        BadInput: Its name, an option or one of its files is wrong.
     """
     if isinstance(seat, SeatSpec):
         return seat

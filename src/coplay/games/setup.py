@@ -26,17 +26,33 @@ RECORDINGS = Path("recordings")
 
 @dataclass(frozen=True)
 class Setup:
-    """It names no file that it still has to read, so it can be pickled and played on another machine."""
+    """A checked kitchen, seats and team settings. All files are read, so it can be sent to another
+    machine.
+    """
 
     world: World
     seats: tuple[SeatSpec, ...]
     teamwork: Teamwork
 
     def match(self, seed: int) -> Match:
+        """A new match on this seed, with no seats made."""
         return Match(self.world, [spec.setup for spec in self.seats], seed, self.teamwork)
 
     def game(self, seed: int, clock: str, path: Path, labels: Mapping[str, Any] | None = None) -> Game:
-        """A game with fresh seats, to be entered and then driven by the clock of that name."""
+        """Make a game with fresh seats.
+
+        Args:
+            seed: The game's seed.
+            clock: `virtual` or `wall`.
+            path: Where to record it.
+            labels: Extra facts for the recording's header.
+
+        Returns:
+            The game, to be entered and then driven by that clock.
+
+        Raises:
+            BadInput: The clock is unknown or does not suit the seats.
+        """
         seats = []
         for spec in self.seats:
             if spec.make is None:
@@ -46,7 +62,18 @@ class Setup:
         return Game(self.match(seed), seats, path, clock, labels)
 
     def new_path(self, seed: int, out: str | Path | None = None) -> Path:
-        """A name for a new recording that sorts by time and clashes with no other, in a writable folder."""
+        """Name a new recording, so that names sort by time and never clash.
+
+        Args:
+            seed: The game's seed.
+            out: The folder. By default, `recordings`.
+
+        Returns:
+            The path.
+
+        Raises:
+            BadInput: The folder cannot be written to.
+        """
         check_folder(folder := Path(out or RECORDINGS))
         world = re.sub(r"[^\w-]", "_", self.world.name)[:60]
         name = f"{time.strftime('%Y%m%d-%H%M%S')}-{world}-seed{seed}-{secrets.token_hex(3)}.jsonl"
@@ -60,9 +87,20 @@ def prepare(
     slow_mind: Mapping[str, Any] | None = None,
     beside: Path = Path(),
 ) -> Setup:
-    """Read and check all that a game needs. A setting of None is left as it is.
+    """Read and check all that a game needs. A setting of None keeps its default.
 
-    `settings` are those of the world and of the team, and `slow_mind` those for each seat that has one.
+    Args:
+        world: A shipped kitchen's name, a kitchen file or a `World`.
+        seats: The seats, as `resolve_seat` takes them.
+        settings: Settings of the kitchen and the team.
+        slow_mind: Options for each seat that has a slow mind.
+        beside: The folder from which relative paths are taken.
+
+    Returns:
+        The setup, from which any number of games can be made.
+
+    Raises:
+        BadInput: A name, a file or a setting is wrong.
     """
     if isinstance(seats, str):
         raise BadInput(f"seats is a list, as in seats=[{seats!r}].")

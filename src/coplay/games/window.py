@@ -35,7 +35,14 @@ class Round(NamedTuple):
 
 
 def play(source: Setup | GameMenu, seed: int, out: Path | None, played: Callable[[Game], None]) -> None:
-    """Play round after round, each on the next seed, until the person quits. `played` is told of each."""
+    """Play games in the window, each on the next seed, until the person quits.
+
+    Args:
+        source: The setup to play, or a menu from which the person chooses one.
+        seed: The first game's seed.
+        out: The folder for the recordings.
+        played: Called with each game when it is over.
+    """
     if isinstance(source, Setup):
         keyboards_for(source)  # A bad key map is refused before a window opens.
     with Window() as window:
@@ -45,7 +52,17 @@ def play(source: Setup | GameMenu, seed: int, out: Path | None, played: Callable
 def play_once(
     setup: Setup, seed: int, path: Path, prepared: Callable[[Game], None] = lambda game: None
 ) -> Game | None:
-    """Play one game. `prepared` gets it before it starts. None if the person left before that."""
+    """Play one game in the window.
+
+    Args:
+        setup: What to play.
+        seed: The game's seed.
+        path: Where to record it.
+        prepared: Called with the game before it starts.
+
+    Returns:
+        The game, or None if the person left before it started.
+    """
     keyboards_for(setup)
     with Window() as window:
         return asyncio.run(_round(window, setup, seed, path, (), None, prepared)).game

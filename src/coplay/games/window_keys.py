@@ -40,7 +40,7 @@ def keyboards_for(setup: Setup) -> dict[int, Keyboard]:
 
 
 def starting_latency_ms(setup: Setup) -> int | None:
-    """Where the latency keys start from. None if no seat thinks."""
+    """The latency of this setup's slow minds, which the latency keys start from. None if it has none."""
     for spec in setup.seats:
         if spec.setup.traits.thinks:
             try:

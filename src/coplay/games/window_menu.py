@@ -31,7 +31,15 @@ SPEEDS = {
 
 
 def beside_a_person(world: World, partner: str = "dual") -> list[str]:
-    """A person in seat 1, the partner in seat 2, and agents in any others."""
+    """Fill a kitchen's seats for one person.
+
+    Args:
+        world: The kitchen.
+        partner: The second seat.
+
+    Returns:
+        A keyboard seat, the partner, and agents for any other chefs.
+    """
     rest = "dual" if partner == "keyboard" else partner
     return ["keyboard", partner, *[rest] * world.chefs][: world.chefs]
 

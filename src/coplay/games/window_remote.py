@@ -28,11 +28,20 @@ def play_remote(
     keys: str | None = None,
     seats: int = 0,
 ) -> bool:
-    """Play until the person leaves, and return whether the game had ended by then. No callback may block.
+    """Show a game that runs elsewhere until the person leaves. No callback may block.
 
-    `next_view` gives the views in order, and None when there is no new one. `send` gets at most one turn for
-    each, as soon as a key is down, and always one after the countdown. `ended` is None while the game runs,
-    and then a line for the last screen, or "" if time ran out. `status` is a line to show meanwhile.
+    Args:
+        world: The kitchen.
+        seat: The person's seat index, or None to watch.
+        next_view: Gives the views in order, and None when there is no new one.
+        send: Gets at most one turn a view, as soon as a key is down, and always one after the countdown.
+        ended: Gives None while the game runs, then a line for the last screen, or "" if time ran out.
+        status: Gives a line to show meanwhile.
+        keys: The key map.
+        seats: How many seats the game has.
+
+    Returns:
+        Whether the game had ended when the person left.
     """
     seats = max(seats, world.chefs, (seat or 0) + 1)
     keyboard = None if seat is None else Keyboard(load_keymap(keys or "solo"), seats=seats)

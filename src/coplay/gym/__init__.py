@@ -25,9 +25,25 @@ def parallel_env(
     settings: Mapping[str, Any] | None = None,
     render_mode: str | None = None,
 ) -> "KitchenEnv":
-    """A PettingZoo parallel environment. Its agents are the seats written `learner`, by default all of them.
+    """Make a PettingZoo parallel environment.
 
-    The other seats, and the options, are those of `coplay.run`. Raises ImportError without the `gym` extra.
+    Args:
+        world: A shipped kitchen's name, a kitchen file or a `World`.
+        seats: As for `coplay.run`. Those written `learner` are the environment's agents: by default, all.
+        ticks: The game's length, in place of the kitchen's.
+        tick: The length of one tick, in place of the kitchen's.
+        latency: The delay of a thought, for every seat that has a slow mind.
+        model: The language model for those seats.
+        api_base: The address of that model's server.
+        settings: Settings of the kitchen and the team, as `--set` takes them.
+        render_mode: `rgb_array` for pictures, or None.
+
+    Returns:
+        The environment.
+
+    Raises:
+        BadInput: An argument is wrong.
+        ImportError: The `gym` extra is not installed.
     """
     try:
         from coplay.gym.env import KitchenEnv

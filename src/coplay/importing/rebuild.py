@@ -6,6 +6,7 @@ from hashlib import sha256
 from typing import NamedTuple
 
 from coplay.errors import BadInput
+from coplay.files.frozen import FrozenDict
 from coplay.files.locations import SettingError
 from coplay.files.shipped import shipped
 from coplay.importing.trial import Soups, Trial, TrialStep, our_text, soups_of, terrain, their_text
@@ -84,9 +85,9 @@ def _world(trial: Trial, given: World | None, grid: tuple[str, ...], auto_start:
 
 
 @cache
-def _classic_names() -> dict[tuple[str, ...], str]:
+def _classic_names() -> FrozenDict[tuple[str, ...], str]:
     """The shipped kitchens by their maps, since the human games call some of them by other names."""
-    return {terrain(load_world(name).kitchen.grid): name for name in shipped("worlds")}
+    return FrozenDict((terrain(load_world(name).kitchen.grid), name) for name in shipped("worlds"))
 
 
 def _follow(trial: Trial, world: World) -> int:

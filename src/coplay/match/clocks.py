@@ -10,7 +10,7 @@ _STALL_SECONDS = 2.0
 
 
 def run_virtual(game: Game) -> None:
-    """Play to the end without sleeping."""
+    """Play an entered game to its end, without sleeping between ticks."""
     game.show()
     while not game.over:
         game.tick()

@@ -35,23 +35,34 @@ class Delay:
     def mean_ms(self) -> float | None:
         return sum(self.ms) / len(self.ms) * math.exp(self.sigma**2 / 2) if self.ms else None
 
-    def draw(self, chance: Random) -> int:
+    def draw(self, rng: Random) -> int:
         """One delay in milliseconds. A measured one is not drawn, and gives 0."""
         match self.kind:
             case "fixed":
                 return self.ms[0]
             case "uniform":
-                return chance.randint(*self.ms)
+                return rng.randint(*self.ms)
             case "lognormal":
-                return round(self.ms[0] * chance.lognormvariate(0, self.sigma))
+                return round(self.ms[0] * rng.lognormvariate(0, self.sigma))
             case "trace":
-                return chance.choice(self.ms)
+                return rng.choice(self.ms)
             case "measured":
                 return 0
 
 
 def parse_delay(written: object, beside: Path = Path()) -> Delay:
-    """Read any form of delay. A relative trace file is taken from `beside`."""
+    """Read any form of delay.
+
+    Args:
+        written: Such as `2s`, `uniform:1s:3s` or `trace:calls.txt`.
+        beside: The folder from which a relative trace file is taken.
+
+    Returns:
+        The delay, with any trace read in.
+
+    Raises:
+        ValueError: The text or the trace is wrong.
+    """
     if isinstance(written, Delay):
         return written
     text = str(written).strip()
@@ -95,7 +106,16 @@ def _read_trace(path: Path) -> tuple[int, ...]:
 
 
 def in_ticks(ms: int, tick_ms: int, at_least: int = 0) -> int:
-    """Whole ticks, rounded up. Thoughts and messages take `at_least` 1."""
+    """Turn a delay into ticks.
+
+    Args:
+        ms: The delay in milliseconds.
+        tick_ms: The length of a tick.
+        at_least: The least result: 1 for thoughts and messages.
+
+    Returns:
+        Whole ticks, rounded up.
+    """
     return max(at_least, -(-ms // tick_ms))
 
 
@@ -109,12 +129,12 @@ class DelayLine(Generic[T]):
         self.delay = delay
         self._tick_ms = tick_ms
         self._at_least = at_least
-        self._chance = Random(seed)
+        self._rng = Random(seed)
         self.waiting: deque[tuple[int, T]] = deque()
 
     def push(self, now: int, thing: T) -> int:
         """Send `thing` in tick `now`, and return the tick in which it comes out."""
-        due = now + in_ticks(self.delay.draw(self._chance), self._tick_ms, self._at_least)
+        due = now + in_ticks(self.delay.draw(self._rng), self._tick_ms, self._at_least)
         if self.waiting:
             due = max(due, self.waiting[-1][0])
         self.waiting.append((due, thing))

@@ -15,7 +15,15 @@ from coplay.worlds.rng import derive
 
 
 class Game:
-    """A context: entering starts the seats and the recording, and leaving ends both, whatever happened."""
+    """A match with its seats and recording. Entering starts them, and leaving ends them whatever happened.
+
+    Args:
+        match: The rules and the state.
+        seats: Who plays, in the match's order.
+        path: Where to record it.
+        clock: The name of the clock that will drive it.
+        labels: Extra facts for the recording's header.
+    """
 
     def __init__(
         self,
@@ -74,7 +82,14 @@ class Game:
             self.finish("incomplete", str(cause))
 
     def tick(self, late_ms: float | None = None) -> Frame:
-        """Collect the turns, step, record, and give out the next views."""
+        """Collect the turns, step, record, and give out the next views.
+
+        Args:
+            late_ms: On the wall clock, how long after its deadline the tick runs.
+
+        Returns:
+            All that happened in the tick.
+        """
         frame = self.match.advance([seat.collect() for seat in self.seats], late_ms)
         self._recorder.frame(frame)
         if self.match.over:
@@ -86,13 +101,23 @@ class Game:
         return frame
 
     def finish(self, status: Status, reason: str = "") -> None:
-        """End the game now, unless it is over."""
+        """End the game now, unless it is over.
+
+        Args:
+            status: How it ended.
+            reason: Why, for the recording.
+        """
         if self.status is None:
             self.status, self.reason = status, reason
             self._end()
 
     def debrief(self, seat: int, messages: Sequence[Message]) -> None:
-        """Record feedback that is given after the last tick, and pass it to the other seats."""
+        """Record feedback that is given after the last tick, and pass it to the other seats.
+
+        Args:
+            seat: The sender's index.
+            messages: The feedback.
+        """
         self._feedback += self.match.debrief(seat, messages)
         self._end()
 

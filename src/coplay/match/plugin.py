@@ -27,7 +27,12 @@ def quick_threads() -> Iterator[None]:
 
 
 class PluginSeat(PromptSeat):
-    """Runs a player in the tick. An exception from it ends the game as a failure that names it."""
+    """Runs a user's player within the tick. An exception from it ends the game as a failure.
+
+    Args:
+        player: The user's object.
+        name: What to call it in an error.
+    """
 
     def __init__(self, player: Player, name: str) -> None:
         self._player = player

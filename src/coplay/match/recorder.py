@@ -49,7 +49,17 @@ def _changes(old: Sequence[Any], new: Sequence[Any]) -> str:
 
 
 class Recorder:
-    """Never overwrites: a path that exists is refused. `labels` go in the header, for sweeps and studies."""
+    """Writes a game to a new file as it is played.
+
+    Args:
+        path: The file.
+        match: The game, before its first tick.
+        clock: The name of the clock that drives it.
+        labels: Extra facts for the header, from a sweep or a study.
+
+    Raises:
+        BadInput: The file exists or cannot be written.
+    """
 
     def __init__(self, path: Path, match: Match, clock: str, labels: Mapping[str, Any] | None = None) -> None:
         self.path = path

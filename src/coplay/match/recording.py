@@ -98,6 +98,8 @@ def _object(line: str) -> dict[str, Any] | None:
 
 @dataclass(frozen=True)
 class Recording:
+    """A recorded game: its header, its kitchen and how it ended. `frames` gives the ticks."""
+
     path: Path
     header: Header
     world: World
@@ -109,7 +111,18 @@ class Recording:
         return self.ending.status == "finished"
 
     def frames(self, verify: bool = False) -> Iterator[Frame]:
-        """Step the game again. With `verify`, raises Failure at the first state that differs."""
+        """Replay the game from its recorded actions.
+
+        Args:
+            verify: Check each state against the recorded hash.
+
+        Yields:
+            One frame for each tick.
+
+        Raises:
+            BadInput: A line of the file is damaged.
+            Failure: With `verify`, a state differs.
+        """
         world, seats = self.world, len(self.header.seats)
         state = world.start(self.header.seed)
         frame = Frame(state, (), state, (), (None,) * seats, ((),) * seats)
@@ -182,7 +195,17 @@ class Recording:
 
 
 def open_recording(path: str | Path) -> Recording:
-    """Read the header and the ending. A file that was cut off opens, as an incomplete game."""
+    """Open a recording. One that was cut off opens as an incomplete game.
+
+    Args:
+        path: The file, gzipped or not.
+
+    Returns:
+        The recording, with its header and ending read.
+
+    Raises:
+        BadInput: The file cannot be read or is not a recording.
+    """
     path = Path(path)
     lines = read_lines(path)
     first = _object(next(lines, (0, ""))[1])

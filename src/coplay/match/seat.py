@@ -67,7 +67,13 @@ class Seat:
     """
 
     def start(self, world: World, seat: int, seed: int) -> None:
-        """Before each game. The seed is the seat's own, and does not reveal the world's."""
+        """Get ready for a game.
+
+        Args:
+            world: The kitchen.
+            seat: This seat's index.
+            seed: The seat's own seed, which does not reveal the game's.
+        """
 
     def see(self, view: View) -> None:
         """A view for the coming tick."""
@@ -106,4 +112,12 @@ class PromptSeat(Seat):
 class Player(Protocol):
     """What a user writes to take a seat. It may also have `start(world, seat, seed)`."""
 
-    def act(self, view: View) -> Action | Turn: ...
+    def act(self, view: View) -> Action | Turn:
+        """Choose what to do in one tick.
+
+        Args:
+            view: All that the seat knows.
+
+        Returns:
+            An action, or a `Turn` that also says something.
+        """

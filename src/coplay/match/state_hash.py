@@ -48,4 +48,5 @@ class Hasher:
 
 
 def state_hash(state: State) -> str:
+    """A short digest of a state, the same on every machine."""
     return Hasher()(state)

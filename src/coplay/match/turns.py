@@ -21,7 +21,18 @@ def _turns() -> TypeAdapter[Turn]:
 
 
 def checked_turn(given: object, world: World) -> Turn:
-    """An action or a turn as a sound `Turn` for this world. Raises ValueError if it is not one."""
+    """Check what a plug-in or a guest returned.
+
+    Args:
+        given: An action or a `Turn`.
+        world: The kitchen that it is for.
+
+    Returns:
+        A `Turn` that is safe to record and measure.
+
+    Raises:
+        ValueError: It is neither, or a field is invalid or past its limit.
+    """
     if isinstance(given, str):
         if given not in tuple(Action):
             raise ValueError(f"{given!r:.60} is not an action. Use one of {' '.join(Action)}")

@@ -49,7 +49,14 @@ class View(NamedTuple):
         return self._replace(events=(), messages=(), sent=())
 
     def after(self, skipped: "View") -> "View":
-        """This view, with the news of an older one that its seat never got to."""
+        """Merge in the events and messages of a view that the seat never got to.
+
+        Args:
+            skipped: The older view.
+
+        Returns:
+            This view, with the older one's events and messages first.
+        """
         return self._replace(
             events=skipped.events + self.events,
             messages=skipped.messages + self.messages,
@@ -124,7 +131,14 @@ class Turn(NamedTuple):
         return (self.message,) if isinstance(self.message, Message) else self.message
 
     def after(self, skipped: "Turn") -> "Turn":
-        """This turn, with what an older one said. Of the two actions, this one applies."""
+        """Merge in what an older turn said.
+
+        Args:
+            skipped: The older turn, whose action is not played.
+
+        Returns:
+            This turn, with the older one's messages, thoughts and notes first.
+        """
         return self._replace(
             message=skipped.messages + self.messages,
             read=skipped.read or self.read,

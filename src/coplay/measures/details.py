@@ -23,7 +23,15 @@ _Guess = tuple[int, Pos | None, Pos | None]
 
 
 def use_of_time(frame: Frame, chef: int) -> str:
-    """What this chef did with this tick: working, walking, blocked, waiting on a thought or idle."""
+    """Say what a chef did with a tick.
+
+    Args:
+        frame: The tick.
+        chef: The chef's index.
+
+    Returns:
+        Working, walking, blocked, waiting on a thought, or idle.
+    """
     for event in frame.events:
         if event.chef == chef:
             return "blocked" if event.kind == "blocked" else "working"
@@ -34,6 +42,8 @@ def use_of_time(frame: Frame, chef: int) -> str:
 
 
 class Details:
+    """Gathers what a report shows of one recording beyond its measures. Show it each frame with `watch`."""
+
     def __init__(self, recording: Recording) -> None:
         self._world, self._setups = recording.world, recording.header.seats
         self._chefs = range(self._world.chefs)

@@ -12,7 +12,15 @@ def ratio(part: float, whole: float) -> float | None:
 
 
 def quantile(counts: Mapping[Number, int], share: float) -> Number | None:
-    """The least value that at least `share` of those counted do not exceed."""
+    """Find a quantile of counted values.
+
+    Args:
+        counts: How often each value occurred.
+        share: From 0 to 1.
+
+    Returns:
+        The least value that at least this share does not exceed, or None if nothing was counted.
+    """
     total, reached = sum(counts.values()), 0
     for value in sorted(counts):
         reached += counts[value]

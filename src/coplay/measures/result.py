@@ -26,7 +26,9 @@ from coplay.teamwork.messages import Sent
 
 @dataclass(frozen=True)
 class Result:
-    """A measure that does not apply is None."""
+    """The measures of one game: `team` by name, and `seats` likewise for each. One that does not apply is
+    None.
+    """
 
     seed: int
     ticks: int
@@ -45,12 +47,33 @@ class Result:
 
 
 def measure(path: str | Path) -> Result:
-    """Step a recording again and measure it. It needs neither the agents nor the model that played."""
+    """Replay a recording and measure it. This needs neither the agents nor the model that played.
+
+    Args:
+        path: The recording.
+
+    Returns:
+        Its measures.
+
+    Raises:
+        BadInput: The file cannot be read or is not a recording.
+    """
     return measure_recording(open_recording(path))
 
 
 def measure_recording(recording: Recording, watcher: Callable[[Frame], None] | None = None) -> Result:
-    """`watcher` is shown each frame too, so that another analysis needs no second pass."""
+    """Measure an open recording.
+
+    Args:
+        recording: The game.
+        watcher: Called with each frame, so that another analysis needs no second pass.
+
+    Returns:
+        Its measures.
+
+    Raises:
+        BadInput: A line of the file is damaged.
+    """
     header = recording.header
     meter = Meter(GameInfo(recording.world, header.seats, header.teamwork, header.seed))
     for frame in recording.frames():
@@ -61,7 +84,14 @@ def measure_recording(recording: Recording, watcher: Callable[[Frame], None] | N
 
 
 def meter_on(game: Game) -> "Meter":
-    """Measure a game as it is played, which gives what its recording would and saves stepping it again."""
+    """Measure a game as it is played, which saves replaying its recording.
+
+    Args:
+        game: A game that has played no tick yet.
+
+    Returns:
+        The meter. Call its `result` after the last tick.
+    """
     match = game.match
     meter = Meter(GameInfo(match.world, match.setups, match.teamwork, match.seed))
     game.watchers.append(meter.watch)

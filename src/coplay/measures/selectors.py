@@ -16,7 +16,17 @@ _COUNTS = {
 
 
 def check_pick(name: str) -> str:
-    """Raises ValueError unless it is a measure, or a seat's measure after `agents.`, `people.` or `seatN.`"""
+    """Check the name of a measure.
+
+    Args:
+        name: A team's measure, or a seat's after `agents.`, `people.` or `seatN.`
+
+    Returns:
+        The name.
+
+    Raises:
+        ValueError: There is no such measure.
+    """
     whose, _, measure = name.rpartition(".")
     if whose and not re.fullmatch(r"agents|people|seat[1-9]\d?", whose):
         raise ValueError(f"before the dot in {name!r}, write agents, people or a seat, such as seat2")
@@ -27,11 +37,21 @@ def check_pick(name: str) -> str:
 
 
 def side_of(kind: str) -> str:
+    """Whether a seat of this kind counts among `people` or `agents`."""
     return "people" if kind in _PEOPLE else "agents"
 
 
 def pick(name: str, result: Mapping[str, Any], kinds: Sequence[str]) -> float | None:
-    """The measure. Over the seats that are named, or all, a count is summed and any other averaged."""
+    """Take one measure from a game's result.
+
+    Args:
+        name: A name that `check_pick` accepts.
+        result: The fields of a `Result`.
+        kinds: The kind of each seat.
+
+    Returns:
+        The value, or None if it does not apply. Over seats, a count is summed and any other averaged.
+    """
     if name == "score" or name in result["team"]:
         value: float | None = result["score"] if name == "score" else result["team"][name]
         return value

@@ -21,6 +21,8 @@ Floats = NDArray[np.float64]
 
 
 class Estimate(NamedTuple):
+    """A value with its 95% interval, if it has one, and the size of its sample."""
+
     value: float | None
     low: float | None = None
     high: float | None = None
@@ -37,18 +39,41 @@ class Estimate(NamedTuple):
 
 
 def mean_interval(values: ArrayLike) -> Estimate:
-    """The mean of the values that are not None or NaN."""
+    """Estimate a mean.
+
+    Args:
+        values: The sample. None and NaN are left out.
+
+    Returns:
+        The mean with its interval.
+    """
     sample = _present(values)
     return _bootstrap(sample, lambda means: means[:, 0]) if len(sample) else Estimate(None)
 
 
 def paired_difference(first: ArrayLike, second: ArrayLike) -> Estimate:
-    """The mean of `first` minus `second`, over the positions that both have."""
+    """Estimate the mean of `first` minus `second`.
+
+    Args:
+        first: One sample.
+        second: The other, aligned with it. Only positions that both have are used.
+
+    Returns:
+        The difference with its interval.
+    """
     return mean_interval(np.asarray(first, dtype=float) - np.asarray(second, dtype=float))
 
 
 def unpaired_difference(first: ArrayLike, second: ArrayLike) -> Estimate:
-    """The difference of the means of two separate groups. `n` is that of the smaller."""
+    """Estimate the difference between the means of two separate groups.
+
+    Args:
+        first: One group.
+        second: The group whose mean is subtracted.
+
+    Returns:
+        The difference with its interval. `n` is the size of the smaller group.
+    """
     one, other = _present(first), _present(second)
     if not (n := min(len(one), len(other))):
         return Estimate(None)
@@ -57,10 +82,15 @@ def unpaired_difference(first: ArrayLike, second: ArrayLike) -> Estimate:
 
 
 def latency_budget(latencies: Sequence[float], scores: Sequence[ArrayLike], control: ArrayLike) -> Estimate:
-    """The latency at which half of the gain over `control` is gone, by linear interpolation.
+    """Estimate the latency at which half of the gain over a control is gone, by linear interpolation.
 
-    `scores` has a sample for each of the rising `latencies`, and the gain is that at the first. The value is
-    None where that gain is not clear. It, or a bound, is infinite if half is still there at the last latency.
+    Args:
+        latencies: In rising order. The gain is taken at the first.
+        scores: A sample for each latency.
+        control: The control's sample.
+
+    Returns:
+        The latency, or None if the gain is not clear. It or a bound is infinite if half always remains.
     """
     gains = np.asarray(scores, dtype=float).T - np.asarray(control, dtype=float)[:, None]
     gains = gains[~np.isnan(gains).any(axis=1)]
@@ -88,10 +118,10 @@ def _bootstrap(sample: Floats, statistic: Callable[[Floats], Floats]) -> Estimat
 
 
 def _resampled_means(sample: Floats, seed: int) -> Floats:
-    chance, n = np.random.default_rng(seed), len(sample)
+    rng, n = np.random.default_rng(seed), len(sample)
     step = max(1, _BLOCK // sample.size)
     blocks = (min(step, _RESAMPLES - done) for done in range(0, _RESAMPLES, step))
-    return np.concatenate([sample[chance.integers(n, size=(size, n))].mean(axis=1) for size in blocks])
+    return np.concatenate([sample[rng.integers(n, size=(size, n))].mean(axis=1) for size in blocks])
 
 
 def _estimate(value: float, draws: Floats, n: int) -> Estimate:

@@ -16,8 +16,8 @@ def effective_s(delay: Delay, tick_ms: int, at_least: int = 0) -> float | None:
     """The mean of a delay once it is rounded up to whole ticks. None if it is `measured`."""
     if delay.kind == "measured":
         return None
-    chance = Random(0)
-    times = delay.ms if delay.kind in ("fixed", "trace") else [delay.draw(chance) for _ in range(_DRAWS)]
+    rng = Random(0)
+    times = delay.ms if delay.kind in ("fixed", "trace") else [delay.draw(rng) for _ in range(_DRAWS)]
     return sum(in_ticks(ms, tick_ms, at_least) for ms in times) / len(times) * tick_ms / 1000
 
 

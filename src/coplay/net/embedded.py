@@ -20,7 +20,12 @@ _PROGRAM = [sys.executable, "-P", "-c", f"{_DEAF}; from coplay.net.broker import
 
 
 class EmbeddedBroker:
-    """A broker that is started again if it dies. Port 0 is any free one."""
+    """An MQTT broker in a process of its own, which is started again if it dies.
+
+    Args:
+        bind: The address to listen on.
+        port: The port, or 0 for any free one.
+    """
 
     def __init__(self, bind: str = LOOPBACK, port: int = 0) -> None:
         self._bind = bind
@@ -29,7 +34,17 @@ class EmbeddedBroker:
 
     @contextlib.contextmanager
     def serving(self, invites: Sequence[Invite]) -> Iterator[tuple[Broker, Broker]]:
-        """Admit these invites. Gives the broker's address for this machine, and the one for guests."""
+        """Run the broker for the length of a block.
+
+        Args:
+            invites: The guests to admit.
+
+        Yields:
+            The broker's address for this machine, and the one for guests.
+
+        Raises:
+            Failure: It cannot start.
+        """
         self._topics = {
             invite.address(side): [invite.topic(side), invite.topic(other(side))]
             for invite in invites

@@ -24,7 +24,14 @@ _GOODBYE_SECONDS = 2.0
 
 
 def remote_seats(seats: Sequence[str]) -> list[SeatLike]:
-    """The seats, where `remote` may also have `cooks=false`, for a coach or a dispatcher to join."""
+    """Resolve the seats written `remote`, which may have `cooks=false` for a coach or a dispatcher.
+
+    Args:
+        seats: The seats as text.
+
+    Returns:
+        The same seats, ready for `prepare`.
+    """
     return [_remote(seat) if fold(split_seat(seat)[0]) == "remote" else seat for seat in seats]
 
 
@@ -117,7 +124,21 @@ def hosting(
     watchers: int = 0,
     tell: Callable[[str], None] = lambda text: None,
 ) -> Iterator[tuple[Host, list[Invite]]]:
-    """A host that is connected, and its invites. Leaving says goodbye to the guests, whatever happened."""
+    """Host games for the length of a block. Leaving says goodbye to the guests, whatever happened.
+
+    Args:
+        setup: What is played.
+        broker: An outside broker, or one to start.
+        terms: What holds for all remote seats.
+        watchers: How many spectators to invite.
+        tell: Called with each line of news for the user.
+
+    Yields:
+        The connected host and its invites.
+
+    Raises:
+        Failure: The broker is out of reach.
+    """
     invites = [Invite(Broker("", 0)) for _ in range(len(places(setup)) + watchers)]
     with ExitStack() as stack:
         if isinstance(broker, EmbeddedBroker):

@@ -70,6 +70,17 @@ def other(side: Side) -> Side:
 
 
 def parse_broker(url: str) -> Broker:
+    """Read a broker's address.
+
+    Args:
+        url: Such as `mqtt://host:1883`.
+
+    Returns:
+        The broker.
+
+    Raises:
+        BadInput: The address is malformed.
+    """
     broker, path = _split(url)
     if broker is None or path:
         raise BadInput(
@@ -80,6 +91,17 @@ def parse_broker(url: str) -> Broker:
 
 
 def parse_invite(url: str) -> Invite:
+    """Read an invite.
+
+    Args:
+        url: The link that `coplay host` printed.
+
+    Returns:
+        The invite.
+
+    Raises:
+        BadInput: The link is malformed.
+    """
     broker, secret = _split(url)
     if broker is None or not re.fullmatch(r"[0-9a-f]{32}", secret):
         raise BadInput(

@@ -21,7 +21,18 @@ from coplay.worlds.world import World
 
 @contextmanager
 def joined(invite: Invite, spec: SeatSpec) -> Iterator[Guest]:
-    """A guest that the host has welcomed. Leaving tells the host."""
+    """Join a host for the length of a block. Leaving tells the host.
+
+    Args:
+        invite: The host's invite.
+        spec: The seat that will play.
+
+    Yields:
+        The guest, once the host has welcomed it.
+
+    Raises:
+        Failure: The broker or the host is out of reach, or refuses.
+    """
     setup = spec.setup
     if setup.kind == "remote":
         raise BadInput(
@@ -42,7 +53,18 @@ def joined(invite: Invite, spec: SeatSpec) -> Iterator[Guest]:
 
 
 def play_games(guest: Guest, spec: SeatSpec) -> Iterator[View]:
-    """Play until the host has finished, and give each game's last view."""
+    """Play until the host has finished.
+
+    Args:
+        guest: A guest from `joined`.
+        spec: The seat that plays.
+
+    Yields:
+        Each game's last view.
+
+    Raises:
+        Failure: The host is lost, or the seat fails.
+    """
     while start := guest.next_game():
         world = build_world(start.world, "the host's world")
         if spec.make is None:

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
 
+from coplay.files.frozen import FrozenDict
 from coplay.match.recorder import fields
 from coplay.match.seat import SeatKind
 from coplay.match.view import Belief, Intent, Note, Thought, Turn, View
@@ -170,9 +171,9 @@ def plain(value: Any) -> Any:
     if not isinstance(value, tuple):
         return value
     if not hasattr(value, "_asdict"):
-        return [plain(each) for each in value]
+        return tuple(map(plain, value))
     table = value._asdict() if isinstance(value, Chef | Order | WireItem | WireState) else fields(value)
-    return {name: plain(each) for name, each in table.items()}
+    return FrozenDict({name: plain(each) for name, each in table.items()})
 
 
 def view_fields(view: View) -> dict[str, Any]:
@@ -180,8 +181,7 @@ def view_fields(view: View) -> dict[str, Any]:
     state = view.state
     shown = plain(
         WireState(state.tick, state.score, state.scores, state.chefs, (), state.orders, state.next_id)
-    )
-    shown["items"] = [_placed(pos, item) for pos, item in state.items.items()]
+    ) | {"items": [_placed(pos, item) for pos, item in state.items.items()]}
     table = {**view._asdict(), "state": shown}
     return {name: plain(value) for name, value in table.items() if name in Seen.model_fields}
 

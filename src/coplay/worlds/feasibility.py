@@ -13,6 +13,8 @@ Rooms = frozenset[int]
 
 
 class Verdict(NamedTuple):
+    """Whether a kitchen's dishes can be served."""
+
     alone: tuple[int, ...]
     """Indexes of the chefs who can serve the dish unaided. If there is none, it needs a handover."""
     lack: str | None
@@ -20,6 +22,8 @@ class Verdict(NamedTuple):
 
 
 class Feasibility:
+    """Works out which dishes the chefs of a kitchen can serve."""
+
     def __init__(self, kitchen: Kitchen) -> None:
         self._kitchen = kitchen
         self._specs = kitchen.all_stations()
@@ -63,7 +67,14 @@ class Feasibility:
         }
 
     def lacks(self, rooms: Iterable[int] | None = None) -> dict[str, str | None]:
-        """For each dish, why the chefs in these rooms (by default all) cannot serve it, or None."""
+        """Say what keeps each dish from being served.
+
+        Args:
+            rooms: The rooms whose chefs work together. By default, all.
+
+        Returns:
+            For each dish, the reason, or None if it can be served.
+        """
         team = frozenset(self._homes if rooms is None else rooms)
         counters = [rooms & team for rooms in self._of_kind("counter")]
 

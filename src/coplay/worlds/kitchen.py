@@ -1,9 +1,10 @@
 """The schema of a kitchen with its menu: what a kitchen file says, and what a recording's header holds."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, TypeVar
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
+from coplay.files.frozen import FrozenDict
 from coplay.files.settings import Folded, Name, Settings, milliseconds
 from coplay.worlds.numbering import seat_index
 from coplay.worlds.state import Action, Pos
@@ -37,6 +38,8 @@ def _symbol(text: str) -> str:
     return text
 
 
+V = TypeVar("V")
+Table = Annotated[dict[Name, V], AfterValidator(FrozenDict)]
 Symbol = Annotated[str, AfterValidator(_symbol)]
 Grid = Annotated[tuple[str, ...], BeforeValidator(_rows)]
 Ticks = Annotated[int, Field(ge=1, le=MAX_TICKS)]
@@ -109,6 +112,8 @@ class Placed(Settings):
 
 
 class StartingChef(Settings):
+    """Where a chef stands at tick 0, and what it holds."""
+
     pos: tuple[int, int]
     facing: Annotated[Action, BeforeValidator(lambda way: str(way).upper())] = Action.NORTH
     holds: Placed | None = None
@@ -133,13 +138,13 @@ class Menu(Settings):
     wrong_dish_cost: Points = 0
     order_every: Ticks | None = None
     """Sets `every` for each order source that all seats see."""
-    ingredients: dict[Name, Symbol] = Field(max_length=MAX_ENTRIES)
+    ingredients: Table[Symbol] = Field(max_length=MAX_ENTRIES)
     """Each has a dispenser with this symbol."""
-    stations: dict[Name, StationSpec] = Field(max_length=MAX_ENTRIES)
-    recipes: dict[Name, Recipe] = Field(default_factory=dict, max_length=MAX_ENTRIES)
-    dishes: dict[Name, Dish] = Field(min_length=1, max_length=MAX_ENTRIES)
-    orders: dict[Name, OrderSource] = Field(default_factory=dict, max_length=MAX_SOURCES)
-    looks: dict[Name, Look] = Field(default_factory=dict)
+    stations: Table[StationSpec] = Field(max_length=MAX_ENTRIES)
+    recipes: Table[Recipe] = Field(default_factory=FrozenDict, max_length=MAX_ENTRIES)
+    dishes: Table[Dish] = Field(min_length=1, max_length=MAX_ENTRIES)
+    orders: Table[OrderSource] = Field(default_factory=FrozenDict, max_length=MAX_SOURCES)
+    looks: Table[Look] = Field(default_factory=FrozenDict)
 
     def all_stations(self) -> dict[str, StationSpec]:
         """The stations by name, with a dispenser for each ingredient."""
@@ -150,6 +155,8 @@ class Menu(Settings):
 
 
 class Kitchen(Menu):
+    """A whole kitchen file: a menu, a map and a start."""
+
     name: Annotated[str, Field(min_length=1, max_length=200)]
     grid: Grid
     chefs: Annotated[int, Field(ge=1, le=MAX_CHEFS)] | None = None
@@ -157,6 +164,7 @@ class Kitchen(Menu):
     start: Start = Field(default_factory=Start)
 
     def cells(self) -> dict[Pos, str]:
+        """The symbol at each position of the map."""
         return {(x, y): symbol for y, row in enumerate(self.grid) for x, symbol in enumerate(row)}
 
     def starts(self) -> tuple[StartingChef, ...]:
@@ -166,4 +174,5 @@ class Kitchen(Menu):
 
 
 def is_floor(symbol: str) -> bool:
+    """Whether a chef can stand on a cell with this symbol."""
     return symbol in FLOOR or symbol.isdigit()

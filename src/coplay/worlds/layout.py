@@ -87,6 +87,8 @@ class Snapshot(_Foreign):
 
 
 class Layout(Settings):
+    """An Overcooked-AI `.layout` file."""
+
     grid: Grid
     old_dynamics: bool = False
     start_all_orders: Orders = ()
@@ -107,7 +109,17 @@ class Layout(Settings):
     start_order_list: Any = None
 
     def table(self, name: str) -> dict[str, Any]:
-        """The table of a kitchen file that plays the same game. Raises a Mistake."""
+        """Convert the layout.
+
+        Args:
+            name: The kitchen's name.
+
+        Returns:
+            The table of a kitchen file that plays the same game.
+
+        Raises:
+            SettingError: The layout uses a rule that coplay does not have.
+        """
         value = self._rule(self.delivery_reward, "recipe_values", "onion_value", "tomato_value")
         time = self._rule(self.cook_time, "recipe_times", "onion_time", "tomato_time")
         orders, bonus, state = self.start_all_orders, self.start_bonus_orders, self.start_state
@@ -160,11 +172,11 @@ def mixes_up_to(size: int) -> list[Mix]:
     return [mix for count in range(1, size + 1) for mix in combinations_with_replacement(INGREDIENTS, count)]
 
 
-@cache
 def _classic() -> dict[str, Any]:
     return read_toml(shipped("worlds/menus")["classic"])
 
 
+@cache
 def soup_name(mix: Mix) -> str:
     """The classic menu's name for a mix that it has, and otherwise one such as `1_onion_1_tomato_soup`."""
     named = (name for name, recipe in _classic()["recipes"].items() if tuple(recipe["takes"]) == mix)
@@ -179,7 +191,22 @@ def soup_kitchen(
     pays: Mapping[Mix, int],
     state: Snapshot | None,
 ) -> dict[str, Any]:
-    """The table of a classic kitchen whose pots cook the mixes in `times`, with those in `pays` on order."""
+    """Describe a classic soup kitchen.
+
+    Args:
+        name: The kitchen's name.
+        grid: The rows of its map.
+        auto_start: Whether a full pot starts by itself.
+        times: The ticks for each mix that the pots cook.
+        pays: The points for each mix on order.
+        state: The start, if it is not the usual one.
+
+    Returns:
+        The table of a kitchen file.
+
+    Raises:
+        SettingError: The start cannot be represented.
+    """
     if auto_start:
         full = max(map(len, times))
         times = {mix: ticks for mix, ticks in times.items() if len(mix) == full}

@@ -17,7 +17,17 @@ _MOST_MENUS = 8
 
 
 def load_world(source: str | Path) -> World:
-    """The world of a shipped name, a kitchen file or an Overcooked-AI `.layout` file."""
+    """Load a kitchen.
+
+    Args:
+        source: A shipped name, a kitchen file or an Overcooked-AI `.layout` file.
+
+    Returns:
+        The world.
+
+    Raises:
+        BadInput: The name is unknown or the file is wrong. The message gives the place and a fix.
+    """
     path = find(source, "worlds", "world")
     if path.suffix.lower() == ".layout":
         return _load_layout(path)
@@ -30,12 +40,33 @@ def load_world(source: str | Path) -> World:
 
 
 def load_menu(path: Path) -> Menu:
-    """A menu file, checked apart from any kitchen."""
+    """Load a menu file and check it apart from any kitchen.
+
+    Args:
+        path: The file.
+
+    Returns:
+        The menu.
+
+    Raises:
+        BadInput: The file is wrong.
+    """
     return checked_menu(*_with_menus(path))
 
 
 def build_world(table: object, where: object) -> World:
-    """The world of a whole kitchen table from outside: a file, a recording's header or the network."""
+    """Make a world from a whole kitchen table.
+
+    Args:
+        table: Data from a file, a recording's header or the network.
+        where: What names its source in an error.
+
+    Returns:
+        The world.
+
+    Raises:
+        BadInput: The table is wrong.
+    """
     return World(checked_kitchen(table, where))
 
 

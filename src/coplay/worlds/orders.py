@@ -1,5 +1,6 @@
 """When orders open and run out, and which dish each is for."""
 
+from coplay.files.frozen import FrozenDict, Sealed
 from coplay.worlds.kitchen import Kitchen
 from coplay.worlds.rng import derive
 from coplay.worlds.state import Draws, Event, Order
@@ -7,12 +8,12 @@ from coplay.worlds.state import Draws, Event, Order
 NEVER = 1 << 62
 
 
-class OrderBook:
+class OrderBook(Sealed):
     """A kitchen's order sources. The n-th order of a source depends on the seed and on n alone."""
 
     def __init__(self, kitchen: Kitchen) -> None:
         self._dishes = kitchen.dishes
-        self.sources = {
+        sources = {
             name: source.model_copy(
                 update={
                     "dishes": source.dishes or tuple(kitchen.dishes),
@@ -21,8 +22,10 @@ class OrderBook:
             )
             for name, source in kitchen.orders.items()
         }
+        self.sources = FrozenDict(sources)
         dishes = () if self.sources else kitchen.dishes.items()
         self.standing = tuple(Order(number, name, dish.pays) for number, (name, dish) in enumerate(dishes))
+        self._sealed = True
 
     def update(
         self, tick: int, orders: tuple[Order, ...], draws: Draws | None, events: list[Event]

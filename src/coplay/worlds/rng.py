@@ -1,9 +1,13 @@
-"""One stream of chance for each purpose, so that using one never shifts another."""
+"""One stream of random numbers for each purpose, so that using one never shifts another."""
 
 from hashlib import blake2b
 
 
 def derive(seed: int, *purpose: object) -> int:
-    """A 63-bit seed for this purpose: the same in any process and on any Python."""
+    """Derive a seed for one purpose from the game's seed and the purpose's names.
+
+    Returns:
+        A 63-bit seed, the same in any process and on any Python.
+    """
     text = "/".join(map(str, (seed, *purpose)))
     return int.from_bytes(blake2b(text.encode(), digest_size=8).digest()) >> 1

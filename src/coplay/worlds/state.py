@@ -1,7 +1,9 @@
 """What a kitchen holds at one tick, and what can happen in one. All of it is immutable."""
 
 from enum import StrEnum
-from typing import Any, Literal, NamedTuple, NoReturn
+from typing import Literal, NamedTuple
+
+from coplay.files.frozen import FrozenDict
 
 Pos = tuple[int, int]
 """(x, y): x runs right and y down."""
@@ -16,6 +18,8 @@ BURNT = "burnt"
 
 
 class Action(StrEnum):
+    """What a chef does in one tick: step or turn one way, stay, or use the station that it faces."""
+
     NORTH = "N"
     SOUTH = "S"
     EAST = "E"
@@ -55,21 +59,10 @@ class Item(NamedTuple):
         return Item(self.id, self.name, (*self.parts, part), tuple(sorted((*self.mix, part.name))))
 
 
-class Items(dict[Pos, Item]):
+class Items(FrozenDict[Pos, Item]):
     """The items on counters, boards and cookers, by position. Read-only."""
 
     __slots__ = ()
-
-    def _refuse(self, *args: Any, **kwargs: Any) -> NoReturn:
-        raise TypeError("a state cannot be changed")
-
-    __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
-
-    def __hash__(self) -> int:  # type: ignore[override]
-        return hash(frozenset(self.items()))
-
-    def __reduce__(self) -> tuple[type["Items"], tuple[dict[Pos, Item]]]:
-        return Items, (dict(self),)
 
     def placing(self, pos: Pos, item: Item | None) -> "Items":
         """A copy with `item` at `pos`, or with nothing there."""
@@ -82,6 +75,8 @@ class Items(dict[Pos, Item]):
 
 
 class Chef(NamedTuple):
+    """Where a chef stands, which way it faces and what it holds."""
+
     pos: Pos
     facing: Action = Action.NORTH
     holds: Item | None = None
@@ -93,6 +88,8 @@ class Chef(NamedTuple):
 
 
 class Order(NamedTuple):
+    """A dish that is wanted, with what it pays and the tick in which it opened."""
+
     id: int
     dish: str
     pays: int

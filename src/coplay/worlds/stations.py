@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import combinations
 from typing import NamedTuple
 
+from coplay.files.frozen import FrozenDict
 from coplay.worlds.kitchen import StationKind
 from coplay.worlds.state import BATCH, BURNT, EXTINGUISHER, PLATE, EventKind, Item, Mix
 
@@ -14,7 +15,7 @@ class Making(NamedTuple):
     ticks: int
 
 
-def growth(goals: Iterable[Mix]) -> dict[Mix, frozenset[str]]:
+def growth(goals: Iterable[Mix]) -> Mapping[Mix, frozenset[str]]:
     """For each part of a goal that is not yet a whole one, the foods that keep it on the way to a goal."""
     nexts: dict[Mix, set[str]] = {}
     for goal in goals:
@@ -22,7 +23,7 @@ def growth(goals: Iterable[Mix]) -> dict[Mix, frozenset[str]]:
             for mix in set(combinations(goal, size)):
                 for index, food in enumerate(mix):
                     nexts.setdefault(mix[:index] + mix[index + 1 :], set()).add(food)
-    return {mix: frozenset(foods) for mix, foods in nexts.items()}
+    return FrozenDict((mix, frozenset(foods)) for mix, foods in nexts.items())
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -54,7 +55,18 @@ class Use(NamedTuple):
 
 
 def use(station: Station, held: Item | None, there: Item | None, tick: int, new_id: int) -> Use | None:
-    """What interacting does in this tick, or None for nothing. A new item gets `new_id`."""
+    """Work out what one interaction does.
+
+    Args:
+        station: The station that the chef faces.
+        held: What the chef holds.
+        there: What is on the station.
+        tick: The tick being played.
+        new_id: The id for a new item.
+
+    Returns:
+        The effect, or None if nothing happens.
+    """
     return _USES[station.kind](station, held, there, tick, new_id)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
+from coplay.files.frozen import FrozenDict, Sealed
 from coplay.files.settings import merged, milliseconds
 from coplay.worlds.checks import checked_kitchen
 from coplay.worlds.kitchen import Kitchen, Placed, StationSpec, is_floor
@@ -18,7 +19,6 @@ from coplay.worlds.state import (
     Event,
     Item,
     Items,
-    Mix,
     Pos,
     State,
 )
@@ -31,8 +31,14 @@ _chef = partial(tuple.__new__, Chef)
 _state = partial(tuple.__new__, State)
 
 
-class World:
-    """A kitchen ready to play. It never changes, and has no clock, I/O or chance of its own."""
+class World(Sealed):
+    """A kitchen ready to play. It has no clock, I/O or random state. `load_world` makes one.
+
+    Games share it, so neither it nor anything that it holds can be changed: `changed` gives another.
+
+    Args:
+        kitchen: The checked contents of a kitchen file.
+    """
 
     def __init__(self, kitchen: Kitchen) -> None:
         self.kitchen = kitchen
@@ -41,32 +47,30 @@ class World:
         self.tick_ms = milliseconds(kitchen.tick)
         self.width, self.height = len(kitchen.grid[0]), len(kitchen.grid)
         self.own_scores = kitchen.scores == "separate" or kitchen.tip > 0
-        self.dish_of: dict[Mix, str] = {
-            tuple(sorted(dish.parts)): name for name, dish in kitchen.dishes.items()
-        }
+        self.dish_of = FrozenDict((tuple(sorted(dish.parts)), name) for name, dish in kitchen.dishes.items())
         self.plate_accepts = growth(self.dish_of)
         self.book = OrderBook(kitchen)
 
         types = {spec.symbol: self._station(name, spec) for name, spec in kitchen.all_stations().items()}
         cells = kitchen.cells()
         self.floor = frozenset(pos for pos, symbol in cells.items() if is_floor(symbol))
-        self.stations: dict[Pos, Station] = {
-            pos: types[symbol] for pos, symbol in cells.items() if pos not in self.floor
-        }
+        self.stations = FrozenDict((pos, types[mark]) for pos, mark in cells.items() if pos not in self.floor)
         self.cookers = tuple(pos for pos, station in self.stations.items() if station.kind == "cooker")
         self._starts = kitchen.starts()[: kitchen.chefs]
         self.chefs = len(self._starts)
 
         self._all_or_none = kitchen.movement == "all_or_none"
-        self.faced = {
-            (x, y): {way: (x + dx, y + dy) for way, (dx, dy) in STEPS.items()} for x, y in self.floor
-        }
+        self.faced = FrozenDict(
+            ((x, y), FrozenDict((way, (x + dx, y + dy)) for way, (dx, dy) in STEPS.items()))
+            for x, y in self.floor
+        )
         """What lies in each direction from each floor cell."""
-        self.moves: dict[Pos, dict[Action, Pos]] = {
-            pos: {way: ahead if ahead in self.floor else pos for way, ahead in ways.items()}
+        self.moves = FrozenDict(
+            (pos, FrozenDict((way, ahead if ahead in self.floor else pos) for way, ahead in ways.items()))
             for pos, ways in self.faced.items()
-        }
+        )
         """Where each direction leads from each floor cell, if no chef is in the way."""
+        self._sealed = True
 
     def __reduce__(self) -> tuple[type["World"], tuple[Kitchen]]:
         return World, (self.kitchen,)
@@ -75,12 +79,30 @@ class World:
         return f"<World {self.name}: {self.width} x {self.height}, {self.chefs} chefs>"
 
     def changed(self, **settings: Any) -> "World":
-        """This world with other top-level settings, such as `ticks`, `tick`, `order_every` or `chefs`."""
+        """Make a variant of this world.
+
+        Args:
+            **settings: Top-level keys of a kitchen file, such as `ticks`, `tick`, `order_every` or
+                `chefs`.
+
+        Returns:
+            The world with those settings.
+
+        Raises:
+            BadInput: A setting is unknown or wrong.
+        """
         kitchen = checked_kitchen(merged(self.kitchen.model_dump(), settings), self.name)
         return self if kitchen == self.kitchen else World(kitchen)
 
     def start(self, seed: int = 0) -> State:
-        """The state before tick 0."""
+        """Begin a game.
+
+        Args:
+            seed: Decides the orders.
+
+        Returns:
+            The state before tick 0.
+        """
         ids = iter(range(1 << 30))
 
         def build(placed: Placed) -> Item:
@@ -107,7 +129,18 @@ class World:
         return State(0, 0, (0,) * len(chefs), chefs, Items(items), orders, next(ids), 0, draws)
 
     def step(self, state: State, actions: Sequence[Action]) -> tuple[State, tuple[Event, ...]]:
-        """Play one tick, given one action for each chef: interactions, then movement, then timers."""
+        """Play one tick: interactions, then movement, then timers.
+
+        Args:
+            state: The state before it, which is not changed.
+            actions: One for each chef.
+
+        Returns:
+            The next state, and what happened.
+
+        Raises:
+            ValueError: An action is missing or is not one.
+        """
         if len(actions) != len(state[3]):
             raise ValueError(f"{len(state.chefs)} chefs need as many actions, not {len(actions)}")
         events: list[Event] = []
@@ -134,7 +167,15 @@ class World:
         return state, tuple(events)
 
     def seen_by(self, state: State, seat: int) -> State:
-        """The state without what this seat may not know. It can be stepped, but no new order will come."""
+        """Hide what a seat may not know: other seats' private orders and all future ones.
+
+        Args:
+            state: The whole state.
+            seat: The seat's index.
+
+        Returns:
+            A state that can be stepped, but in which no new order will come.
+        """
         if state.draws is None:
             return state
         orders = state.orders
@@ -156,7 +197,7 @@ class World:
             auto,
             spec.burns_after,
             spec.douse,
-            makes,
+            FrozenDict(makes),
             growth(makes),
             self.plate_accepts,
         )

@@ -20,7 +20,7 @@ class Chooser:
         self.cook = FastMind(world, chef, seed)
         self.job: Job | None = None
         self._limits, self._world, self._seed = limits, world, seed
-        self._chance = Random(derive(seed, "whims"))
+        self._rng = Random(derive(seed, "whims"))
         self._whim: Task | None = None
         self._tempted = False
         """Whether a whim may come when its hands are next free."""
@@ -39,7 +39,7 @@ class Chooser:
             self._whim, self._tempted = None, True
         elif self._tempted:
             self._tempted = False
-            if not steering.first and self._chance.random() < self._limits.whims:
+            if not steering.first and self._rng.random() < self._limits.whims:
                 self._whim = self._other_work(state, steering, claims)
         if self._whim and not steering.first:
             steering = steering._replace(first=(self._whim,))
@@ -67,7 +67,7 @@ class Chooser:
         if not jobs or jobs[0].station == state.chefs[self.cook.chef].faced:
             return None
         others = sorted({job.task for job in jobs} - {jobs[0].task, *claims.values()})
-        return self._chance.choice(others) if others else None
+        return self._rng.choice(others) if others else None
 
     def seems_at(self, chef: int) -> Task | None:
         """The task that a partner looks to be doing."""

@@ -14,8 +14,8 @@ _STAY = Action.STAY
 class KeyTiming:
     """Each key comes a drawn gap after the last. What is meant is decided again when that gap is over."""
 
-    def __init__(self, limits: Limits, world: World, chance: Random) -> None:
-        self._limits, self._chance = limits, chance
+    def __init__(self, limits: Limits, world: World, rng: Random) -> None:
+        self._limits, self._rng = limits, rng
         self._ticks_a_second = 1000 * limits.slowness / world.tick_ms
         self._rhythm = Rhythm(world)
         self._due: int | None = None
@@ -40,8 +40,8 @@ class KeyTiming:
             self._stray = self._habit(state, chef)
             key = self._stray or meant()
             if key != _STAY:
-                if not self._stray and self._chance.random() < self._limits.slips:
-                    key = self._stray = self._chance.choice([way for way in STEPS if way != key])
+                if not self._stray and self._rng.random() < self._limits.slips:
+                    key = self._stray = self._rng.choice([way for way in STEPS if way != key])
                 if (ticks := self._gap(key, state, chef)) > 1:
                     self._due = now + ticks - 1
                     return _STAY
@@ -50,19 +50,19 @@ class KeyTiming:
 
     def _habit(self, state: State, chef: int) -> Action | None:
         for habit, key in self._rhythm.temptations(state, chef):
-            if self._chance.random() < getattr(self._limits, habit):
+            if self._rng.random() < getattr(self._limits, habit):
                 return key
         return None
 
     def _gap(self, key: Action, state: State, chef: int) -> int:
         """The ticks from the last key to this one. Rounding by chance keeps the mean at any tick rate."""
-        limits, chance = self._limits, self._chance
-        seconds = chance.lognormvariate(0, limits.jitter)
+        limits, rng = self._limits, self._rng
+        seconds = rng.lognormvariate(0, limits.jitter)
         if self._rhythm.last == _STAY:
             seconds *= limits.reaction
         else:
             gap = self._rhythm.gap_before(key, state, chef)
             seconds *= getattr(limits, gap) * (limits.caution if self._rhythm.crowded(state, chef) else 1)
-            if gap != "gap_repeat" and chance.random() < limits.lapses:
-                seconds += limits.lapse * chance.expovariate(1)
-        return int(seconds * self._ticks_a_second + chance.random())
+            if gap != "gap_repeat" and rng.random() < limits.lapses:
+                seconds += limits.lapse * rng.expovariate(1)
+        return int(seconds * self._ticks_a_second + rng.random())

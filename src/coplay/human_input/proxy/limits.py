@@ -76,10 +76,10 @@ class Limits(Settings):
     )
     """Between players: the standard deviation of the logarithm of each setting."""
 
-    def drawn(self, chance: Random) -> Self:
+    def drawn(self, rng: Random) -> Self:
         """One player from the spread around these limits."""
         values: dict[str, float] = {}
         for name, sigma in sorted(self.spread.items()):
-            value = getattr(self, name) * exp(chance.gauss(0, sigma))
+            value = getattr(self, name) * exp(rng.gauss(0, sigma))
             values[name] = value if name == "slowness" else min(value, max(0.9, getattr(self, name)))
         return self.model_copy(update=values)

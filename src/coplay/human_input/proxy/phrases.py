@@ -41,19 +41,19 @@ class Phrases(Settings):
     douse: Annotated[Lines, AfterValidator(_may_use())] = ()
     tidy: Annotated[Lines, AfterValidator(_may_use())] = ()
 
-    def telling(self, dish: str, seconds: float, chance: Random) -> str:
+    def telling(self, dish: str, seconds: float, rng: Random) -> str:
         """That there is an order for this dish, with about this long to go."""
-        return _filled(self.order, chance, dish=dish, seconds=str(max(5, int(seconds / 5) * 5)))
+        return _filled(self.order, rng, dish=dish, seconds=str(max(5, int(seconds / 5) * 5)))
 
-    def asking(self, task: Task, world: World, chance: Random) -> str:
+    def asking(self, task: Task, world: World, rng: Random) -> str:
         words = {"dish": task.thing}
         if task.verb in ("prep", "cook"):
             recipe = world.kitchen.recipes[task.thing]
             raw = " and ".join(dict.fromkeys(recipe.takes))
             words = {"food": task.thing, "raw": raw, "station": recipe.station}
-        return _filled(getattr(self, task.verb), chance, **words)
+        return _filled(getattr(self, task.verb), rng, **words)
 
 
-def _filled(lines: Lines, chance: Random, **words: str) -> str:
+def _filled(lines: Lines, rng: Random, **words: str) -> str:
     spoken = {key: word.replace("_", " ") for key, word in words.items()}
-    return Template(chance.choice(lines)).substitute(spoken) if lines else ""
+    return Template(rng.choice(lines)).substitute(spoken) if lines else ""

@@ -21,15 +21,15 @@ class Proxy(PromptSeat):
         self._given = persona
 
     def start(self, world: World, seat: int, seed: int) -> None:
-        def chance(purpose: str) -> Random:
+        def rng(purpose: str) -> Random:
             return Random(derive(seed, purpose))
 
-        self.persona = persona = self._given.drawn(chance("player")) if self._given.vary else self._given
-        self._world, self._seed, self._whim = world, seed, chance("whim")
-        self._fingers = KeyTiming(persona, world, chance("fingers"))
+        self.persona = persona = self._given.drawn(rng("player")) if self._given.vary else self._given
+        self._world, self._seed, self._whim = world, seed, rng("whim")
+        self._fingers = KeyTiming(persona, world, rng("fingers"))
         self._chooser = Chooser(persona, world, seat, seed)
-        self._listener = ProxyListener(persona, world, seat, chance("listener"))
-        self._speaker = Speaker(persona, persona.reaction * persona.slowness, world, chance("speaker"))
+        self._listener = ProxyListener(persona, world, seat, rng("listener"))
+        self._speaker = Speaker(persona, persona.reaction * persona.slowness, world, rng("speaker"))
         self._work = {role: work_of(role, world) for role in persona.roles}
 
     def act(self, view: View) -> Turn:

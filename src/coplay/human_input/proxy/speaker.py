@@ -26,9 +26,9 @@ Urge = Callable[[View, Chooser, int], Message | None]
 class Speaker:
     """Says one thing at a time. A message goes out when its typing, or its key press, is over."""
 
-    def __init__(self, manners: TalkSettings, key_seconds: float, world: World, chance: Random) -> None:
-        self._manners, self._world, self._chance = manners, world, chance
-        self._voice = ProxyWording(manners, key_seconds, world, chance)
+    def __init__(self, manners: TalkSettings, key_seconds: float, world: World, rng: Random) -> None:
+        self._manners, self._world, self._rng = manners, world, rng
+        self._voice = ProxyWording(manners, key_seconds, world, rng)
         self.busy_until = 0
         """The tick in which the message in hand goes out."""
         self._in_hand: Message | None = None
@@ -98,7 +98,7 @@ class Speaker:
         for index, (every, urge) in enumerate(self._urges):
             if now >= self._due[index]:
                 agents = _agents(view)
-                message = urge(view, chooser, self._chance.choice(agents)) if agents else None
+                message = urge(view, chooser, self._rng.choice(agents)) if agents else None
                 self._due[index] = now + (self._interval(every) if message else self._ticks(RETRY_SECONDS))
                 return message
         return None
@@ -179,7 +179,7 @@ class Speaker:
         return ceil(round(seconds * 1000) / self._world.tick_ms)
 
     def _interval(self, every: float) -> int:
-        return self._ticks(every * self._chance.uniform(0.5, 1.5))
+        return self._ticks(every * self._rng.uniform(0.5, 1.5))
 
 
 def _message(cue: Cue) -> Message:

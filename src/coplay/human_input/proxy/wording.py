@@ -17,8 +17,8 @@ LETTERS_A_WORD = 5
 class ProxyWording:
     """Each method gives None for what cannot be said, or would reach nobody."""
 
-    def __init__(self, manners: TalkSettings, key_seconds: float, world: World, chance: Random) -> None:
-        self._manners, self._key_seconds, self._world, self._chance = manners, key_seconds, world, chance
+    def __init__(self, manners: TalkSettings, key_seconds: float, world: World, rng: Random) -> None:
+        self._manners, self._key_seconds, self._world, self._rng = manners, key_seconds, world, rng
 
     def pressing(self, message: Message, view: View) -> Message | None:
         """The message with the time that it takes: one key, and the typing of a chat or a comment."""
@@ -34,11 +34,11 @@ class ProxyWording:
 
     def telling(self, order: Order, view: View) -> Message | None:
         seconds = ((order.due or 0) - view.now) * self._world.tick_ms / 1000
-        text = self._manners.phrases.telling(order.dish, seconds, self._chance)
+        text = self._manners.phrases.telling(order.dish, seconds, self._rng)
         return self._worded(report_of(order.dish, order.due), text, view)
 
     def asking(self, task: Task, seat: int, view: View) -> Message | None:
-        text = self._manners.phrases.asking(task, self._world, self._chance)
+        text = self._manners.phrases.asking(task, self._world, self._rng)
         return self._worded(Message("request", task=str(task), to=seat), text, view)
 
     def _worded(self, message: Message, text: str, view: View) -> Message | None:

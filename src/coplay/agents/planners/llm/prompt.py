@@ -1,6 +1,5 @@
 """Prompts: a file filled from the world. It stays the same all game, so that providers can cache it."""
 
-import functools
 import json
 from pathlib import Path
 from string import Template
@@ -46,7 +45,6 @@ def ask(question: Question) -> str:
     return _json(question.compact())
 
 
-@functools.cache
 def _fields() -> dict[str, str]:
     return {"question": describe(Question, known=(Plan,)), "plan": describe(Plan)}
 
