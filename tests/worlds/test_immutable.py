@@ -27,7 +27,7 @@ def test_nothing_that_a_world_holds_can_be_changed(name, copy):
     for part in parts(copy(coplay.load_world(name).changed(ticks=50))):
         assert not isinstance(part, list | set)
         if isinstance(part, Mapping):
-            with pytest.raises(TypeError, match="cannot be changed"):
+            with pytest.raises(TypeError):
                 part["new"] = 1
         elif not isinstance(part, str | int | float | tuple | frozenset | None):
             with pytest.raises((AttributeError, ValueError)):

@@ -13,7 +13,7 @@ Rooms = frozenset[int]
 
 
 class Verdict(NamedTuple):
-    """Whether a kitchen's dishes can be served."""
+    """Whether and by whom one dish can be served."""
 
     alone: tuple[int, ...]
     """Indexes of the chefs who can serve the dish unaided. If there is none, it needs a handover."""

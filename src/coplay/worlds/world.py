@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from types import MappingProxyType
 from typing import Any
 
 from coplay.files.frozen import FrozenDict, Sealed
@@ -60,14 +61,19 @@ class World(Sealed):
         self.chefs = len(self._starts)
 
         self._all_or_none = kitchen.movement == "all_or_none"
-        self.faced = FrozenDict(
-            ((x, y), FrozenDict((way, (x + dx, y + dy)) for way, (dx, dy) in STEPS.items()))
-            for x, y in self.floor
+        # Every tick reads these two, and a mapping proxy is quicker to read than a FrozenDict.
+        self.faced = MappingProxyType(
+            {
+                (x, y): MappingProxyType({way: (x + dx, y + dy) for way, (dx, dy) in STEPS.items()})
+                for x, y in self.floor
+            }
         )
         """What lies in each direction from each floor cell."""
-        self.moves = FrozenDict(
-            (pos, FrozenDict((way, ahead if ahead in self.floor else pos) for way, ahead in ways.items()))
-            for pos, ways in self.faced.items()
+        self.moves = MappingProxyType(
+            {
+                pos: MappingProxyType({way: to if to in self.floor else pos for way, to in ways.items()})
+                for pos, ways in self.faced.items()
+            }
         )
         """Where each direction leads from each floor cell, if no chef is in the way."""
         self._sealed = True
