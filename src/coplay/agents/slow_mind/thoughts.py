@@ -39,7 +39,7 @@ class ThoughtQueue:
     ) -> None:
         self._name = name
         self._planner, self._latency, self._tick_ms, self._wall = planner, latency, tick_ms, wall
-        self._chance = Random(derive(seed, "latency"))
+        self._rng = Random(derive(seed, "latency"))
         self._asked = 0
         self.flights: list[_Flight] = []
         self._recorded: dict[int, Thought] = {}
@@ -92,7 +92,7 @@ class ThoughtQueue:
         self._recorded = {thought.id: thought for thought in settled}
 
     def _draw(self) -> int | None:
-        return None if self._latency.kind == "measured" else self._latency.draw(self._chance)
+        return None if self._latency.kind == "measured" else self._latency.draw(self._rng)
 
     def _latency_ms(self, flight: _Flight) -> int:
         if flight.latency_ms is None:

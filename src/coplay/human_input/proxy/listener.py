@@ -24,8 +24,8 @@ CLAIM_SECONDS = 8
 
 
 class ProxyListener:
-    def __init__(self, settings: TalkSettings, world: World, seat: int, chance: Random) -> None:
-        self._settings, self._world, self._chance = settings, world, chance
+    def __init__(self, settings: TalkSettings, world: World, seat: int, rng: Random) -> None:
+        self._settings, self._world, self._rng = settings, world, rng
         self._second = 1000 / world.tick_ms
         self._request: Request | None = None
         self._rules = StandingRules(world)
@@ -134,7 +134,7 @@ class ProxyListener:
         return []
 
     def _follows(self) -> bool:
-        return self._chance.random() < self._settings.follows
+        return self._rng.random() < self._settings.follows
 
 
 def _reply(kind: MessageKind, request: Message, text: str = "") -> Message:

@@ -143,7 +143,7 @@ class Survey:
         if not mix and (plates := self._stock.get((PLATE,))):
             plates.sort(key=lambda pos: -self._floor.gap(pos, self.reach.dispensers[part]))
             plate = plates.pop()
-        if plate in self._stations:
+        if plate and plate in self._stations:
             self.needs.append(Need(task, (part,), (plate,), rank + WEIGHTS.rank_plate_waits))
         elif held or mix:
             self.needs.append(Need(task, (part,), (), rank))
