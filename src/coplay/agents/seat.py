@@ -27,16 +27,14 @@ class AgentSeat(Seat):
     def __init__(self, profile: Profile, wall: bool) -> None:
         self.profile, self._wall = profile, wall
         self._slow: SlowMind | None = None
-        self._rehearsal: tuple[list[Thought], int] = ([], 0)
-        self._new_latency: tuple[Delay, int] | None = None
+        self._rehearsal: tuple[list[Thought], int, Delay | None] = ([], 0, None)
 
     def rehearse(self, thoughts: Iterable[Thought], until: int, latency: Delay | None = None) -> None:
         """Before `start`: until that tick, think exactly the thoughts that a recording has for this seat.
 
         A `latency` holds from that tick, also for the thoughts that are then under way.
         """
-        self._rehearsal = (list(thoughts), until)
-        self._new_latency = (latency, until) if latency else None
+        self._rehearsal = (list(thoughts), until, latency)
 
     def start(self, world: World, seat: int, seed: int) -> None:
         profile, self._world = self.profile, world
@@ -52,18 +50,15 @@ class AgentSeat(Seat):
         self._turn: Turn | None = None
         self._warming: tuple[View, Thought] | None = None
         """The first view, and the thought that must arrive before the agent acts on it."""
-        self._world_waits = False
         if profile.think_on:
             self._slow = SlowMind(profile, world, seat, seed, self._wall)
             self._slow.rehearse(*self._rehearsal)
             self._slow.planner.start()
 
     def see(self, view: View) -> None:
-        slow, self._world_waits = self._slow, view.teamwork.wait_for_thoughts
+        slow = self._slow
         if slow and slow.capped:
             raise Abandoned(slow.capped)
-        if slow and self._new_latency and self._new_latency[1] == view.now:
-            slow.queue.set_latency(*self._new_latency)
         if self._fast:
             self._fast.watch(view.state, view.events)
         thoughts, conclusions = slow.receive(view) if slow else ((), ())
@@ -78,7 +73,7 @@ class AgentSeat(Seat):
             return True
         if self._warming:
             return self._slow.queue.answered()
-        return not self._world_waits or self._slow.queue.latency_is_over()
+        return not self._slow.queue.holds_the_world()
 
     def collect(self) -> Turn | None:
         if self._slow and self._warming:

@@ -13,6 +13,7 @@ from coplay.agents.planners.builtin import planner as builtin
 from coplay.agents.planners.plan import Answer, Plan, check_plan
 from coplay.agents.planners.question import Question
 from coplay.agents.profile import BUILTIN, MODEL, Profile
+from coplay.agents.thoughts import answered
 from coplay.errors import Failure
 from coplay.files.classes import instantiate
 from coplay.files.settings import milliseconds
@@ -57,12 +58,6 @@ def planner_for(profile: Profile, world: World, seat: int, seed: int, wall: bool
     if wall:
         return WorkerPlanner(profile.planner, world, milliseconds(profile.timeout) / 1000)
     return InlinePlanner(profile.planner, world)
-
-
-def answered(answer: Answer) -> "Future[Answer]":
-    future: Future[Answer] = Future()
-    future.set_result(answer)
-    return future
 
 
 class InlinePlanner:

@@ -1,6 +1,6 @@
 """The slow mind: when to think, what to ask, and what to do with a plan that arrives."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from coplay.agents.dialogue.agreed import Agreed, Conclusion
@@ -11,9 +11,9 @@ from coplay.agents.profile import MODEL, Profile
 from coplay.agents.slow_mind.active_plan import ActivePlan, checked
 from coplay.agents.slow_mind.assigned_task import AssignedTask
 from coplay.agents.slow_mind.journal import Journal, said, seen_items, seen_orders
-from coplay.agents.slow_mind.thoughts import Arrival, ThoughtQueue
+from coplay.agents.thoughts import Arrival, ThoughtQueue, answered, recorded_answer
 from coplay.files.settings import milliseconds
-from coplay.match.delay import Delay, in_ticks, parse_delay
+from coplay.match.delay import Delay, in_ticks
 from coplay.match.view import WARM_START, Thought, View
 from coplay.skills.fast_mind import UNSTEERED, Job
 from coplay.skills.steering import Steering
@@ -54,10 +54,8 @@ class SlowMind:
     def __init__(self, profile: Profile, world: World, seat: int, seed: int, wall: bool) -> None:
         self._profile, self._world = profile, world
         self.planner = planner_for(profile, world, seat, seed, wall)
-        name = profile.model if profile.planner == MODEL else profile.planner
-        self.queue = ThoughtQueue(
-            self.planner, name or "", profile.latency or Delay(), world.tick_ms, seed, wall
-        )
+        self._name = (profile.model if profile.planner == MODEL else profile.planner) or ""
+        self.queue = ThoughtQueue(profile.latency or Delay(), world.tick_ms, seed, wall)
         self.active: ActivePlan | None = None
         self.capped: str | None = None
         """Why the game must end, once a cap on spending is hit."""
@@ -79,12 +77,11 @@ class SlowMind:
         """Whether the chef has nothing to do until a thought arrives."""
         return self._asks_for_tasks and self._assigned is None
 
-    def rehearse(self, thoughts: Iterable[Thought], until: int) -> None:
-        """For a fork: until that tick, think exactly these recorded thoughts."""
-        earlier = [thought for thought in thoughts if thought.asked < until]
-        self._rehearsed = {thought.asked for thought in earlier if thought.why != WARM_START}
+    def rehearse(self, thoughts: Sequence[Thought], until: int, latency: Delay | None) -> None:
+        """For a fork: until that tick, think exactly these recorded thoughts. Then take that latency."""
+        self._rehearsed = {thought.asked for thought in thoughts if thought.why != WARM_START}
         self._rehearsal_ends = until
-        self.queue.reuse(thought for thought in earlier if thought.status != "asked")
+        self.queue.rehearse(thoughts, until, latency)
 
     def receive(self, view: View) -> Arrivals:
         """Take in a view, and settle the thoughts that are due in its tick."""
@@ -97,15 +94,7 @@ class SlowMind:
                 self._trigger("surprise")
         if self._assigned:
             self._end_assigned(self._assigned.finished(view))
-        for message in view.messages:
-            if message.kind == "latency" and message.latency_ms is not None:
-                self.queue.set_latency(parse_delay(f"{message.latency_ms}ms"), view.now)
-        if not self.queue.flights:
-            return Arrivals()
-        waits = view.teamwork.wait_for_thoughts
-        return self._settled(
-            self.queue.wait_for_all(view.now) if waits else self.queue.arrivals(view.now), view
-        )
+        return self._settled(self.queue.receive(view), view)
 
     def steering(self, state: State) -> Steering:
         """What the plan in force asks of the fast mind in this state."""
@@ -130,7 +119,7 @@ class SlowMind:
             self._trigger("message")
         if view.now - self._last_asked >= self._period:
             self._trigger("period")
-        if not self.queue.flights:
+        if not self.queue:
             if self.waiting and view.may_act:
                 self._trigger("idle")
             if agreed.unread:
@@ -138,7 +127,7 @@ class SlowMind:
         if view.now < self._rehearsal_ends:
             asks = view.now in self._rehearsed
         else:
-            asks = bool(self._triggers) and len(self.queue.flights) < self._profile.thoughts_in_flight
+            asks = bool(self._triggers) and len(self.queue) < self._profile.thoughts_in_flight
         return self._ask(view, agreed, doing()) if asks else None
 
     def ask_before_the_game(self, view: View, agreed: Agreed) -> Thought:
@@ -161,7 +150,12 @@ class SlowMind:
 
     def _ask(self, view: View, agreed: Agreed, doing: dict[int, Task], why: str | None = None) -> Thought:
         question = self._question(view, agreed, doing)
-        thought = self.queue.ask(question, view.now, why or " ".join(question.why))
+        if past := self.queue.recorded:
+            plan = None if past.status == "failed" else Plan.model_validate(past.plan or {})
+            answer = answered(recorded_answer(past)._replace(plan=plan))
+        else:
+            answer = self.planner.submit(question)
+        thought = self.queue.ask(answer, view, why or " ".join(question.why), self._name, repeats=True)
         self._reading[thought.id] = tuple(message.id for message in question.messages)
         self._triggers, self._last_asked = [], view.now
         return thought

@@ -3,26 +3,22 @@ from concurrent.futures import Future
 import pytest
 
 from coplay.agents.planners.plan import Answer, Plan
-from coplay.agents.planners.question import Question
-from coplay.agents.slow_mind.thoughts import ThoughtQueue
+from coplay.agents.thoughts import ThoughtQueue
 from coplay.match.delay import parse_delay
-
-
-class ByHand:
-    def submit(self, question):
-        self.answer = Future()
-        return self.answer
+from coplay.match.view import View
+from coplay.teamwork.settings import Teamwork
+from coplay.worlds.load import load_world
 
 
 def arrival(latency, answered_in, seconds=0.0):
     """The tick and overrun of a thought that is asked in tick 0, on the wall clock with ticks of 100 ms."""
-    planner = ByHand()
-    line = ThoughtQueue(planner, "by hand", parse_delay(latency), 100, seed=0, wall=True)
-    line.ask(Question(tick=0, seat=0, chefs=()), 0, "start")
+    answer, view = Future(), View(load_world("cramped_room").start(), 0, 0, 0, Teamwork())
+    queue = ThoughtQueue(parse_delay(latency), 100, seed=0, wall=True)
+    queue.ask(answer, view, "start", "by hand")
     for now in range(100):
         if now == answered_in:
-            planner.answer.set_result(Answer(Plan(), seconds=seconds))
-        for thought, _ in line.arrivals(now):
+            answer.set_result(Answer(Plan(), seconds=seconds))
+        for thought, _ in queue.receive(view._replace(now=now)):
             return thought.arrived, thought.overrun
 
 
