@@ -14,9 +14,9 @@ from pathlib import Path
 
 import numpy as np
 
+from coplay.games.menu import beside_a_person
 from coplay.games.setup import prepare
 from coplay.games.window import play_once
-from coplay.games.window_menu import beside_a_person
 from coplay.match.game import Game
 from coplay.match.view import Frame
 from coplay.worlds.load import load_world

@@ -7,11 +7,11 @@ from pathlib import Path
 from PIL import Image
 
 from coplay.files.shipped import shipped
+from coplay.games.menu import GameMenu
 from coplay.games.seats import resolve_seat
 from coplay.games.setup import prepare
-from coplay.games.window import sitting_for
+from coplay.games.window import WindowMenu, sitting_for
 from coplay.games.window_keys import keyboards_for
-from coplay.games.window_menu import GameMenu
 from coplay.match.recording import open_recording
 from coplay.match.view import View
 from coplay.ui.window.end_screen import EndScreen
@@ -41,7 +41,7 @@ def draw_kitchens() -> None:
 
 def draw_screens(recording: Path) -> None:
     """The screens of one game beside `dual`, in which the `typical` proxy presses the person's keys."""
-    save(screenshot(GameMenu((), {}, {}).picker), "playing/picker")
+    save(screenshot(WindowMenu(GameMenu((), {}, {})).picker), "playing/picker")
     setup = prepare("phone_orders", ["keyboard", "dual"])
     keyboards = keyboards_for(setup)
     keyboard, sitting = keyboards[0], sitting_for(setup, 0, keyboards)

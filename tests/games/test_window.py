@@ -7,10 +7,10 @@ import pytest
 
 from coplay import Action, BadInput, Turn, run
 from coplay.games.fork import fork
+from coplay.games.menu import GameMenu
 from coplay.games.setup import prepare
 from coplay.games.window import play, play_once
 from coplay.games.window_keys import keyboards_for
-from coplay.games.window_menu import GameMenu
 from coplay.games.window_remote import play_remote
 from coplay.match.recording import open_recording
 from coplay.ui.window.display import Window, pygame

@@ -33,9 +33,9 @@ def command(
 ) -> None:
     """Play in a window, by default beside `dual`. Each round is recorded, and takes the next seed."""
     from coplay.cli.results import print_result
+    from coplay.games.menu import GameMenu, beside_a_person
     from coplay.games.setup import Setup, prepare
     from coplay.games.window import play
-    from coplay.games.window_menu import GameMenu, beside_a_person
     from coplay.measures.result import measure
     from coplay.worlds.load import load_world
 

@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from coplay.games.fork import Fork
+from coplay.games.menu import GameMenu
 from coplay.games.setup import Setup
 from coplay.games.window_keys import keyboards_for
-from coplay.games.window_menu import GameMenu
 from coplay.human_input.keyboard.seat import Keyboard
 from coplay.match.clocks import WallClock
 from coplay.match.game import Game
@@ -23,6 +23,7 @@ from coplay.ui.window.board import Board
 from coplay.ui.window.display import Window
 from coplay.ui.window.end_screen import EndScreen, Next
 from coplay.ui.window.local_game import LocalGame
+from coplay.ui.window.picker import Picker
 from coplay.ui.window.play import Play
 from coplay.ui.window.ready import Ready
 
@@ -34,6 +35,21 @@ class Round(NamedTuple):
     next: Next
 
 
+class WindowMenu:
+    """A menu in the picker, which remembers the last choice."""
+
+    def __init__(self, menu: GameMenu) -> None:
+        self._menu = menu
+        self.picker = Picker(menu.worlds, menu.partners, menu.speeds, menu.usual_speed)
+
+    async def choose(self, window: Window) -> Setup | None:
+        """Show the picker. None if the person quits."""
+        picker = self.picker
+        picker.done = picker.started = False
+        await window.show(picker)
+        return self._menu.setup(picker.kitchen, picker.partner, picker.speed) if picker.started else None
+
+
 def play(source: Setup | GameMenu, seed: int, out: Path | None, played: Callable[[Game], None]) -> None:
     """Play games in the window, each on the next seed, until the person quits.
 
@@ -43,8 +59,8 @@ def play(source: Setup | GameMenu, seed: int, out: Path | None, played: Callable
         out: The folder for the recordings.
         played: Called with each game when it is over.
     """
-    if isinstance(source, Setup):
-        keyboards_for(source)  # A bad key map is refused before a window opens.
+    # A bad key map is refused before a window opens.
+    keyboards_for(source if isinstance(source, Setup) else source.first)
     with Window() as window:
         asyncio.run(_rounds(window, source, seed, out, played))
 
@@ -71,8 +87,10 @@ def play_once(
 async def _rounds(
     window: Window, source: Setup | GameMenu, seed: int, out: Path | None, played: Callable[[Game], None]
 ) -> None:
-    offers: tuple[Next, ...] = ("again", "choose") if isinstance(source, GameMenu) else ("again",)
-    setup = await source.choose(window) if isinstance(source, GameMenu) else source
+    menu = WindowMenu(source) if isinstance(source, GameMenu) else None
+    offers: tuple[Next, ...] = ("again", "choose") if menu else ("again",)
+    setup = source if isinstance(source, Setup) else None
+    setup = await menu.choose(window) if menu else setup
     last_score = None
     while setup is not None:
         game, wish = await _round(window, setup, seed, setup.new_path(seed, out), offers, last_score)
@@ -83,7 +101,7 @@ async def _rounds(
         if wish == "quit" or window.closed:
             return
         if wish == "choose":
-            setup = await source.choose(window) if isinstance(source, GameMenu) else None
+            setup = await menu.choose(window) if menu else None
 
 
 async def _round(

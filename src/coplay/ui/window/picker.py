@@ -1,7 +1,6 @@
 """The first screen: choose a kitchen, a partner and a speed."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from pygame import FRect
 
@@ -9,6 +8,7 @@ from coplay.human_input.keyboard.hotkeys import spoken
 from coplay.ui.art.atlas import HATS, Drawing, drawings
 from coplay.ui.art.chefs import chef
 from coplay.ui.art.pen import INK
+from coplay.ui.scene.choice import Choice
 from coplay.ui.scene.scene import Scene, Scenes, stage, still
 from coplay.ui.window.canvas import GOLD, MUTED, NIGHT, PANEL, RAISED, TEXT, Canvas
 from coplay.ui.window.display import Screen
@@ -18,12 +18,6 @@ from coplay.worlds.world import World
 
 _COLUMNS = 5
 _SHOWN = 15
-
-
-class Choice(NamedTuple):
-    label: str
-    about: str
-    robot: bool = False
 
 
 class Picker(Screen):

@@ -5,9 +5,7 @@ from typing import Any
 
 from coplay.files.shipped import shipped
 from coplay.games.setup import Setup, prepare
-from coplay.games.window_keys import keyboards_for
-from coplay.ui.window.display import Window
-from coplay.ui.window.picker import Choice, Picker
+from coplay.ui.scene.choice import Choice
 from coplay.worlds.load import load_world
 from coplay.worlds.world import World
 
@@ -45,40 +43,37 @@ def beside_a_person(world: World, partner: str = "dual") -> list[str]:
 
 
 class GameMenu:
-    """`settings` and `slow_mind` hold for every game. Given `seats` or a `tick` replace that choice."""
+    """The kitchens, partners and speeds on offer, in the window or in a browser.
+
+    Args:
+        seats: If given, they take the place of the choice of a partner.
+        settings: They hold for every game. A `tick` takes the place of the choice of a speed.
+        slow_mind: Options for each seat that has a slow mind.
+
+    Raises:
+        BadInput: There is a mistake in any of them.
+    """
 
     def __init__(
         self, seats: Sequence[str], settings: Mapping[str, Any], slow_mind: Mapping[str, Any]
     ) -> None:
         names = [*FIRST_KITCHENS, *(name for name in shipped("worlds") if name not in FIRST_KITCHENS)]
-        self._worlds = [load_world(name) for name in names]
-        self._seats, self._settings, self._slow_mind = seats, settings, slow_mind
-        partners = (
-            [Choice("As given", "  ".join(f"--seat {seat}" for seat in seats), True)]
-            if seats
-            else PARTNERS.values()
-        )
+        worlds = [load_world(name) for name in names]
+        self.seats, self._settings, self._slow_mind = seats, settings, slow_mind
+        given = Choice("As given", "  ".join(f"--seat {seat}" for seat in seats), True)
+        self.partners = [given] if seats else list(PARTNERS.values())
         tick = settings.get("tick")
-        speeds = [Choice("As given", f"--tick {tick}")] if tick else list(SPEEDS.values())
-        # A mistake in the options is refused before a window opens.
-        roomiest = max(self._worlds, key=lambda world: world.chefs)
-        taken = (
-            prepare(roomiest, seats or beside_a_person(roomiest), settings, slow_mind).world.chefs
-            if seats
-            else 1
-        )
-        self._worlds = [world for world in self._worlds if world.chefs >= taken]
-        self.picker = Picker(self._worlds, list(partners), speeds, len(speeds) // 2)
-        keyboards_for(self._chosen())
+        self.speeds = [Choice("As given", f"--tick {tick}")] if tick else list(SPEEDS.values())
+        self.usual_speed = len(self.speeds) // 2
+        roomiest = max(worlds, key=lambda world: world.chefs)
+        taken = prepare(roomiest, seats, settings, slow_mind).world.chefs if seats else 1
+        self.worlds = [world for world in worlds if world.chefs >= taken]
+        self.first = self.setup(0, 0, self.usual_speed)
+        """The game that the picker begins on."""
 
-    async def choose(self, window: Window) -> Setup | None:
-        """Show the picker. None if the person quits."""
-        self.picker.done = self.picker.started = False
-        await window.show(self.picker)
-        return self._chosen() if self.picker.started else None
-
-    def _chosen(self) -> Setup:
-        world = self._worlds[self.picker.kitchen]
-        seats = self._seats or beside_a_person(world, list(PARTNERS)[self.picker.partner])
-        tick = self._settings.get("tick") or f"{round(world.tick_ms * list(SPEEDS)[self.picker.speed])}ms"
+    def setup(self, kitchen: int, partner: int, speed: int) -> Setup:
+        """The game of these indexes into `worlds`, `partners` and `speeds`."""
+        world = self.worlds[kitchen]
+        seats = self.seats or beside_a_person(world, list(PARTNERS)[partner])
+        tick = self._settings.get("tick") or f"{round(world.tick_ms * list(SPEEDS)[speed])}ms"
         return prepare(world, seats, {**self._settings, "tick": tick}, self._slow_mind)
