@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from coplay.worlds.places import cells_of
 from coplay.worlds.state import BURNT, Event, Mix
 from coplay.worlds.tasks import Task, covers
 from coplay.worlds.world import World
@@ -39,6 +40,8 @@ def task_of(event: Event, world: World) -> Task | None:
 
 def finishes(event: Event, pattern: Task, world: World) -> bool:
     """Whether the event is the last step of a task that the pattern names. `make` ends at the window."""
+    if pattern.place and pattern.verb != "plate" and event.pos not in cells_of(pattern.place, world):
+        return False
     if event.kind == "plated" and event.into and event.into.mix in world.dish_of:
         done: Task | None = Task("plate", world.dish_of[event.into.mix])
     elif event.kind in ("made", "started", "served", "binned") or (

@@ -1,0 +1,143 @@
+"""Tasks, items and places in plain English, with the kitchen's own words."""
+
+import re
+
+from coplay.worlds.places import split_place
+from coplay.worlds.state import EXTINGUISHER
+from coplay.worlds.tasks import Task
+from coplay.worlds.world import World
+
+_METHODS = {
+    "baked": "bake",
+    "boiled": "boil",
+    "brewed": "brew",
+    "chopped": "chop",
+    "cooked": "cook",
+    "cut": "cut",
+    "diced": "dice",
+    "fried": "fry",
+    "grated": "grate",
+    "grilled": "grill",
+    "mashed": "mash",
+    "minced": "mince",
+    "peeled": "peel",
+    "poached": "poach",
+    "roast": "roast",
+    "roasted": "roast",
+    "rolled": "roll",
+    "seared": "sear",
+    "shredded": "shred",
+    "sliced": "slice",
+    "smoked": "smoke",
+    "steamed": "steam",
+    "toasted": "toast",
+}
+"""The verb behind the first word of a made food's name."""
+_COUNTED = re.compile(
+    r"\b(apple|bagel|banana|bun|burger|burrito|cake|carrot|cookie|cucumber|dumpling|egg|lemon|mushroom|onion"
+    r"|omelette|pancake|patty|pepper|pie|pizza|plate|potato|roll|salad|sandwich|sausage|soup|steak|taco|tomato"
+    r"|tortilla|waffle|wrap)$"
+)
+"""Foods of which one says "a". "Some" is never far wrong for the rest."""
+_NUMBERS = ("two", "three", "four", "five", "six", "seven", "eight")
+_WHOLE_KINDS = {
+    "prep": "do the chopping",
+    "cook": "do the cooking",
+    "plate": "do the plating",
+    "serve": "do the serving",
+    "make": "work on the orders",
+    "douse": "put out the fire",
+    "tidy": "clear up",
+    "rescue": "save the food before it burns",
+    "wait": "wait a moment",
+}
+
+
+def words(task: Task, world: World | None = None, count: int = 1, *, to: str = "you") -> str:
+    """A task as it follows "I'll" or "Could you": "fry some beef", "stay off the left pot".
+
+    Args:
+        task: Any task.
+        world: The kitchen, if it is known. It tells a dish from a food.
+        count: How many of the thing.
+        to: Whom an errand is for: "you" when taking it on, and "me" when asking for it.
+    """
+    verb, thing, place = task
+    where = place and place_words(place)
+    some = item_words(thing, world, count) if thing else ""
+    on = where and f" on {where}"
+    match verb:
+        case "pass" if not where:
+            return f"pass {to} {some}" if thing else f"pass it to {to}"
+        case "pass":
+            return f"put {some or 'it'}{on}"
+        case "drop":
+            return f"put it down{on}"
+        case "leave":
+            return f"leave {'the ' + name_words(thing) if thing else 'that one'}{on} alone"
+        case "move":
+            return f"step away from {where}" if where else f"get out of {'my' if to == 'me' else 'your'} way"
+        case "go":
+            return f"go to {where}"
+        case "avoid":
+            return f"stay off {where}"
+        case "stock":
+            return f"get {some} ready{on}"
+        case "hurry":
+            return f"do the {name_words(thing)} first"
+        case "rescue" if where:
+            return f"see to {where}"
+        case "prep" | "cook" if where and not thing:
+            return f"use {where}"
+        case "prep" | "cook" if thing:
+            method, _, food = thing.partition("_")
+            if method in _METHODS and food:
+                said = f"{_METHODS[method]} {item_words(food, world, count)}"
+            else:
+                said = f"{'prepare' if verb == 'prep' else 'cook'} {some}"
+            return said + (on if verb == "prep" else where and f" in {where}")
+    return (f"{verb} {some}" if thing else _WHOLE_KINDS[verb]) + (where and f" at {where}")
+
+
+def ing_words(task: Task, world: World | None = None, count: int = 1, *, to: str = "you") -> str:
+    """A task as it follows "I'm" or "no": "frying some beef", "plating". It takes what `words` takes."""
+    verb, _, rest = words(task, world, count, to=to).partition(" ")
+    if verb == "do" and not task.thing:
+        return rest.removeprefix("the ")
+    if verb in ("chop", "cut", "get", "put", "shred", "step"):
+        verb += verb[-1]
+    return f"{verb if verb == 'see' else verb.removesuffix('e')}ing {rest}"
+
+
+def name_words(thing: str) -> str:
+    """An item's bare name: "fried beef", "plate with bread"."""
+    name, *parts = thing.replace("_", " ").split("+")
+    return f"{name} with {' and '.join(parts)}" if parts else name
+
+
+def item_words(thing: str, world: World | None = None, count: int = 1) -> str:
+    """An item with its article or number: "an onion", "some fried beef", "two plates", "the extinguisher"."""
+    name = name_words(thing)
+    if thing == EXTINGUISHER or "+" in thing:
+        return f"the {name}"
+    counted = _COUNTED.search(name) or (world is not None and thing in world.kitchen.dishes)
+    if count <= 1:
+        return (
+            f"{'an' if name[0] in 'aeiou' else 'a'} {name}" if counted and name[-1] != "s" else f"some {name}"
+        )
+    number = _NUMBERS[count - 2] if count - 2 < len(_NUMBERS) else str(count)
+    if not counted or name[-1] == "s":
+        return f"{number} lots of {name}"
+    if name.endswith("y") and name[-2:-1] not in "aeiou":
+        return f"{number} {name[:-1]}ies"
+    return f"{number} {name}{'es' if name.endswith(('ato', 'ch', 'sh', 'x')) else 's'}"
+
+
+def place_words(place: str) -> str:
+    """A place with its article: "the left pot", "the counter by the bread", "that pan"."""
+    station, side, near, pos = split_place(place)
+    if pos is not None:
+        return f"that {name_words(station)}"
+    if side == "shared":
+        return f"the {name_words(station)} between us" + (near and f", by the {name_words(near)}")
+    return " ".join(filter(None, ("the", side, name_words(station), near and f"by the {name_words(near)}")))
