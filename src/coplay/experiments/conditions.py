@@ -14,11 +14,10 @@ from pydantic import BeforeValidator, Field
 
 from coplay.errors import BadInput
 from coplay.files.settings import Settings, fold, suggest
-from coplay.files.shipped import find
 from coplay.games.seats import LINK_DELAYS, resolve_seat
 from coplay.games.setup import TEAM_SETTINGS, WORLD_SETTINGS, Setup, prepare
 from coplay.match.delay import parse_delay
-from coplay.worlds.load import load_world
+from coplay.worlds.load import load_world, world_names
 from coplay.worlds.world import World
 
 MAX_CONDITIONS = 10_000
@@ -116,10 +115,11 @@ def fingerprint(setup: Setup) -> str:
 def _conditions(design: Design, beside: Path) -> list[Condition]:
     factors = _factors(design)
     _check_seat_numbers(design, factors)
-    count = len(design.worlds) * len(design.teams) * math.prod(map(len, factors.values()))
+    names = [name for written in design.worlds for name in world_names(written)]
+    count = len(names) * len(design.teams) * math.prod(map(len, factors.values()))
     if count > MAX_CONDITIONS:
         raise BadInput(f"{count:,} conditions are over the limit of {MAX_CONDITIONS:,}. Vary less at once.")
-    worlds = [load_world(find(name, "worlds", "world", beside)) for name in design.worlds]
+    worlds = [load_world(name, beside) for name in names]
     if len({world.name for world in worlds}) < len(worlds):
         raise BadInput("worlds: two have the same name. Remove or rename one.")
     conditions: list[Condition] = []

@@ -6,21 +6,23 @@ from typing import Any
 from coplay.errors import BadInput
 from coplay.files.literals import parse_literal
 from coplay.files.locations import SettingError, Source, message
-from coplay.files.settings import merged, parse_toml, validate
-from coplay.files.shipped import find
+from coplay.files.settings import merged, parse_toml, suggest, validate
+from coplay.files.shipped import find, is_path
 from coplay.files.text import read_text
 from coplay.worlds.checks import checked_kitchen, checked_menu
+from coplay.worlds.generated.options import is_generated, parse_generated
 from coplay.worlds.kitchen import Menu
 from coplay.worlds.world import World
 
 _MOST_MENUS = 8
 
 
-def load_world(source: str | Path) -> World:
+def load_world(source: str | Path, beside: Path = Path()) -> World:
     """Load a kitchen.
 
     Args:
-        source: A shipped name, a kitchen file or an Overcooked-AI `.layout` file.
+        source: A shipped name, a kitchen file, an Overcooked-AI `.layout` file or `generated:SEED`.
+        beside: The folder from which a relative path is taken.
 
     Returns:
         The world.
@@ -28,7 +30,9 @@ def load_world(source: str | Path) -> World:
     Raises:
         BadInput: The name is unknown or the file is wrong. The message gives the place and a fix.
     """
-    path = find(source, "worlds", "world")
+    if is_generated(source):
+        return _generated(str(source), beside)
+    path = find(source, "worlds", "world", beside)
     if path.suffix.lower() == ".layout":
         return _load_layout(path)
     table, files = _with_menus(path)
@@ -37,6 +41,24 @@ def load_world(source: str | Path) -> World:
     if "stations" not in table:
         raise BadInput(f'{path}: the kitchen has no menu. Add one, as in menu = "classic".')
     return build_world({"name": path.stem, **table}, files)
+
+
+def world_names(name: str) -> list[str]:
+    """Spell out a name that may stand for several worlds.
+
+    Args:
+        name: A range such as `generated:0..19`, or anything that `load_world` takes.
+
+    Returns:
+        The name of each world.
+
+    Raises:
+        BadInput: The range or its options are wrong.
+    """
+    if not is_generated(name):
+        return [name]
+    seeds, options = parse_generated(name)
+    return [options.name(seed) for seed in seeds]
 
 
 def load_menu(path: Path) -> Menu:
@@ -68,6 +90,18 @@ def build_world(table: object, where: object) -> World:
         BadInput: The table is wrong.
     """
     return World(checked_kitchen(table, where))
+
+
+def _generated(name: str, beside: Path) -> World:
+    from coplay.worlds.generated.generator import MENUS, generate
+
+    seeds, options = parse_generated(name)
+    if len(seeds) > 1:
+        raise BadInput(f"{name}: a range is for a sweep's worlds. Name one kitchen: {options.name(seeds[0])}.")
+    if not is_path(options.menu) and options.menu not in MENUS:
+        raise BadInput(f"{name}: there is no menu named {options.menu!r}. {suggest(options.menu, MENUS)}")
+    menu = load_menu(MENUS.get(options.menu) or beside / options.menu)
+    return build_world(generate(seeds[0], options, menu), name)
 
 
 def _with_menus(path: Path) -> tuple[dict[str, Any], Source]:
