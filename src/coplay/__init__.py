@@ -3,7 +3,7 @@
 import importlib
 from typing import TYPE_CHECKING, Any
 
-from coplay.errors import BadInput, Failure
+from coplay.errors import BadInput, Failure, Notice
 from coplay.version import VERSION as __version__
 
 if TYPE_CHECKING:
@@ -28,6 +28,7 @@ __all__ = [
     "Failure",
     "Intent",
     "Message",
+    "Notice",
     "Plan",
     "Planner",
     "Player",

@@ -1,4 +1,4 @@
-"""The two ways in which coplay stops with a message instead of a traceback."""
+"""The two ways in which coplay stops with a message instead of a traceback, and the one in which it warns."""
 
 
 class BadInput(ValueError):
@@ -7,3 +7,7 @@ class BadInput(ValueError):
 
 class Failure(RuntimeError):
     """The input was fine but the work could not be done, such as a model out of reach. Exit 1."""
+
+
+class Notice(UserWarning):
+    """The work goes on, but perhaps not as the user expects. A command prints each one once, as a line."""

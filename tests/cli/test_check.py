@@ -36,7 +36,7 @@ def test_every_shipped_file_passes(capsys):
         for folder in ("worlds", "agents", "human_input", "experiments")
         for path in (ROOT / folder).rglob("*.*")
     ]
-    status, out, err = run(capsys, "check", *files)
+    status, out, err = run(capsys, "check", "--no-play", *files)
     assert (status, err) == (0, "")
     assert all(f"{path}: " in out for path in files)
 
@@ -49,6 +49,24 @@ def test_a_kitchen_is_told_who_can_make_what(capsys):
     assert "beef_burger     cannot be made: bread, fried_beef and a plate cannot be brought" in out
     assert "onion_soup  needs a handover" in out
     assert "full_burger     can be made alone by seat 1 or 2" in out
+
+
+def test_a_kitchen_is_told_what_fast_scores_alone_and_in_a_pair(capsys):
+    pair = coplay.run("forced_coordination", ["fast", "fast"]).score
+    shutil.rmtree("recordings")
+    _, out, err = run(capsys, "check", "forced_coordination")
+    assert f"`fast` scores 0 alone, {pair} in a pair\n" in out
+    assert (pair > 0, err, list(Path().iterdir())) == (True, "", [])
+
+
+def test_chefs_who_can_serve_nothing_are_warned_once_before_they_play(capsys):
+    alone = ("--seat", "fast", "--ticks", 5)
+    status, _, err = run(capsys, "run", "forced_coordination", *alone, "--games", 2)
+    assert (status, err.count("\n")) == (0, 1)
+    assert err.startswith("coplay: In forced_coordination, one chef can serve no dish")
+    assert run(capsys, "run", "cramped_room", *alone)[2] == ""
+    with pytest.warns(coplay.Notice, match="Seat 2 chefs"):
+        coplay.run("generated:0,chefs=4,handover=all", ["fast"], ticks=1)
 
 
 @pytest.mark.parametrize("way", saved_as)

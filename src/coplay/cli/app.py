@@ -3,11 +3,12 @@
 import importlib
 import io
 import sys
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import TYPE_CHECKING, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
-from coplay.errors import BadInput, Failure
+from coplay.errors import BadInput, Failure, Notice
 
 if TYPE_CHECKING:
     import typer
@@ -43,7 +44,25 @@ def main(arguments: list[str] | None = None) -> None:
     with _reporting():
         app = build_app(sys.argv[1:] if arguments is None else arguments)
     # Given None, typer reads them itself, and expands the wildcards that Windows' shells leave.
-    app(arguments, prog_name="coplay")
+    with _printing_notices():
+        app(arguments, prog_name="coplay")
+
+
+@contextmanager
+def _printing_notices() -> Iterator[None]:
+    printed = set()
+    show_other = warnings.showwarning
+
+    def show(message: Warning | str, category: type[Warning], *place: Any, **more: Any) -> None:
+        if not issubclass(category, Notice):
+            show_other(message, category, *place, **more)
+        elif str(message) not in printed:
+            printed.add(str(message))
+            print(f"coplay: {message}", file=sys.stderr)
+
+    with warnings.catch_warnings(action="always", category=Notice):
+        warnings.showwarning = show
+        yield
 
 
 @contextmanager

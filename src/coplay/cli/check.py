@@ -14,14 +14,17 @@ def command(
             metavar="FILE...", help="Files of any kind, a sweep's or a study's folder, or shipped names."
         ),
     ],
+    play: Annotated[bool, typer.Option(help="Play trial games in a kitchen, to say how hard it is.")] = True,
 ) -> None:
-    """Check files, and say of a kitchen which dishes can be made and by whom."""
+    """Check files, and say of a kitchen which dishes can be made, by whom, and what `fast` scores."""
     from coplay.cli.file_kinds import describe
+    from coplay.worlds.load import world_names
 
     problems: list[Exception] = []
-    for name in files:
+    for written in files:
         try:
-            print(f"{name}: {describe(name)}", flush=True)
+            for name in world_names(written):
+                print(f"{name}: {describe(name, play)}", flush=True)
         except (BadInput, Failure) as problem:
             problems.append(problem)
     if problems:

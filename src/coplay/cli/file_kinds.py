@@ -8,6 +8,7 @@ from pathlib import Path
 
 from coplay.agents.planners.llm.prompt import read_prompt
 from coplay.agents.profile import load_profile
+from coplay.cli.kitchen_summary import summarize
 from coplay.errors import BadInput
 from coplay.files.settings import fold, read_toml, suggest, validate
 from coplay.files.shipped import is_path, shipped
@@ -18,10 +19,10 @@ from coplay.importing.rebuild import rebuild
 from coplay.importing.recordings import read_trials
 from coplay.match.delay import parse_delay
 from coplay.match.recording import open_recording
-from coplay.worlds.feasibility import Feasibility, Verdict
+from coplay.worlds.generated.options import is_generated
 from coplay.worlds.kitchen import Kitchen
 from coplay.worlds.load import load_menu, load_world
-from coplay.worlds.numbering import seat_number
+from coplay.worlds.world import World
 
 _FOLDERS = (
     "worlds",
@@ -46,8 +47,24 @@ _SETTINGS = {
 }
 
 
-def describe(name: str) -> str:
-    """What a sound file is. Raises BadInput, or Failure for a recording that does not verify."""
+def describe(name: str, play: bool) -> str:
+    """Say what a sound file is.
+
+    Args:
+        name: A path, a shipped name or a generated kitchen.
+        play: Whether to play trial games in a kitchen.
+
+    Raises:
+        BadInput: The file is wrong.
+        Failure: It is a recording that does not verify.
+    """
+    found = _read(name)
+    return summarize(found, play) if isinstance(found, World) else found
+
+
+def _read(name: str) -> str | World:
+    if is_generated(name):
+        return load_world(name)
     path = _path(name)
     if path.is_dir():
         return _folder(path)
@@ -65,12 +82,12 @@ def _path(name: str) -> Path:
     return known.get(fold(name), Path(name))
 
 
-def _reader(path: Path) -> Callable[[Path], str]:
+def _reader(path: Path) -> Callable[[Path], str | World]:
     suffixes = [suffix.lower() for suffix in path.suffixes]
     if not (first := next(read_lines(path), (0, ""))[1].strip()):
         raise BadInput(f"{path}: the file is empty. Was it saved?")
     if suffixes[-1:] == [".layout"]:
-        return _kitchen
+        return load_world
     if suffixes[-1:] == [".toml"]:
         return _settings
     if suffixes[-1:] == [".md"] or first.startswith("$"):
@@ -108,7 +125,7 @@ def _folder(path: Path) -> str:
     return f"the folder of the sweep {folder.manifest.name}, with {sum(played)} of {len(played)} games played"
 
 
-def _settings(path: Path) -> str:
+def _settings(path: Path) -> str | World:
     table = read_toml(path)
     if "kind" in table:
         if (kind := str(fold(table["kind"]))) not in _SETTINGS:
@@ -121,7 +138,7 @@ def _settings(path: Path) -> str:
         return f"{noun}, with no mistake found"
     keys = table.keys() - {"about"}
     if keys & {"grid", "name", "chefs", "start"}:
-        return _kitchen(path)
+        return load_world(path)
     if keys & (Kitchen.model_fields.keys() | {"menu"}):
         return f"a menu of {_count(len(load_menu(path).dishes), 'dish', 'dishes')}"
     if keys & Phrases.model_fields.keys():
@@ -133,25 +150,6 @@ def _settings(path: Path) -> str:
 def _profile(path: Path) -> None:
     """A profile may leave its model to --model, so one is named for it."""
     load_profile(path, {}, {"model": "openai/any"}, path.parent)
-
-
-def _kitchen(path: Path) -> str:
-    world = load_world(path)
-    verdicts = Feasibility(world.kitchen).verdicts()
-    width = max(map(len, verdicts))
-    chefs = _count(world.chefs, "chef", "chefs")
-    lines = [f"a kitchen of {world.width} x {world.height} cells for {chefs}"]
-    lines += [f"  {dish:{width}}  {_worded(verdict)}" for dish, verdict in verdicts.items()]
-    return "\n".join(lines)
-
-
-def _worded(verdict: Verdict) -> str:
-    if verdict.lack:
-        return f"cannot be made: {verdict.lack}."
-    if not verdict.alone:
-        return "needs a handover"
-    *others, last = (str(seat_number(chef)) for chef in verdict.alone)
-    return f"can be made alone by seat {', '.join(others) + ' or ' if others else ''}{last}"
 
 
 def _recording(path: Path) -> str:

@@ -41,6 +41,8 @@ def command(
         folder, kind = _GROUPS[group]
         tables = {name: read_toml(path) for name, path in shipped(folder).items()}
         abouts = {name: table.get("about", "") for name, table in tables.items() if table.get("kind") == kind}
+        if group == "worlds":
+            abouts["generated:SEED"] = "A new kitchen for each seed. Options: menu, size, chefs, handover"
         console.print(group.capitalize(), style="bold")
         if console.is_terminal:
             grid = Table.grid(Column(style="cyan", min_width=22, no_wrap=True), Column(), padding=(0, 1))

@@ -8,7 +8,8 @@ from typer import Argument, Exit, Option
 from coplay.errors import BadInput
 from coplay.version import VERSION
 
-WorldName = Annotated[str, Argument(metavar="WORLD", help="A shipped name, a TOML file or a .layout file.")]
+WORLD_HELP = "A shipped name, a TOML file, a .layout file or generated:SEED."
+WorldName = Annotated[str, Argument(metavar="WORLD", help=WORLD_HELP)]
 Recordings = Annotated[list[Path], Argument(metavar="FILE...", help="Recordings, or folders of them.")]
 Seats = Annotated[
     list[str] | None,

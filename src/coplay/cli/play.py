@@ -15,9 +15,7 @@ if TYPE_CHECKING:
 def command(
     world: Annotated[
         str | None,
-        typer.Argument(
-            metavar="[WORLD]", help="A shipped name, a TOML file or a .layout file.", show_default="a picker"
-        ),
+        typer.Argument(metavar="[WORLD]", help=options.WORLD_HELP, show_default="a picker"),
     ] = None,
     seat: options.Seats = None,
     seed: options.Seed = 0,

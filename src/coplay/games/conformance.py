@@ -1,10 +1,11 @@
 """A check that the author of a plug-in can run, before an experiment finds the fault."""
 
 import tempfile
+import warnings
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from coplay.errors import Failure
+from coplay.errors import Failure, Notice
 from coplay.files.shipped import shipped
 from coplay.games.run import run
 from coplay.worlds.load import load_world
@@ -24,7 +25,8 @@ def check_player(seat: str, worlds: Sequence[str | Path | World] = (), ticks: in
     Returns:
         A sentence for each fault found. Empty if there is none.
     """
-    with tempfile.TemporaryDirectory() as out:
+    # It plays alone even where one chef can serve nothing.
+    with tempfile.TemporaryDirectory() as out, warnings.catch_warnings(action="ignore", category=Notice):
         loaded = [
             each if isinstance(each, World) else load_world(each) for each in worlds or shipped("worlds")
         ]

@@ -3,12 +3,14 @@
 import re
 import secrets
 import time
+import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
 from typing import Any
 
-from coplay.errors import BadInput
+from coplay.errors import BadInput, Notice
 from coplay.files.saving import check_folder
 from coplay.files.settings import fold, suggest, validate
 from coplay.games.seats import SeatLike, SeatSpec, resolve_seat
@@ -16,6 +18,7 @@ from coplay.match.delay import parse_delay
 from coplay.match.game import Game
 from coplay.match.match import Match
 from coplay.teamwork.settings import Teamwork
+from coplay.worlds.feasibility import Feasibility
 from coplay.worlds.load import load_world
 from coplay.worlds.world import World
 
@@ -118,4 +121,20 @@ def prepare(
     teamwork = validate(Teamwork, {key: given[key] for key in TEAM_SETTINGS if key in given}, "settings")
     specs = tuple(resolve_seat(seat, slow_mind, beside) for seat in seats)
     match = Setup(loaded, specs, teamwork).match(seed=0)
+    if match.world.chefs < len(loaded.kitchen.starts()):
+        _warn_if_hopeless(match.world)
     return Setup(match.world, specs, teamwork)
+
+
+def _warn_if_hopeless(world: World) -> None:
+    """A kitchen is only known to be playable with all its start cells filled."""
+    feasibility = Feasibility(world.kitchen)
+    if feasibility.why_nothing_is_served(world.chefs):
+        needed = next(n for n in count(world.chefs) if not feasibility.why_nothing_is_served(n))
+        chefs = "one chef" if world.chefs == 1 else f"{world.chefs} chefs"
+        warnings.warn(
+            f"In {world.name}, {chefs} can serve no dish, as some stations are in another room. "
+            f"Seat {needed} chefs.",
+            Notice,
+            stacklevel=4,
+        )

@@ -150,8 +150,5 @@ def _check_batch(kitchen: Kitchen, placed: Placed, cooker: str, *keys: str | int
 
 def _check_servable(kitchen: Kitchen) -> None:
     """Judged with every start cell filled, so that a game with fewer chefs is never refused."""
-    lacks = Feasibility(kitchen).lacks()
-    ordered = [dish for source in kitchen.orders.values() for dish in source.dishes or kitchen.dishes]
-    wanted = ordered or list(kitchen.dishes)
-    if all(lacks[dish] for dish in wanted):
-        raise SettingError(f"nothing can be served here. For {wanted[0]}, {lacks[wanted[0]]}", "grid")
+    if reason := Feasibility(kitchen).why_nothing_is_served():
+        raise SettingError(f"nothing can be served here. {reason}", "grid")

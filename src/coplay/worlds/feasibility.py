@@ -66,6 +66,20 @@ class Feasibility:
             for dish, lack in self.lacks().items()
         }
 
+    def why_nothing_is_served(self, chefs: int | None = None) -> str | None:
+        """Say why no ordered dish can be served.
+
+        Args:
+            chefs: How many of the start cells are used. By default, all.
+
+        Returns:
+            The reason for the first such dish, or None if one of them can be served.
+        """
+        kitchen, lacks = self._kitchen, self.lacks(self._homes[:chefs])
+        ordered = [dish for source in kitchen.orders.values() for dish in source.dishes or kitchen.dishes]
+        wanted = ordered or list(kitchen.dishes)
+        return f"For {wanted[0]}, {lacks[wanted[0]]}" if all(lacks[dish] for dish in wanted) else None
+
     def lacks(self, rooms: Iterable[int] | None = None) -> dict[str, str | None]:
         """Say what keeps each dish from being served.
 

@@ -97,7 +97,9 @@ def _generated(name: str, beside: Path) -> World:
 
     seeds, options = parse_generated(name)
     if len(seeds) > 1:
-        raise BadInput(f"{name}: a range is for a sweep's worlds. Name one kitchen: {options.name(seeds[0])}.")
+        raise BadInput(
+            f"{name}: a range is for a sweep's worlds. Name one kitchen: {options.name(seeds[0])}."
+        )
     if not is_path(options.menu) and options.menu not in MENUS:
         raise BadInput(f"{name}: there is no menu named {options.menu!r}. {suggest(options.menu, MENUS)}")
     menu = load_menu(MENUS.get(options.menu) or beside / options.menu)

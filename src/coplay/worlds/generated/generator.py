@@ -75,7 +75,7 @@ class _Stations:
         self.shelves = [spec.symbol for spec in self._specs.values() if spec.item == EXTINGUISHER][:1]
 
     def _steps(self, food: str) -> list[tuple[str, int]]:
-        """The stations that one chef visits in turn to make a food, with the ticks to work or wait at each."""
+        """The stations that one chef visits in turn to make a food, with the ticks of work or waiting."""
         if (recipe := self.menu.recipes.get(food)) is None:
             return [(self._find("dispenser", food, f"dispenser of {food}"), 0)]
         station = self._specs[recipe.station].symbol
