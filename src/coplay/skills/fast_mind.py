@@ -1,29 +1,31 @@
 """One chef's fast mind: it watches its partners, chooses a job and walks to it."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 
-from coplay.files.frozen import FrozenDict
+from coplay.skills.advice import advice_for, lacks_of
+from coplay.skills.assigning import Assigner
+from coplay.skills.errands.running import CARRIED_OUT, ErrandRun, ErrandState, Progress
+from coplay.skills.errands.steps import spoken
 from coplay.skills.jobs import TIDY, Job, Stop, load_of
 from coplay.skills.navigation.floor import floor_of
+from coplay.skills.navigation.making_way import way_to
 from coplay.skills.navigation.paths import next_actions
 from coplay.skills.navigation.walking import StandOff, may_follow_on, walker_of
 from coplay.skills.partners.inference import Guess
 from coplay.skills.partners.tracking import Partners
-from coplay.skills.scheduling.agenda import Agenda
-from coplay.skills.scheduling.bids import ChefState
 from coplay.skills.scheduling.reach import reach_of
-from coplay.skills.scheduling.situation import Situation, jobs_in, schedule_of, situation_of
-from coplay.skills.steering import Steering
+from coplay.skills.scheduling.situation import schedule_of, work_in
+from coplay.skills.steering import UNSTEERED, Errand, Steering
 from coplay.skills.weights import WEIGHTS
+from coplay.worlds.places import cells_of
 from coplay.worlds.rng import derive
-from coplay.worlds.state import Action, Event, State
-from coplay.worlds.tasks import Task, covers
+from coplay.worlds.state import Action, Event, Item, Pos, State
+from coplay.worlds.tasks import ERRANDS, Task
 from coplay.worlds.world import World
 
-__all__ = ["FastMind", "Guess", "Job"]
+__all__ = ["UNSTEERED", "ErrandState", "FastMind", "Guess", "Job"]
 
-UNSTEERED = Steering()
+_IDLE = Progress()
 
 
 class FastMind:
@@ -40,43 +42,29 @@ class FastMind:
     """
 
     def __init__(self, world: World, chef: int, seed: int, infer: bool = True) -> None:
-        self.world, self.chef, self._infer = world, chef, infer
-        self._floor = self._open_floor = floor_of(world, ())
-        """The whole floor, and the one on which the jobs were assigned."""
+        self.world, self.chef = world, chef
+        self._floor = floor_of(world, ())
         self._partners = Partners(world, chef, infer)
-        self._agenda = Agenda(chef)
+        self._assigner = Assigner(world, chef, self._partners, infer)
         self._stand_off = StandOff(derive(seed, "stand-off", chef))
         self._steering = UNSTEERED
-        self._doubts: list[object] = []
-        self._rivals = False
+        self._errand: ErrandRun | None = None
+        self._progress = _IDLE
+        self._job: Job | None = None
+        self._barred: frozenset[Pos] = frozenset()
         self._rests_until = 0
 
     def watch(self, state: State, events: Sequence[Event] = ()) -> None:
         """Take in what happened. Call it every tick, with the events that led to the state."""
-        self._partners.watch(state, events, self._agenda.jobs)
+        self._partners.watch(state, events, self._assigner.agenda.jobs)
         bumped = False
         for event in events:
             if event.chef == self.chef and not (bumped := event.kind == "blocked"):
-                self._agenda.note_use(state.tick, event)
+                self._assigner.note_use(state.tick, event)
         self._stand_off.bumps = self._stand_off.bumps + 1 if bumped else 0
-
-    @property
-    def guesses(self) -> tuple[Guess, ...]:
-        """The best guess at each partner's next station."""
-        return tuple(filter(None, map(self._partners.guess, self._partners.records)))
-
-    def why_not(self, state: State, task: Task) -> str | None:
-        """Say why this chef can never take part in a task.
-
-        Args:
-            state: Any state of the game. Only the rooms in which the chefs stand matter.
-            task: The task, or a pattern of tasks.
-
-        Returns:
-            The reason in plain words, or None if the chef can take part.
-        """
-        cells = [body.pos for body in state.chefs]
-        return reach_of(self._floor, cells).why_not(self._floor.room[cells[self.chef]], task)
+        if self._errand:
+            self._errand.watch(state, events)
+            self._note_pass(state, self._errand)
 
     def choose(self, state: State, steering: Steering = UNSTEERED) -> Job | None:
         """Choose the chef's job. The last one is kept until something bears on it.
@@ -86,25 +74,28 @@ class FastMind:
             steering: What plans, partners and preferences ask for.
 
         Returns:
-            The job, or None if there is nothing useful to do.
+            The job, or None if there is nothing useful to do. A step of an errand has the errand's task.
         """
-        if self._stand_off.hopeless and self._can_leave_load(state):
+        self._steering, self._barred, job = steering, steering.off_limits, None
+        if steering.errand or steering.reserved or self._errand:
+            job = self._asked_job(state, steering)
+            steering = steering._replace(errand=None, reserved=frozenset(), off_limits=self._barred)
+        if job is None and self._stand_off.hopeless and self._can_leave_load(state):
             self._rests_until = state.tick + WEIGHTS.blocked_rest
-        if state.tick < self._rests_until:
-            return self._putting_down(state)
-        doubts = self._doubts_in(state)
-        holds = self._agenda.advance(state, alone=bool(doubts) or steering != UNSTEERED or not self._infer)
-        if not holds or doubts != self._doubts or steering != self._steering:
-            self._steering, self._doubts = steering, doubts
-            self._assign(state)
-            self._doubts = doubts and self._doubts_in(state)
-        return self._agenda.jobs.get(self.chef)
+        if job is None and state.tick < self._rests_until:
+            job = self._putting_down(state)
+        elif job is None:
+            job = self._assigner.job(state, steering)
+        else:
+            self._assigner.agenda.forget()
+        self._job = job
+        return job
 
     def options(self, state: State, steering: Steering = UNSTEERED) -> list[Job]:
         """The useful jobs that the chef could begin now. The first is the one that `choose` gives, if any."""
         chosen = self.choose(state, steering)
         jobs = [chosen] if chosen else []
-        for job in schedule_of(self._situation(state, wary=False)).options(self.chef):
+        for job in schedule_of(self._assigner.situation(state, wary=False)).options(self.chef):
             if all(job[:2] != other[:2] for other in jobs):
                 jobs.append(job.dated(state.tick))
         return jobs
@@ -119,20 +110,125 @@ class FastMind:
         Returns:
             The action for this tick.
         """
-        chef, partners = self.chef, self._partners
+        if job and self._progress.step and job is self._job:
+            return self._progress.step
+        chef, partners, assigner = self.chef, self._partners, self._assigner
         pos, _, holds = me = state.chefs[chef]
-        floor = self._open_floor if pos in self._open_floor.cells else self._floor
+        floor = assigner.floor if pos in assigner.floor.cells and job and job.need else self._floor
         stops: tuple[Stop, ...] = ()
         if job and (not job.stops or job.load == load_of(holds)):
             stops = job.stops or (Stop(job.station),)
-        walkers = partners.near(floor, state, self._agenda.jobs, self._rivals)
+        walkers = partners.near(floor, state, assigner.agenda.jobs, assigner.rivals)
         # Where a doubtful partner will be after the next station is anybody's guess.
-        mine = walkers[chef] = walker_of(floor, state, me, stops[:1] if self._doubts else stops)
+        mine = walkers[chef] = walker_of(floor, state, me, stops[:1] if assigner.doubts else stops)
         partners.expected = next_actions(floor, tuple(sorted(walkers.items())))
         action = partners.expected[chef]
-        if mine.defers and action == Action.STAY and may_follow_on(state, self.chef, stops[0].station):
-            return Action.INTERACT
-        return self._stand_off.amend(floor, state, mine, action) if len(state.chefs) > 1 else action
+        if mine.defers and action == Action.STAY and may_follow_on(state, chef, stops[0].station):
+            action = Action.INTERACT
+        elif len(state.chefs) > 1:
+            action = self._stand_off.amend(floor, state, mine, action)
+        return Action.STAY if action == Action.INTERACT and job and self._must_wait(state, job) else action
+
+    @property
+    def guesses(self) -> tuple[Guess, ...]:
+        """The best guess at each partner's next station."""
+        return tuple(filter(None, map(self._partners.guess, self._partners.records)))
+
+    @property
+    def errand_state(self) -> ErrandState | None:
+        """How the errand of the last steering stands, after `choose`. None if it had none."""
+        return self._errand.state if self._errand else None
+
+    def why_not(self, state: State, task: Task, asker: int | None = None) -> str | None:
+        """Say why this chef cannot do what is asked.
+
+        Args:
+            state: The present.
+            task: A pattern of work, in which the chef need only be able to take some part, or an errand.
+            asker: The index of the chef who asks.
+
+        Returns:
+            The reason in plain words, such as "I cannot reach a board", or None if the chef can.
+        """
+        if task.verb in CARRIED_OUT:
+            return self._run_of(state, Errand(task, asker)).why_not(state, self._errand_barred(state))
+        if task.verb in ERRANDS:
+            return self.why_not(state, Task("make", task.thing)) if task.verb == "hurry" else None
+        cells = [body.pos for body in state.chefs]
+        reach, room = reach_of(self._floor, cells), self._floor.room[cells[self.chef]]
+        if task.place and room not in reach.hops[cells_of(task.place, self.world)]:
+            return f"I cannot reach the {spoken(task.place)}"
+        return reach.why_not(room, task)
+
+    def lacks(self, state: State) -> tuple[str, ...]:
+        """The things that the chef needs now and can neither reach nor make, the most urgent first."""
+        if len({self._floor.room[body.pos] for body in state.chefs}) == 1:
+            return ()
+        return lacks_of(work_in(self._assigner.situation(state, wary=False)), state.chefs[self.chef])
+
+    def advice(self, state: State, chef: int) -> Task | None:
+        """The task by which the chef of this index would help most, or None if there is none."""
+        situation = self._assigner.situation(state, wary=False, ready=(chef,))
+        room = self._floor.room[state.chefs[chef].pos]
+        for thing in self.lacks(state):
+            task = situation.reach.tasks.get(thing, Task("pass", thing))
+            if any(room in self._floor.rooms_at[pos] for pos in situation.reach.origins(thing)):
+                return task
+        return advice_for(situation, chef, self.chef)
+
+    def blocked_by(self, state: State) -> int | None:
+        """The index of the chef who has kept this one from its station for some ticks, if any."""
+        if self._job is None or not self._stand_off.blocked:
+            return None
+        chefs = {body.pos: index for index, body in enumerate(state.chefs)}
+        way = way_to(self._floor, state.chefs[self.chef].pos, self._job.station)
+        return next((chefs[cell] for cell in way if cell in chefs), None)
+
+    def item_in_mind(self, state: State) -> Item | None:
+        """The item that the chef holds, or else the one that it is on its way to."""
+        return state.chefs[self.chef].holds or (self._job and state.items.get(self._job.station))
+
+    def _asked_job(self, state: State, steering: Steering) -> Job | None:
+        """The job of putting down a reserved item, or the errand's next step. It also sets `_barred`."""
+        body, errand, self._progress = state.chefs[self.chef], steering.errand, _IDLE
+        self._barred |= {pos for pos, item in state.items.items() if item.id in steering.reserved}
+        if errand is None:
+            self._errand = None
+        elif self._errand is None or self._errand.errand != errand:
+            self._errand = self._run_of(state, errand)
+            if reason := self._errand.why_not(state, self._errand_barred(state)):
+                self._errand.fail(reason)
+        run = self._errand if self._errand and self._errand.state.status == "under way" else None
+        hands_it = run and run.errand.task.verb in ("pass", "drop", "move")
+        if body.holds and body.holds.id in steering.reserved and not hands_it:
+            return self._putting_down(state)
+        if run is None:
+            return None
+        stop, step, spared = self._progress = run.progress(state, self._errand_barred(state))
+        self._note_pass(state, run)
+        if spared and run.errand.task.verb != "rescue":
+            self._barred |= {spared}
+        if stop is None:
+            return Job(run.errand.task, body.faced) if step else None
+        return Job(run.errand.task, stop.station, load_of(body.holds), (stop,))
+
+    def _run_of(self, state: State, errand: Errand) -> ErrandRun:
+        heading = self._partners.guess(errand.asker) if errand.asker in self._partners.records else None
+        return ErrandRun(self._floor, self.chef, errand, state, heading and heading.station)
+
+    def _errand_barred(self, state: State) -> frozenset[Pos]:
+        return self._barred.union(self._assigner.left_alone.passed(state))
+
+    def _note_pass(self, state: State, run: ErrandRun) -> None:
+        if run.passed:
+            self._assigner.left_alone.note_pass(state.tick, run.passed)
+            run.passed = None
+
+    def _must_wait(self, state: State, job: Job) -> bool:
+        """Whether the job's station is not to be used now, though the chef faces it."""
+        if job.need and job.need.ready > state.tick and self.world.stations[job.station].kind == "window":
+            return True
+        return job.station in self._barred or bool(job.stops and not job.stops[0].work)
 
     def _can_leave_load(self, state: State) -> bool:
         """Whether it has a load that a partner, who is no idler, could take further."""
@@ -141,72 +237,6 @@ class FastMind:
 
     def _putting_down(self, state: State) -> Job | None:
         pos, _, holds = state.chefs[self.chef]
-        free = (counter for counter in self._floor.counters_near[pos] if counter not in state.items)
+        near = self._floor.counters_near[pos]
+        free = (counter for counter in near if counter not in state.items and counter not in self._barred)
         return Job(TIDY, counter, load_of(holds)) if holds and (counter := next(free, None)) else None
-
-    def _doubts_in(self, state: State) -> list[object]:
-        """What matters of the partners who do not keep to the schedule. A change calls for a new schedule."""
-        doubts: list[object] = []
-        for chef, record in self._partners.records.items():
-            if record.doubtful:
-                job, heading = self._agenda.jobs.get(self.chef), self._partners.heading(chef)
-                waiting = job is None or state.chefs[self.chef].faced == job.station
-                clash = job is not None and heading == job.station
-                doubts.append(
-                    (chef, record.idle >= WEIGHTS.absent_ticks, clash, waiting and record.wasted // 6)
-                )
-        return doubts
-
-    def _assign(self, state: State) -> None:
-        steering = self._steering
-        self._rivals = self.world.kitchen.scores == "separate" and steering.selfish >= 0.5
-        situation = self._situation(state, wary=True)
-        jobs = jobs_in(situation)
-        busy = self.chef in jobs and jobs[self.chef].need
-        if len(situation.team) < len(state.chefs) and not (busy and situation.reach.windows):
-            # Nothing can be done, or served, without the missing partners, so make ready for them.
-            situation = self._situation(state, wary=False)
-            jobs = jobs_in(situation)
-        assigned = dict(jobs)
-        job = assigned.pop(self.chef, None)
-        if job and not (
-            steering.forbid and any(covers(rule, job.task, self.world) for rule in steering.forbid)
-        ):
-            assigned[self.chef] = job.dated(state.tick)
-        self._open_floor = situation.floor
-        self._agenda.assign(state, assigned)
-
-    def _situation(self, state: State, wary: bool) -> Situation:
-        """If `wary`, partners who have long been idle are walls, and rivals and idlers are left out."""
-        steering, jobs = self._steering, self._agenda.jobs
-        paces, rest = _split(steering)
-        team, walls = {}, []
-        for chef, body in enumerate(state.chefs):
-            if (record := self._partners.records.get(chef)) is None:
-                job = jobs.get(chef)
-                switch_cost = (
-                    (WEIGHTS.switch_cost_in_doubt if self._doubts else WEIGHTS.switch_cost)
-                    + WEIGHTS.switch_cost_undone * self._agenda.repeats
-                    if job
-                    else 0
-                )
-                team[chef] = ChefState(
-                    body.pos, body.faced, load_of(body.holds), 0, 1, True, job and job.station, switch_cost
-                )
-            elif wary and record.idle >= WEIGHTS.absent_ticks and body.pos != state.chefs[self.chef].pos:
-                walls.append(body.pos)
-            elif not wary or not (record.wasted >= WEIGHTS.lost_ticks or self._rivals):
-                team[chef] = self._partners.chef_state(chef, body, jobs.get(chef), paces.get(chef, 1))
-        floor = floor_of(self.world, tuple(walls))
-        situation = situation_of(floor, self._agenda.without_loops(state), team, steering.heard)
-        if rest == UNSTEERED and self._infer:
-            return situation
-        return Situation(*situation[:5], self.chef, rest, self._infer)
-
-
-@lru_cache(maxsize=64)
-def _split(steering: Steering, /) -> tuple[FrozenDict[int, float], Steering]:
-    """The partners' paces, and the steering without what a situation's team and orders show."""
-    partners = (each._replace(pace=1) for each in steering.partners if each.roles is not None or each.claims)
-    paces = FrozenDict({partner.chef: partner.pace for partner in steering.partners})
-    return paces, steering._replace(heard=(), partners=tuple(partners))

@@ -57,7 +57,7 @@ class Need(NamedTuple):
 class Stop(NamedTuple):
     station: Pos
     work: int = 1
-    """Interactions there."""
+    """Interactions there. With 0, the chef only comes to face the station."""
 
 
 class Job(NamedTuple):
@@ -71,14 +71,16 @@ class Job(NamedTuple):
     stops: tuple[Stop, ...] = ()
     """That station and those after it."""
     need: Need | None = None
-    """What the job is for. None if it only frees the hands."""
+    """What the job is for. None if it only frees the hands, or is a step of an errand."""
+    hands_over: bool = False
+    """Its last stop is a counter from which another chef goes on."""
 
     def dated(self, tick: int) -> "Job":
         """With the need's `ready` as a tick of the game, for a job that was assigned in this tick."""
         need = self.need
-        return Job(*self[:4], Need(*need[:4], need.ready + tick, *need[5:])) if need and need.ready else self
+        return self._replace(need=need._replace(ready=need.ready + tick)) if need and need.ready else self
 
     def after(self, load: Load) -> "Job | None":
         """What is left once the chef has used the station, and so holds `load`."""
         rest = self.stops[1:]
-        return Job(self.task, rest[0].station, load, rest, self.need) if rest else None
+        return Job(self.task, rest[0].station, load, rest, self.need, self.hands_over) if rest else None

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from coplay.worlds.state import Order
+from coplay.worlds.state import Order, Pos
 from coplay.worlds.tasks import Role, Task
 
 
@@ -15,13 +15,24 @@ class Partner(NamedTuple):
     pace: float = 1.0
     """Its speed, where 1 is a chef who never pauses."""
     claims: tuple[Task, ...] = ()
-    """Work that it has said it is doing."""
+    """Work that it has said it is doing. The chef keeps off it, unless food would burn."""
+
+
+class Errand(NamedTuple):
+    """A `pass`, `drop`, `move`, `go`, `rescue` or `stock` task, to be done once."""
+
+    task: Task
+    asker: int | None = None
+    """The index of the chef who asked for it."""
+    number: int = 0
+    """An errand with another number is a new one, even if its task is the same."""
 
 
 class Steering(NamedTuple):
     """What is asked of a fast mind. The default asks nothing.
 
-    The tasks are patterns, as `worlds.tasks.covers` matches them.
+    The tasks are patterns, as `worlds.tasks.covers` matches them. A forbidden task with a place is forbidden
+    only there. A task with a place in `only`, `first` or a liking is done there and at no other such station.
     """
 
     forbid: tuple[Task, ...] = ()
@@ -41,3 +52,14 @@ class Steering(NamedTuple):
     """From 0, the team's score, to 1, the chef's own."""
     leanings: tuple[tuple[Task, float], ...] = ()
     """Ticks added to what a task costs this chef, for each pattern that covers it. Below 0 is a liking."""
+    errand: Errand | None = None
+    """It comes before all other work, until `FastMind.errand_state` says that it has ended."""
+    off_limits: frozenset[Pos] = frozenset()
+    """Stations that the chef must not use."""
+    reserved: frozenset[int] = frozenset()
+    """The ids of items that it must leave alone. If it holds one, it puts it down."""
+    away: frozenset[int] = frozenset()
+    """The indexes of chefs from whom it expects no work."""
+
+
+UNSTEERED = Steering()

@@ -22,6 +22,8 @@ class Weights:
     """The least ticks from food to a served dish, or from an ingredient to a started cooker."""
     shared_crossing: float = 0.5
     """In dividing roles, a way over a hatch counts as this share of the kitchen's width plus height."""
+    booking_ticks: int = 15
+    """A dish for an order that is not open yet sets out for the window so many ticks before it opens."""
     horizon: int = 300
     """With deadlines, the end of the game plays no part until it is this near."""
 
@@ -107,6 +109,16 @@ class Weights:
     rivalry: float = 30.0
     """For a partner, work whose points a wholly selfish chef wants for itself."""
 
+    # Errands, and what the chef has passed. Seconds are for what a person waits for.
+    linger_seconds: float = 2.0
+    """How long a chef stays where it has made way, or was sent."""
+    errand_seconds: float = 10.0
+    """An errand fails after so long with no progress."""
+    passed_ticks: int = 300
+    """For so long, the chef does not take back an item that it has passed."""
+    passed_ticks_full: int = 40
+    """The same, for an item on a hatch while all the hatches of its room are full."""
+
     # Keeping to a job.
     review_ticks: int = 12
     """The jobs are assigned again at least this often."""
@@ -152,6 +164,8 @@ class Weights:
     """The ticks without getting nearer after which a random step may break a stand-off."""
     sidestep: float = 0.3
     """The probability in each tick of beginning such steps."""
+    blocked_ticks: int = 6
+    """The ticks without getting nearer after which a chef in the way is named."""
     hopeless_ticks: int = 40
     """The ticks without getting nearer after which there is taken to be no way."""
     deadlock_search: int = 1500

@@ -30,7 +30,7 @@ def walker_of(
             wait = min(due - state.tick, WEIGHTS.longest_wait)
         legs += ((station, wait, work if work < WEIGHTS.longest_wait else WEIGHTS.longest_wait),)
     station, wait, work = legs[0]
-    if is_usable(floor.world.stations[station], load_of(holds), items.get(station)):
+    if not work or is_usable(floor.world.stations[station], load_of(holds), items.get(station)):
         return _walker((pos, faced, legs, pause, stubborn, False))
     return Walker(pos, faced, ((station, wait + 1, work),), pause, stubborn, True)
 
@@ -56,6 +56,11 @@ class StandOff:
         self._cell: Pos | None = None
         self._still = 0
         self._steps = 0
+
+    @property
+    def blocked(self) -> bool:
+        """Whether the chef has got no nearer for some ticks."""
+        return self._tries > WEIGHTS.blocked_ticks
 
     @property
     def hopeless(self) -> bool:

@@ -4,7 +4,7 @@ from operator import attrgetter
 
 from coplay.skills.jobs import Job, load_of
 from coplay.skills.weights import WEIGHTS
-from coplay.worlds.state import Event, Item, Pos, State
+from coplay.worlds.state import Item, State
 
 _holds = attrgetter("holds")
 
@@ -16,28 +16,15 @@ class Agenda:
         self._state: State | None = None
         self._held: list[Item | None] = []
         self._assigned_at = 0
-        self.repeats = 0
-        """How often in a row the chef has undone its own use of a counter."""
-        self._last_use: Pos | None = None
-        self._looped: tuple[Pos | None, int] = (None, 0)
 
     def assign(self, state: State, jobs: dict[int, Job]) -> None:
         self.jobs, self._state, self._assigned_at = jobs, state, state.tick
         self._held = list(map(_holds, state.chefs))
 
-    def note_use(self, tick: int, event: Event) -> None:
-        """Take in an interaction of the chef's own."""
-        again = event.kind in ("put", "took") and event.pos == self._last_use
-        self._last_use, self.repeats = event.pos, self.repeats + 1 if again else 0
-        if self.repeats >= WEIGHTS.loop_uses and event.kind == "put":
-            self._looped = (event.pos, tick + WEIGHTS.loop_ticks)
-
-    def without_loops(self, state: State) -> State:
-        """The state, with a nameless item in place of one that the chef keeps taking and putting back."""
-        place, until = self._looped
-        if state.tick < until and place and place in state.items:
-            return state._replace(items=state.items.placing(place, Item(0, "")))
-        return state
+    def forget(self) -> None:
+        """Drop the chef's own job, so that the next call of `advance` asks for a new schedule."""
+        self.jobs.pop(self._chef, None)
+        self._held = []
 
     def advance(self, state: State, alone: bool) -> bool:
         """Move each job past the station just used, and say whether the jobs still hold.

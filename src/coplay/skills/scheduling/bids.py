@@ -63,6 +63,7 @@ class Bidding:
     def __init__(self, open_work: OpenWork) -> None:
         self._reach, self._floor = open_work.reach, open_work.reach.floor
         self._lying, self._items = open_work.lying, open_work.state.items
+        self._dispensers = open_work.dispensers
         self._wanted = {need.load for need in open_work.needs if not need.waits}
         self._dishes = [need.load for need in open_work.needs if need.task.verb == "serve"]
         self.counters = counters_of(
@@ -108,14 +109,14 @@ class Bidding:
 
     def _shelf(self, worker: ChefState, need: Need) -> tuple[Pos, ...]:
         """Where to leave a load, seen from the place where the chef will have it in hand."""
-        sources = (need.source,) if need.source else self._floor.dispensers.get(need.load[0], ())
+        sources = (need.source,) if need.source else self._dispensers.get(need.load[0], ())
         cell = worker.pos if worker.load == need.load else self._floor.closest[worker.pos, sources][1]
         return self.counters.shelves[cell, need.load == (PLATE,)]
 
     def _starts(self, worker: ChefState, need: Need) -> list[tuple[Groups, float, tuple[Pos, ...]]]:
         """The ways to get the load in hand: the stations, the cost beyond their ticks, and the source."""
         floor, load = self._floor, need.load
-        dispensers = floor.dispensers.get(load[0], ()) if len(load) == 1 else ()
+        dispensers = self._dispensers.get(load[0], ()) if len(load) == 1 else ()
         if worker.load == load and not need.source:
             return [((), 0, dispensers)]
         if (drop := self._freeing(worker)) is None:

@@ -3,9 +3,9 @@
 from functools import lru_cache
 from typing import NamedTuple
 
+from coplay.skills.scheduling.bias import Wishes
 from coplay.skills.scheduling.reach import Reach
 from coplay.skills.scheduling.workload import workload_of
-from coplay.skills.steering import Steering
 from coplay.skills.weights import WEIGHTS
 from coplay.worlds.state import BATCH, PLATE, Item, Mix, Order, State
 
@@ -18,6 +18,8 @@ class Goal(NamedTuple):
     """Other dishes have been asked for, and come first."""
     far: bool = False
     """The team will not get to it before food that is put on now has burnt."""
+    opens: int = 0
+    """The ticks until its order can be served."""
 
 
 @lru_cache(maxsize=4096)
@@ -31,7 +33,7 @@ def less(whole: Mix, part: Mix) -> Mix | None:
     return tuple(rest)
 
 
-def goals_of(reach: Reach, state: State, steering: Steering, end: int, strength: float) -> tuple[Goal, ...]:
+def goals_of(reach: Reach, state: State, asked_for: Wishes, end: int, strength: float) -> tuple[Goal, ...]:
     """The dishes to work on, the most pressing first. `strength` is how many chefs' work the team does."""
     things = [*state.items.values(), *(chef.holds for chef in state.chefs if chef.holds)]
     timed = [
@@ -39,11 +41,11 @@ def goals_of(reach: Reach, state: State, steering: Steering, end: int, strength:
     ]
     goals = _by_deadline(reach, strength, timed, things, end)
     if not reach.floor.world.book.sources:
-        goals += map(Goal, _standing(reach, len(state.chefs), things, steering.dishes))
-    asked = [task.thing for task in steering.first if task.verb in ("make", "serve") and task.thing]
+        goals += map(Goal, _standing(reach, len(state.chefs), things, asked_for.dishes))
+    asked = [task.thing for task in asked_for.first if task.verb in ("make", "serve") and task.thing]
     goals += [Goal(dish) for dish in asked if all(goal.dish != dish for goal in goals)]
-    if wishes := [*asked, *steering.dishes]:
-        goals = [Goal(goal.dish, True, goal.dish not in wishes) for goal in goals]
+    if wishes := [*asked, *asked_for.dishes]:
+        goals = [goal._replace(lesser=goal.dish not in wishes) for goal in goals]
         goals.sort(key=lambda goal: wishes.index(goal.dish) if goal.dish in wishes else len(wishes))
     if reach.floor.world.book.sources:
         goals = _with_far_marked(reach, _burning_first(reach, state, goals), strength, things)
@@ -72,7 +74,7 @@ def _burning_first(reach: Reach, state: State, goals: list[Goal]) -> list[Goal]:
 def _with_far_marked(reach: Reach, goals: list[Goal], strength: float, things: list[Item]) -> list[Goal]:
     spare, clock, paced = list(things), 0.0, []
     for goal in goals:
-        paced.append(Goal(goal.dish, True, goal.lesser, clock > reach.keeps[goal.dish] * WEIGHTS.keep_share))
+        paced.append(Goal(*goal[:3], clock > reach.keeps[goal.dish] * WEIGHTS.keep_share, goal.opens))
         clock += _remaining(reach, goal.dish, spare)[0] / strength
     return paced
 
@@ -101,7 +103,7 @@ def _by_deadline(reach: Reach, chefs: float, orders: list[Order], things: list[I
                 late += [] if hopeless else [dropped]
                 break
         else:
-            return [Goal(order.dish) for order in [*queue, *late] or orders[-1:]]
+            return [Goal(order.dish, opens=order.opened) for order in [*queue, *late] or orders[-1:]]
 
 
 def _remaining(reach: Reach, dish: str, spare: list[Item]) -> tuple[float, int]:
@@ -146,6 +148,7 @@ def _standing(reach: Reach, chefs: int, things: list[Item], wished: tuple[str, .
     ranked = _ranked(reach, chefs)
     ranked = (*(dish for dish in wished if dish in ranked), *ranked)
     menu = (*ranked, *reach.parts)
+    plated = [dish for dish in wished if dish in ranked] or menu
     begun = []
     for item in things:
         if item.name == BATCH:
@@ -160,7 +163,7 @@ def _standing(reach: Reach, chefs: int, things: list[Item], wished: tuple[str, .
         elif item.due is not None:
             begun.append((1, item.due, next((dish for dish in menu if item.name in reach.parts[dish]), "")))
         elif item.mix:
-            fits = (dish for dish in menu if less(reach.parts[dish], item.mix) is not None)
+            fits = (dish for dish in plated if less(reach.parts[dish], item.mix) is not None)
             begun.append((0, 0, reach.floor.world.dish_of.get(item.mix) or next(fits, "")))
     again = max(chefs, min(len(reach.floor.world.cookers), 2 * chefs))
     return [dish for *_, dish in sorted(begun) if dish] + list(ranked[:1]) * again

@@ -1,11 +1,11 @@
 """Who does what: the open needs are shared out to the whole team, one job after another."""
 
 from collections import Counter
-from collections.abc import Callable
 from typing import NamedTuple
 
 from coplay.skills.jobs import TIDY, Job, Load, Need, Stop, load_of
 from coplay.skills.navigation.floor import FAR
+from coplay.skills.scheduling.bias import Bias
 from coplay.skills.scheduling.bids import Bid, Bidding, ChefState
 from coplay.skills.scheduling.needs import OpenWork
 from coplay.skills.weights import WEIGHTS
@@ -19,23 +19,23 @@ class Offer(NamedTuple):
     bid: Bid
 
 
-def _job(need: Need | None, worker: ChefState, stations: tuple[Pos, ...], target: int = -1) -> Job:
+def _job(need: Need | None, worker: ChefState, stations: tuple[Pos, ...], target: int | None = None) -> Job:
     stops = tuple([Stop(pos, need.work if need and at == target else 1) for at, pos in enumerate(stations)])
-    return Job(need.task if need else TIDY, stations[0], worker.load, stops, need)
+    return Job(need.task if need else TIDY, stations[0], worker.load, stops, need, target == -1)
 
 
 class Schedule:
     """A list schedule. Each need goes to the chef for whom it is cheapest, the soonest done first."""
 
-    def __init__(
-        self, open_work: OpenWork, team: dict[int, ChefState], bias: Callable[[int, Need], float]
-    ) -> None:
-        """`bias` says what a need costs a chef beyond its ticks. FAR means never."""
+    def __init__(self, open_work: OpenWork, team: dict[int, ChefState], bias: Bias | None) -> None:
         counts = Counter(open_work.needs)
         self._open_work, self._bidding = open_work, Bidding(open_work)
         self._needs, self._left = list(counts), list(counts.values())
         self._first, self._team = team, dict(team)
-        self._biases = {chef: [bias(chef, need) for need in self._needs] for chef in team}
+        self._biases = {
+            chef: [bias.of(chef, worker.load, need) for need in self._needs] if bias else [0] * len(counts)
+            for chef, worker in team.items()
+        }
         self._emptied: dict[Pos, float] = {}
         self._priced: dict[int, dict[object, Bid | None]] = {chef: {} for chef in team}
         """Bids that still hold, by chef and by all of a need but its task and rank."""
@@ -136,7 +136,7 @@ class Schedule:
                 continue
             stocked = len(self._open_work.lying.get(need.load, ()))
             stocked += sum(other.load == need.load for other in self._first.values() if other is not worker)
-            dispensers = floor.dispensers.get(need.load[0], ())
+            dispensers = self._open_work.dispensers.get(need.load[0], ())
             counter = self._bidding.counters.handy(worker.pos, need.targets[0], dispensers)
             if stocked >= self._left[index] or not counter or not dispensers:
                 continue
@@ -173,7 +173,7 @@ class Schedule:
             return None
         wanted = Counter(other.load for other in self._open_work.needs if not other.waits)
         surplus = Counter(loads.values()) - wanted
-        spare = [pos for pos, load in loads.items() if load in surplus]
+        spare = [pos for pos, load in loads.items() if load in surplus and items[pos].name]
         place = self._bidding.counters.drops[worker.pos, worker.load]
         if not spare or place is None or place in exits:
             return None

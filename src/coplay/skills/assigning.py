@@ -1,0 +1,147 @@
+"""Which job one chef is at: the team's schedule as this chef sees it, kept until something bears on it."""
+
+from collections.abc import Sequence
+
+from coplay.skills.jobs import Job, load_of
+from coplay.skills.navigation.floor import floor_of
+from coplay.skills.partners.tracking import Partners
+from coplay.skills.scheduling.agenda import Agenda
+from coplay.skills.scheduling.bias import Bias, bias_of
+from coplay.skills.scheduling.bids import ChefState
+from coplay.skills.scheduling.left_alone import LeftAlone
+from coplay.skills.scheduling.situation import Situation, jobs_in, situation_of
+from coplay.skills.steering import UNSTEERED, Steering
+from coplay.skills.weights import WEIGHTS
+from coplay.worlds.state import Event, State
+from coplay.worlds.world import World
+
+
+class Assigner:
+    """Turns what a chef believes of its partners into a situation, and keeps the jobs that it gives."""
+
+    def __init__(self, world: World, chef: int, partners: Partners, infer: bool) -> None:
+        self._world, self._chef, self._partners, self._infer = world, chef, partners, infer
+        self._whole = self.floor = floor_of(world, ())
+        """The floor on which the jobs were assigned, where idle partners are walls."""
+        self.agenda = Agenda(chef)
+        self.left_alone = LeftAlone(self.floor)
+        self.doubts: list[object] = []
+        """What matters of the partners who do not keep to the schedule."""
+        self.rivals = False
+        """Whether the chef plays for its own score, and so counts on nobody."""
+        self._steering = UNSTEERED
+        self._steered = not infer
+        self._paces: dict[int, float] = {}
+        self._bias: Bias | None = None
+        self._biased = False
+
+    def note_use(self, tick: int, event: Event) -> None:
+        """Take in an interaction of the chef's own."""
+        self.left_alone.note_use(tick, event)
+        if event.kind == "put" and event.item and self.doubts and event.pos in self._whole.hatches:
+            job = self.agenda.jobs.get(self._chef)
+            if job and (
+                job.stops[-1].station == event.pos if job.hands_over else job.need and job.need.targets
+            ):
+                self.left_alone.note_pass(tick, event.item)
+
+    def job(self, state: State, steering: Steering) -> Job | None:
+        """The chef's job in this state. The steering has no errand, and its reserved items are off limits."""
+        doubts = self._doubts_in(state)
+        if changed := steering != self._steering:
+            self._steering, self._biased = steering, False
+            self._steered = steering != UNSTEERED or not self._infer
+        holds = self.agenda.advance(state, alone=self._steered or bool(doubts))
+        if changed or not holds or doubts != self.doubts:
+            self.doubts = doubts
+            self._assign(state)
+            self.doubts = doubts and self._doubts_in(state)
+        return self.agenda.jobs.get(self._chef)
+
+    def situation(self, state: State, wary: bool, ready: Sequence[int] = ()) -> Situation:
+        """The situation under the last steering.
+
+        Args:
+            state: The present.
+            wary: Whether partners who have long been idle are walls, and rivals and idlers are left out.
+            ready: Partners to count on, whatever they have done so far.
+        """
+        if not self._biased:
+            self._take_steering(state)
+        steering, jobs, records = self._steering, self.agenda.jobs, self._partners.records
+        team, walls = {}, []
+        for chef, body in enumerate(state.chefs):
+            if chef == self._chef or chef in ready:
+                job = jobs.get(chef) if chef == self._chef else None
+                cost = self._switch_cost() if job else 0
+                team[chef] = ChefState(
+                    body.pos, body.faced, load_of(body.holds), 0, 1, True, job and job.station, cost
+                )
+            elif (
+                wary
+                and records[chef].idle >= WEIGHTS.absent_ticks
+                and body.pos != state.chefs[self._chef].pos
+            ):
+                walls.append(body.pos)
+            elif chef in steering.away:
+                if not wary:
+                    team[chef] = ChefState(
+                        body.pos, body.faced, load_of(body.holds), WEIGHTS.horizon, 1, False
+                    )
+            elif not (wary and (self.rivals or records[chef].wasted >= WEIGHTS.lost_ticks)):
+                team[chef] = self._partners.chef_state(chef, body, jobs.get(chef), self._paces.get(chef, 1))
+        floor = floor_of(self._world, tuple(walls)) if walls else self._whole
+        shown = self.left_alone.shown(state, steering.off_limits)
+        return situation_of(floor, shown, team, steering.heard, self._bias)
+
+    def _take_steering(self, state: State) -> None:
+        """Split the steering into what a situation's team and orders show, and the bias."""
+        steering, self._biased = self._steering, True
+        self.rivals = self._world.kitchen.scores == "separate" and steering.selfish >= 0.5
+        self._paces = {partner.chef: partner.pace for partner in steering.partners}
+        partners = tuple(
+            each._replace(pace=1)
+            for each in steering.partners
+            if (each.roles is not None or each.claims)
+            and each.chef not in steering.away
+            and each.chef < len(state.chefs)
+        )
+        rest = steering._replace(heard=(), partners=partners, away=frozenset())
+        rooms = tuple(self._whole.room[body.pos] for body in state.chefs)
+        plain = rest == UNSTEERED and self._infer
+        self._bias = None if plain else bias_of(self._whole, rooms, self._chef, rest, self._infer)
+
+    def _switch_cost(self) -> float:
+        cost = WEIGHTS.switch_cost_in_doubt if self.doubts else WEIGHTS.switch_cost
+        return cost + WEIGHTS.switch_cost_undone * self.left_alone.repeats
+
+    def _doubts_in(self, state: State) -> list[object]:
+        doubts: list[object] = []
+        for chef, record in self._partners.records.items():
+            if record.doubtful:
+                job = self.agenda.jobs.get(self._chef)
+                waiting = job is None or state.chefs[self._chef].faced == job.station
+                clash = job is not None and self._partners.heading(chef) == job.station
+                doubts.append(
+                    (chef, record.idle >= WEIGHTS.absent_ticks, clash, waiting and record.wasted // 6)
+                )
+        return doubts
+
+    def _assign(self, state: State) -> None:
+        passed, chef = self.left_alone.passed(state), self._chef
+        situation = self.situation(state, wary=True)
+        job = (jobs := jobs_in(situation)).get(chef)
+        if len(situation.team) < len(state.chefs) and not (job and job.need and situation.reach.windows):
+            # Nothing can be done, or served, without the missing partners, so make ready for them.
+            situation = self.situation(state, wary=False)
+            job = (jobs := jobs_in(situation)).get(chef)
+        taken = [passed[pos] for pos, _ in job.stops if pos in passed] if job and passed else []
+        if taken and self.left_alone.hide(state, taken):
+            return self._assign(state)
+        assigned = dict(jobs)
+        if job and self._bias and self._bias.forbids(job.task):
+            del assigned[chef]
+        elif job:
+            assigned[chef] = job.dated(state.tick)
+        self.floor = situation.floor
+        return self.agenda.assign(state, assigned)
