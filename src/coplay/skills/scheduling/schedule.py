@@ -173,7 +173,7 @@ class Schedule:
             return None
         wanted = Counter(other.load for other in self._open_work.needs if not other.waits)
         surplus = Counter(loads.values()) - wanted
-        spare = [pos for pos, load in loads.items() if load in surplus and items[pos].name]
+        spare = [pos for pos, load in loads.items() if load in surplus and load[:1] not in ((), ("",))]
         place = self._bidding.counters.drops[worker.pos, worker.load]
         if not spare or place is None or place in exits:
             return None
