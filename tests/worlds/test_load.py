@@ -81,7 +81,6 @@ def recipe(name="toast", station="board", takes='"bread"', ticks=3):
         (recipe("a", takes='"b"') + recipe("b", takes='"a"'), "a cycle: a takes b takes a"),
         (recipe(takes='"bread", "beef"'), "a board works on one food"),
         (recipe(takes='"lettuce"'), "makes chopped_lettuce from the same foods"),
-        (recipe(takes='"fried_beef"'), "leaves its cooker only on a plate"),
         (recipe(takes='"plate"'), "'plate' is not a food"),
         (recipe("burnt"), "a meaning of its own"),
         (recipe(station="pan", takes='"beef", "bread"'), "would never start"),

@@ -104,6 +104,7 @@ class Feasibility:
         plated = defaultdict(frozenset, {item: rooms & with_counter for item, rooms in held.items()})
         why = {item: self._unreached(item) for item, rooms in held.items() if not rooms}
         worked_on = {(recipe.station, recipe.takes) for recipe in self._kitchen.recipes.values()}
+        lifted = {food for name in self._specs for food in self._kitchen.lifted_from(name)}
         for food in making_order(self._kitchen):
             recipe = self._kitchen.recipes[food]
             places = [rooms & team for rooms in self._stations[recipe.station] if rooms & team]
@@ -111,7 +112,8 @@ class Feasibility:
             made = spread(frozenset().union(*supplied))
             plated[food] |= made
             # Empty hands work on a food that its board has a recipe for, and do not pick it up.
-            if self._specs[recipe.station].kind == "board" and (recipe.station, (food,)) not in worked_on:
+            at_board = self._specs[recipe.station].kind == "board"
+            if (at_board and (recipe.station, (food,)) not in worked_on) or food in lifted:
                 held[food] |= made
             if made or held[food]:
                 why.pop(food, None)

@@ -153,6 +153,15 @@ class Menu(Settings):
             for name, symbol in self.ingredients.items()
         } | self.stations
 
+    def lifted_from(self, station: str) -> frozenset[str]:
+        """What empty hands can lift out of this station, if a cooker: the results that a recipe takes."""
+        if station not in self.stations or self.stations[station].kind != "cooker":
+            return frozenset()
+        taken = (food for recipe in self.recipes.values() for food in recipe.takes)
+        return frozenset(
+            food for food in taken if food in self.recipes and self.recipes[food].station == station
+        )
+
 
 class Kitchen(Menu):
     """A whole kitchen file: a menu, a map and a start."""

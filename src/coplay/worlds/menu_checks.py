@@ -100,13 +100,6 @@ def _check_cookers(menu: Menu) -> None:
     mixes = {name: Counter(recipe.takes) for name, recipe in menu.recipes.items()}
     for name, recipe in menu.recipes.items():
         keys = ("recipes", name, "takes")
-        for food in recipe.takes:
-            if food in menu.recipes and menu.stations[menu.recipes[food].station].kind == "cooker":
-                raise SettingError(
-                    f"{food} leaves its cooker only on a plate, so no recipe can take it. "
-                    "Make it at a board, or make it a part of the dish",
-                    *keys,
-                )
         for other, rival in menu.recipes.items():
             if other == name or rival.station != recipe.station:
                 continue

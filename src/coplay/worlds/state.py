@@ -133,7 +133,7 @@ class State(NamedTuple):
 EventKind = Literal[
     "fetched",  # `item` came from a dispenser
     "put",  # `item` was put on a counter
-    "took",  # `item` was picked up from a counter or a board
+    "took",  # `item` was picked up from a counter or a board, or lifted out of a cooker
     "loaded",  # `item` went on a board, or into the batch `into` of a cooker
     "worked",  # one interaction on `item` at a board, not the last
     "made",  # the last interaction at a board: `item` has its new name

@@ -36,6 +36,8 @@ class Station:
     auto_start: bool
     burns_after: int | None
     douse: int
+    by_hand: frozenset[str]
+    """A cooker's results that another recipe takes. Empty hands can lift these out."""
     makes: Mapping[Mix, Making]
     """A board's or a cooker's recipes, by what they take."""
     accepts: Mapping[Mix, frozenset[str]]
@@ -124,18 +126,19 @@ def _cooker(station: Station, held: Item | None, there: Item | None, tick: int, 
             return None
         batch = (there or Item(new_id, BATCH)).adding(held)
         return Use(None, batch, "loaded", held, batch)
+    done = there.due is None or tick >= there.due
+    food = Item(there.id, there.name, there.parts, there.mix)
     if held is None:
-        return None
+        return Use(food, None, "took", food) if done and there.name in station.by_hand else None
     if there.fire:
         if held.name != EXTINGUISHER:
             return None
         doused = there._replace(fire=there.fire - 1)
         return Use(held, doused, "doused", doused)
-    if held.name != PLATE or (there.due is not None and tick < there.due):
+    if held.name != PLATE or not done:
         return None
     if held.parts and there.name != BURNT and not _fits(station, held, there):
         return None
-    food = Item(there.id, there.name, there.parts, there.mix)
     plate = held.adding(food)
     return Use(plate, None, "plated", food, plate)
 

@@ -203,6 +203,7 @@ class World(Sealed):
             auto,
             spec.burns_after,
             spec.douse,
+            self.kitchen.lifted_from(name),
             FrozenDict(makes),
             growth(makes),
             self.plate_accepts,
