@@ -25,6 +25,11 @@ def shipped(folder: str) -> FrozenDict[str, Path]:
     return FrozenDict((path.stem, path) for path in sorted((ROOT / folder).glob("*.toml")))
 
 
+def named(folder: str) -> dict[str, Path]:
+    """The files that a name can stand for: those of the folder, and those of the suite beneath it."""
+    return shipped(f"{folder}/suite") | shipped(folder)
+
+
 def is_path(name: str) -> bool:
     """Whether the user means a file by `name`, and not something shipped: it has a dot or a slash."""
     return any(mark in name for mark in "./\\")
@@ -48,7 +53,7 @@ def find(name: str | Path, folder: str, noun: str, beside: Path = Path()) -> Pat
     text = str(name).strip()
     if isinstance(name, Path) or is_path(text):
         return beside / text
-    known = shipped(folder)
+    known = named(folder)
     if fold(text) not in known:
         # Experiments and studies share a folder.
         alike = [each for each, path in known.items() if read_toml(path).get("kind") == noun]

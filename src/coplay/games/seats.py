@@ -11,7 +11,7 @@ from coplay.agents.seat import AgentSeat
 from coplay.errors import BadInput
 from coplay.files.classes import instantiate, load_class
 from coplay.files.settings import fold, read_toml, suggest
-from coplay.files.shipped import is_path, shipped
+from coplay.files.shipped import is_path, named, shipped
 from coplay.games.script import ScriptSeat, read_keys
 from coplay.human_input.proxy.persona import Persona, load_persona
 from coplay.human_input.proxy.seat import Proxy
@@ -167,7 +167,7 @@ def _seat_file(name: str, beside: Path) -> Path | None:
         )
     if name.lower().endswith(".toml") or (is_path(name) and ":" not in name):
         return beside / name
-    return (shipped("agents") | shipped("human_input")).get(fold(name))
+    return (shipped("agents") | named("human_input")).get(fold(name))
 
 
 def _link_delay(seat: str, text: str, beside: Path) -> Delay:

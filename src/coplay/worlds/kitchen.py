@@ -57,6 +57,9 @@ class StationSpec(Settings):
     start: Annotated[Literal["auto", "interact"], Folded] = "auto"
     burns_after: Ticks | None = None
     douse: Ticks = 5
+    takes_plates: bool = Field(
+        default=False, description="Whether a bin takes the plate along with what is on it."
+    )
 
 
 class Recipe(Settings):
@@ -78,14 +81,34 @@ class Dish(Settings):
 class OrderSource(Settings):
     """A stream of orders. Each slot opens at its tick and refills at once, unless `every` times them."""
 
-    dishes: tuple[Name, ...] = ()
-    """Drawn uniformly. Empty means all."""
-    slots: Annotated[tuple[Tick, ...], Field(min_length=1, max_length=16)] = (0,)
-    every: Ticks | None = None
-    """One order at the first slot's tick, then one each `every` ticks."""
-    expired_cost: Points = 0
-    shown_to: tuple[Annotated[int, Field(ge=1, le=MAX_CHEFS)], ...] | None = None
-    """Seat numbers, from 1. None shows the orders to all."""
+    dishes: tuple[Name, ...] = Field(default=(), description="Drawn uniformly. Empty means all.")
+    slots: tuple[Tick, ...] = Field(
+        default=(0,),
+        min_length=1,
+        max_length=16,
+        description="The tick in which each slot gets its first order.",
+    )
+    every: Ticks | None = Field(
+        default=None, description="One order at the first slot's tick, and then one each so many ticks."
+    )
+    spread: Tick = Field(
+        default=0, description="With `every`, each order comes by chance up to so many ticks late."
+    )
+    expired_cost: Points = Field(default=0, description="What the team loses when an order runs out.")
+    shown_to: tuple[Annotated[int, Field(ge=1, le=MAX_CHEFS)], ...] | None = Field(
+        default=None, description="The seats that see these orders, numbered from 1. By default all do."
+    )
+    notice: Tick = Field(
+        default=0,
+        description="Each order is booked so many ticks before it opens. The seats of `shown_to` see the "
+        "booking. When it opens, all seats see it and it can be served.",
+    )
+    cancelled: float = Field(
+        default=0,
+        ge=0,
+        le=1,
+        description="The share of orders that are called off, at no cost, in the first half of their time.",
+    )
 
     @property
     def seats(self) -> tuple[int, ...] | None:
@@ -93,7 +116,7 @@ class OrderSource(Settings):
         return None if self.shown_to is None else tuple(map(seat_index, self.shown_to))
 
     def is_shown_to(self, seat: int) -> bool:
-        """Whether the seat with this index sees these orders."""
+        """Whether the seat with this index sees these orders from when they are placed or booked."""
         return self.seats is None or seat in self.seats
 
 

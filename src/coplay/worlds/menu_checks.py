@@ -137,6 +137,11 @@ def _check_orders(menu: Menu) -> None:
     for name, source in menu.orders.items():
         if source.shown_to == ():
             raise SettingError("nobody would see these orders. Name a seat", "orders", name, "shown_to")
+        if source.spread > (source.every or 0):
+            raise SettingError(
+                "orders would not come in turn. Give `every` too, of this many ticks or more",
+                *("orders", name, "spread"),
+            )
         for dish in source.dishes or menu.dishes:
             if dish not in menu.dishes:
                 raise SettingError(

@@ -94,6 +94,7 @@ class Order(NamedTuple):
     dish: str
     pays: int
     opened: int = 0
+    """The first tick in which it can be served. While that lies ahead, the order is a booking."""
     due: int | None = None
     """The first tick in which it can no longer be served. None for a standing order, which never closes."""
     shown_to: tuple[int, ...] | None = None
@@ -123,7 +124,7 @@ class State(NamedTuple):
     chefs: tuple[Chef, ...]
     items: Items
     orders: tuple[Order, ...]
-    """Open orders, oldest first."""
+    """Open orders and bookings, oldest first."""
     next_id: int = 0
     alarm: int = 0
     """No timer falls due before this tick. It only saves work, and 0 is always right."""
@@ -142,10 +143,12 @@ EventKind = Literal[
     "plated",  # `item` went on the plate `into`, in the hand or on the counter
     "served",  # the plate `item` filled `order`
     "wrong",  # the plate `item` was served and filled no order
-    "binned",  # `item` was thrown away; if it is a plate, only its parts were
+    "binned",  # `item` was thrown away; of a plate only its parts, unless the bin takes plates
     "fire",  # `item` caught fire
     "doused",  # one use of the extinguisher; the fire is out if `item.fire` is 0
+    "booked",  # `order` was placed, and opens later
     "ordered",  # `order` opened
+    "cancelled",  # `order` was called off
     "expired",  # `order` ran out
     "blocked",  # another chef kept `chef` from stepping to `pos`
 ]

@@ -44,6 +44,7 @@ class Station:
     """What a cooker with this mix in it still takes. A full one has no entry."""
     plate_accepts: Mapping[Mix, frozenset[str]]
     """What a plate with this mix on it still takes."""
+    takes_plates: bool = False
 
 
 class Use(NamedTuple):
@@ -150,7 +151,7 @@ def _window(station: Station, held: Item | None, there: Item | None, tick: int, 
 def _bin(station: Station, held: Item | None, there: Item | None, tick: int, new_id: int) -> Use | None:
     if held is None or held.name == EXTINGUISHER:
         return None
-    if held.name == PLATE:
+    if held.name == PLATE and not station.takes_plates:
         return Use(Item(held.id, PLATE), None, "binned", held) if held.parts else None
     return Use(None, None, "binned", held)
 

@@ -207,6 +207,7 @@ class World(Sealed):
             FrozenDict(makes),
             growth(makes),
             self.plate_accepts,
+            spec.takes_plates,
         )
 
     def _interact(self, state: State, index: int, events: list[Event]) -> State:
@@ -231,7 +232,7 @@ class World(Sealed):
 
     def _serve(self, state: State, index: int, window: Pos, plate: Item, events: list[Event]) -> State:
         dish, orders = self.dish_of.get(plate.mix), state.orders
-        order = next((order for order in orders if order.dish == dish), None)
+        order = next((order for order in orders if order.dish == dish and order.opened <= state.tick), None)
         points = order.pays if order else -self.kitchen.wrong_dish_cost
         events.append(Event("served" if order else "wrong", index, window, plate, None, order, points))
         if order and order.due is not None:
