@@ -13,6 +13,7 @@ from coplay.match.view import Frame
 from coplay.measures.activity import Activity
 from coplay.measures.beliefs import Beliefs
 from coplay.measures.compliance import Compliance
+from coplay.measures.facts import FactAccuracy
 from coplay.measures.flow import Flow
 from coplay.measures.game_info import GameInfo
 from coplay.measures.names import SEAT_MEASURES, TEAM_MEASURES
@@ -114,6 +115,7 @@ class Meter:
         self._talk = Talk(info)
         self._promises = Compliance(info)
         self._thinking = [Thinking(world.tick_ms) for _ in info.seats]
+        self._facts = [FactAccuracy(seat) for seat in range(len(info.seats))]
         self._connections = [LinkTiming(setup, world.tick_ms) for setup in info.seats]
         self._late_ms: Counter[float] = Counter()
 
@@ -130,7 +132,10 @@ class Meter:
             self._promises.hear(messages)
         for seat, thought in thoughts:
             self._thinking[seat].record(frame.tick, thought)
+            self._facts[seat].record(frame, thought)
         for seat, note in notes:
+            for facts in self._facts:
+                facts.hidden.note(frame.tick, seat, note)
             self._connections[seat].note(note)
             if note.get("kind") == "rules":
                 self._promises.rules(seat, note.get("tasks"))
@@ -179,6 +184,7 @@ class Meter:
             **self._reversals.seat(seat),
             **thinking.seat(state.tick),
             **self._beliefs.seat(seat, state.tick),
+            **self._facts[seat].seat(),
             **self._talk.seat(seat),
             **self._promises.seat(seat),
             **self._connections[seat].seat(),

@@ -1,13 +1,14 @@
 """What a proxy means to do, and would have its partners do: the shared skills, with a person's limits."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from random import Random
 
 from coplay.human_input.proxy.limits import Limits
+from coplay.human_input.proxy.stepwise.cook import StepwiseCook
 from coplay.skills.fast_mind import FastMind, Job
 from coplay.skills.steering import Partner, Steering
 from coplay.worlds.rng import derive
-from coplay.worlds.state import Action, State
+from coplay.worlds.state import Action, Event, State
 from coplay.worlds.tasks import ROLE_OF, Role, Task, tasks_of
 from coplay.worlds.world import World
 
@@ -31,6 +32,10 @@ class Chooser:
     @property
     def task(self) -> Task | None:
         return self.job and self.job.task
+
+    def watch(self, state: State, events: Sequence[Event]) -> None:
+        """Take in what happened. Call it every tick."""
+        self.cook.watch(state, events)
 
     def action(self, state: State, steering: Steering, claims: Mapping[int, Task]) -> Action:
         steering = steering._replace(partners=self._claiming(claims) if claims else self._partners)
@@ -78,6 +83,22 @@ class Chooser:
         jobs = FastMind(self._world, chef, self._seed, infer=False).options(state)
         tasks = dict.fromkeys(job.task for job in jobs if job.need)
         return sorted(tasks, key=lambda task: task == self.task)
+
+
+class StepwiseChooser(Chooser):
+    """Cooks by the stepwise policy. Its fast mind only judges what partners could do, for its talk."""
+
+    def __init__(self, limits: Limits, world: World, chef: int, seed: int) -> None:
+        super().__init__(limits, world, chef, seed)
+        self._stepwise = StepwiseCook(world, chef, Random(derive(seed, "stepwise")))
+
+    def watch(self, state: State, events: Sequence[Event]) -> None:
+        """It keeps no track of its partners."""
+
+    def action(self, state: State, steering: Steering, claims: Mapping[int, Task]) -> Action:
+        action, task, station = self._stepwise.act(state, steering)
+        self.job = Job(task, station) if task and station else None
+        return action
 
 
 def work_of(role: Role, world: World) -> tuple[Task, ...] | None:

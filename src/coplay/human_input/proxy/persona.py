@@ -4,14 +4,14 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator
+from pydantic import BeforeValidator, Field
 
 from coplay.errors import BadInput
 from coplay.files.settings import Folded, fold, read_toml, validate
 from coplay.files.shipped import find
-from coplay.human_input.proxy.limits import Limits
+from coplay.human_input.proxy.limits import Limits, Share, Time
 from coplay.human_input.proxy.phrases import Phrases
-from coplay.human_input.proxy.talk_settings import TalkSettings
+from coplay.human_input.proxy.talk_settings import Every, TalkSettings
 from coplay.worlds.tasks import Role
 
 FORMAT = 1
@@ -29,7 +29,20 @@ class Persona(Limits, TalkSettings):
     format: Literal[1] = 1
     kind: Annotated[Literal["persona"], Folded] = "persona"
     about: str = ""
-    moves: Annotated[Literal["planned", "random", "none"], Folded] = "planned"
+    moves: Annotated[Literal["planned", "stepwise", "random", "none"], Folded] = Field(
+        default="planned",
+        description="planned: by the fast mind. stepwise: down each recipe in turn, with no model of its "
+        "partners and none of the fast mind's code. random: any key. none: no key.",
+    )
+    favourite_lasts: Every = Field(
+        default=None,
+        description="If set, it works on one dish alone and tells nobody which. This is the mean time until "
+        "it changes to another.",
+    )
+    overlooks: Share = Field(
+        default=0, description="The share of orders that it does not notice until a message names their dish."
+    )
+    read_pause: Time = Field(default=0, description="How long it stands still to read each message.")
     roles: Annotated[tuple[Annotated[Role, Folded], ...], BeforeValidator(_listed)] = ()
     """It does only the work of one role at a time, each for an equal part of the game. Empty is all work."""
 

@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from random import Random
 from string import Template
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
 
 from coplay.files.settings import Settings, suggest
 from coplay.teamwork.messages import MAX_TEXT
-from coplay.worlds.tasks import Task
+from coplay.worlds.tasks import Task, foods_in
 from coplay.worlds.world import World
 
 Lines = tuple[Annotated[str, Field(min_length=1, max_length=MAX_TEXT)], ...]
@@ -29,11 +29,27 @@ def _may_use(*words: str) -> Callable[[Lines], Lines]:
     return check
 
 
+DishLines = Annotated[Lines, AfterValidator(_may_use("dish", "other", "contents", "seconds"))]
+News = Literal["order", "again", "booking", "correction", "cancelled", "chatter"]
+
+
 class Phrases(Settings):
-    """Ways to tell of a private order, and to ask for each kind of task. With no line, it goes unsaid."""
+    """Ways to tell of a private order, and to ask for each kind of task. With no line, it goes unsaid.
+
+    In a line about a dish, $other is another dish, and $contents lists the raw foods in the dish.
+    """
 
     about: str = ""
-    order: Annotated[Lines, AfterValidator(_may_use("dish", "seconds"))] = ()
+    order: DishLines = Field(default=(), description="A new order. $seconds is the time that it has left.")
+    again: DishLines = Field(
+        default=(), description="An order for the dish told last. With no line, as `order`."
+    )
+    booking: DishLines = Field(
+        default=(), description="A booking. $seconds is the time until it opens. With no line, as `order`."
+    )
+    correction: DishLines = Field(default=(), description="It has just said $other, and meant $dish.")
+    cancelled: DishLines = Field(default=(), description="The order for $dish is off.")
+    chatter: DishLines = Field(default=(), description="A remark that orders nothing.")
     prep: Annotated[Lines, AfterValidator(_may_use("food", "raw", "station"))] = ()
     cook: Annotated[Lines, AfterValidator(_may_use("food", "raw", "station"))] = ()
     plate: Annotated[Lines, AfterValidator(_may_use("dish"))] = ()
@@ -41,9 +57,12 @@ class Phrases(Settings):
     douse: Annotated[Lines, AfterValidator(_may_use())] = ()
     tidy: Annotated[Lines, AfterValidator(_may_use())] = ()
 
-    def telling(self, dish: str, seconds: float, rng: Random) -> str:
-        """That there is an order for this dish, with about this long to go."""
-        return _filled(self.order, rng, dish=dish, seconds=str(max(5, int(seconds / 5) * 5)))
+    def telling(self, news: News, dish: str, other: str, seconds: float, world: World, rng: Random) -> str:
+        """This news of a dish, in words. `seconds` are rounded down to fives."""
+        lines = getattr(self, news) or (self.order if news in ("again", "booking") else ())
+        contents = " and ".join(sorted(foods_in(world, dish).difference(world.kitchen.recipes)))
+        rounded = str(max(5, int(seconds / 5) * 5))
+        return _filled(lines, rng, dish=dish, other=other, contents=contents, seconds=rounded)
 
     def asking(self, task: Task, world: World, rng: Random) -> str:
         words = {"dish": task.thing}

@@ -2,7 +2,8 @@
 
 from random import Random
 
-from coplay.human_input.proxy.chooser import Chooser, work_of
+from coplay.human_input.proxy.attention import Attention
+from coplay.human_input.proxy.chooser import Chooser, StepwiseChooser, work_of
 from coplay.human_input.proxy.key_timing import KeyTiming
 from coplay.human_input.proxy.listener import ProxyListener
 from coplay.human_input.proxy.persona import Persona
@@ -27,25 +28,29 @@ class Proxy(PromptSeat):
         self.persona = persona = self._given.drawn(rng("player")) if self._given.vary else self._given
         self._world, self._seed, self._whim = world, seed, rng("whim")
         self._fingers = KeyTiming(persona, world, rng("fingers"))
-        self._chooser = Chooser(persona, world, seat, seed)
+        self._chooser = self._new_chooser(seat)
+        self._attention = Attention(persona, world, seed)
         self._listener = ProxyListener(persona, world, seat, rng("listener"))
         self._speaker = Speaker(persona, persona.reaction * persona.slowness, world, rng("speaker"))
         self._work = {role: work_of(role, world) for role in persona.roles}
 
     def act(self, view: View) -> Turn:
         if view.chef is not None and view.chef != self._chooser.cook.chef:
-            self._chooser = Chooser(self.persona, self._world, view.chef, self._seed)
+            self._chooser = self._new_chooser(view.chef)
             self._fingers.rest(view.now)
+        view, notes = self._attention.notice(view)
+        if view.now < self._attention.reading_until:
+            self._fingers.rest(self._attention.reading_until)
         chooser, listener, speaker = self._chooser, self._listener, self._speaker
         roles = self.persona.roles
         role = roles[view.now * len(roles) // self._world.ticks] if roles else None
         work = self._work[role] if role else None
-        chooser.cook.watch(view.state, view.events)
+        chooser.watch(view.state, view.events)
 
         messages = listener.hear(view, chooser.cook, work)
         if view.messages or not speaker.quiet:
             messages += speaker.speak(view, chooser)
-            if view.now < speaker.busy_until:
+            if view.now < speaker.busy_until and not self.persona.voice:
                 self._fingers.rest(speaker.busy_until)
         action = self._action(view, work)
         if view.teamwork.channel == "pool":
@@ -53,8 +58,12 @@ class Proxy(PromptSeat):
 
         job = chooser.job
         intent = Intent(job and str(job.task), job and job.station, role if work else None)
-        notes = (self._player(),) if view.now == 0 and self.persona.vary else ()
+        notes += (self._player(),) if view.now == 0 and self.persona.vary else ()
         return Turn(action, tuple(messages), intent, read=listener.reads(view), notes=notes)
+
+    def _new_chooser(self, chef: int) -> Chooser:
+        kind = StepwiseChooser if self.persona.moves == "stepwise" else Chooser
+        return kind(self.persona, self._world, chef, self._seed)
 
     def _player(self) -> Note:
         """The settings that were drawn for this game."""
@@ -72,6 +81,7 @@ class Proxy(PromptSeat):
         def meant() -> Action:
             if moves == "random":
                 return self._whim.choice(list(Action))
-            return self._chooser.action(state, listener.steering(view, work), listener.claims(view))
+            steering = self._attention.narrowed(listener.steering(view, work))
+            return self._chooser.action(state, steering, listener.claims(view))
 
         return self._fingers.press(view.now, state, view.chef, meant)

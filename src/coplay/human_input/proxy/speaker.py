@@ -6,6 +6,7 @@ from math import ceil
 from random import Random
 
 from coplay.human_input.proxy.chooser import Chooser
+from coplay.human_input.proxy.order_talk import OrderTalk
 from coplay.human_input.proxy.talk_settings import Cue, TalkSettings
 from coplay.human_input.proxy.wording import ProxyWording
 from coplay.match.view import View
@@ -34,7 +35,7 @@ class Speaker:
         self._in_hand: Message | None = None
         self._cues = deque(sorted(((self._tick_of(cue), cue) for cue in manners.script), key=lambda c: c[0]))
         self._proposals: deque[Message] = deque(maxlen=8)
-        self._told: set[int] = set()
+        self._orders = OrderTalk(manners, self._voice, world, rng)
         self._given: dict[int, tuple[Task | None, int]] = {}
         """For each seat that it directs: the task, and the tick in which it gives another."""
         self._undo: tuple[int, Message] | None = None
@@ -50,6 +51,7 @@ class Speaker:
             (manners.watch_every, self._spell(Message("watch", value=1), Message("watch", value=0))),
             (manners.ask_why_every, self._question("Why are you doing that?", Topic.WHY)),
             (manners.ask_advice_every, self._question("What should I do?", Topic.ADVICE)),
+            (manners.chatter_every, lambda view, chooser, seat: self._orders.chatter(view)),
         ]
         self._urges = [(every, urge) for every, urge in urges if every is not None]
         self._due = [self._interval(every) for every, _ in self._urges]
@@ -69,6 +71,7 @@ class Speaker:
         return [message]
 
     def _notice(self, view: View) -> None:
+        self._orders.watch(view)
         for message in view.messages:
             if message.kind == "propose" and self._manners.proposals != "ignore":
                 self._proposals.append(message)
@@ -91,7 +94,7 @@ class Speaker:
         if self._proposals:
             proposal = self._proposals.popleft()
             return self._verdict(proposal, find_task(proposal.task, self._world), view, chooser)
-        if self._manners.informs and (message := self._inform(view)):
+        if self._manners.informs and (message := self._orders.news(view)):
             return message
         if self._manners.directs and (message := self._direct(view, chooser)):
             return message
@@ -101,13 +104,6 @@ class Speaker:
                 message = urge(view, chooser, self._rng.choice(agents)) if agents else None
                 self._due[index] = now + (self._interval(every) if message else self._ticks(RETRY_SECONDS))
                 return message
-        return None
-
-    def _inform(self, view: View) -> Message | None:
-        private = [order for order in view.state.orders if order.shown_to is not None]
-        if order := next((order for order in private if order.id not in self._told), None):
-            self._told = {order.id} | self._told.intersection(each.id for each in private)
-            return self._voice.telling(order, view)
         return None
 
     def _direct(self, view: View, chooser: Chooser) -> Message | None:

@@ -53,8 +53,19 @@ class TalkSettings(Settings):
     """How it words its orders and requests."""
     phrases: Phrases = Field(default_factory=Phrases)
     typing_wpm: Annotated[float, Field(ge=1, le=100_000)] = 60
+    voice: bool = Field(
+        default=False,
+        description="Whether it speaks aloud, at `typing_wpm`, and so goes on working while it talks.",
+    )
     informs: bool = False
-    """Whether it tells of the orders that only it can see."""
+    """Whether it tells of the orders that only it can see, and of their being called off."""
+    misspeaks: Share = Field(
+        default=0,
+        description="The share of orders for which it names the wrong dish, and then corrects itself.",
+    )
+    chatter_every: Every = Field(
+        default=None, description="The mean time between remarks that name a dish and order nothing."
+    )
     directs: bool = False
     """Whether it gives each agent a new task as soon as the last is closed."""
     rates: bool = False

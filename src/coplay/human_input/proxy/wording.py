@@ -2,6 +2,7 @@
 
 from random import Random
 
+from coplay.human_input.proxy.phrases import News
 from coplay.human_input.proxy.talk_settings import TalkSettings
 from coplay.match.view import View
 from coplay.teamwork.messages import Message
@@ -32,10 +33,13 @@ class ProxyWording:
         typing = letters / LETTERS_A_WORD / self._manners.typing_wpm * 60
         return message._replace(seconds=round(self._key_seconds + typing, 3))
 
-    def telling(self, order: Order, view: View) -> Message | None:
-        seconds = ((order.due or 0) - view.now) * self._world.tick_ms / 1000
-        text = self._manners.phrases.telling(order.dish, seconds, self._rng)
-        return self._worded(report_of(order.dish, order.due), text, view)
+    def telling(self, news: News, order: Order, other: str, view: View) -> Message | None:
+        """News of an order. `other` is the second dish that the words may name."""
+        seconds = ((order.opened if news == "booking" else order.due or 0) - view.now) * self._world.tick_ms
+        text = self._manners.phrases.telling(news, order.dish, other, seconds / 1000, self._world, self._rng)
+        if news in ("order", "again", "booking"):
+            return self._worded(report_of(order.dish, order.due), text, view)
+        return self.pressing(Message("chat", text), view) if text and self._manners.speech == "text" else None
 
     def asking(self, task: Task, seat: int, view: View) -> Message | None:
         text = self._manners.phrases.asking(task, self._world, self._rng)

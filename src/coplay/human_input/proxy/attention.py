@@ -1,0 +1,88 @@
+"""What a proxy has in mind that its partners cannot see: a favourite dish, and orders that it has missed.
+
+Both go to the recording as notes, which no other seat is shown.
+"""
+
+from math import ceil
+from random import Random
+
+from coplay.human_input.proxy.persona import Persona
+from coplay.match.view import Note, View
+from coplay.measures.facts import FAVOURITE, OVERLOOKED
+from coplay.skills.steering import Steering
+from coplay.teamwork.messages import Message
+from coplay.worlds.rng import derive
+from coplay.worlds.tasks import Task
+from coplay.worlds.world import World
+
+
+class Attention:
+    """Stands between a proxy and its views."""
+
+    def __init__(self, persona: Persona, world: World, seed: int) -> None:
+        self._persona, self._world, self._seed = persona, world, seed
+        self._rng = Random(derive(seed, "favourite"))
+        self._favourite = ""
+        self._changes_at = 0
+        self._judged: set[int] = set()
+        """The open orders that it has either noticed or overlooked."""
+        self._overlooked: list[int] = []
+        self._unread: list[tuple[int, Message]] = []
+        """Each with the tick in which it has been read."""
+        self.reading_until = 0
+
+    def notice(self, view: View) -> tuple[View, tuple[Note, ...]]:
+        """The view without the orders that it has overlooked, and the notes of what has changed."""
+        persona = self._persona
+        notes: tuple[Note, ...] = ()
+        if persona.favourite_lasts and view.now >= self._changes_at:
+            others = [dish for dish in self._world.kitchen.dishes if dish != self._favourite]
+            self._favourite = self._rng.choice(others or [self._favourite])
+            self._changes_at = view.now + self._ticks(persona.favourite_lasts * self._rng.uniform(0.5, 1.5))
+            notes += ({"kind": FAVOURITE, "dish": self._favourite},)
+        for message in view.messages:
+            self.reading_until = max(self.reading_until, view.now) + self._ticks(persona.read_pause)
+            if persona.overlooks:
+                self._unread.append((self.reading_until, message))
+        if not persona.overlooks:
+            return view, notes
+        before, orders = self._overlooked, view.state.orders
+        self._overlooked = self._still_overlooked(view)
+        if self._overlooked != before:
+            notes += ({"kind": OVERLOOKED, "orders": list(self._overlooked)},)
+        if self._overlooked:
+            noticed = tuple(order for order in orders if order.id not in self._overlooked)
+            view = view._replace(state=view.state._replace(orders=noticed))
+        return view, notes
+
+    def narrowed(self, steering: Steering) -> Steering:
+        """The steering, kept to the favourite dish if there is one."""
+        if not self._favourite:
+            return steering
+        only = (Task("make", self._favourite), Task("douse"), Task("tidy"), *steering.first)
+        return steering._replace(dishes=(self._favourite,), only=steering.only or only)
+
+    def _still_overlooked(self, view: View) -> list[int]:
+        orders = view.state.orders
+        missed = [
+            order
+            for order in orders
+            if order.id in self._overlooked or (order.id not in self._judged and self._misses(order.id))
+        ]
+        self._judged = {order.id for order in orders}
+        while self._unread and self._unread[0][0] <= view.now:
+            message = self._unread.pop(0)[1]
+            words = _spaced(f"{message.text} {message.task or ''}")
+            missed = [order for order in missed if _spaced(order.dish) not in words]
+        return [order.id for order in missed]
+
+    def _misses(self, order: int) -> bool:
+        """It depends on the seed and the order alone, so that every partner meets the same lapses."""
+        return Random(derive(self._seed, "overlooks", order)).random() < self._persona.overlooks
+
+    def _ticks(self, seconds: float) -> int:
+        return ceil(round(seconds * 1000) / self._world.tick_ms)
+
+
+def _spaced(text: str) -> str:
+    return text.lower().replace("_", " ")

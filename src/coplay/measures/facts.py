@@ -1,0 +1,95 @@
+"""The facts that are hidden from a seat, and how well its plans act on them."""
+
+from collections import Counter
+from collections.abc import Mapping
+from typing import Any, Literal, NamedTuple
+
+from coplay.match.view import Frame, Note, Thought
+from coplay.measures.numbers import Measures, ratio
+from coplay.worlds.state import Order, State
+
+FAVOURITE = "favourite"
+"""The kind of the note in which a seat records the one `dish` that it now works on."""
+OVERLOOKED = "overlooked"
+"""The kind of the note in which a seat records the ids of the open `orders` that it has not noticed."""
+
+
+class Fact(NamedTuple):
+    """An order that the seat cannot see, a partner's favourite dish, or an order that a partner missed."""
+
+    kind: Literal["order", "favourite", "overlooked"]
+    dish: str
+    key: int
+    """Tells apart the facts of one kind: the order's id, or the tick in which the favourite was chosen."""
+    order: Order | None = None
+
+
+class HiddenFacts:
+    """Follows the frames of a game, and gives what is hidden from one seat."""
+
+    def __init__(self, seat: int) -> None:
+        self._seat = seat
+        self._favourites: dict[int, Fact] = {}
+        self._overlooked: dict[int, list[int]] = {}
+
+    def note(self, tick: int, seat: int, note: Note) -> None:
+        """Take in a seat's note. One that is not as a proxy writes it is passed over."""
+        if seat == self._seat:
+            return
+        if note.get("kind") == FAVOURITE and isinstance(dish := note.get("dish"), str):
+            self._favourites[seat] = Fact("favourite", dish, tick)
+        elif note.get("kind") == OVERLOOKED and isinstance(orders := note.get("orders"), list):
+            self._overlooked[seat] = orders
+
+    def at(self, state: State) -> tuple[Fact, ...]:
+        """The facts that hold in this state of the whole kitchen, given the notes so far."""
+        facts = list(self._favourites.values())
+        for order in state.orders:
+            if order.shown_to is not None and self._seat not in order.shown_to:
+                facts.append(Fact("order", order.dish, order.id, order))
+            elif any(order.id in missed for missed in self._overlooked.values()):
+                facts.append(Fact("overlooked", order.dish, order.id, order))
+        return tuple(facts)
+
+
+def accuracy_of(plan: Mapping[str, Any], facts: tuple[Fact, ...]) -> float:
+    """How far a plan, as JSON data, acts on these facts: from 0 to 1.
+
+    A plan acts on an unseen order by having it in `heard`, on a favourite by putting it first in
+    `priorities`, and on an overlooked order by naming it in `tell`. The number that it gets right is divided
+    by the number of facts or of its guesses, whichever is greater, so that naming every dish does not pay.
+    """
+    kinds = {fact.kind for fact in facts}
+    guesses = [("order", each.get("dish")) for each in _listed(plan, "heard") if isinstance(each, Mapping)]
+    guesses += [("favourite", dish) for dish in _listed(plan, "priorities")[:1]]
+    guesses += [("overlooked", dish) for dish in _listed(plan, "tell")]
+    guessed = Counter((kind, str(dish)) for kind, dish in guesses if kind in kinds)
+    right = guessed & Counter((fact.kind, fact.dish) for fact in facts)
+    return right.total() / max(len(facts), guessed.total())
+
+
+def _listed(plan: Mapping[str, Any], field: str) -> list[Any]:
+    return list(value) if isinstance(value := plan.get(field), list | tuple) else []
+
+
+class FactAccuracy:
+    """One seat's `fact_accuracy`: the mean over its thoughts that were asked while something was hidden."""
+
+    def __init__(self, seat: int) -> None:
+        self.hidden = HiddenFacts(seat)
+        self._asked: dict[int, tuple[Fact, ...]] = {}
+        self._right = 0.0
+        self._judged = 0
+        self._plans = False
+        """Whether any of its thoughts gave a plan. An architecture may think in other terms."""
+
+    def record(self, frame: Frame, thought: Thought) -> None:
+        if thought.status == "asked":
+            self._asked[thought.id] = self.hidden.at(frame.before)
+        elif facts := self._asked.pop(thought.id, ()):
+            self._right += accuracy_of(thought.plan or {}, facts)
+            self._judged += 1
+            self._plans |= thought.plan is not None
+
+    def seat(self) -> Measures:
+        return {"fact_accuracy": ratio(self._right, self._judged) if self._plans else None}
