@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from coplay.teamwork.messages import Message
+from coplay.worlds.kitchen import OrderSource
 from coplay.worlds.state import Event, Order, State
 from coplay.worlds.tasks import Task
 from coplay.worlds.world import World
@@ -23,10 +24,29 @@ def reported_dish(message: Message, task: Task | None) -> str | None:
 
 
 def assumed_order(world: World, number: int, dish: str, due: int | None, since: int) -> Order:
-    """An order to cook for, heard of in tick `since`. Give each its own `number`: no real one has its id."""
-    menu = world.kitchen.dishes[dish]
-    due = since + (menu.deadline or UNDATED_TICKS) if due is None else due
-    return Order(-1 - number, dish, menu.pays, since, due)
+    """An order to cook for, heard of in tick `since`. Give each its own `number`: no real one has its id.
+
+    A booking never opens, since the real order takes its place when it is shown.
+    """
+    menu, notice = world.kitchen.dishes[dish], _notice(world, dish)
+    due = since + notice + (menu.deadline or UNDATED_TICKS) if due is None else due
+    return Order(-1 - number, dish, menu.pays, due if notice else since, due)
+
+
+def is_booked(world: World, dish: str) -> bool:
+    """Whether the private orders for this dish are bookings."""
+    return _notice(world, dish) > 0
+
+
+def _notice(world: World, dish: str) -> int:
+    private = (source for source in world.book.sources.values() if source.shown_to and dish in source.dishes)
+    return min((source.notice for source in private), default=0)
+
+
+def is_unveiled(event: Event, seat: int, world: World) -> bool:
+    """Whether the event is the opening of a booking that this seat could not see."""
+    source = world.book.sources.get(event.order.source) if event.kind == "ordered" and event.order else None
+    return source is not None and source.notice > 0 and not source.is_shown_to(seat)
 
 
 def with_report(
@@ -41,14 +61,16 @@ def with_report(
 
 
 def served_unseen(events: Iterable[Event], seat: int, world: World) -> list[str]:
-    """The dishes that went to a window for no order that this seat can see."""
-    return [
-        world.dish_of.get(event.item.mix, "")
-        for event in events
-        if event.item
-        and event.kind in ("served", "wrong")
-        and not (event.order and (event.order.shown_to is None or seat in event.order.shown_to))
-    ]
+    """The dishes that settle a reported order: served for none that this seat sees, or now shown to it."""
+    dishes = []
+    for event in events:
+        order = event.order
+        seen = order is not None and (order.shown_to is None or seat in order.shown_to)
+        if order and is_unveiled(event, seat, world):
+            dishes.append(order.dish)
+        elif event.item and event.kind in ("served", "wrong") and not seen:
+            dishes.append(world.dish_of.get(event.item.mix, ""))
+    return dishes
 
 
 def still_wanted(orders: Sequence[Order], served: Iterable[str], tick: int) -> tuple[Order, ...]:
@@ -58,3 +80,9 @@ def still_wanted(orders: Sequence[Order], served: Iterable[str], tick: int) -> t
         if filled := next((order for order in still if order.dish == dish), None):
             still.remove(filled)
     return tuple(order for order in still if order.due is None or order.due > tick)
+
+
+def unseen_dishes(world: World, seat: int) -> dict[str, OrderSource]:
+    """The dishes that can be ordered or booked without this seat seeing it, each with its source."""
+    sources = world.book.sources.values()
+    return {dish: each for each in sources if not each.is_shown_to(seat) for dish in each.dishes}

@@ -246,6 +246,7 @@ class Dialogue:
         if adopted is None:
             return
         self._reason, self._guidelines = adopted.reason, adopted.guidelines or self._guidelines
+        self._side_effects.remind(adopted.tell, view)
         if adopted.say and self._settings.coach not in ("silent", "asked"):
             self._out.say(Message("chat", adopted.say), "reports")
         if self._director.chefs and not self._directions.stopped:

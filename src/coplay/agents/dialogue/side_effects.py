@@ -1,5 +1,7 @@
 """What an agent reports unasked: side effects of its work, and orders that its partners cannot see."""
 
+from collections.abc import Iterable
+
 from coplay.agents.dialogue.outbox import Outbox, plain
 from coplay.match.view import View
 from coplay.teamwork.messages import Message
@@ -14,6 +16,7 @@ class SideEffects:
         self._out = out
         self._left_by: dict[int, int] = {}
         """By item id, the partner who last left it somewhere."""
+        self._reminded: set[int] = set()
         self._filled: dict[Pos | None, bool] = {}
         """By cooker, whether this agent put the last thing in."""
 
@@ -44,6 +47,17 @@ class SideEffects:
         if order.shown_to is not None:
             text = f"There is an order for {plain(order.dish)} that only some of us see."
             self._out.say(report_of(order.dish, order.due, text), "everything")
+
+    def remind(self, dishes: Iterable[str], view: View) -> None:
+        """Tell of the oldest open order for each of these dishes that it has not yet told of."""
+        self._reminded &= {order.id for order in view.state.orders}
+        for dish in dishes:
+            untold = (
+                each for each in view.state.orders if each.dish == dish and each.id not in self._reminded
+            )
+            if order := next(untold, None):
+                self._reminded.add(order.id)
+                self._out.say(report_of(dish, order.due, f"There is an order for {plain(dish)}."), "reports")
 
     def _report(self, text: str, to: int | None = None) -> None:
         self._out.say(Message("inform", text, to=to), "reports")

@@ -58,11 +58,18 @@ class PartnerBelief(PlannerData):
         max_length=MAX_LIST,
         description="Dishes for which it seems to see orders that you cannot.",
     )
+    goal: DishName | None = Field(default=None, description="The dish that it seems to be making now.")
+    since: int | None = Field(default=None, ge=0, description="The tick in which it began on that dish.")
 
 
 class HeardOrder(PlannerData):
     dish: DishName
-    due: int | None = Field(default=None, ge=0, description="The tick in which it runs out, if known.")
+    due: int | None = Field(
+        default=None,
+        ge=0,
+        description="The tick in which it runs out, if known. A booking is made ready by then, and is served "
+        "once it is shown.",
+    )
 
 
 def heard_in(heard: Iterable[HeardOrder], since: int, world: World) -> tuple[Order, ...]:
@@ -121,7 +128,14 @@ class Plan(PlannerData):
     priorities: tuple[DishName, ...] = Field(
         default=(),
         max_length=MAX_LIST,
-        description="Dishes whose orders come first. Empty goes by deadlines.",
+        description="Dishes whose orders come first. Empty goes by deadlines. With standing orders, put "
+        "first the dish that your partner is making.",
+    )
+    tell: tuple[DishName, ...] = Field(
+        default=(),
+        max_length=MAX_LIST,
+        description="Dishes on order that a partner must help with and seems not to know of. It is told of "
+        "each once. Reading costs it time, so name no others.",
     )
     rules: tuple[Rule, ...] = Field(
         default=(),
@@ -175,11 +189,11 @@ def _in_own_names(value: Any, key: str, world: World) -> Any:
         return {inner: _in_own_names(each, inner, world) for inner, each in value.items()}
     if isinstance(value, list):
         return [_in_own_names(each, key, world) for each in value]
-    if key in ("task", "next") and not value.strip():
+    if key in ("task", "next", "goal") and not value.strip():
         return None
     if key in ("task", "next", "options", "prefers"):
         return str(parse_task(value, world))
-    if key in ("dish", "priorities", "knows"):
+    if key in ("dish", "priorities", "knows", "goal", "tell"):
         if fold(value) not in world.kitchen.dishes:
             raise ValueError(
                 f"{value!r} is not a dish in {world.name}. {suggest(value, world.kitchen.dishes)}"

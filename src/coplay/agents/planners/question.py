@@ -23,6 +23,11 @@ class SeenItem(PlannerData):
     fire: int = Field(default=0, description="Uses of the extinguisher that it still needs.")
 
 
+class Fetch(PlannerData):
+    tick: int
+    food: str
+
+
 class SeenChef(PlannerData):
     pos: Pos
     facing: Action
@@ -34,6 +39,10 @@ class SeenChef(PlannerData):
     work: tuple[str, ...] = Field(
         default=(), description="The tasks of the partner's last uses of stations, oldest first."
     )
+    fetched: tuple[Fetch, ...] = Field(
+        default=(), description="The last foods that the partner took from dispensers, oldest first."
+    )
+    still: int = Field(default=0, description="The ticks for which the partner has now stood still.")
 
 
 class SeenOrder(PlannerData):
@@ -43,15 +52,17 @@ class SeenOrder(PlannerData):
         default=None, description="The tick in which it runs out. A standing order has none."
     )
     private: bool = Field(default=False, description="Some partners cannot see it.")
+    opened: int = Field(default=0, description="The tick from which it can be served.")
+    told: int | None = Field(default=None, description="The tick in which you told the team of it.")
 
 
 class Outcome(PlannerData):
     tick: int
-    kind: Literal["served", "served_unseen", "wrong", "expired", "fire", "binned", "finished", "stuck"] = (
-        Field(
-            description="served_unseen: for an order that you could not see. finished, stuck: how your last "
-            "`next` task ended."
-        )
+    kind: Literal[
+        "served", "served_unseen", "shown", "wrong", "expired", "fire", "binned", "finished", "stuck"
+    ] = Field(
+        description="served_unseen: for an order that you could not see. shown: a booking that you could not "
+        "see has opened. finished, stuck: how your last `next` task ended."
     )
     what: str = Field(default="", description="The dish, food or task.")
     chef: int | None = None
@@ -112,5 +123,7 @@ class Question(PlannerData):
             Chef(chef.pos, chef.facing, build(chef.holds) if chef.holds else None) for chef in self.chefs
         )
         items = Items({seen.pos: build(seen) for seen in self.items if seen.pos})
-        orders = tuple(Order(n, order.dish, order.pays, 0, order.due) for n, order in enumerate(self.orders))
+        orders = tuple(
+            Order(n, order.dish, order.pays, order.opened, order.due) for n, order in enumerate(self.orders)
+        )
         return State(self.tick, self.score, (0,) * len(chefs), chefs, items, orders, next(ids))

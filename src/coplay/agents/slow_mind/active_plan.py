@@ -32,7 +32,7 @@ class ActivePlan:
     def standing(self) -> Plan:
         """The plan without what has been used up, for the next question."""
         heard = tuple(HeardOrder(dish=order.dish, due=order.due) for order in self._steering.heard)
-        return self.plan.model_copy(update={"heard": heard, "understood": (), "say": ""})
+        return self.plan.model_copy(update={"heard": heard, "understood": (), "say": "", "tell": ()})
 
     def contradicted_by(self, chef: int, task: Task) -> bool:
         return chef in self.beliefs and ROLE_OF[task.verb] in self.beliefs[chef].avoids
@@ -41,7 +41,7 @@ class ActivePlan:
 def checked(plan: Plan, saw: int, state: State, journal: Journal, world: World) -> Plan:
     """The plan without the parts that events have overtaken since the tick that it saw."""
     since = [outcome for outcome in journal.outcomes if outcome.tick > saw]
-    served = [outcome.what for outcome in since if outcome.kind in ("served_unseen", "wrong")]
+    served = [outcome.what for outcome in since if outcome.kind in ("served_unseen", "shown", "wrong")]
     orders = dict(zip(heard_in(plan.heard, saw, world), plan.heard, strict=True))
     heard = [orders[order] for order in still_wanted(list(orders), served, state.tick)]
     closed = {outcome.what for outcome in since if outcome.kind in ("served", "expired")}
@@ -54,6 +54,7 @@ def checked(plan: Plan, saw: int, state: State, journal: Journal, world: World) 
     changes: dict[str, object] = {
         "heard": tuple(heard),
         "priorities": tuple(dish for dish in plan.priorities if dish not in closed),
+        "tell": tuple(dish for dish in plan.tell if dish not in closed),
         "beliefs": tuple(beliefs),
     }
     if changes["beliefs"] != plan.beliefs:

@@ -4,9 +4,11 @@ from collections import deque
 from collections.abc import Sequence
 
 from coplay.agents.planners.question import Outcome, Said, SeenChef, SeenItem, SeenOrder
+from coplay.agents.slow_mind.cues import Cues
 from coplay.match.view import View
 from coplay.skills.partners.inference import task_at
 from coplay.teamwork.messages import BEFORE_THE_GAME, Message
+from coplay.teamwork.reported_orders import is_unveiled
 from coplay.worlds.state import Event, Item, Pos, State
 from coplay.worlds.tasks import ROLE_OF, Task
 from coplay.worlds.world import World
@@ -27,6 +29,9 @@ class Journal:
         self._before: State | None = None
         self._pace = dict.fromkeys(self._partners, 1.0)
         self._watched = 0
+        self.cues = Cues(world, seat, self._partners)
+        self.intrigued = False
+        """Whether a partner has just given a sign of something that the seat cannot see."""
         self.work: dict[int, deque[tuple[int, Task]]] = {chef: deque(maxlen=WORK) for chef in self._partners}
         """Each partner's last uses of stations: the tick and the task."""
         self.outcomes: deque[Outcome] = deque(maxlen=OUTCOMES)
@@ -35,10 +40,13 @@ class Journal:
         """Take in a view. Returns its results, and the work that partners did in it."""
         state, before = view.state, self._before
         self._before = state
+        self.intrigued = self.cues.watch(view, before)
         outcomes, work, users = [], [], []
         for event in view.events:
             if event.kind in _RESULTS:
                 outcomes.append(self._outcome(event, state.tick))
+            elif event.order and is_unveiled(event, self._seat, self._world):
+                outcomes.append(Outcome(tick=state.tick, kind="shown", what=event.order.dish))
             if event.kind != "blocked":
                 users.append(event.chef)
             if event.kind in _TELLING and event.chef in self.work and event.pos and before:
@@ -63,6 +71,8 @@ class Journal:
                 doing=str(doing[index]) if index in doing else None,
                 pace=round(self._pace[index], 2) if index in self._pace else None,
                 work=tuple(str(task) for _, task in self.work.get(index, ())),
+                fetched=tuple(self.cues.fetched.get(index, ())),
+                still=self.cues.still.get(index, 0),
             )
             for index, chef in enumerate(state.chefs)
         )
@@ -94,9 +104,16 @@ def seen_items(state: State) -> tuple[SeenItem, ...]:
     return tuple(_seen(item, pos) for pos, item in sorted(state.items.items()))
 
 
-def seen_orders(state: State) -> tuple[SeenOrder, ...]:
+def seen_orders(state: State, cues: Cues | None = None) -> tuple[SeenOrder, ...]:
     return tuple(
-        SeenOrder(dish=order.dish, pays=order.pays, due=order.due, private=order.shown_to is not None)
+        SeenOrder(
+            dish=order.dish,
+            pays=order.pays,
+            due=order.due,
+            private=order.shown_to is not None,
+            opened=order.opened,
+            told=cues.told_at(order) if cues else None,
+        )
         for order in state.orders
     )
 

@@ -88,6 +88,8 @@ class SlowMind:
         outcomes, work = self._journal.watch(view)
         for outcome in outcomes:
             self._trigger(_OCCASION_OF.get(outcome.kind))
+        if self._journal.intrigued:
+            self._trigger("surprise")
         if self.active:
             self.active.watch(view)
             if any(self.active.contradicted_by(chef, task) for chef, task in work):
@@ -179,7 +181,7 @@ class SlowMind:
             score=state.score,
             chefs=self._journal.chefs(state, doing),
             items=seen_items(state),
-            orders=seen_orders(state),
+            orders=seen_orders(state, self._journal.cues),
             told=tuple(HeardOrder(dish=order.dish, due=order.due) for order in agreed.reported),
             outcomes=tuple(self._journal.outcomes),
             messages=said(agreed.unread[:MESSAGES]),

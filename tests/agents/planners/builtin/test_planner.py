@@ -62,15 +62,16 @@ def test_a_report_that_is_read_too_late_is_left_alone():
 
 
 def test_an_unseen_order_is_inferred_from_a_partners_work_until_words_say_otherwise():
-    slicing = {"work": ["prep sliced_tomato"], "doing": "prep sliced_tomato"}
+    slicing = {"fetched": [{"tick": 30, "food": "tomato"}], "holds": {"name": "tomato"}}
     seen = thought("phone_orders", slicing, tick=40)
     assert seen.beliefs[0].knows == ("fish_burger",) and [order.dish for order in seen.heard] == [
         "fish_burger"
     ]
     told = thought("phone_orders", slicing, says="order for a bacon roll", tick=50, last=seen)
     assert [order.dish for order in told.heard] == ["bacon_roll"]
-    assert not thought("phone_orders", slicing, tick=10).heard
-    assert not thought("phone_orders", {"work": [PREP], "doing": PREP}, tick=40).heard
+    for tick, food in [(5, "tomato"), (30, "lettuce")]:  # Before any call can come, and for a table.
+        fetching = {"fetched": [{"tick": tick, "food": food}], "holds": {"name": food}}
+        assert not thought("phone_orders", fetching, tick=tick + 5).heard
 
 
 def test_a_lesson_outlasts_its_cause_and_changes_later_plans():

@@ -3,15 +3,12 @@
 from collections.abc import Sequence
 
 from coplay.agents.planners.builtin import reflection
+from coplay.agents.planners.builtin.awareness import can_make_alone, unnoticed_dishes
 from coplay.agents.planners.builtin.belief import believe
 from coplay.agents.planners.builtin.dispatch import assignments
+from coplay.agents.planners.builtin.goals import infer_goal
 from coplay.agents.planners.builtin.labour import best_division, team_reach, workload
-from coplay.agents.planners.builtin.unseen_orders import (
-    heard_orders,
-    inferred_order,
-    seems_to_know,
-    unseen_dishes,
-)
+from coplay.agents.planners.builtin.unseen_orders import UnseenOrders
 from coplay.agents.planners.effects import steering_of
 from coplay.agents.planners.plan import (
     MAX_LIST,
@@ -27,6 +24,7 @@ from coplay.language.grammar import Reading, read
 from coplay.skills.fast_mind import FastMind
 from coplay.skills.scheduling.reach import Reach
 from coplay.teamwork.messages import MAX_TEXT
+from coplay.teamwork.reported_orders import is_booked, unseen_dishes
 from coplay.worlds.numbering import seat_number
 from coplay.worlds.tasks import Role, parse_task
 from coplay.worlds.world import World
@@ -51,26 +49,28 @@ def plan(world: World, question: Question) -> Plan:
     readings = [(said, each) for said in question.messages for each in read(said.text, world, unseen)]
     focus = [each.task.thing for _, each in readings if each.meaning == "focus" and each.task]
     lessons = reflection.guidelines(question, focus) if "guidelines" in question.wants else ()
-    beliefs = _beliefs(reach, question)
-    heard = heard_orders(world, question, readings, wary=reflection.TOO_LATE in lessons)
-    for belief in beliefs:
-        if len(belief.knows) == 1 and len(heard) < MAX_LIST:
-            heard += inferred_order(world, question, heard, belief.knows[0])
+    orders = UnseenOrders(world, question)
+    orders.hear(readings, wary=reflection.TOO_LATE in lessons)
+    beliefs = _beliefs(reach, question, orders)
+    heard = orders.heard
+    tell = unnoticed_dishes(world, question)[:MAX_LIST] if "beliefs" in question.wants else ()
 
     steers = "steering" in question.wants
-    unseen_first = [order.dish for order in (*question.told, *heard)]
+    unseen_first = [order.dish for order in (*question.told, *heard) if not is_booked(world, order.dish)]
     dishes = [order.dish for order in question.orders] + unseen_first
     roles = (
         best_division(workload(reach, dishes), beliefs) if steers and any(b.avoids for b in beliefs) else ()
     )
     favoured = focus or reflection.favoured_dishes(lessons, world)
-    priorities = [*favoured, *unseen_first]
+    supplied = _to_supply(world, question, beliefs)
+    priorities = [*favoured, *unseen_first, *supplied]
     careful = steers and reflection.FIRES in lessons
     draft = Plan(
-        reason=_reason(beliefs, roles, heard, cooks=question.chef is not None),
+        reason=_reason(beliefs, roles, heard, supplied, cooks=question.chef is not None),
         understood=tuple(_understood(said, each) for said, each in readings)[:MAX_UNDERSTOOD],
         beliefs=beliefs,
-        heard=tuple(heard),
+        heard=heard,
+        tell=tell,
         roles=roles,
         priorities=tuple(dict.fromkeys(priorities))[:MAX_LIST],
         rules=(Rule(when="food_ready", then="avoid", task="cook"),) if careful else (),
@@ -84,15 +84,41 @@ def plan(world: World, question: Question) -> Plan:
     return draft
 
 
-def _beliefs(reach: Reach, question: Question) -> tuple[PartnerBelief, ...]:
+def _beliefs(reach: Reach, question: Question, orders: UnseenOrders) -> tuple[PartnerBelief, ...]:
+    """What it believes of each partner. An unseen order that explains a new goal is added to `orders`."""
     if "beliefs" not in question.wants:
         return ()
     world, roles = reach.floor.world, tuple(workload(reach, reach.dishes))
-    return tuple(
-        believe(world, chef, seen, roles, seems_to_know(world, question, chef))
-        for chef, seen in enumerate(question.chefs)
-        if chef != question.chef
-    )
+    before = {each.chef: (each.goal, each.since) for each in question.last.beliefs} if question.last else {}
+    unseen, beliefs = unseen_dishes(world, question.seat), []
+    for chef, seen in enumerate(question.chefs):
+        if chef == question.chef:
+            continue
+        known = [each.dish for each in question.orders] + [
+            each.dish for each in (*question.told, *orders.heard)
+        ]
+        dish, since = before.get(chef, (None, None))
+        if (goal := infer_goal(world, question, chef, known)) and goal[:2] != (dish, since):
+            dish, since = goal[:2]
+            orders.infer(goal)
+        knows = tuple({each.dish for each in orders.heard if each.dish == dish and dish in unseen})
+        beliefs.append(
+            believe(world, chef, seen, roles, knows).model_copy(update={"goal": dish, "since": since})
+        )
+    return tuple(beliefs)
+
+
+def _to_supply(world: World, question: Question, beliefs: Sequence[PartnerBelief]) -> list[str]:
+    """With standing orders, those of the partners' goals that take both them and this chef."""
+    if world.book.sources or question.chef is None:
+        return []
+    cells = [chef.pos for chef in question.chefs]
+    return [
+        each.goal
+        for each in beliefs
+        if each.goal
+        and not all(can_make_alone(world, cells[chef], each.goal) for chef in (each.chef, question.chef))
+    ]
 
 
 def _understood(said: Said, reading: Reading) -> Understood:
@@ -127,12 +153,15 @@ def _reason(
     beliefs: Sequence[PartnerBelief],
     roles: Sequence[Role],
     heard: Sequence[HeardOrder],
+    supplied: Sequence[str],
     cooks: bool,
 ) -> str:
     sentences = [f"There is an order for {order.dish} that I cannot see." for order in heard]
     for belief in beliefs:
+        who = "My partner" if len(beliefs) == 1 else f"Chef {seat_number(belief.chef)}"
+        if belief.goal in supplied:
+            sentences.append(f"{who} seems to be making {belief.goal}.")
         if belief.role and belief.avoids:
-            who = "My partner" if len(beliefs) == 1 else f"Chef {seat_number(belief.chef)}"
             sentences.append(f"{who} keeps to the {_WORK[belief.role]}.")
     if roles:
         sentences.append(f"I take the {', and the '.join(_WORK[role] for role in roles)}.")
