@@ -1,0 +1,30 @@
+"""The fast mind with no dialogue and no slow mind, on which the floors and the ceiling are built."""
+
+from coplay.match.seat import Seat
+from coplay.match.view import Intent, Turn, View
+from coplay.skills.fast_mind import FastMind
+from coplay.skills.steering import Steering
+from coplay.teamwork.messages import Message
+from coplay.worlds.world import World
+
+
+class SteeredSeat(Seat):
+    """A subclass says in each tick how the fast mind is steered, and what it tells the team."""
+
+    def start(self, world: World, seat: int, seed: int) -> None:
+        self.world, self.seat = world, seat
+        self._fast = FastMind(world, seat, seed)
+
+    def see(self, view: View) -> None:
+        self._view = view
+
+    def collect(self) -> Turn:
+        view = self._view
+        self._fast.watch(view.state, view.events)
+        steering, messages = self.decide(view)
+        job = self._fast.choose(view.state, steering)
+        intent = Intent(str(job.task), job.station) if job else Intent()
+        return Turn(self._fast.walk(view.state, job), messages, intent)
+
+    def decide(self, view: View) -> tuple[Steering, tuple[Message, ...]]:
+        raise NotImplementedError
