@@ -4,6 +4,8 @@ from coplay.teamwork.messages import POOL, VERDICTS, Message
 
 _MOST_UNREAD = 200
 _MOST_POOLED = 32
+_UNBOXED = VERDICTS | {"status"}
+"""No turn is left in which to read a verdict, and a status is for the screen."""
 
 
 class Mailbox:
@@ -20,7 +22,7 @@ class Mailbox:
     def receive(self, message: Message) -> None:
         if message.kind in POOL:
             self.update_pool(message)
-        elif self._inbox and message.kind not in VERDICTS:  # No turn is left in which to read those.
+        elif self._inbox and message.kind not in _UNBOXED:
             self.unread = (*self.unread, message)[-_MOST_UNREAD:]
         else:
             self.fresh += (message,)

@@ -91,7 +91,7 @@ class Talk:
         # A request is done whether or not word of that gets through.
         if message.kind in ("ack", "done"):
             self._reply(message, count)
-        if not sent.reached:
+        if not sent.reached or message.kind == "status":
             return
         count["messages"] += message.kind not in CONTROL
         count["initiative"] += message.kind in _INITIATIVE

@@ -35,6 +35,7 @@ def timeline(path: Path) -> list[Block]:
     if not frames:
         return []
     messages = [sent for frame in frames for sent in frame.messages if sent.reached]
+    messages = [sent for sent in messages if sent.message.kind != "status"]
     thoughts: dict[int, dict[int, Thought]] = defaultdict(dict)
     for frame in frames:
         for seat, thought in frame.thoughts:

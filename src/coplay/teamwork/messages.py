@@ -10,6 +10,8 @@ TalkKind = Literal[
     "chat",  # free text, which only a slow mind reads
     "brief",  # free text from before the game
     "request",  # do `task`, `value` times; 0 is once, and only if an order needs it
+    "routine",  # do `task` until told
+    "cancel",  # takes back the last thing asked, or what was asked about `task`, or with `value` -1 all of it
     "forbid",  # a standing rule: leave `task` to me
     "allow",  # lifts that rule
     "inform",  # a fact; with `task` "make DISH", that there is such an order, due in tick `value`
@@ -33,6 +35,7 @@ FeedbackKind = Literal[
     "approve",  # thumbs up, on the receiver's proposal or present task
     "disapprove",  # thumbs down
     "watch",  # `value` 1 begins showing a routine, and 0 ends it
+    "status",  # the sender holds to `task` as the `Binding` in `value`, or below 0 no longer does
     "rating",  # after the game: `value` from 1 to 5
     "preference",  # after the game: `value` 1 if it was better than the last, -1 if worse
     "comment",  # after the game: `text`, on the whole or on tick `value`
@@ -54,7 +57,7 @@ FEEDBACK = frozenset(get_args(FeedbackKind))
 CONTROL = frozenset(get_args(ControlKind))
 KINDS = TALK | POOL | FEEDBACK | CONTROL
 VERDICTS = frozenset({"rating", "preference", "comment"})
-DIRECTING = frozenset({"request", "forbid", "allow", "post"})
+DIRECTING = frozenset({"request", "routine", "cancel", "forbid", "allow", "post"})
 BEFORE_THE_GAME = frozenset({"brief", "comment"})
 """Words that an agent reads before its first tick, and that hold for the whole game."""
 
@@ -65,6 +68,26 @@ class Topic(IntEnum):
     WHY = 1
     ABILITIES = 2
     ADVICE = 3
+    NEEDS = 4
+
+
+class Binding(IntEnum):
+    """The ways in which something that was said binds a seat."""
+
+    RULE = 1
+    """It never does the task."""
+    ROUTINE = 2
+    """The task is its own until it is told otherwise."""
+    CLAIM = 3
+    """A partner has said that the task is theirs."""
+    REQUEST = 4
+    """It has taken the task on."""
+    VETO = 5
+    """It keeps off the task for a few seconds."""
+
+
+EVERYTHING = -1
+"""The `value` of a `cancel` that takes back all that stands."""
 
 
 class Message(NamedTuple):
@@ -107,6 +130,17 @@ class Message(NamedTuple):
     def begins(self) -> bool:
         """Of `watch`: whether it begins a demonstration, or ends one."""
         return bool(self.value)
+
+    @property
+    def cancels_all(self) -> bool:
+        """Of `cancel`: whether it takes back all that stands, and not only the last thing."""
+        return self.value == EVERYTHING
+
+    @property
+    def binding(self) -> tuple[Binding, bool] | None:
+        """Of `status`: how the task binds the sender, and whether that begins or ends."""
+        code = self.value or 0
+        return (Binding(abs(code)), code > 0) if abs(code) in tuple(Binding) else None
 
     @property
     def grade(self) -> int | None:

@@ -160,7 +160,8 @@ class Scenes:
         """
         state = view.state
         for message in (*view.sent, *view.messages):
-            self._hear(message, view)
+            if message.kind != "status":
+                self._hear(message, view)
         things, bars = self._things(view.state, {view.chef, *others})
         things += _effects(view.events)
         own_scores = enumerate(state.scores) if self.world.own_scores else ()

@@ -5,6 +5,8 @@ from coplay.teamwork.messages import Message
 
 _WORDS = {
     "request": "Please {task}.",
+    "routine": "Please {task} until I say.",
+    "cancel": "Never mind.",
     "forbid": "Leave “{task}” to me.",
     "allow": "You may {task} again.",
     "inform": "There is an order for {thing}.",
