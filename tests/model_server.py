@@ -43,7 +43,7 @@ def model_server(answer):
 
 def _completion(text):
     choice = {"index": 0, "finish_reason": "stop", "message": {"role": "assistant", "content": text}}
-    usage = {"prompt_tokens": 1000, "completion_tokens": 50, "total_tokens": 1050}
+    usage = {"prompt_tokens": 2000, "completion_tokens": 50, "total_tokens": 2050}
     return json.dumps(
         {"id": "1", "object": "chat.completion", "model": "test", "choices": [choice], "usage": usage}
     )

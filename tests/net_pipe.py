@@ -55,10 +55,10 @@ class Pipe:
 class Table(Pipe):
     """A game whose first seat is remote, ticked by hand."""
 
-    def __init__(self, world="cramped_room", others=("fast",), terms=None, **settings):
+    def __init__(self, world="cramped_room", others=("fast",), terms=None, seat="remote", **settings):
         super().__init__()
         self.seat = RemoteSeat(self.line, 1, terms or Terms(), lambda text: None)
-        (remote,) = remote_seats(["remote"])
+        (remote,) = remote_seats([seat])
         setup = prepare(world, [remote.seated(self.seat), *others], settings)
         self.game = setup.game(1, "virtual", setup.new_path(1))
         self.seat.match = self.game.match

@@ -1,3 +1,5 @@
+from random import Random
+
 import pytest
 
 from coplay import Action, BadInput, Message, Turn, load_world
@@ -50,13 +52,35 @@ def test_jitter_in_views_loses_no_event_and_never_goes_back():
     assert [event for each in views for event in each[0].events] == events
 
 
-def test_of_actions_that_arrive_together_the_newest_applies():
-    match = match_of(act="uniform:0:600ms", seed=3)
-    link = match._links[0]
-    played = [link.carry(now, now) for now in range(200)]
-    arrived = [each for each in played if each is not None]
-    assert arrived == sorted(arrived) and len(arrived) < 190
-    assert all(0 <= now - sent <= 4 for now, sent in enumerate(played) if sent is not None)
+def jittered(late_actions):
+    """What a seat sends over a jittery link, what is played, and what is pending in each tick."""
+    setup = SeatSetup("x", "script", act=parse_delay("uniform:0:600ms"), late_actions=late_actions)
+    match = Match(load_world("cramped_room"), [setup], 3)
+    sent = [*Random(0).choices([N, E, W, USE, STAY], k=200), *[STAY] * 10]
+    played, pending = [], []
+    for action in sent:
+        played.append(match.advance([Turn(action)]).actions[0])
+        pending.append(match.views[0].pending)
+    return sent, played, pending
+
+
+def moves(actions):
+    return [action for action in actions if action != STAY]
+
+
+def test_actions_that_arrive_together_wait_their_turn_and_never_beyond_the_longest_delay():
+    sent, played, pending = jittered("queue")
+    assert moves(played) == moves(sent)
+    for now, waiting in enumerate(pending, 1):
+        assert moves([*played[:now], *waiting]) == moves(sent[:now])
+        assert len(moves(played[: now + 4])) >= len(moves(sent[:now]))
+
+
+def test_under_the_rule_newest_only_the_last_of_them_is_played():
+    sent, played, _ = jittered("newest")
+    rest = iter(moves(sent))
+    assert all(action in rest for action in moves(played))
+    assert len(moves(played)) < 0.9 * len(moves(sent))
 
 
 @pytest.mark.parametrize(("say", "seen"), [("0", 1), ("150ms", 1), ("400ms", 3)])

@@ -81,13 +81,26 @@ def test_a_late_action_is_played_once_with_its_age_and_is_pending_until_then():
         assert table.tick().actions[0] == "."
 
 
+@pytest.mark.parametrize(("rule", "played"), [("queue", "ENI."), ("newest", "I...")])
+def test_actions_that_come_in_a_burst_wait_their_turn_and_stays_are_dropped(rule, played):
+    with Table(seat=f"remote,late_actions={rule}") as table:
+        for _ in range(4):
+            table.tick()
+        for now, action in enumerate("E.NI"):
+            table.guest.play(Turn(Action(action)), now)
+        first = table.tick().actions[0]
+        assert "".join(table.view().pending) == (".NI" if rule == "queue" else "")
+        assert first + "".join(table.tick().actions[0] for _ in range(3)) == played
+
+
 def test_duplicates_and_reordering_do_no_harm():
     with Table() as table:
         table.tick()
         table.raw("turn", 101, game=1, now=1, action="E")
         table.raw("turn", 100, game=1, now=0, action="N", messages=[{"kind": "chat", "text": "early"}])
         frame = table.tick()
-        assert (frame.actions[0], frame.messages[0].message.text) == ("E", "early")
+        assert (frame.actions[0], frame.messages[0].message.text) == ("N", "early")
+        assert table.tick().actions[0] == "E"
         table.raw("turn", 101, game=1, now=1, action="E")
         table.raw("turn", 102, game=1, now=1, action="E")
         frame = table.tick()

@@ -9,11 +9,12 @@ from typing import Annotated, Any, Literal
 from pydantic import BeforeValidator, Field, PlainSerializer, PlainValidator
 
 from coplay.agents.dialogue.settings import DialogueSettings
-from coplay.agents.planners.llm.settings import ModelSettings
+from coplay.agents.planners.llm.settings import EXAMPLE_MODEL, ModelSettings
+from coplay.agents.planners.question import Want
 from coplay.errors import BadInput
 from coplay.files.classes import load_class
 from coplay.files.locations import Source
-from coplay.files.settings import Folded, Time, fold, read_toml, validate
+from coplay.files.settings import Folded, Time, fold, fold_key, read_toml, validate
 from coplay.files.text import read_text
 from coplay.match.delay import Delay, parse_delay
 
@@ -56,6 +57,18 @@ class Profile(ModelSettings, DialogueSettings):
     """The speeds at which it models its partners."""
     reflects: bool = True
 
+    def wants(self, directs: bool) -> tuple[Want, ...]:
+        """The parts of a plan that this agent uses. `directs` is whether it gives other chefs their tasks."""
+        asks_for_tasks = self.cooks and "idle" in self.think_on
+        wanted: dict[Want, bool] = {
+            "beliefs": self.tom == "both",
+            "steering": self.cooks and not asks_for_tasks,
+            "next": asks_for_tasks,
+            "assignments": directs,
+            "guidelines": self.reflects,
+        }
+        return tuple(part for part in wanted if wanted[part])
+
 
 def load_profile(
     path: Path, options: Mapping[str, Any], slow_mind: Mapping[str, Any], beside: Path = Path()
@@ -86,7 +99,7 @@ def load_profile(
 
 def _anchored(settings: Mapping[str, Any], folder: Path) -> dict[str, Any]:
     """The settings, with the files that they name taken from `folder`."""
-    result = {fold(key): value for key, value in settings.items() if value is not None}
+    result = {fold_key(key): value for key, value in settings.items() if value is not None}
     if "latency" in result:
         result["latency"] = parse_delay(result["latency"], folder)
     for key in ("cache", "memory"):
@@ -104,7 +117,7 @@ def _without_model(settings: dict[str, Any]) -> dict[str, Any]:
 def _check_planner(planner: str, where: str) -> None:
     if planner == MODEL:
         raise BadInput(
-            f"{where} needs a language model. Name one with --model, as in --model openai/gpt-4o-mini."
+            f"{where} needs a language model. Name one with --model, as in --model {EXAMPLE_MODEL}."
         )
     if planner == BUILTIN:
         return

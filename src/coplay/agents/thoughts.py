@@ -3,6 +3,7 @@
 The slow mind's questions and the calls of a `coplay.Agent` all pass through this queue.
 """
 
+import json
 import time
 from collections.abc import Iterable
 from concurrent.futures import Future
@@ -20,8 +21,8 @@ from coplay.worlds.rng import derive
 class _Flight:
     thought: Thought
     answer: "Future[Answer]"
-    latency_ms: int | None
-    """None is what the call really takes."""
+    latency: Delay | int
+    """Milliseconds, or a delay that depends on the answer until that is there."""
     own_latency: bool
     """It was given a latency, so a change of the seat's leaves it alone."""
     began: float
@@ -136,16 +137,18 @@ class ThoughtQueue:
         for flight in self._flights:
             if not flight.own_latency:
                 drawn, so_far = self._draw(latency), (now - flight.thought.asked) * self._tick_ms
-                flight.latency_ms = None if drawn is None else max(drawn, so_far)
+                flight.latency = max(drawn, so_far) if isinstance(drawn, int) else drawn
                 flight.recorded_arrival = None
 
-    def _draw(self, latency: Delay) -> int | None:
-        return None if latency.kind == "measured" else latency.draw(self._rng)
+    def _draw(self, latency: Delay) -> Delay | int:
+        return latency if latency.of_answer else latency.draw(self._rng)
 
     def _latency_ms(self, flight: _Flight) -> int:
-        if flight.latency_ms is None:
-            return round(flight.answer.result().seconds * 1000)
-        return flight.latency_ms
+        if isinstance(flight.latency, Delay):
+            answer = flight.answer.result()
+            plan = json.dumps(answer.plan.compact(), separators=(",", ":")) if answer.plan else ""
+            flight.latency = flight.latency.for_answer(answer.seconds, answer.tokens_out, answer.raw or plan)
+        return flight.latency
 
     def _due(self, flight: _Flight, now: int) -> int | None:
         """The tick in which the answer was due, if it can be taken now."""
@@ -174,6 +177,8 @@ def recorded_answer(thought: Thought) -> Answer:
         tokens_in=thought.tokens_in,
         tokens_out=thought.tokens_out,
         cost_usd=thought.cost_usd,
+        fault=thought.fault,
+        overlapped=thought.overlapped,
     )
 
 
@@ -190,5 +195,7 @@ def _arrival(flight: _Flight, now: int, overrun: bool) -> Arrival:
         tokens_in=answer.tokens_in,
         tokens_out=answer.tokens_out,
         cost_usd=answer.cost_usd,
+        fault=answer.fault,
+        overlapped=answer.overlapped,
     )
     return Arrival(thought, answer)

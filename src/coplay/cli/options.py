@@ -66,7 +66,7 @@ def settings_of(pairs: list[str] | None, **named: Any) -> dict[str, Any]:
         key, equals, value = (part.strip() for part in pair.partition("="))
         if not equals:
             raise BadInput(f"--set {pair}: write KEY=VALUE, as in --set talk=off.")
-        named[key] = value.split(",") if key.lower() == "people" else value
+        named[key] = value
     return named
 
 

@@ -34,6 +34,16 @@ def fold(value: Any) -> Any:
     return "_".join(value.lower().split()) if isinstance(value, str) else value
 
 
+def is_option(key: object) -> bool:
+    """Whether a setting's key is written `options.KEY`, and so is meant for a model's provider."""
+    return isinstance(key, str) and key.strip().lower().startswith("options.")
+
+
+def fold_key(key: str) -> str:
+    """A setting's key as we compare it. The name of a provider's option keeps its letter case."""
+    return "options." + key.strip().partition(".")[2] if is_option(key) else str(fold(key))
+
+
 Folded = BeforeValidator(fold)
 _NAME = r"^\w[\w-]*$"
 Name = Annotated[str, StringConstraints(pattern=_NAME, max_length=64), Folded]

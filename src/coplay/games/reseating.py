@@ -6,9 +6,9 @@ from typing import Any
 
 from coplay.agents.profile import BUILTIN, MODEL, Profile
 from coplay.errors import BadInput
-from coplay.files.settings import fold, validate
+from coplay.files.settings import fold, is_option, validate
 from coplay.games.seats import (
-    LINK_DELAYS,
+    LINK_KEYS,
     SeatSpec,
     agent_spec,
     proxy_spec,
@@ -46,7 +46,7 @@ def reseated(recording: Recording, seat: int, text: str, slow_mind: Mapping[str,
         return resolve_seat(text, slow_mind)
     old, where = recording.header.seats[seat], f"{recording.path}: seat {seat_number(seat)}"
     changes = text[len(name) :].strip()
-    links = {key: options.pop(key) for key in LINK_DELAYS if key in options}
+    links = {key: options.pop(key) for key in LINK_KEYS if key in options}
     if old.kind in ("person", "remote"):
         spec = resolve_seat(STAND_IN + changes)
     elif old.kind == "proxy":
@@ -59,11 +59,11 @@ def reseated(recording: Recording, seat: int, text: str, slow_mind: Mapping[str,
         old = replace(old, act=Delay())
         spec = script_spec(old, keys)
     elif old.kind == "script":
-        raise BadInput(f"{where} is a script, which takes no options but {', '.join(LINK_DELAYS)}.")
+        raise BadInput(f"{where} is a script, which takes no options but {', '.join(LINK_KEYS)}.")
     else:
         raise BadInput(f"{where} was the plug-in {old.name!r}. To run its code again, name it with --seat.")
     given = resolve_seat(",".join(["remote", *(f"{key}={value}" for key, value in links.items())])).setup
-    delays = {key: getattr(given if key in links else old, key) for key in LINK_DELAYS}
+    delays = {key: getattr(given if key in links else old, key) for key in LINK_KEYS}
     name = spec.setup.name if old.kind in ("person", "remote") else old.name + changes
     return replace(spec, setup=replace(spec.setup, name=name, **delays))
 
@@ -78,4 +78,10 @@ def _agent(old: SeatSetup, options: Mapping[str, Any], where: str) -> SeatSpec:
             f"{where}: `{SAME}` keeps only the built-in planner or a model, and cannot change between them. "
             f"Write the seat out, as in --seat {old.name!r}."
         )
-    return agent_spec(old, validate(Profile, {**old.settings, "cache": None, **options}, where))
+    if planner == MODEL and (used := old.settings.get("options")) and not any(map(is_option, options)):
+        raise BadInput(
+            f"{where} sent its model the options {used!r:.200}. Give them again, as options.KEY=VALUE."
+        )
+    return agent_spec(
+        old, validate(Profile, {**old.settings, "cache": None, "options": {}, **options}, where)
+    )

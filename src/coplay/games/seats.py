@@ -4,22 +4,24 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 from coplay.agents.profile import Profile, load_profile
 from coplay.agents.seat import AgentSeat
 from coplay.errors import BadInput
 from coplay.files.classes import instantiate, load_class
-from coplay.files.settings import fold, read_toml, suggest
+from coplay.files.settings import fold, fold_key, read_toml, suggest
 from coplay.files.shipped import is_path, named, shipped
 from coplay.games.script import ScriptSeat, read_keys
 from coplay.human_input.proxy.persona import Persona, load_persona
 from coplay.human_input.proxy.seat import Proxy
 from coplay.match.delay import Delay, parse_delay
 from coplay.match.plugin import BackgroundSeat, PluginSeat
-from coplay.match.seat import Player, Seat, SeatKind, SeatSetup
+from coplay.match.seat import LateActions, Player, Seat, SeatKind, SeatSetup
 
 LINK_DELAYS = ("see", "act", "say")
+LINK_KEYS = (*LINK_DELAYS, "late_actions")
+"""The options that any seat takes, for its link to the match."""
 
 
 @dataclass(frozen=True)
@@ -94,7 +96,7 @@ def split_seat(text: str) -> tuple[str, dict[str, str]]:
             raise BadInput(
                 f"Seat {text!r}: {pair!r} is not key=value. Write a seat as in dual,latency=2s,see=200ms."
             )
-        options[fold(key)] = value.strip()
+        options[fold_key(key)] = value.strip()
     return name, options
 
 
@@ -124,10 +126,11 @@ def resolve_seat(
         return SeatSpec(SeatSetup(name, "plugin"), partial(_plugin, _player(seat, name), name))
 
     name, options = split_seat(seat)
-    delays: dict[str, Any] = {key: _link_delay(seat, options.pop(key, "0"), beside) for key in LINK_DELAYS}
+    link: dict[str, Any] = {key: _link_delay(seat, options.pop(key, "0"), beside) for key in LINK_DELAYS}
+    link["late_actions"] = _late_actions(seat, options.pop("late_actions", "queue"))
 
     def setup(kind: SeatKind) -> SeatSetup:
-        return SeatSetup(seat, kind, **delays)
+        return SeatSetup(seat, kind, **link)
 
     if path := _seat_file(name, beside):
         if kind_of(path) == "agent":
@@ -172,17 +175,23 @@ def _seat_file(name: str, beside: Path) -> Path | None:
 
 def _link_delay(seat: str, text: str, beside: Path) -> Delay:
     delay = parse_delay(text, beside)
-    if delay.kind == "measured":
+    if delay.of_answer:
         raise BadInput(
-            f"Seat {seat!r}: only latency can be measured. Give see, act and say a time, such as 200ms."
+            f"Seat {seat!r}: only latency can be {delay.kind}. Give see, act and say a time, such as 200ms."
         )
     return delay
+
+
+def _late_actions(seat: str, text: str) -> str:
+    if fold(text) not in get_args(LateActions):
+        raise BadInput(f"Seat {seat!r}: late_actions is queue or newest, not {text!r}.")
+    return str(fold(text))
 
 
 def _only(seat: str, options: Mapping[str, str], *allowed: str) -> None:
     for key in options:
         if key not in allowed:
-            raise BadInput(f"Seat {seat!r}: unknown key {key!r}. {suggest(key, (*LINK_DELAYS, *allowed))}")
+            raise BadInput(f"Seat {seat!r}: unknown key {key!r}. {suggest(key, (*LINK_KEYS, *allowed))}")
 
 
 def _player(player: Any, name: str) -> Player:

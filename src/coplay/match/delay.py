@@ -1,6 +1,7 @@
 """Delays, and the line that holds back views, actions and messages."""
 
 import math
+import re
 from collections import deque
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,7 +12,13 @@ from coplay.errors import BadInput
 from coplay.files.settings import milliseconds
 from coplay.files.text import read_text
 
-_FORMS = "Write 0, 250ms, 2s, uniform:1s:3s, lognormal:2s:0.5, trace:FILE or measured."
+_FORMS = "Write 0, 250ms, 2s, uniform:1s:3s, lognormal:2s:0.5, trace:FILE, tokens:400ms:80 or measured."
+_TRACE_FORM = "Write one column of seconds: 1.25, 1,25, 1.25s or 1250ms."
+_TRACED = re.compile(r"\+?((?:\d+[.,]?\d*|[.,]\d+)(?:e[+-]?\d+)?)\s*(ms|s|secs?|seconds?)?")
+_HEADER = re.compile(r"(?!nan$|inf$)[^\W\d][^,;\t]*")
+_SAYS_MS = re.compile(r"(?<![a-z])(ms|msec)(?![a-z])|millis")
+CHARACTERS_A_TOKEN = 4
+"""How the tokens of a text are counted where no model has counted them."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,10 +26,12 @@ class Delay:
     """A distribution of times. It is whole, so it can go to a machine without the trace file."""
 
     text: str = "0"
-    kind: Literal["fixed", "uniform", "lognormal", "trace", "measured"] = "fixed"
+    kind: Literal["fixed", "uniform", "lognormal", "trace", "tokens", "measured"] = "fixed"
     ms: tuple[int, ...] = (0,)
-    """The time, the two bounds, the median, or the trace."""
+    """The time, the two bounds, the median, the trace, or the time to the first token."""
     sigma: float = 0.0
+    rate: float = 0.0
+    """Tokens a second."""
 
     def __str__(self) -> str:
         return self.text
@@ -32,11 +41,33 @@ class Delay:
         return self.kind == "fixed" and self.ms == (0,)
 
     @property
+    def of_answer(self) -> bool:
+        """Whether it is known only once the answer is there: use `for_answer`, and not `draw`."""
+        return self.kind in ("tokens", "measured")
+
+    @property
     def mean_ms(self) -> float | None:
-        return sum(self.ms) / len(self.ms) * math.exp(self.sigma**2 / 2) if self.ms else None
+        """None if it depends on the answer."""
+        return None if self.of_answer else sum(self.ms) / len(self.ms) * math.exp(self.sigma**2 / 2)
+
+    def for_answer(self, seconds: float, tokens_out: int | None, text: str) -> int:
+        """Work out a `measured` or a `tokens` delay.
+
+        Args:
+            seconds: What the call really took.
+            tokens_out: The answer's tokens, reasoning included, if a model counted them.
+            text: The answer, or its JSON, for counting them otherwise.
+
+        Returns:
+            Milliseconds.
+        """
+        if self.kind == "measured":
+            return round(seconds * 1000)
+        tokens = math.ceil(len(text) / CHARACTERS_A_TOKEN) if tokens_out is None else tokens_out
+        return self.ms[0] + math.ceil(1000 * tokens / self.rate)
 
     def draw(self, rng: Random) -> int:
-        """One delay in milliseconds. A measured one is not drawn, and gives 0."""
+        """One delay in milliseconds. One that depends on the answer is not drawn, and gives 0."""
         match self.kind:
             case "fixed":
                 return self.ms[0]
@@ -46,7 +77,7 @@ class Delay:
                 return round(self.ms[0] * rng.lognormvariate(0, self.sigma))
             case "trace":
                 return rng.choice(self.ms)
-            case "measured":
+            case "tokens" | "measured":
                 return 0
 
 
@@ -77,6 +108,8 @@ def parse_delay(written: object, beside: Path = Path()) -> Delay:
                 return Delay(text, "uniform", (milliseconds(low), milliseconds(high)))
             case "lognormal", [median, sigma] if 0 <= float(sigma) <= 10:
                 return Delay(text, "lognormal", (milliseconds(median),), float(sigma))
+            case "tokens", [first, rate] if 0.001 <= float(rate) <= 1e9:
+                return Delay(text, "tokens", (milliseconds(first),), rate=float(rate))
             case _, [""]:
                 return Delay(text, "fixed", (milliseconds(form),))
     except BadInput:
@@ -87,21 +120,24 @@ def parse_delay(written: object, beside: Path = Path()) -> Delay:
 
 
 def _read_trace(path: Path) -> tuple[int, ...]:
-    times = []
+    """One time a line, perhaps under a header. A bare number is seconds, unless the header says ms."""
+    times: list[int] = []
+    header = ""
     for number, line in enumerate(read_text(path).split("\n"), 1):
-        if not (cell := line.strip().strip('",;').strip()):
+        if not (cell := line.strip().strip("\"',;").strip().lower()) or cell.startswith("#"):
             continue
-        try:
-            seconds = float(cell)
-        except ValueError:
-            seconds = math.nan
-        if not 0 <= seconds < 1e9:
-            raise BadInput(
-                f"{path}: line {number}: {cell!r:.40} is not a time. Write seconds, one a line: 1.25"
-            )
-        times.append(round(seconds * 1000))
+        found = _TRACED.fullmatch(cell)
+        if not found and not times and not header and _HEADER.fullmatch(cell):
+            header = cell
+            continue
+        if not found or not float(written := found[1].replace(",", ".")) < 1e9:
+            raise BadInput(f"{path}: line {number}: {cell!r:.40} is not a time. {_TRACE_FORM}")
+        in_ms = found[2] == "ms" or (not found[2] and _SAYS_MS.search(header))
+        if in_ms and re.fullmatch(r"[1-9]\d{0,2},\d{3}", found[1]):
+            raise BadInput(f"{path}: line {number}: the comma in {cell!r} may mark thousands. Leave it out.")
+        times.append(round(float(written) * (1 if in_ms else 1000)))
     if not times:
-        raise BadInput(f"{path}: the trace is empty. Write seconds, one a line: 1.25")
+        raise BadInput(f"{path}: the trace is empty. {_TRACE_FORM}")
     return tuple(times)
 
 

@@ -1,13 +1,28 @@
 """The delay lines between a match and one seat."""
 
 from collections import deque
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from coplay.match.delay import DelayLine
-from coplay.match.seat import SeatSetup
+from coplay.match.seat import LateActions, SeatSetup
 from coplay.teamwork.messages import Message, Sent
 from coplay.worlds.rng import derive
 from coplay.worlds.state import Action, Event, State
+
+
+def next_to_play(arrived: Sequence[Action], rule: LateActions) -> int:
+    """Choose which of a seat's waiting actions is played in this tick.
+
+    Args:
+        arrived: At least one action, oldest first.
+        rule: `queue` plays them in turn, and drops stays to catch up. `newest` drops all but the last.
+
+    Returns:
+        Its index. Those before it are dropped, and those after it wait.
+    """
+    moves = (index for index, action in enumerate(arrived) if rule == "queue" and action != Action.STAY)
+    return next(moves, len(arrived) - 1)
 
 
 class Sight(NamedTuple):
@@ -28,7 +43,10 @@ class SeatLink:
         self._sights: DelayLine[Sight] = DelayLine(setup.see, tick_ms, derive(seed, "see", seat))
         self._actions: DelayLine[Action] = DelayLine(setup.act, tick_ms, derive(seed, "act", seat))
         self._shown = Sight(start)
+        self._rule = setup.late_actions
+        self._arrived: list[Action] = []
         self._unseen: deque[tuple[int, Action]] = deque()
+        """The actions that were played, with their ticks, and that no sight has shown yet."""
 
     def show(self, now: int, sight: Sight) -> tuple[Sight, tuple[Action, ...]]:
         """Send the present. Returns the newest sight that has arrived, and the actions that it lacks."""
@@ -40,20 +58,25 @@ class SeatLink:
         )
         while self._unseen and self._unseen[0][0] < self._shown.state.tick:
             self._unseen.popleft()
-        return self._shown, tuple(action for _, action in self._unseen)
+        under_way = list(self._actions.waiting)
+        if self._rule == "newest":
+            under_way = list(dict(under_way).items())
+        played, coming = (action for _, action in self._unseen), (action for _, action in under_way)
+        return self._shown, (*played, *self._arrived, *coming)
 
     def carry(self, now: int, action: Action | None) -> Action | None:
-        """Send an action. Returns the newest of those that arrive in this tick."""
+        """Send an action. Returns the one that is played in this tick, if any has arrived."""
         if action is not None:
-            due = self._actions.push(now, action)
-            if self._unseen and self._unseen[-1][0] == due:
-                self._unseen.pop()
-            self._unseen.append((due, action))
-        arrived = self._actions.pop(now)
-        return arrived[-1] if arrived else None
+            self._actions.push(now, action)
+        arrived = self._arrived + self._actions.pop(now)
+        if not arrived:
+            return None
+        index = next_to_play(arrived, self._rule)
+        self._arrived = arrived[index + 1 :]
+        self._unseen.append((now, arrived[index]))
+        return arrived[index]
 
-    def discard_actions(self, now: int) -> None:
+    def discard_actions(self) -> None:
         """Forget the actions that have not been played yet."""
         self._actions.waiting.clear()
-        while self._unseen and self._unseen[-1][0] >= now:
-            self._unseen.pop()
+        self._arrived = []

@@ -187,7 +187,7 @@ class Match:
             elif (stopped := self._gate.obey(message, seat)) is not None:
                 self._boxes[seat].urgent += (message,)
                 for each in stopped:
-                    self._links[each].discard_actions(self.state.tick)
+                    self._links[each].discard_actions()
 
     def _hears_words(self, sender: int, seat: int) -> bool:
         """Feedback and control may pass where talk may not, but then they carry no words."""

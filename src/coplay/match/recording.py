@@ -39,6 +39,14 @@ class Header(BaseModel):
     teamwork: Teamwork
     labels: dict[str, Any]
 
+    @field_validator("seats", mode="before")
+    @classmethod
+    def _with_their_rule(cls, seats: Any) -> Any:
+        """A recording that names no rule for late actions was made when the newest always applied."""
+        if not isinstance(seats, list):
+            return seats
+        return [{"late_actions": "newest", **seat} if isinstance(seat, dict) else seat for seat in seats]
+
     @field_validator("seats")
     @classmethod
     def _sound_seats(cls, seats: tuple[SeatSetup, ...]) -> tuple[SeatSetup, ...]:
@@ -47,7 +55,8 @@ class Header(BaseModel):
         for delay in (each for seat in seats for each in (seat.see, seat.act, seat.say)):
             count = {"fixed": 1, "lognormal": 1, "uniform": 2}.get(delay.kind, max(1, len(delay.ms)))
             if (
-                len(delay.ms) != count
+                delay.of_answer
+                or len(delay.ms) != count
                 or not all(0 <= ms < 1e12 for ms in delay.ms)
                 or not 0 <= delay.sigma <= 10
             ):

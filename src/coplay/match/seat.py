@@ -12,6 +12,8 @@ from coplay.worlds.state import Action
 from coplay.worlds.world import World
 
 SeatKind = Literal["person", "proxy", "agent", "script", "plugin", "remote"]
+LateActions = Literal["queue", "newest"]
+"""Of actions that arrive together: each waits its turn, or only the newest is played."""
 
 
 class SeatTraits(BaseModel):
@@ -49,6 +51,7 @@ class SeatSetup:
     say: Delay = field(default_factory=Delay)
     settings: dict[str, Any] = field(default_factory=dict)
     """The resolved profile or persona as it is recorded, for building the seat again. Read `traits`."""
+    late_actions: LateActions = "queue"
 
     @cached_property
     def traits(self) -> SeatTraits:

@@ -9,6 +9,8 @@ from coplay.worlds.state import Action, Event, Pos, State
 
 Note = Mapping[str, Any]
 """A small JSON object for the recording, with a `kind`."""
+ThoughtFault = Literal["model", "provider", "cap"]
+"""Why a call failed: the model's own answer, the service or the way to it, or a cap on spending."""
 WARM_START = "warm start"
 """The `why` of a thought that is asked before the first tick."""
 
@@ -110,6 +112,10 @@ class Thought(NamedTuple):
     tokens_in: int | None = None
     tokens_out: int | None = None
     cost_usd: float | None = None
+    fault: ThoughtFault | None = None
+    """Of a failed call to a model: whose fault that was."""
+    overlapped: bool = False
+    """Another call to the same server was under way, so `seconds` may be inflated."""
 
 
 class Turn(NamedTuple):

@@ -13,8 +13,8 @@ _DRAWS = 2000
 
 
 def effective_s(delay: Delay, tick_ms: int, at_least: int = 0) -> float | None:
-    """The mean of a delay once it is rounded up to whole ticks. None if it is `measured`."""
-    if delay.kind == "measured":
+    """The mean of a delay once it is rounded up to whole ticks. None if it depends on the answer."""
+    if delay.of_answer:
         return None
     rng = Random(0)
     times = delay.ms if delay.kind in ("fixed", "trace") else [delay.draw(rng) for _ in range(_DRAWS)]

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from coplay.match.link import next_to_play
 from coplay.match.match import Match
 from coplay.match.seat import Seat
 from coplay.match.view import Frame, Note, Turn, View
@@ -14,7 +15,7 @@ from coplay.net.guest_link import Fault, GuestLink, Letter
 from coplay.net.turn_checks import vetted
 from coplay.teamwork.messages import CONTROL
 from coplay.worlds.numbering import seat_number
-from coplay.worlds.state import Event, State
+from coplay.worlds.state import Action, Event, State
 from coplay.worlds.world import World
 
 _MOST_BYTES_A_TICK = 4 * wire.MAX_BYTES
@@ -65,7 +66,8 @@ class RemoteSeat(Seat):
         self._bytes = 0
         self._newest: wire.Played | None = None
         """The turn that answers the latest view."""
-        self._fresh = False
+        self._waiting: dict[int, tuple[wire.Played, Action]] = {}
+        """The actions that have come and are not played yet, by the tick of the view that each answers."""
         self._played: wire.Played | None = None
         self._standing = Turn()
         """Staying, with the intent and beliefs last declared."""
@@ -93,9 +95,11 @@ class RemoteSeat(Seat):
         with self._arrived:
             while self._terms.clock == "virtual" and not self._arrived.wait_for(self._answered, 0.2):
                 self._check_presence()
-            turn, fresh, self._played = self._turn, self._fresh, self._newest
-            self._turn, self._fresh, self._bytes = None, False, 0
-            age = self._now - self._played.now if self._played and fresh else None
+            turn, self._turn, self._bytes = self._turn, None, 0
+            age = None
+            if self._waiting:
+                self._played, action = self._take_action()
+                turn, age = (turn or self._standing)._replace(action=action), self._now - self._played.now
         notes = self._take_notes(age)
         if turn is None:
             return self._standing._replace(notes=notes) if notes else None
@@ -104,6 +108,12 @@ class RemoteSeat(Seat):
 
     def end(self, view: View) -> None:
         self._line.send(Letter("end", self._keys(), view))
+
+    def _take_action(self) -> tuple[wire.Played, Action]:
+        waiting = [self._waiting[now] for now in sorted(self._waiting)]
+        index = next_to_play([action for _, action in waiting], self.match.setups[self._seat].late_actions)
+        self._waiting = {each[0].now: each for each in waiting[index + 1 :][-wire.MAX_WINDOW :]}
+        return waiting[index]
 
     def _keys(self) -> dict[str, Any]:
         played, hello = self._played, self._line.hello
@@ -165,13 +175,16 @@ class RemoteSeat(Seat):
             self._tell(f"Seat {seat_number(self._seat)} sent a malformed message: {cause!a:.300}")
 
     def _merge(self, played: wire.Played, turn: Turn) -> None:
-        """All that a turn says is kept, but a view gets one action, and only if no later one has come."""
+        """All that a turn says is kept, but a view gets one action, and none once a later one is played."""
         newest, held = self._newest, self._turn or self._standing
         spent = self._played is not None and played.now <= self._played.now
+        rival = self._waiting.get(played.now)
+        if not spent and (rival is None or rival[0].seq < played.seq):
+            self._waiting[played.now] = played, turn.action
         if spent or (newest and (played.now, played.seq) < (newest.now, newest.seq)):
             self._turn = held.after(turn)
         else:
-            self._newest, self._fresh = played, True
+            self._newest = played
             self._turn = turn.after(held)
 
 

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from coplay.files.settings import Folded, Settings
 from coplay.teamwork.messages import MAX_SEATS, MAX_TEXT
@@ -11,13 +11,20 @@ from coplay.worlds.numbering import seat_number
 SeatNumber = Annotated[int, Field(ge=1, le=MAX_SEATS)]
 
 
+def _seats(given: object) -> object:
+    """A list of seats, one seat, or text such as `1,2`."""
+    if isinstance(given, str):
+        return given.replace(",", " ").split()
+    return [given] if isinstance(given, int) else given
+
+
 class Teamwork(Settings):
     """The settings that hold for a whole team. Seats are numbered from 1 here, as users write them."""
 
     structure: Annotated[Literal["decentralised", "centralised", "hierarchical"], Folded] = "decentralised"
     lead: SeatNumber | None = None
     """The hub or the lead. A match sets it, by default to the first seat with no chef, or else to seat 1."""
-    people: tuple[SeatNumber, ...] | None = None
+    people: Annotated[tuple[SeatNumber, ...] | None, BeforeValidator(_seats)] = None
     """The human side. A match sets it, by default to the people, proxies and remote seats."""
     talk: Annotated[Literal["two_way", "to_agents", "from_agents", "off"], Folded] = "two_way"
     channel: Annotated[Literal["conversation", "observation", "pool"], Folded] = "conversation"

@@ -21,6 +21,7 @@ class SeenItem(PlannerData):
     work: int = Field(default=0, description="Chops so far.")
     due: int | None = Field(default=None, description="In a cooker, the tick in which it is done.")
     fire: int = Field(default=0, description="Uses of the extinguisher that it still needs.")
+    since: int | None = Field(default=None, description="The tick in which it was last touched there.")
 
 
 class Fetch(PlannerData):
@@ -33,6 +34,7 @@ class SeenChef(PlannerData):
     facing: Action
     holds: SeenItem | None = None
     doing: str | None = Field(default=None, description="Your own task, or a guess at a partner's.")
+    work_ticks: tuple[int, ...] = Field(default=(), description="The tick of each entry of work.")
     pace: float | None = Field(
         default=None, description="The share of recent ticks in which the partner was active."
     )
@@ -100,6 +102,7 @@ class Question(PlannerData):
     )
     outcomes: tuple[Outcome, ...] = Field(default=(), description="The latest results, oldest first.")
     messages: tuple[Said, ...] = Field(default=(), description="Free text that no applied plan has read yet.")
+    talk: tuple[Said, ...] = Field(default=(), description="The last things said by anyone, oldest first.")
     forbidden: tuple[str, ...] = Field(
         default=(), description="Standing rules: tasks that you must never do."
     )

@@ -41,6 +41,10 @@ class Planner(Protocol):
 class PlannerRunner(Protocol):
     """Runs a planner of any kind for one seat."""
 
+    @property
+    def busy(self) -> bool:
+        """Whether its provider has asked to be left alone for now."""
+
     def start(self) -> None:
         """Get ready before the first tick, or raise Failure."""
 
@@ -54,7 +58,7 @@ def planner_for(profile: Profile, world: World, seat: int, seed: int, wall: bool
     if profile.planner == MODEL:
         from coplay.agents.planners.llm.planner import ModelPlanner
 
-        return ModelPlanner(profile, world, seed, seat)
+        return ModelPlanner(profile, world, seed, seat, wall)
     if wall:
         return WorkerPlanner(profile.planner, world, milliseconds(profile.timeout) / 1000)
     return InlinePlanner(profile.planner, world)
@@ -62,6 +66,8 @@ def planner_for(profile: Profile, world: World, seat: int, seed: int, wall: bool
 
 class InlinePlanner:
     """For the virtual clock, which can wait."""
+
+    busy = False
 
     def __init__(self, name: str, world: World) -> None:
         self._name, self._world = name, world
@@ -79,6 +85,7 @@ class InlinePlanner:
 class WorkerPlanner:
     """For the wall clock. All games of a process share one worker, which starts again if it dies."""
 
+    busy = False
     _keys = itertools.count()
 
     def __init__(self, name: str, world: World, timeout_s: float) -> None:

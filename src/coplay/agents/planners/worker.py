@@ -5,7 +5,6 @@ The pickles here pass only between a process and its own child.
 """
 
 import atexit
-import functools
 import os
 import pickle
 import queue
@@ -70,14 +69,27 @@ class Worker:
                 _settle(future, None, f"the worker could not be reached: {error}")
 
 
-@functools.cache
+_shared: dict[str, Worker] = {}
+_sharing = threading.Lock()
+
+
 def shared_worker(name: str) -> Worker:
     """This process's one worker for a kind of work, such as `planner` or `model`."""
-    return Worker()
+    with _sharing:
+        if name not in _shared:
+            _shared[name] = Worker()
+        return _shared[name]
+
+
+def _forget_workers() -> None:
+    """A fork has none of a worker's threads, nor the one that may hold the lock."""
+    global _sharing
+    _sharing = threading.Lock()
+    _shared.clear()
 
 
 if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=shared_worker.cache_clear)  # A fork has none of a worker's threads.
+    os.register_at_fork(after_in_child=_forget_workers)
 
 
 class _Child:

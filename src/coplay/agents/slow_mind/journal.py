@@ -27,6 +27,7 @@ class Journal:
         self._world, self._seat = world, seat
         self._partners = [chef for chef in range(world.chefs) if watches_partners and chef != seat]
         self._before: State | None = None
+        self._touched: dict[Pos, int] = {}
         self._pace = dict.fromkeys(self._partners, 1.0)
         self._watched = 0
         self.cues = Cues(world, seat, self._partners)
@@ -49,6 +50,8 @@ class Journal:
                 outcomes.append(Outcome(tick=state.tick, kind="shown", what=event.order.dish))
             if event.kind != "blocked":
                 users.append(event.chef)
+                if event.pos:
+                    self._touched[event.pos] = state.tick
             if event.kind in _TELLING and event.chef in self.work and event.pos and before:
                 task = task_at(self._world, before, event.chef, event.pos)
                 if task.verb in ROLE_OF:
@@ -69,6 +72,7 @@ class Journal:
                 facing=chef.facing,
                 holds=_seen(chef.holds, None) if chef.holds else None,
                 doing=str(doing[index]) if index in doing else None,
+                work_ticks=tuple(tick for tick, _ in self.work.get(index, ())),
                 pace=round(self._pace[index], 2) if index in self._pace else None,
                 work=tuple(str(task) for _, task in self.work.get(index, ())),
                 fetched=tuple(self.cues.fetched.get(index, ())),
@@ -76,6 +80,9 @@ class Journal:
             )
             for index, chef in enumerate(state.chefs)
         )
+
+    def items(self, state: State) -> tuple[SeenItem, ...]:
+        return tuple(_seen(item, pos, self._touched.get(pos)) for pos, item in sorted(state.items.items()))
 
     def _outcome(self, event: Event, tick: int) -> Outcome:
         kind, order, item = event.kind, event.order, event.item
@@ -100,10 +107,6 @@ def said(messages: Sequence[Message]) -> tuple[Said, ...]:
     )
 
 
-def seen_items(state: State) -> tuple[SeenItem, ...]:
-    return tuple(_seen(item, pos) for pos, item in sorted(state.items.items()))
-
-
 def seen_orders(state: State, cues: Cues | None = None) -> tuple[SeenOrder, ...]:
     return tuple(
         SeenOrder(
@@ -118,5 +121,7 @@ def seen_orders(state: State, cues: Cues | None = None) -> tuple[SeenOrder, ...]
     )
 
 
-def _seen(item: Item, pos: Pos | None) -> SeenItem:
-    return SeenItem(name=item.name, pos=pos, parts=item.mix, work=item.work, due=item.due, fire=item.fire)
+def _seen(item: Item, pos: Pos | None, since: int | None = None) -> SeenItem:
+    return SeenItem(
+        name=item.name, pos=pos, parts=item.mix, work=item.work, due=item.due, fire=item.fire, since=since
+    )

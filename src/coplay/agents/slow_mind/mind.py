@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from coplay.agents.dialogue.agreed import Agreed, Conclusion
 from coplay.agents.planners.plan import HeardOrder, Plan
-from coplay.agents.planners.question import Outcome, Question, Trigger, Want
+from coplay.agents.planners.question import Outcome, Question, Trigger
 from coplay.agents.planners.runners import planner_for
 from coplay.agents.profile import MODEL, Profile
 from coplay.agents.slow_mind.active_plan import ActivePlan, checked
 from coplay.agents.slow_mind.assigned_task import AssignedTask
-from coplay.agents.slow_mind.journal import Journal, said, seen_items, seen_orders
+from coplay.agents.slow_mind.journal import Journal, said, seen_orders
 from coplay.agents.thoughts import Arrival, ThoughtQueue, answered, recorded_answer
 from coplay.files.settings import milliseconds
 from coplay.match.delay import Delay, in_ticks
@@ -130,6 +130,7 @@ class SlowMind:
             asks = view.now in self._rehearsed
         else:
             asks = bool(self._triggers) and len(self.queue) < self._profile.thoughts_in_flight
+            asks = asks and not self.planner.busy
         return self._ask(view, agreed, doing()) if asks else None
 
     def ask_before_the_game(self, view: View, agreed: Agreed) -> Thought:
@@ -164,23 +165,16 @@ class SlowMind:
 
     def _question(self, view: View, agreed: Agreed, doing: dict[int, Task]) -> Question:
         profile, state = self._profile, view.state
-        wants: dict[Want, bool] = {
-            "beliefs": profile.tom == "both",
-            "steering": profile.cooks and not self._asks_for_tasks,
-            "next": self._asks_for_tasks,
-            "assignments": agreed.directs,
-            "guidelines": profile.reflects,
-        }
         return Question(
             tick=state.tick,
             seat=view.seat,
             chef=view.seat if profile.cooks else None,
             why=tuple(self._triggers),
-            wants=tuple(part for part, wanted in wants.items() if wanted),
+            wants=profile.wants(agreed.directs),
             delay=self._last_delay,
             score=state.score,
             chefs=self._journal.chefs(state, doing),
-            items=seen_items(state),
+            items=self._journal.items(state),
             orders=seen_orders(state, self._journal.cues),
             told=tuple(HeardOrder(dish=order.dish, due=order.due) for order in agreed.reported),
             outcomes=tuple(self._journal.outcomes),

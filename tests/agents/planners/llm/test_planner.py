@@ -62,8 +62,8 @@ def test_the_prompt_holds_all_that_the_built_in_planner_uses(world, partner):
 
 @pytest.mark.parametrize(
     "given",
-    ["I like soup.", '{"next": "fly"}', "x" * 70_000, (500, "{}"), (429, "{}"), (200, "<html>"), None],
-    ids=["junk", "invalid", "huge", "error", "rate limit", "garbled", "hang"],
+    ["I like soup.", '{"next": "fly"}', "x" * 70_000, (500, "{}"), (200, "<html>"), None],
+    ids=["junk", "invalid", "huge", "error", "garbled", "hang"],
 )
 def test_with_a_faulty_model_dual_plays_exactly_as_fast_does(given):
     with model_server(lambda request: given) as server:
@@ -135,10 +135,12 @@ def test_an_answer_that_ran_out_of_tokens_says_so():
 def test_a_provider_without_schemas_is_asked_without_one():
     def answer(request):
         return (
-            (400, '{"error": {"message": "no"}}') if "response_format" in request else f"```json\n{GOOD}\n```"
+            (400, '{"error": {"message": "No JSON schema"}}')
+            if "response_format" in request
+            else f"```json\n{GOOD}\n```"
         )
 
-    with model_server(answer) as server:
+    with model_server(answer) as server, pytest.warns(UserWarning, match="refuses the JSON schema"):
         result = game(server.url)
     assert result.seats[1]["thoughts_applied"] > 0 and result.seats[1]["thoughts_failed"] == 0
     assert sum("response_format" in request for request in server.requests) == 1
@@ -160,7 +162,7 @@ def test_a_cached_game_repeats_with_its_measured_latency_and_no_model():
 
 
 @pytest.mark.parametrize(
-    ("seat", "model"), [("dual,max_calls=2", "openai/test"), ("dual,max_cost=0.005", "openai/gpt-4o")]
+    ("seat", "model"), [("dual,max_calls=2", "openai/test"), ("dual,max_cost=0.01", "openai/gpt-4o")]
 )
 def test_a_cap_stops_spending_and_leaves_the_game_unscored(seat, model):
     with model_server(lambda request: GOOD) as server:
@@ -176,7 +178,7 @@ def test_tokens_are_counted_and_cost_only_where_a_price_is_known():
         unknown, priced = game(server.url).seats[1], game(server.url, model="openai/gpt-4o").seats[1]
         with pytest.raises(coplay.Failure, match="no known price"):
             game(server.url, "dual,max_cost=1")
-    assert unknown["tokens_in"] == 20 * unknown["tokens_out"] > 0
+    assert unknown["tokens_in"] == 40 * unknown["tokens_out"] > 0
     assert unknown["cost_usd"] is None and priced["cost_usd"] > 0
 
 

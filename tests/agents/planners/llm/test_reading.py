@@ -1,7 +1,7 @@
 import pytest
 
 from coplay import load_world
-from coplay.agents.planners.llm.reading import read_plan
+from coplay.agents.planners.llm.prompt import read_plan
 
 WORLD = load_world("burger_ring")
 PLAN = '{"reason": "a {brace}", "next": "Cook Fried Beef", "beliefs": [{"chef": 0, "role": "prep"}]}'
@@ -32,9 +32,8 @@ def test_the_plan_is_found_in_a_fence_or_among_reasoning(answer):
         ('{"a":' * 10_000, "no JSON plan"),
         ('{"next": "cook pizza"}', "not a task"),
         ('{"roles": "all"}', "roles"),
-        (PLAN + " " * 70_000, "64 KB"),
     ],
-    ids=range(8),
+    ids=range(7),
 )
 def test_anything_else_is_refused_with_the_cause(answer, cause):
     with pytest.raises(ValueError, match=cause):

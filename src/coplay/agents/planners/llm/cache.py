@@ -1,13 +1,15 @@
 """Answers kept on disk with the time that they took, so that a run repeats exactly and at no cost."""
 
 import json
+from collections import Counter
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
+from typing import NamedTuple
 
 from pydantic import TypeAdapter
 
-from coplay.agents.planners.llm.provider import Reply
+from coplay.agents.planners.llm.reply import Prompt, Reply
 from coplay.agents.planners.llm.settings import ModelSettings
 from coplay.errors import BadInput, Failure
 from coplay.files.saving import save, unwritable
@@ -16,15 +18,33 @@ _REPLY = TypeAdapter(Reply)
 
 
 def _digest(*parts: object) -> str:
-    return sha256(json.dumps(parts).encode()).hexdigest()[:32]
+    return sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:32]
+
+
+class CacheEntry(NamedTuple):
+    """The file that holds, or will hold, one answer."""
+
+    path: Path
+
+    def get(self) -> Reply | None:
+        """A damaged file counts as missing."""
+        with suppress(OSError, ValueError):
+            return _REPLY.validate_json(self.path.read_bytes())
+        return None
+
+    def put(self, reply: Reply) -> None:
+        """A full disk does not fail the thought: the answer is still in the recording."""
+        with suppress(BadInput, Failure):
+            save(self.path, json.dumps(reply._asdict()))
 
 
 class AnswerCache:
-    """A folder for each model, prompt, seed and seat, with a file for each question."""
+    """A folder for each model, its settings, seed, seat and `scope`, with a file for each call."""
 
-    def __init__(self, root: str, settings: ModelSettings, prefix: str, seed: int, seat: int) -> None:
-        sampling = settings.temperature, settings.max_tokens, settings.json_schema
-        self._folder = Path(root).absolute() / _digest(settings.model, sampling, prefix, seed, seat)
+    def __init__(self, root: str, settings: ModelSettings, scope: object, seed: int, seat: int) -> None:
+        sampling = settings.temperature, settings.max_tokens, settings.json_schema, settings.options
+        self._folder = Path(root).absolute() / _digest(settings.model, sampling, scope, seed, seat)
+        self._asked: Counter[str] = Counter()
         try:
             self._folder.mkdir(parents=True, exist_ok=True)
         except OSError as error:
@@ -33,16 +53,8 @@ class AnswerCache:
     def used(self) -> bool:
         return any(self._folder.glob("*.json"))
 
-    def get(self, question: str) -> Reply | None:
-        """A damaged file counts as missing."""
-        with suppress(OSError, ValueError):
-            return _REPLY.validate_json(self._path(question).read_bytes())
-        return None
-
-    def put(self, question: str, reply: Reply) -> None:
-        """A full disk does not fail the thought: the answer is still in the recording."""
-        with suppress(BadInput, Failure):
-            save(self._path(question), json.dumps(reply._asdict()))
-
-    def _path(self, question: str) -> Path:
-        return self._folder / f"{_digest(question)}.json"
+    def entry(self, model: str | None, prompt: Prompt) -> CacheEntry:
+        """The next entry for this prompt. Asking the same again in a game is a new sample."""
+        key = _digest(model, prompt)
+        self._asked[key] += 1
+        return CacheEntry(self._folder / f"{key}-{self._asked[key]}.json")

@@ -4,8 +4,11 @@ import json
 from pathlib import Path
 from string import Template
 
-from coplay.agents.planners.llm.schema import describe
-from coplay.agents.planners.plan import Plan
+from coplay.agents.planners.llm.reading import fitted, json_objects
+from coplay.agents.planners.llm.reply import ChatMessage, Prompt
+from coplay.agents.planners.llm.schema import describe, plan_schema
+from coplay.agents.planners.llm.settings import ModelSettings
+from coplay.agents.planners.plan import Plan, check_plan
 from coplay.agents.planners.question import Question
 from coplay.errors import BadInput
 from coplay.files.settings import fold, suggest
@@ -30,6 +33,31 @@ def read_prompt(name: str, beside: Path = Path()) -> str:
         if blank not in ("game", *_BLANKS):
             raise BadInput(f"{path}: there is no blank named ${blank}. {suggest(blank, ('game', *_BLANKS))}")
     return Template(text).safe_substitute(game=read_text(_FOLDER / "game.md").strip())
+
+
+class JsonPrompter:
+    """Sends the question as JSON, and takes the plan as it is."""
+
+    def __init__(self, text: str, world: World) -> None:
+        self._world, self._system = world, prefix(text, world)
+
+    def prompt(self, question: Question) -> Prompt:
+        messages = ChatMessage("system", self._system), ChatMessage("user", ask(question))
+        return Prompt(messages, plan_schema(self._world, question))
+
+    def plan(self, answer: str, question: Question) -> Plan:
+        return read_plan(answer, self._world)
+
+
+def prompter_for(settings: ModelSettings, world: World) -> JsonPrompter:
+    return JsonPrompter(settings.prompt_text or read_prompt(settings.prompt), world)
+
+
+def read_plan(answer: str, world: World) -> Plan:
+    plans = [each for each in json_objects(answer) if each.keys() & Plan.model_fields]
+    if not plans:
+        raise ValueError("the answer holds no JSON plan")
+    return check_plan(fitted(plans[-1], Plan), world)
 
 
 def prefix(prompt: str, world: World) -> str:

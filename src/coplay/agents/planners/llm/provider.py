@@ -1,35 +1,32 @@
-"""Calls to a model through litellm. Its import stalls a process for seconds, so only the worker runs this."""
+"""One call through litellm. Its import stalls a process for seconds, so only the worker runs this."""
 
 import asyncio
 import functools
 import os
-import re
-import socket
 import time
-from contextlib import suppress
-from typing import Any, NamedTuple
-from urllib.parse import urlsplit
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
 
-from coplay.agents.planners.llm.schema import Schema
+from coplay.agents.planners.llm.reply import MAX_ANSWER_BYTES, Prompt, Reply, Schema, prompt_text
 from coplay.agents.planners.llm.settings import ModelSettings
+from coplay.agents.planners.llm.strict import strict_schema
+from coplay.agents.planners.llm.trouble import PromptTooLong, without_secrets
 from coplay.files.settings import milliseconds
+from coplay.match.delay import CHARACTERS_A_TOKEN
 
-_SECRET_NAME = re.compile("KEY|TOKEN|SECRET|PASSWORD")
-_CHECK_SECONDS = 10
-_no_schema: set[tuple[str | None, str | None]] = set()
+OLLAMA_CONTEXT = 8192
+"""The `num_ctx` that Ollama is given unless an option sets it. Its own default may be as low as 2,048."""
+_MOST_CHARACTERS_A_TOKEN = 7
+"""No tokenizer packs more of our text into a token, so a server that counts fewer has cut the prompt."""
 
-
-class Reply(NamedTuple):
-    text: str
-    seconds: float
-    tokens_in: int | None = None
-    tokens_out: int | None = None
-    cost_usd: float | None = None
+_under_way: dict[object, list[asyncio.Event]] = defaultdict(list)
 
 
 @functools.cache
-def _litellm() -> Any:
-    # Without these it fetches a price list from the web and loads any .env file that it finds.
+def library() -> Any:
+    """litellm, imported so that it neither fetches a price list nor loads a .env file."""
     os.environ.update(
         LITELLM_LOCAL_MODEL_COST_MAP="True", LITELLM_OFFLINE_MODE="true", LITELLM_MODE="PRODUCTION"
     )
@@ -40,140 +37,136 @@ def _litellm() -> Any:
     return litellm
 
 
-async def warm_up(environment: dict[str, str]) -> None:
-    """Import litellm, and take on the keys that the parent has been given since the worker started."""
-    os.environ.update(environment)
-    _litellm()
-
-
-def without_secrets(text: str) -> str:
-    """Providers quote a bad key in their errors, and errors are recorded."""
-    for name, value in os.environ.items():
-        if len(value) >= 8 and _SECRET_NAME.search(name.upper()):
-            text = text.replace(value, f"[{name}]")
-    return text
-
-
-def cause(error: Exception) -> str:
-    return without_secrets(" ".join(str(error).split()) or type(error).__name__)[:400]
-
-
-async def complete(
-    settings: ModelSettings, system: str, user: str, schema: Schema | None, seed: int
-) -> Reply:
-    """One answer. Raises TimeoutError, or whatever litellm does."""
-    litellm = _litellm()
-    where = settings.model, settings.api_base
-    if settings.json_schema == "off" or (settings.json_schema == "auto" and where in _no_schema):
-        schema = None
-    try:
-        return await _call(settings, system, user, schema, seed)
-    except (litellm.BadRequestError, litellm.UnprocessableEntityError):
-        if schema is None or settings.json_schema == "on":
-            raise
-    reply = await _call(settings, system, user, None, seed)
-    _no_schema.add(where)
-    return reply
-
-
-async def _call(settings: ModelSettings, system: str, user: str, schema: Schema | None, seed: int) -> Reply:
-    litellm = _litellm()
+async def call(settings: ModelSettings, prompt: Prompt, seed: int) -> Reply:
+    """Make one attempt. Raises TimeoutError, PromptTooLong or whatever litellm does."""
     seconds = milliseconds(settings.timeout) / 1000
-    options: dict[str, Any] = {}
+    arguments, warnings = _arguments(settings, prompt.schema)
+    characters, context = len(prompt_text(prompt.messages)), arguments.get("num_ctx")
+    _check_room(characters // CHARACTERS_A_TOKEN, context)
+    with _watching_for_overlap(settings.api_base or settings.model) as overlapped:
+        began = time.perf_counter()
+        try:
+            async with asyncio.timeout(seconds):
+                response = await library().acompletion(
+                    messages=[message._asdict() for message in prompt.messages],
+                    **{"seed": seed % (1 << 31), **arguments},
+                    drop_params=True,
+                    max_retries=0,
+                    timeout=seconds + 1,
+                )
+        except TimeoutError:
+            raise TimeoutError(f"no answer within timeout={settings.timeout}") from None
+        took = time.perf_counter() - began
+    reply = _reply(response, settings)
+    _check_room((reply.tokens_in or 0) + (reply.tokens_out or 0), context)
+    if 0 < (reply.tokens_in or 0) < characters // _MOST_CHARACTERS_A_TOKEN:
+        warnings.append(
+            "counts far fewer tokens than its prompt has, so it may have cut it. Raise its context."
+        )
+    return reply._replace(seconds=took, overlapped=overlapped.is_set(), warnings=tuple(warnings))
+
+
+def _arguments(settings: ModelSettings, schema: Schema | None) -> tuple[dict[str, Any], list[str]]:
+    """What litellm is told beside the messages, and what the user should know of that."""
+    # litellm's ollama/ flattens the messages into one text, without the model's chat template.
+    provider, slash, name = str(settings.model).partition("/")
+    model = ("ollama_chat" if provider == "ollama" else provider) + slash + name
+    name, provider = library().get_llm_provider(model, api_base=settings.api_base)[:2]
+    arguments = {"model": model, "api_base": settings.api_base, "max_tokens": settings.max_tokens}
+    warnings = []
+    if settings.temperature is not None:
+        if _takes(name, provider, {**settings.options, "temperature": settings.temperature}, "temperature"):
+            arguments["temperature"] = settings.temperature  # type: ignore[assignment]
+        else:
+            warnings.append(f"does not take temperature={settings.temperature:g}, so it uses its own.")
+    extra: dict[str, Any] = {}
     if schema:
-        options["response_format"] = {
-            "type": "json_schema",
-            "json_schema": {"name": "plan", "schema": schema},
-        }
-    if (
-        settings.api_base
-        and str(settings.model).startswith("openai/")
-        and not os.environ.get("OPENAI_API_KEY")
-    ):
-        options["api_key"] = "none"  # A local server needs no key, but the client insists on one.
-    if "claude" in str(settings.model):  # Other providers cache a stable prefix unasked.
-        options["cache_control_injection_points"] = [{"location": "message", "role": "system"}]
-    began = time.perf_counter()
+        strict = _enforces_only_strict(name, provider, settings) and strict_schema(schema)
+        form = {"schema": strict, "strict": True} if strict else {"schema": schema}
+        extra["response_format"] = {"type": "json_schema", "json_schema": {"name": "answer", **form}}
+    if settings.api_base and provider == "openai" and not os.environ.get("OPENAI_API_KEY"):
+        extra["api_key"] = "none"  # A local server needs no key, but the client insists on one.
+    if "claude" in name:  # Other providers cache a stable prefix unasked.
+        extra["cache_control_injection_points"] = [{"location": "message", "role": "system"}]
+    if provider == "ollama_chat":
+        extra["num_ctx"] = OLLAMA_CONTEXT
+    # An option that litellm does not know this model to take is sent all the same: the provider decides.
+    known = library().get_supported_openai_params(name, provider) or ()
+    extra["allowed_openai_params"] = [
+        key for key in settings.options if key in library().OPENAI_CHAT_COMPLETION_PARAMS and key not in known
+    ]
+    return arguments | extra | settings.options, warnings
+
+
+def _takes(name: str, provider: str, given: dict[str, Any], key: str) -> bool:
+    """Whether litellm would pass this parameter on, beside the others."""
+    return key in library().get_optional_params(name, custom_llm_provider=provider, drop_params=True, **given)
+
+
+def _enforces_only_strict(name: str, provider: str, settings: ModelSettings) -> bool:
+    """OpenAI's models do. Others are spared strict mode, in which an answer must spell out every field."""
+    if provider == "openai":
+        return not settings.api_base or _is_priced(str(settings.model))
+    return provider == "azure" or (provider == "openrouter" and name.startswith("openai/"))
+
+
+def _check_room(tokens: int, context: object) -> None:
+    if isinstance(context, int) and tokens >= context:
+        raise PromptTooLong(f"the prompt and its answer need over {tokens} tokens, and num_ctx is {context}")
+
+
+@contextmanager
+def _watching_for_overlap(server: object) -> Iterator[asyncio.Event]:
+    """Yields an event that is set if another call to this server is under way at any time in the block."""
+    calls = _under_way[server]
+    calls.append(own := asyncio.Event())
+    if len(calls) > 1:
+        for each in calls:
+            each.set()
     try:
-        async with asyncio.timeout(seconds):
-            response = await litellm.acompletion(
-                model=settings.model,
-                api_base=settings.api_base,
-                messages=[{"role": "system", "content": system}, {"role": "user", "content": user}],
-                temperature=settings.temperature,
-                max_tokens=settings.max_tokens,
-                seed=seed % (1 << 31),
-                drop_params=True,
-                max_retries=0,
-                timeout=seconds + 1,
-                **options,
-            )
-    except TimeoutError:
-        raise TimeoutError(f"no answer within {settings.timeout}") from None
-    took = time.perf_counter() - began
+        yield own
+    finally:
+        calls.remove(own)
+
+
+def _reply(response: Any, settings: ModelSettings) -> Reply:
     usage = getattr(response, "usage", None)
-    tokens = getattr(usage, "prompt_tokens", None), getattr(usage, "completion_tokens", None)
-    cost = response._hidden_params.get("response_cost") if _priced(settings.model) else None
-    text = (response.choices[0].message.content or "").encode(errors="replace").decode()
-    return Reply(without_secrets(text), took, *tokens, cost)
+    cost = getattr(usage, "cost", None)  # OpenRouter reports what it charged.
+    if not isinstance(cost, int | float):
+        cost = response._hidden_params.get("response_cost") if _is_priced(settings.model) else None
+    reply = Reply(
+        "", 0, getattr(usage, "prompt_tokens", None), getattr(usage, "completion_tokens", None), cost
+    )
+    if not response.choices:
+        return reply._replace(error="the provider sent no answer: its choices are empty", fault="provider")
+    choice = response.choices[0]
+    data = (choice.message.content or "").encode(errors="replace")
+    text = without_secrets(data[:MAX_ANSWER_BYTES].decode(errors="ignore"))
+    refusal = getattr(choice.message, "refusal", None) or _extras(choice.message).get("refusal")
+    if _extras(choice).get("native_finish_reason") == "error" or _extras(choice).get("error"):
+        return reply._replace(
+            text=text, error="the provider failed in the middle of the answer", fault="provider"
+        )
+    error = None
+    if refusal or choice.finish_reason == "content_filter":
+        error = f"the model refused: {without_secrets(str(refusal or 'a content filter stopped it')):.300}"
+    elif len(data) > MAX_ANSWER_BYTES:
+        error = f"the answer is over the limit of {MAX_ANSWER_BYTES // 1024} KB"
+    elif choice.finish_reason == "length" or (reply.tokens_out or 0) >= settings.max_tokens:
+        error = f"the answer was cut off at max_tokens={settings.max_tokens}"
+    elif not text.strip():
+        error = "the answer is empty"
+    return reply._replace(text=text, error=error, fault="model" if error else None)
+
+
+def _extras(part: Any) -> dict[str, Any]:
+    return getattr(part, "provider_specific_fields", None) or {}
 
 
 @functools.cache
-def _priced(model: str) -> bool:
+def _is_priced(model: str) -> bool:
+    if model.startswith("ollama"):  # litellm would ask a server on this machine about it.
+        return False
     with suppress(Exception):  # litellm raises a plain Exception for a model that it does not know.
-        return bool(_litellm().get_model_info(model)["input_cost_per_token"])
+        return bool(library().get_model_info(model)["input_cost_per_token"])
     return False
-
-
-async def why_unusable(settings: ModelSettings, schema: Schema) -> str | None:
-    """Why the model is out of reach, by one short call. One that is there but faulty can still be played."""
-    if settings.max_cost is not None and not _priced(settings.model):
-        return "has no known price, so max_cost cannot stop it. Use max_calls."
-    seconds = min(_CHECK_SECONDS * 1000, milliseconds(settings.timeout))
-    brief = settings.model_copy(update={"max_tokens": 16, "timeout": f"{seconds}ms"})
-    try:
-        await complete(brief, "This is a test of the connection.", "Answer {}", schema, seed=0)
-    except Exception as error:
-        status = getattr(error, "status_code", None)
-        if status in (401, 403) or re.search(r"api[ _-]?key|credentials", str(error), re.IGNORECASE):
-            return f"refuses the key: {cause(error)} Set the provider's key in the environment."
-        if status == 402 or re.search(r"insufficient.quota|current quota|credit balance", str(error)):
-            return f"is not paid for: {cause(error)} Add credit to the provider's account."
-        if "LLM Provider NOT provided" in str(error):
-            example = f"openai/{settings.model}" if settings.api_base else "openai/gpt-4o-mini"
-            return f"is not known: it names no provider. Write PROVIDER/NAME, as in {example}."
-        if status == 404:
-            return f"is not known: {cause(error)} Write PROVIDER/NAME, as in openai/gpt-4o-mini."
-        if _never_connected(error) or (
-            isinstance(error, TimeoutError) and not await _listens(settings.api_base)
-        ):
-            return f"cannot be reached: {cause(error)} Check --api-base, and that the server is running."
-    return None
-
-
-def _never_connected(error: BaseException | None) -> bool:
-    """litellm has one class for a refused connection and a server's own error, so look at what led to it."""
-    for _ in range(20):
-        if error is None:
-            break
-        named = type(error).__name__ in ("ConnectError", "ConnectTimeout", "ProxyError")
-        if named or isinstance(error, ConnectionRefusedError | socket.gaierror):
-            return True
-        error = error.__cause__ or error.__context__
-    return False
-
-
-async def _listens(api_base: str | None) -> bool:
-    """Whether a server that gave no answer is there at all. Only its own address is tried."""
-    if api_base is None:
-        return False
-    url = urlsplit(api_base)
-    try:
-        async with asyncio.timeout(_CHECK_SECONDS):
-            _, writer = await asyncio.open_connection(
-                url.hostname, url.port or (443 if url.scheme == "https" else 80)
-            )
-    except OSError:
-        return False
-    writer.close()
-    return True

@@ -1,11 +1,24 @@
 """The part of an agent's profile that is about its language model."""
 
-from typing import Annotated, Literal
+import copy
+import json
+import re
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal
 from urllib.parse import urlsplit
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, Field, JsonValue, model_validator
 
-from coplay.files.settings import Folded, Settings, Time, milliseconds
+from coplay.files.settings import Folded, Settings, Time, is_option, milliseconds
+
+EXAMPLE_MODEL = "openai/gpt-5.4-mini"
+"""The model that messages and the docs give as an example. A test holds the docs to it."""
+
+_SECRET = re.compile("(api|secret|access)_?key|_token$|password|credentials|headers", re.IGNORECASE)
+_OURS = {
+    **{key: f"write {key}=VALUE on the seat" for key in ("model", "api_base", "max_tokens", "timeout")},
+    **dict.fromkeys(("messages", "stream", "drop_params", "max_retries"), "coplay sets it"),
+}
 
 
 def _url(text: str) -> str:
@@ -25,22 +38,78 @@ def _not_zero(text: str) -> str:
     return text
 
 
+def _sendable(options: dict[str, JsonValue]) -> dict[str, JsonValue]:
+    for key in options:
+        if key in _OURS:
+            raise ValueError(f"{key} is not an option: {_OURS[key]}")
+        if _SECRET.search(key):
+            raise ValueError(f"options are recorded, so {key} may not be one. Put keys in the environment")
+    return options
+
+
+def _value(written: Any) -> Any:
+    """A value from the command line: a number, true, false or other JSON if it is that, and else text."""
+    try:
+        return json.loads(written) if isinstance(written, str) else written
+    except (ValueError, RecursionError):
+        return written
+
+
 class ModelSettings(Settings):
     """With no `model`, none of this applies. Keys come from the environment, and are never a setting."""
 
-    model: Annotated[str, Field(min_length=1)] | None = None
-    api_base: Annotated[str, AfterValidator(_url)] | None = None
-    prompt: str = "dual"
-    """The name of a shipped prompt, or the path of one."""
-    prompt_text: str | None = None
-    """The prompt file's text. Loading a profile fills it in, so that the profile needs no file after that."""
-    temperature: Annotated[float, Field(ge=0, le=2)] | None = None
-    max_tokens: Annotated[int, Field(ge=1)] = 2000
-    timeout: Annotated[Time, AfterValidator(_not_zero)] = "60s"
-    json_schema: Annotated[Literal["auto", "on", "off"], Folded] = "auto"
-    """Whether the provider is asked to hold answers to the plan's schema. `auto` asks unless it refuses."""
-    cache: str | None = None
-    """A folder for answers."""
-    max_calls: Annotated[int, Field(ge=0)] | None = None
-    max_cost: Annotated[float, Field(ge=0)] | None = None
-    """US dollars. Both caps count one seat in one game, and answers from the cache are free."""
+    model: Annotated[str, Field(min_length=1)] | None = Field(
+        default=None, description="The language model, written PROVIDER/NAME as litellm knows it."
+    )
+    api_base: Annotated[str, AfterValidator(_url)] | None = Field(
+        default=None,
+        description="The address of the model's server. It is recorded, so it holds no password.",
+    )
+    prompt: str = Field(default="dual", description="The name of a shipped prompt, or the path of one.")
+    prompt_text: str | None = Field(
+        default=None, description="The prompt file's text. Loading a profile fills it in."
+    )
+    temperature: Annotated[float, Field(ge=0, le=2)] | None = Field(
+        default=None, description="The sampling temperature. By default, the provider's."
+    )
+    max_tokens: int = Field(default=2000, ge=1, description="The longest answer, reasoning included.")
+    timeout: Annotated[Time, AfterValidator(_not_zero)] = Field(
+        default="60s", description="How long one attempt at a call may take."
+    )
+    max_wait: Time = Field(
+        default="300s",
+        description="How long one call may wait for a provider that is rate-limited or overloaded.",
+    )
+    json_schema: Annotated[Literal["auto", "on", "off"], Folded] = Field(
+        default="auto",
+        description="Whether the provider is asked to hold answers to a schema. auto asks unless it refuses.",
+    )
+    options: Annotated[dict[str, JsonValue], AfterValidator(_sendable)] = Field(
+        default_factory=dict,
+        description="Parameters that go to the provider as they are, such as reasoning_effort or num_ctx.",
+    )
+    cache: str | None = Field(default=None, description="A folder in which answers are kept and reused.")
+    max_calls: Annotated[int, Field(ge=0)] | None = Field(
+        default=None, description="The most calls of one seat in one game. Answers from the cache are free."
+    )
+    max_cost: Annotated[float, Field(ge=0)] | None = Field(
+        default=None, description="The most US dollars that one seat may spend in one game."
+    )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _nested_options(cls, data: Any) -> Any:
+        """Lay each `options.KEY=VALUE`, as a seat's text has them, over the `options` table."""
+        if not isinstance(data, Mapping) or not (dotted := [key for key in data if is_option(key)]):
+            return data
+        result = {key: value for key, value in data.items() if key not in dotted}
+        result["options"] = copy.deepcopy(data.get("options", {}))
+        for key in dotted:
+            *path, last = key.split(".")[1:]
+            table = result["options"]
+            for part in path:
+                table = table.setdefault(part, {}) if isinstance(table, dict) else None
+            if not isinstance(table, dict) or not all((*path, last)):
+                raise ValueError(f"{key} cannot be set. Write options.KEY=VALUE, or options.TABLE.KEY=VALUE")
+            table[last] = _value(data[key])
+        return result
