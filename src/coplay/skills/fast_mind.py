@@ -9,7 +9,7 @@ from coplay.skills.errands.steps import spoken
 from coplay.skills.jobs import TIDY, Job, Stop, load_of
 from coplay.skills.navigation.floor import floor_of
 from coplay.skills.navigation.making_way import way_to
-from coplay.skills.navigation.paths import next_actions
+from coplay.skills.navigation.paths import Detours, next_actions
 from coplay.skills.navigation.walking import StandOff, may_follow_on, walker_of
 from coplay.skills.partners.inference import Guess
 from coplay.skills.partners.tracking import Partners
@@ -52,6 +52,7 @@ class FastMind:
         self._progress = _IDLE
         self._job: Job | None = None
         self._barred: frozenset[Pos] = frozenset()
+        self._detours: Detours | None = None
         self._rests_until = 0
 
     def watch(self, state: State, events: Sequence[Event] = ()) -> None:
@@ -121,7 +122,7 @@ class FastMind:
         walkers = partners.near(floor, state, assigner.agenda.jobs, assigner.rivals)
         # Where a doubtful partner will be after the next station is anybody's guess.
         mine = walkers[chef] = walker_of(floor, state, me, stops[:1] if assigner.doubts else stops)
-        partners.expected = next_actions(floor, tuple(sorted(walkers.items())))
+        partners.expected, self._detours = next_actions(floor, tuple(sorted(walkers.items())), self._detours)
         action = partners.expected[chef]
         if mine.defers and action == Action.STAY and may_follow_on(state, chef, stops[0].station):
             action = Action.INTERACT

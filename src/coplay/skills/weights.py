@@ -76,6 +76,8 @@ class Weights:
     """The most sources, or hatches, that are compared."""
 
     # Where to put things down.
+    near_counters: int = 32
+    """So many counters, the nearest, are looked at first."""
     pantry_trips: int = 2
     """How often the way from a plate's counter to its plain parts is walked."""
     keep_hatch_clear: int = 20
@@ -154,10 +156,14 @@ class Weights:
     """The probability from which a guess means that work has begun."""
 
     # Walking.
-    steady_sight: int = 8
-    """Within so many cells, paths allow for a steady partner."""
     unsteady_sight: int = 4
-    """The same, for any other."""
+    """Within so many cells, paths allow for a partner who is not steady."""
+    path_ticks: int = 14
+    """A walk to one station is planned at most so far ahead."""
+    crowd_ticks: int = 6
+    """Among three or more chefs, paths that meet later than this do not count as meeting."""
+    most_orders: int = 2
+    """So many orders of turns are tried, or more while some chef has no path."""
     longest_wait: int = 10
     """Waits and work are cut to so many ticks, since nobody's path is known for longer."""
     patience: int = 4

@@ -4,7 +4,8 @@ import pytest
 from cooking import kitchen, staged
 
 from coplay.skills.navigation.floor import FAR, floor_of
-from coplay.skills.navigation.paths import Walker, next_actions
+from coplay.skills.navigation.paths import next_actions
+from coplay.skills.navigation.search import Walker
 from coplay.worlds.state import STEPS, Action, Chef
 
 RING = kitchen("coordination_ring")
@@ -21,11 +22,11 @@ def fewest_ticks(world, chef, station):
 def walk(world, starts, stations, ticks=30):
     """The stations that are still not used after so many ticks, and the bumps on the way."""
     floor, state, bumps = floor_of(world, ()), staged(world, at=enumerate(starts)), 0
-    left = dict(enumerate(stations))
+    left, detours = dict(enumerate(stations)), None
     while any(left.values()) and state.tick < ticks:
         legs = {chef: ((station, 0, 1),) if station else () for chef, station in left.items()}
         walkers = tuple((i, Walker(chef.pos, chef.faced, legs[i])) for i, chef in enumerate(state.chefs))
-        actions = next_actions(floor, walkers)
+        actions, detours = next_actions(floor, walkers, detours)
         for chef, action in actions.items():
             if action == Action.INTERACT and state.chefs[chef].faced == left[chef]:
                 left[chef] = None
@@ -65,6 +66,6 @@ def test_an_idle_chef_leaves_a_dead_end_that_another_needs():
 
 def test_shared_results_cannot_be_changed():
     floor = floor_of(RING, ())
-    for table in (floor.trips, floor.room, next_actions(floor, ((0, Walker((1, 1), (1, 0), ())),))):
+    for table in (floor.trips, floor.room, next_actions(floor, ((0, Walker((1, 1), (1, 0), ())),))[0]):
         with pytest.raises(TypeError):
             table[0] = None

@@ -3,12 +3,15 @@
 A set of cells is an integer with one bit a cell, so that a whole frontier spreads in a few shifts.
 """
 
-from collections.abc import Callable, Iterable
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple, TypeVar
 
 from coplay.files.frozen import FrozenDict
-from coplay.worlds.state import STEPS, Chef, Pos
+from coplay.skills.weights import WEIGHTS
+from coplay.worlds.state import STEPS, Action, Chef, Pos
 from coplay.worlds.world import World
 
 FAR = 100_000
@@ -58,16 +61,23 @@ class Floor:
         """The cells next to a station or a cell."""
         self.trips: Memo[tuple[Pos, Pos], tuple[int, Pos]] = Memo(self._trip)
         """From a cell to a station not yet faced: the ticks until it is faced, and the cell then stood on."""
+        self.distances: Memo[tuple[Pos, Action], Memo[Pos, int]] = Memo(self._distances, 5000)
+        """For a cell and a facing: the ticks until each station is faced."""
         self.closest: Memo[tuple[Pos, tuple[Pos, ...]], tuple[int, Pos, Pos]] = Memo(self._closest)
         """From a cell to the nearest of some stations: the ticks, the cell then stood on, and the station."""
         self.counters_near: Memo[Pos, tuple[Pos, ...]] = Memo(self._counters_near, 1000)
-        """The counters that can be reached from a cell, nearest first."""
+        """The nearest few counters that can be reached from a cell, nearest first."""
+        self.counters_in: Memo[int, tuple[Pos, ...]] = Memo(self._counters_in)
+        """All the counters of a room."""
+        self.walks: Memo[tuple[Pos, Pos], tuple[int, ...]] = Memo(self._walk, 5000)
+        """From a cell to a station not yet faced: the cell after each tick, as far as paths are planned."""
         self.routes: Memo[tuple[Pos, Pos, tuple[tuple[Pos, ...], ...]], Route] = Memo(self._route)
         """From a cell and what is faced there, by the nearest station of each group in turn."""
         self.shortcuts: Memo[tuple[Pos, tuple[Pos, ...]], tuple[Pos, ...]] = Memo(self._shortcuts)
         """The counters across which an item gets from a place to some stations sooner than on foot."""
         self._gaps: Memo[tuple[Pos, tuple[Pos, ...]], int] = Memo(self._gap)
-        self._rings: Memo[Pos, list[int]] = Memo(self._first_ring, 400)
+        self._rings: Memo[tuple[Pos, Pos], list[int]] = Memo(lambda key: [self.run_up(*key)], 1000)
+        """For a side and its station: the cells from which it is faced within 1, 2, 3 and more ticks."""
 
         room: dict[Pos, int] = {}
         self._in_order = sorted(self.cells)
@@ -83,6 +93,8 @@ class Floor:
         self.named = _grouped((station.name, pos) for pos, station in usable)
         self.of_kind = _grouped((station.kind, pos) for pos, station in usable)
         self.dispensers = _grouped((s.item, pos) for pos, s in usable if s.kind == "dispenser" and s.item)
+        self.equipment = tuple(sorted(pos for pos, station in usable if station.kind != "counter"))
+        """The stations other than counters."""
         self.counters = FrozenDict(dict.fromkeys(self.of_kind.get("counter", ())))
         self.hatches = tuple(pos for pos in self.counters if len(self.rooms_at[pos]) > 1)
         """Counters between rooms."""
@@ -112,7 +124,7 @@ class Floor:
 
     def ticks(self, chef: Chef, station: Pos) -> int:
         """How long this chef needs to face the station, with nobody in the way."""
-        return 0 if chef.faced == station else self.trips[chef.pos, station][0]
+        return self.distances[chef[:2]][station]
 
     def gap(self, start: Pos, stations: tuple[Pos, ...]) -> int:
         """The ticks from the best side of one station to the nearest of some others."""
@@ -133,17 +145,21 @@ class Floor:
         around = ((pos[0] + dx, pos[1] + dy) for dx, dy in STEPS.values())
         return tuple(cell for cell in around if cell in self.cells)
 
-    def _flood(self, start: Pos) -> list[Pos]:
+    def _flood(self, start: Pos) -> Iterator[Pos]:
         found, seen = [start], {start}
         for cell in found:
+            yield cell
             fresh = [side for side in self.sides[cell] if side not in seen]
             seen.update(fresh)
             found += fresh
-        return found
 
     def _counters_near(self, start: Pos) -> tuple[Pos, ...]:
-        around = ((x + dx, y + dy) for x, y in self._flood(start) for dx, dy in STEPS.values())
-        return tuple(dict.fromkeys(pos for pos in around if pos in self.counters))
+        faced, counters = self.world.faced, self.counters
+        around = (pos for cell in self._flood(start) for pos in faced[cell].values() if pos in counters)
+        return tuple(dict.fromkeys(islice(around, WEIGHTS.near_counters)))
+
+    def _counters_in(self, room: int) -> tuple[Pos, ...]:
+        return tuple(pos for pos in self.counters if room in self.rooms_at[pos])
 
     def _route(self, key: tuple[Pos, Pos, tuple[tuple[Pos, ...], ...]]) -> Route:
         pos, faced, groups = key
@@ -163,26 +179,41 @@ class Floor:
         start, targets = key
         cells = (start,) if start in self.cells else self.sides[start]
         direct = min((self.closest[cell, targets][0] for cell in cells), default=0)
-        near = sorted(self.islands, key=lambda pos: apart(start, pos))[:8]
+        near = [pos for pos in self.counters_near[cells[0]] if pos in self.islands] if cells else []
+        near = sorted(near, key=lambda pos: apart(start, pos))[:8]
         ways = [
             (min(self.trips[cell, pos][0] for cell in cells) + self.gap(pos, targets), pos) for pos in near
         ]
         return tuple(pos for ticks, pos in sorted(ways)[:3] if ticks + 1 < direct)
 
-    def _first_ring(self, station: Pos) -> list[int]:
-        return [sum(self.run_up(side, station) for side in self.sides[station])]
+    def ring(self, start: Pos, station: Pos, ticks: int) -> int:
+        """The cells that are at least so many ticks nearer to a station than `start` is."""
+        total, side = self.trips[start, station]
+        return self._rings[side, station][max(total - 1 - ticks, 0)]
+
+    def _distances(self, pose: tuple[Pos, Action]) -> Memo[Pos, int]:
+        pos, faced, trips = pose[0], self.world.faced[pose[0]][pose[1]], self.trips
+        return Memo(lambda station: 0 if station == faced else trips[pos, station][0])
 
     def _trip(self, key: tuple[Pos, Pos]) -> tuple[int, Pos]:
         start, station = key
-        if self.room.get(start) not in self.rooms_at[station]:
-            return FAR, start
-        rings, here = self._rings[station], self.bit(start)
-        while not rings[-1] & here:
-            rings.append(self.spread[rings[-1]])
-        steps = next(index for index, ring in enumerate(rings) if ring & here)
-        for ring in reversed(rings[:steps]):
-            here = self.spread[here] & ring
-        return steps + 1, next(side for side in self.sides[station] if self.run_up(side, station) & here)
+        best, room, here = (FAR, start), self.room.get(start), self.bit(start)
+        for side in self.sides[station]:
+            if self.room[side] == room:
+                rings = self._rings[side, station]
+                while not rings[-1] & here:
+                    rings.append(self._spread(rings[-1]))
+                if (ticks := 1 + bisect_left(rings, 1, key=here.__and__)) < best[0]:
+                    best = (ticks, side)
+        return best
+
+    def _walk(self, key: tuple[Pos, Pos]) -> tuple[int, ...]:
+        ticks, side = self.trips[key]
+        cells, spread = [self.bit(key[0])], self.spread
+        for ring in self._rings[side, key[1]][: ticks - 1][: -WEIGHTS.path_ticks - 1 : -1]:
+            nearer = spread[cells[-1]] & ring
+            cells.append(nearer & -nearer)
+        return (*cells, self.bit(side)) if ticks <= WEIGHTS.path_ticks else tuple(cells)
 
     def _closest(self, key: tuple[Pos, tuple[Pos, ...]]) -> tuple[int, Pos, Pos]:
         start, stations = key

@@ -5,7 +5,7 @@ from random import Random
 
 from coplay.skills.jobs import Stop, is_usable, load_of
 from coplay.skills.navigation.floor import FAR, Floor
-from coplay.skills.navigation.paths import Leg, Walker
+from coplay.skills.navigation.search import Leg, Walker
 from coplay.skills.weights import WEIGHTS
 from coplay.worlds.rng import derive
 from coplay.worlds.state import STEPS, Action, Chef, Pos, State

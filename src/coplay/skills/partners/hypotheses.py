@@ -35,18 +35,35 @@ class Hypotheses:
         self._items = {pos: Item(0, name, (), mix, fire=fire) for pos, name, mix, fire in items}
         self.tasks: Memo[Pos, Task] = Memo(self._task)
         """The task that the use of each station most likely serves."""
-        stations = floor.world.stations
-        places = {pos for kind, group in floor.of_kind.items() if kind != "counter" for pos in group}
+        self.nearest: Memo[Pos, tuple[Pos, ...]] = Memo(self._nearest)
+        """The stations to weigh in each block of four cells by four, where there are too many for all."""
+        stations, when_empty = (
+            floor.world.stations,
+            Memo[Station, float](lambda station: self._prior(station, None)),
+        )
         priors = {
             pos: prior
-            for pos in sorted(places.union(self._items))
-            if room in floor.rooms_at[pos] and (prior := self._prior(stations[pos], self._items.get(pos)))
+            for pos in sorted({*floor.equipment, *self._items})
+            if room in floor.rooms_at[pos]
+            and (
+                prior := self._prior(stations[pos], self._items[pos])
+                if pos in self._items
+                else when_empty[stations[pos]]
+            )
         }
         hatch = WEIGHTS.prior_unlikely if priors else 1.0
-        for pos in floor.islands if load else ():
+        for pos in (
+            (floor.islands if len(floor.islands) <= WEIGHTS.most_stations else floor.hatches) if load else ()
+        ):
             if pos not in self._items and room in floor.rooms_at[pos]:
                 priors[pos] = hatch if pos in floor.hatches else WEIGHTS.prior_unlikely
         self.priors = FrozenDict(priors)
+
+    def _nearest(self, block: Pos) -> tuple[Pos, ...]:
+        x, y = 4 * block[0] + 1.5, 4 * block[1] + 1.5
+        return tuple(
+            sorted(self.priors, key=lambda pos: abs(pos[0] - x) + abs(pos[1] - y))[: WEIGHTS.most_stations]
+        )
 
     def _prior(self, station: Station, there: Item | None) -> float:
         load = self._load

@@ -7,17 +7,17 @@ station less likely by a constant factor. Standing still is no evidence.
 """
 
 from collections.abc import Sequence
-from functools import lru_cache
-from itertools import pairwise
+from functools import lru_cache, partial
 from math import exp
 from operator import mul
 from typing import NamedTuple
+from weakref import ref
 
 from coplay.skills.jobs import Load, is_usable, load_of
-from coplay.skills.navigation.floor import FAR, Floor, Memo, apart, floor_of
+from coplay.skills.navigation.floor import FAR, Floor, Memo, floor_of
 from coplay.skills.partners.hypotheses import Hypotheses, hypotheses_of, outline_of
 from coplay.skills.weights import WEIGHTS
-from coplay.worlds.state import PLATE, Action, Chef, Event, Pos, State
+from coplay.worlds.state import PLATE, Action, Event, Pos, State
 from coplay.worlds.tasks import Task
 from coplay.worlds.world import World
 
@@ -36,94 +36,133 @@ class Guess(NamedTuple):
     probability: float
 
 
+_guess = partial(tuple.__new__, Guess)
+
+
 class GoalInference:
     """Guesses each chef's next station from its last moves.
 
-    Args:
-        world: The kitchen.
-        me: The index of a chef not to follow, usually the watcher's own.
+    Watchers who are shown the same states share the work, so a team's cost grows only with its size.
     """
 
-    def __init__(self, world: World, me: int | None = None) -> None:
-        self._floor = floor_of(world, ())
-        self._state: State | None = None
-        self._trails: dict[int, Trail] = {chef: () for chef in range(world.chefs) if chef != me}
-        self._habits: dict[tuple[int, Load], dict[Pos, int]] = {}
-        """How often each chef has used each station with each load."""
-        # The rest only saves work, and holds until something happens in the kitchen.
-        self._priors: dict[int, Priors] = {}
-        self._guesses: dict[int, Guess | None] = {}
+    def __init__(self, world: World) -> None:
+        self._history = _no_history(floor_of(world, ()))
 
     def watch(self, state: State, events: Sequence[Event] = ()) -> None:
         """Take in a state and the events that led to it. Call it in every tick."""
-        before, self._state = self._state, state
-        trails, guesses = self._trails, self._guesses
-        for event in events:
-            kind, chef, pos = event[:3]
-            if kind in ("blocked", "worked", "ready"):
-                continue
-            if kind == "fetched" and chef not in trails and event.item and event.item.name != PLATE:
-                continue  # What the watcher itself has fetched changes nobody's options.
-            self._priors.clear()
-            guesses.clear()
-            if chef in trails and pos and before:
-                habits = self._habits.setdefault((chef, load_of(before.chefs[chef].holds)), {})
-                habits[pos] = habits.get(pos, 0) + (kind != "doused")
-                trails[chef] = ()
-        for chef, trail in trails.items():
-            pose = state.chefs[chef][:2]
-            if not trail or trail[-1] != pose:
-                trails[chef] = trail[-WEIGHTS.trail_moves :] + (pose,)  # noqa: RUF005 (quicker)
-                guesses.pop(chef, None)
+        self._history = self._history.after(state, events)
 
     def guess(self, chef: int) -> Guess | None:
-        """The most likely station, or None if the chef can use none."""
-        if chef in self._guesses:
-            return self._guesses[chef]
-        stations, weights = self._weigh(chef)
+        """The most likely station of the chef with this index, or None if it can use none."""
+        history = self._history
+        return history.guesses[chef] if chef in history.guesses else history.guess(chef)
+
+
+class _History:
+    """All that the guesses rest on, up to one state. Only what is worked out from it is added later."""
+
+    __slots__ = (
+        "__weakref__",
+        "_events",
+        "_floor",
+        "_habits",
+        "_next",
+        "_priors",
+        "_state",
+        "_trails",
+        "guesses",
+    )
+
+    def __init__(self, floor: Floor, state: State | None, events: Sequence[Event]) -> None:
+        self._floor, self._state, self._events = floor, state, events
+        self._trails: list[Trail] = []
+        self._habits: dict[tuple[int, Load], dict[Pos, int]] = {}
+        """How often each chef has used each station with each load."""
+        self._priors: dict[int, Priors] = {}
+        self.guesses: dict[int, Guess | None] = {}
+        self._next: ref[_History] | None = None
+
+    def after(self, state: State, events: Sequence[Event]) -> "_History":
+        """This history with one more state. The last one made is reused for as long as somebody holds it."""
+        made = self._next and self._next()
+        seen = made and made._state
+        if made and seen and (seen is state or seen[3:6] == state[3:6]) and made._events == events:
+            return made
+        made = _History(self._floor, state, events)
+        made._follow(self, state)
+        self._next = ref(made)
+        return made
+
+    def _follow(self, last: "_History", state: State) -> None:
+        trails = self._trails = last._trails.copy() or [()] * len(state.chefs)
+        self._habits, self._priors, self.guesses = last._habits, last._priors.copy(), last.guesses.copy()
+        for kind, chef, pos, item, _, _, _ in self._events:
+            if kind in ("blocked", "worked", "ready"):
+                continue
+            if kind == "fetched" and chef is not None and item and item.name != PLATE:
+                self._priors.pop(chef, None)  # It changes nobody else's options.
+            else:
+                self._priors, self.guesses = {}, {}
+            if chef is not None and pos and last._state:
+                habits = self._habits.get(key := (chef, load_of(last._state.chefs[chef].holds)), {})
+                self._habits = {**self._habits, key: {**habits, pos: habits.get(pos, 0) + (kind != "doused")}}
+                trails[chef] = ()
+        for chef, body in enumerate(state.chefs):
+            pose, trail = body[:2], trails[chef]
+            if not trail or trail[-1] != pose:
+                trails[chef] = trail[-WEIGHTS.trail_moves :] + (pose,)  # noqa: RUF005 (quicker)
+                self.guesses.pop(chef, None)
+
+    def guess(self, chef: int) -> Guess | None:
+        if (state := self._state) is None:
+            return None
+        floor, (pos, facing, holds) = self._floor, state.chefs[chef]
+        if chef not in self._priors:
+            load = load_of(holds)
+            hypotheses = hypotheses_of(floor, floor.room[pos], load, outline_of(state))
+            priors = dict(hypotheses.priors)
+            for station, uses in self._habits.get((chef, load), {}).items():
+                if station in priors:
+                    priors[station] *= 1 + uses
+            self._priors[chef] = (hypotheses, priors)
+        hypotheses, priors = self._priors[chef]
+        if len(priors) > WEIGHTS.most_stations:
+            priors = {station: priors[station] for station in hypotheses.nearest[pos[0] // 4, pos[1] // 4]}
+        faced = floor.world.faced[pos][facing]
+        if holds and faced not in priors and faced in floor.counters and faced not in state.items:
+            priors = {**priors, faced: WEIGHTS.prior_unlikely}
         guess = None
-        if weights:
-            station = stations[weights.index(most := max(weights))]
-            guess = Guess(chef, self._priors[chef][0].tasks[station], station, most / sum(weights))
-        self._guesses[chef] = guess
+        if priors:
+            weights = list(
+                map(mul, priors.values(), map(_fits(floor, self._trails[chef]).__getitem__, priors))
+            )
+            station = list(priors)[weights.index(most := max(weights))]
+            guess = _guess((chef, hypotheses.tasks[station], station, most / sum(weights)))
+        self.guesses[chef] = guess
         return guess
 
-    def _weigh(self, chef: int) -> tuple[Sequence[Pos], list[float]]:
-        if (state := self._state) is None:
-            return (), []
-        floor, body = self._floor, state.chefs[chef]
-        if chef not in self._priors:
-            load = load_of(body.holds)
-            hypotheses = hypotheses_of(floor, floor.room[body.pos], load, outline_of(state))
-            priors = hypotheses.priors.copy()
-            for pos, uses in self._habits.get((chef, load), {}).items():
-                if pos in priors:
-                    priors[pos] *= 1 + uses
-            self._priors[chef] = (hypotheses, priors)
-        priors = self._priors[chef][1]
-        if len(priors) > WEIGHTS.most_stations:
-            priors = {
-                pos: priors[pos]
-                for pos in sorted(priors, key=lambda pos: apart(pos, body.pos))[: WEIGHTS.most_stations]
-            }
-        if body.holds and (faced := body.faced) in floor.counters and faced not in state.items:
-            priors = priors if faced in priors else {**priors, faced: WEIGHTS.prior_unlikely}
-        fits = _fits(floor, self._trails[chef])
-        return list(priors), list(map(mul, priors.values(), map(fits.__getitem__, priors)))
+
+@lru_cache(maxsize=64)
+def _no_history(floor: Floor, /) -> _History:
+    return _History(floor, None, ())
 
 
 @lru_cache(maxsize=5000)
 def _fits(floor: Floor, trail: Trail, /) -> Memo[Pos, float]:
     """For each station, the likelihood of this trail, times the part of the prior that distance gives."""
-    bodies = [Chef(pos, facing) for pos, facing in trail]
+    first, *rest = [floor.distances[pose] for pose in trail]
 
     def fit(station: Pos) -> float:
-        ticks = [floor.ticks(body, station) for body in bodies]
-        waste = 0.0
-        for before, after in pairwise(ticks):
-            waste = WEIGHTS.move_decay * waste + max(0, 1 + after - before)
-        arrived = WEIGHTS.arrived if len(ticks) > 1 and not ticks[-1] else 0
-        return exp(max(arrived - WEIGHTS.rationality * waste - WEIGHTS.nearness * ticks[-1], -600))
+        ticks, waste = first[station], 0.0
+        for distances in rest:
+            before, ticks = ticks, distances[station]
+            waste = WEIGHTS.move_decay * waste + (1 + ticks - before if ticks >= before else 0)
+        odds = (
+            (WEIGHTS.arrived if rest and not ticks else 0)
+            - WEIGHTS.rationality * waste
+            - WEIGHTS.nearness * ticks
+        )
+        return exp(odds if odds > -600 else -600)
 
     return Memo(fit)
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from coplay.skills.jobs import Job, Stop, load_of
 from coplay.skills.navigation.floor import Floor, apart, floor_of
-from coplay.skills.navigation.paths import Walker
+from coplay.skills.navigation.search import Walker
 from coplay.skills.navigation.walking import walker_of
 from coplay.skills.partners.inference import GoalInference
 from coplay.skills.scheduling.bids import ChefState
@@ -32,7 +32,7 @@ class TrackRecord:
 class Partners:
     def __init__(self, world: World, chef: int, infer: bool) -> None:
         self._floor, self._chef, self._infer = floor_of(world, ()), chef, infer
-        self._inference = GoalInference(world, chef)
+        self._inference = GoalInference(world)
         self.guess = self._inference.guess
         """With `infer` off it has seen nothing, and so has no guess."""
         self.records = {other: TrackRecord() for other in range(world.chefs) if other != chef}
@@ -121,8 +121,7 @@ class Partners:
             if room.get(pos) != room[here]:
                 continue
             if idle < 2 and record.pace >= WEIGHTS.steady_pace and self._infer and not rivals:
-                if apart(pos, here) <= WEIGHTS.steady_sight:
-                    near[chef] = walker_of(floor, state, body, jobs[chef].stops if chef in jobs else (), idle)
+                near[chef] = walker_of(floor, state, body, jobs[chef].stops if chef in jobs else (), idle)
             elif apart(pos, here) <= WEIGHTS.unsteady_sight:
                 guess = self.guess(chef)
                 stops = (Stop(guess.station),) if guess else ()

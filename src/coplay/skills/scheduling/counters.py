@@ -1,7 +1,7 @@
 """Where to put things down."""
 
 from functools import lru_cache
-from itertools import islice
+from itertools import filterfalse, islice
 
 from coplay.skills.jobs import Load
 from coplay.skills.navigation.floor import FAR, Memo
@@ -31,7 +31,9 @@ class Counters:
         return None
 
     def _free_near(self, cell: Pos) -> list[Pos]:
-        return list(islice((pos for pos in self._floor.counters_near[cell] if pos not in self._taken), 8))
+        floor, is_taken = self._floor, self._taken.__contains__
+        near = list(islice(filterfalse(is_taken, floor.counters_near[cell]), 8))
+        return near or list(islice(filterfalse(is_taken, floor.counters_in[floor.room[cell]]), 8))
 
     def _shelf(self, key: tuple[Pos, bool]) -> tuple[Pos, ...]:
         (cell, is_plate), floor, reach = key, self._floor, self._reach

@@ -93,8 +93,8 @@ def _clear_plates(survey: Survey) -> None:
 def _make_room(survey: Survey, rank: int) -> None:
     """Where all the counters of a room are full, have the cheapest spare food thrown away."""
     reach, items = survey.reach, survey.state.items
-    for counters in {reach.floor.counters_near[chef.pos]: None for chef in survey.state.chefs if reach.bins}:
-        if any(pos not in items for pos in counters):
+    for counters in map(reach.floor.counters_in.__getitem__, reach.rooms) if reach.bins else ():
+        if not all(map(items.__contains__, counters)):
             continue
         foods = [
             (pos not in survey.stock.get((name,), ()), name in reach.tasks, name, pos)
