@@ -53,6 +53,7 @@ class Assigner:
             self._steered = steering != UNSTEERED or not self._infer
         holds = self.agenda.advance(state, alone=self._steered or bool(doubts))
         if changed or not holds or doubts != self.doubts:
+            self.agenda.review |= changed or bool(doubts)
             self.doubts = doubts
             self._assign(state)
             self.doubts = doubts and self._doubts_in(state)
@@ -90,6 +91,9 @@ class Assigner:
                     )
             elif not (wary and (self.rivals or records[chef].wasted >= WEIGHTS.lost_ticks)):
                 team[chef] = self._partners.chef_state(chef, body, jobs.get(chef), self._paces.get(chef, 1))
+        for chef, job in jobs.items() if len(team) > 2 and not self.agenda.review else ():
+            if job.need and chef in team and team[chef].heading == job.station and team[chef].steady:
+                team[chef] = team[chef]._replace(keeps=job.need[1:3])
         floor = floor_of(self._world, tuple(walls)) if walls else self._whole
         shown = self.left_alone.shown(state, steering.off_limits)
         return situation_of(floor, shown, team, steering.heard, self._bias)

@@ -82,5 +82,6 @@ class Job(NamedTuple):
 
     def after(self, load: Load) -> "Job | None":
         """What is left once the chef has used the station, and so holds `load`."""
-        rest = self.stops[1:]
+        (station, work), *others = self.stops
+        rest = (Stop(station, work - 1), *others) if work > 1 and not load else tuple(others)
         return Job(self.task, rest[0].station, load, rest, self.need, self.hands_over) if rest else None

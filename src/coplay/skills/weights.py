@@ -124,6 +124,8 @@ class Weights:
     # Keeping to a job.
     review_ticks: int = 12
     """The jobs are assigned again at least this often."""
+    keep_ticks: int = 12
+    """Among three or more, for so long after a schedule that started afresh, chefs keep their jobs."""
     switch_cost: float = 2.0
     """The ticks that another job must save before a steady chef turns from its own."""
     switch_cost_in_doubt: float = 6.0

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from coplay.agents.planners.question import Outcome, Said, SeenChef, SeenItem, SeenOrder
 from coplay.agents.slow_mind.cues import Cues
 from coplay.match.view import View
-from coplay.skills.partners.inference import task_at
+from coplay.skills.partners.hypotheses import task_at
 from coplay.teamwork.messages import BEFORE_THE_GAME, Message
 from coplay.teamwork.reported_orders import is_unveiled
 from coplay.worlds.state import Event, Item, Pos, State

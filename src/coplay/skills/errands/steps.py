@@ -40,6 +40,9 @@ class Steps:
         self._floor, self._world, self._items = floor, floor.world, state.items
         self._body, self._barred = state.chefs[chef], barred
         self._room, self._held = floor.room[self._body.pos], self._body.holds
+        self._by_hand = frozenset[str]().union(
+            *(floor.world.stations[pos].by_hand for pos in floor.world.cookers)
+        )
         self._recipes = floor.world.kitchen.recipes
 
     def usable(self, stations: Iterable[Pos]) -> list[Pos]:
@@ -50,7 +53,7 @@ class Steps:
 
     def lying(self, thing: str) -> list[Pos]:
         """Where the chef can pick up this thing, the nearest first."""
-        found = (pos for pos, item in self._items.items() if item_matches(thing, item, self._world))
+        found = (pos for pos, item in self._items.items() if self._is(thing, item))
         return self.usable(pos for pos in found if self._world.stations[pos].kind != "cooker")
 
     def lack(self, thing: str) -> str | None:
@@ -58,7 +61,7 @@ class Steps:
         if self._holds(thing) or self._sources(thing):
             return None
         if (parts := self._parts(thing)) is None:
-            return self.making_lack(thing)
+            return None if self._cooking(thing) else self.making_lack(thing)
         _, missing = self._plate_for(parts)
         lacks = [
             self.making_lack(part) if self.is_cooked(part) else self.lack(part)
@@ -79,6 +82,8 @@ class Steps:
         if reason := self.lack(thing):
             raise Cannot(reason)
         parts = self._parts(thing)
+        if parts is None and (cookers := self._cooking(thing)):
+            return Collect(cookers[0], self.take(cookers[0]))
         return self.make(thing) if parts is None else self._assemble(parts)
 
     def bring(self, thing: str, station: Pos) -> Stop:
@@ -136,14 +141,19 @@ class Steps:
         """The next step to using a station with free hands."""
         return self.put_down() if self._held else Stop(station)
 
+    def _is(self, thing: str, item: Item) -> bool:
+        return item.name == thing if thing in self._by_hand else item_matches(thing, item, self._world)
+
     def _holds(self, thing: str) -> bool:
-        return self._held is not None and item_matches(thing, self._held, self._world)
+        return self._held is not None and self._is(thing, self._held)
 
     def _sources(self, thing: str) -> list[Pos]:
         return self.usable((*self.lying(thing), *self._floor.dispensers.get(thing, ())))
 
     def _parts(self, thing: str) -> Mix | None:
         """What is on the plate, if the thing is one with food on it."""
+        if thing in self._by_hand:
+            return None
         if dish := self._world.kitchen.dishes.get(thing):
             return tuple(sorted(dish.parts)) if thing not in self._recipes or self.is_cooked(thing) else None
         return tuple(thing.split("+")[1:]) or ((thing,) if self.is_cooked(thing) else None)

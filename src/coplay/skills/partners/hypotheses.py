@@ -4,119 +4,117 @@ from functools import lru_cache
 from operator import attrgetter
 
 from coplay.files.frozen import FrozenDict
-from coplay.skills.jobs import DOUSE, TIDY, Load, is_usable
-from coplay.skills.navigation.floor import Floor, Memo
+from coplay.skills.jobs import DOUSE, TIDY, Load, is_usable, item_of, load_of
+from coplay.skills.navigation.floor import Floor
 from coplay.skills.scheduling.goals import less
 from coplay.skills.weights import WEIGHTS
-from coplay.worlds.state import BATCH, BURNT, EXTINGUISHER, PLATE, Item, Mix, Pos, State
+from coplay.worlds.state import BATCH, BURNT, EXTINGUISHER, PLATE, Pos, State
 from coplay.worlds.stations import Station
 from coplay.worlds.tasks import Task, foods_in
+from coplay.worlds.world import World
 
-Outline = tuple[tuple[tuple[Pos, str, Mix, bool], ...], tuple[str, ...], int]
-"""All that priors rest on: the items and their fires, the dishes on order, and the empty plates in hands."""
 _dish = attrgetter("dish")
 
 
-def outline_of(state: State) -> Outline:
-    plates = 0
+def priors_of(floor: Floor, state: State, chef: int) -> dict[Pos, float]:
+    """The prior weight of each station that a chef could use next, as a new dict."""
+    world, (pos, _, holds) = floor.world, state.chefs[chef]
+    room, load = floor.room[pos], load_of(holds)
+    wanted = frozenset[str]() if load else _called_for(world, state)
+    priors = dict(_priors_when_empty(floor, room, load, wanted))
+    for place, item in state.items.items():
+        if room not in floor.rooms_at[place]:
+            continue
+        if prior := _prior(
+            world, world.stations[place], load, load_of(item), item.fire > 0, item.name in wanted
+        ):
+            priors[place] = prior
+        else:
+            priors.pop(place, None)
+    if load:
+        hatch = WEIGHTS.prior_unlikely if priors else 1.0
+        for place in floor.islands if len(floor.islands) <= WEIGHTS.most_stations else floor.hatches:
+            if place not in state.items and room in floor.rooms_at[place]:
+                priors[place] = hatch if len(floor.rooms_at[place]) > 1 else WEIGHTS.prior_unlikely
+    return priors
+
+
+def _called_for(world: World, state: State) -> frozenset[str]:
+    """The names of what there is a reason to fetch."""
+    plateable, plates, fire = world.plate_accepts[()], 0, False
+    for item in state.items.values():
+        plates += item.name in plateable
+        fire = fire or item.fire > 0
     for _, _, holds in state.chefs:
         if holds and holds.name == PLATE and not holds.mix:
-            plates += 1
-    items = [(pos, item.name, item.mix, item.fire > 0) for pos, item in state.items.items()]
-    return tuple(items), tuple(map(_dish, state.orders)), plates
+            plates -= 1
+    return _names(world, frozenset(map(_dish, state.orders)), plates > 0, fire)
 
 
-class Hypotheses:
-    """The stations that a chef in one room could use next."""
-
-    def __init__(self, floor: Floor, room: int, load: Load, outline: Outline) -> None:
-        self._world, self._load = floor.world, load
-        items, self._dishes, self._plates = outline
-        self._items = {pos: Item(0, name, (), mix, fire=fire) for pos, name, mix, fire in items}
-        self.tasks: Memo[Pos, Task] = Memo(self._task)
-        """The task that the use of each station most likely serves."""
-        self.nearest: Memo[Pos, tuple[Pos, ...]] = Memo(self._nearest)
-        """The stations to weigh in each block of four cells by four, where there are too many for all."""
-        stations, when_empty = (
-            floor.world.stations,
-            Memo[Station, float](lambda station: self._prior(station, None)),
-        )
-        priors = {
-            pos: prior
-            for pos in sorted({*floor.equipment, *self._items})
-            if room in floor.rooms_at[pos]
-            and (
-                prior := self._prior(stations[pos], self._items[pos])
-                if pos in self._items
-                else when_empty[stations[pos]]
-            )
-        }
-        hatch = WEIGHTS.prior_unlikely if priors else 1.0
-        for pos in (
-            (floor.islands if len(floor.islands) <= WEIGHTS.most_stations else floor.hatches) if load else ()
-        ):
-            if pos not in self._items and room in floor.rooms_at[pos]:
-                priors[pos] = hatch if pos in floor.hatches else WEIGHTS.prior_unlikely
-        self.priors = FrozenDict(priors)
-
-    def _nearest(self, block: Pos) -> tuple[Pos, ...]:
-        x, y = 4 * block[0] + 1.5, 4 * block[1] + 1.5
-        return tuple(
-            sorted(self.priors, key=lambda pos: abs(pos[0] - x) + abs(pos[1] - y))[: WEIGHTS.most_stations]
-        )
-
-    def _prior(self, station: Station, there: Item | None) -> float:
-        load = self._load
-        if not is_usable(station, load, there):
-            waits = station.kind == "cooker" and there and load
-            if waits and load == (PLATE,):
-                return WEIGHTS.prior_early_plate
-            return WEIGHTS.prior_busy if waits and load[0] in station.accepts.get((), ()) else 0
-        if station.kind == "bin":
-            return 1.0 if BURNT in load else WEIGHTS.prior_unlikely
-        if station.kind == "window":
-            return 1.0 if load[1:] in self._world.dish_of else WEIGHTS.prior_unlikely
-        if load or station.kind == "cooker":
-            return 1.0 + WEIGHTS.prior_each_part * (len(there.mix) if there else 0)
-        if there and (there.name,) in station.makes:
-            return WEIGHTS.prior_half_done
-        if there and station.kind == "board":
-            return WEIGHTS.prior_uncalled_for
-        return 1.0 if there and there.mix else self._call_for(there.name if there else station.item)
-
-    def _call_for(self, name: str | None) -> float:
-        world, items = self._world, self._items.values()
-        if name == EXTINGUISHER:
-            return WEIGHTS.prior_extinguisher if any(item.fire for item in items) else WEIGHTS.prior_unlikely
-        if name == PLATE:
-            wanted = sum(item.name in world.plate_accepts[()] for item in items) > self._plates
-        else:
-            wanted = any(name in foods_in(world, dish) for dish in self._dishes)
-        return 1.0 if wanted else WEIGHTS.prior_uncalled_for
-
-    def _task(self, pos: Pos) -> Task:
-        world, there = self._world, self._items.get(pos)
-        kitchen, station = world.kitchen, world.stations[pos]
-        names = [*self._load[:1], *([there.name] if there else [])] or [station.item or ""]
-        mix = (*self._load[1:], *(there.mix if there and there.name == PLATE else ()))
-        if EXTINGUISHER in names:
-            return DOUSE
-        if station.kind == "bin" or BURNT in (*names, *mix):
-            return TIDY
-        if mix in world.dish_of and (station.kind == "window" or len(names) == 1):
-            return Task("serve", world.dish_of[mix])
-        dishes = [*self._dishes, *kitchen.dishes]
-        if PLATE not in names:
-            batch = there.mix if there and there.name == BATCH else ()
-            inputs = (*batch, *(name for name in names[:1] if name != BATCH))
-            for food in (*(part for dish in dishes for part in kitchen.dishes[dish].parts), *kitchen.recipes):
-                if (recipe := kitchen.recipes.get(food)) and less(recipe.takes, inputs) is not None:
-                    return Task("prep" if kitchen.stations[recipe.station].kind == "board" else "cook", food)
-        parts = (*mix, *(name for name in names if name in world.plate_accepts[()]))
-        fits = (dish for dish in dishes if less(kitchen.dishes[dish].parts, parts) is not None)
-        return Task("plate", dish) if (dish := next(fits, None)) else TIDY
+@lru_cache(maxsize=1024)
+def _names(world: World, dishes: frozenset[str], plate: bool, fire: bool, /) -> frozenset[str]:
+    return frozenset([PLATE] * plate + [EXTINGUISHER] * fire).union(
+        *(foods_in(world, dish) for dish in dishes)
+    )
 
 
-@lru_cache(maxsize=1000)
-def hypotheses_of(floor: Floor, room: int, load: Load, outline: Outline, /) -> Hypotheses:
-    return Hypotheses(floor, room, load, outline)
+@lru_cache(maxsize=1024)
+def _priors_when_empty(
+    floor: Floor, room: int, load: Load, wanted: frozenset[str], /
+) -> FrozenDict[Pos, float]:
+    world = floor.world
+    stations = ((pos, world.stations[pos]) for pos in floor.equipment if room in floor.rooms_at[pos])
+    priors = (
+        (pos, _prior(world, station, load, (), False, station.item in wanted)) for pos, station in stations
+    )
+    return FrozenDict((pos, prior) for pos, prior in priors if prior)
+
+
+@lru_cache(maxsize=4096)
+def _prior(world: World, station: Station, load: Load, on_it: Load, fire: bool, wanted: bool, /) -> float:
+    there = item_of(on_it)._replace(fire=int(fire)) if on_it else None
+    if not is_usable(station, load, there):
+        waits = station.kind == "cooker" and there and load
+        if waits and load == (PLATE,):
+            return WEIGHTS.prior_early_plate
+        return WEIGHTS.prior_busy if waits and load[0] in station.accepts.get((), ()) else 0
+    if station.kind == "bin":
+        return 1.0 if BURNT in load else WEIGHTS.prior_unlikely
+    if station.kind == "window":
+        return 1.0 if load[1:] in world.dish_of else WEIGHTS.prior_unlikely
+    if load or station.kind == "cooker":
+        return 1.0 + WEIGHTS.prior_each_part * len(on_it[1:])
+    if on_it[:1] in station.makes:
+        return WEIGHTS.prior_half_done
+    if (there.name if there else station.item) == EXTINGUISHER:
+        return WEIGHTS.prior_extinguisher if wanted else WEIGHTS.prior_unlikely
+    return 1.0 if (wanted or on_it[1:]) and station.kind != "board" else WEIGHTS.prior_uncalled_for
+
+
+def task_at(world: World, state: State, chef: int, pos: Pos) -> Task:
+    """The task that the chef with this index is most likely at, if it next uses the station at `pos`."""
+    load, there = load_of(state.chefs[chef].holds), load_of(state.items.get(pos))
+    return _task(world, world.stations[pos], load, there, tuple(map(_dish, state.orders)))
+
+
+@lru_cache(maxsize=4096)
+def _task(world: World, station: Station, load: Load, there: Load, ordered: tuple[str, ...], /) -> Task:
+    kitchen = world.kitchen
+    names = [*load[:1], *there[:1]] or [station.item or ""]
+    mix = (*load[1:], *(there[1:] if there[:1] == (PLATE,) else ()))
+    if EXTINGUISHER in names:
+        return DOUSE
+    if station.kind == "bin" or BURNT in (*names, *mix):
+        return TIDY
+    if mix in world.dish_of and (station.kind == "window" or len(names) == 1):
+        return Task("serve", world.dish_of[mix])
+    dishes = [*ordered, *kitchen.dishes]
+    if PLATE not in names:
+        batch = there[1:] if there[:1] == (BATCH,) else ()
+        inputs = (*batch, *(name for name in names[:1] if name != BATCH))
+        for food in (*(part for dish in dishes for part in kitchen.dishes[dish].parts), *kitchen.recipes):
+            if (recipe := kitchen.recipes.get(food)) and less(recipe.takes, inputs) is not None:
+                return Task("prep" if kitchen.stations[recipe.station].kind == "board" else "cook", food)
+    parts = (*mix, *(name for name in names if name in world.plate_accepts[()]))
+    fits = (dish for dish in dishes if less(kitchen.dishes[dish].parts, parts) is not None)
+    return Task("plate", dish) if (dish := next(fits, None)) else TIDY

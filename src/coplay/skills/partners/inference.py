@@ -8,6 +8,7 @@ station less likely by a constant factor. Standing still is no evidence.
 
 from collections.abc import Sequence
 from functools import lru_cache, partial
+from itertools import islice
 from math import exp
 from operator import mul
 from typing import NamedTuple
@@ -15,7 +16,7 @@ from weakref import ref
 
 from coplay.skills.jobs import Load, is_usable, load_of
 from coplay.skills.navigation.floor import FAR, Floor, Memo, floor_of
-from coplay.skills.partners.hypotheses import Hypotheses, hypotheses_of, outline_of
+from coplay.skills.partners.hypotheses import priors_of, task_at
 from coplay.skills.weights import WEIGHTS
 from coplay.worlds.state import PLATE, Action, Event, Pos, State
 from coplay.worlds.tasks import Task
@@ -23,8 +24,8 @@ from coplay.worlds.world import World
 
 Trail = tuple[tuple[Pos, Action], ...]
 """A chef's last few places and facings since it used a station."""
-Priors = tuple[Hypotheses, dict[Pos, float]]
-"""A chef's hypotheses, and their priors under its habits."""
+Priors = tuple[dict[Pos, float], dict[Pos, Task]]
+"""The stations' priors under a chef's habits, and the tasks of those that have been guessed."""
 
 
 class Guess(NamedTuple):
@@ -118,16 +119,15 @@ class _History:
             return None
         floor, (pos, facing, holds) = self._floor, state.chefs[chef]
         if chef not in self._priors:
-            load = load_of(holds)
-            hypotheses = hypotheses_of(floor, floor.room[pos], load, outline_of(state))
-            priors = dict(hypotheses.priors)
-            for station, uses in self._habits.get((chef, load), {}).items():
+            priors = priors_of(floor, state, chef)
+            for station, uses in self._habits.get((chef, load_of(holds)), {}).items():
                 if station in priors:
                     priors[station] *= 1 + uses
-            self._priors[chef] = (hypotheses, priors)
-        hypotheses, priors = self._priors[chef]
+            self._priors[chef] = (priors, {})
+        priors, tasks = self._priors[chef]
         if len(priors) > WEIGHTS.most_stations:
-            priors = {station: priors[station] for station in hypotheses.nearest[pos[0] // 4, pos[1] // 4]}
+            near = filter(priors.__contains__, _by_distance(floor, pos[0] // 4, pos[1] // 4))
+            priors = {station: priors[station] for station in islice(near, WEIGHTS.most_stations)}
         faced = floor.world.faced[pos][facing]
         if holds and faced not in priors and faced in floor.counters and faced not in state.items:
             priors = {**priors, faced: WEIGHTS.prior_unlikely}
@@ -137,7 +137,9 @@ class _History:
                 map(mul, priors.values(), map(_fits(floor, self._trails[chef]).__getitem__, priors))
             )
             station = list(priors)[weights.index(most := max(weights))]
-            guess = _guess((chef, hypotheses.tasks[station], station, most / sum(weights)))
+            if station not in tasks:
+                tasks[station] = task_at(floor.world, state, chef, station)
+            guess = _guess((chef, tasks[station], station, most / sum(weights)))
         self.guesses[chef] = guess
         return guess
 
@@ -145,6 +147,13 @@ class _History:
 @lru_cache(maxsize=64)
 def _no_history(floor: Floor, /) -> _History:
     return _History(floor, None, ())
+
+
+@lru_cache(maxsize=512)
+def _by_distance(floor: Floor, column: int, row: int, /) -> tuple[Pos, ...]:
+    """All the stations, the nearest first, from the middle of a block of four cells by four."""
+    x, y = 4 * column + 1.5, 4 * row + 1.5
+    return tuple(sorted(floor.world.stations, key=lambda pos: abs(pos[0] - x) + abs(pos[1] - y)))
 
 
 @lru_cache(maxsize=5000)
@@ -188,9 +197,3 @@ def nearest_suitable(world: World, state: State, chef: int) -> Pos | None:
         return body.faced
     ticks, _, station = floor.closest[body.pos, stations]
     return station if ticks < FAR else None
-
-
-def task_at(world: World, state: State, chef: int, pos: Pos) -> Task:
-    """The task that a chef is most likely at, if it next uses this station."""
-    floor, body = floor_of(world, ()), state.chefs[chef]
-    return hypotheses_of(floor, floor.room[body.pos], load_of(body.holds), outline_of(state)).tasks[pos]

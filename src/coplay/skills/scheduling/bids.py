@@ -5,7 +5,7 @@ as the next job is often the same. That keeps each chef to its short loops, and 
 where two short loops beat one long one.
 """
 
-from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 from coplay.skills.jobs import Load, Need, load_of
@@ -35,6 +35,8 @@ class ChefState(NamedTuple):
     """What it costs for it to go anywhere else first."""
     head_start: float = 0
     """The head start of the job that it has begun, over another chef's offer to do the same."""
+    keeps: tuple[Load, tuple[Pos, ...]] | None = None
+    """The load and the targets of the need that it is at, if it is to go on with that."""
 
     def after(self, route: Route, clock: float) -> "ChefState":
         return ChefState(route.end, route.stations[-1], (), clock, self.slowness, self.steady)
@@ -57,6 +59,9 @@ class Bid(NamedTuple):
     """After a hand-over: who goes on, by what route, and when it is through."""
 
 
+_bid = partial(tuple.__new__, Bid)
+
+
 class Bidding:
     """Prices bids as a schedule fills up. Times count from the state of the open work."""
 
@@ -75,36 +80,34 @@ class Bidding:
     def best(self, chef: int, team: dict[int, ChefState], need: Need, ready: float) -> Bid | None:
         """The cheapest bid by which this chef meets a need whose target is free from tick `ready`."""
         worker, routes = team[chef], self._floor.routes
-        pos, faced, _, clock, slowness, _, heading, switch_cost, head_start = worker
+        pos, faced, _, clock, slowness, _, heading, switch_cost, head_start, _ = worker
         targets = need.targets or self._shelf(worker, need)
         hops = self._reach.hops[targets].get(self._floor.room[pos])
         if hops is None or (hops and not need.load):
             return None
         best, least = None, float(FAR)
+        relays = hops or (
+            need.targets and need.load and worker.steady and self._floor.islands and len(team) > 1
+        )
         for start, extra, home in self._starts(worker, need):
-            if not hops and len((route := routes[pos, faced, (*start, targets, *need.then)]).used) > len(
-                start
-            ):
-                there, end = route.used[len(start)], route.used[-1]
-                arrival = clock + there * slowness
+            stations, used, end = route = routes[pos, faced, (*start, targets, *need.then)]
+            if not hops and len(used) > (target := len(start)):
+                arrival = clock + used[target] * slowness
                 done = arrival if arrival > ready else ready + 1
-                labour = end + self._back(route.end, home)
-                cost = done + labour + extra + (-head_start if route.stations[0] == heading else switch_cost)
+                labour = used[-1] + self._back(end, home)
+                cost = done + labour + extra + (-head_start if stations[0] == heading else switch_cost)
                 if cost < least:
-                    free = done + (need.work - 1 + end - there) * slowness
+                    free = done + (need.work - 1 + used[-1] - used[target]) * slowness
                     best, least = (
-                        Bid(cost, done, labour, chef, route, len(start), free, done - arrival),
+                        _bid((cost, done, labour, chef, route, target, free, done - arrival, None)),
                         cost,
                     )
-            for counter in self._handovers(team, worker, need, start, hops):
-                for relay in self._relays(chef, team, need, ready, (*start, (counter,)), home):
-                    cost = (
-                        relay.cost
-                        + extra
-                        + (-head_start if relay.route.stations[0] == heading else switch_cost)
-                    )
-                    if cost < least:
-                        best, least = Bid(cost, *relay[1:]), cost
+            for counter in self._handovers(team, worker, need, start, hops) if relays else ():
+                route = routes[pos, faced, (*start, (counter,))]
+                if len(route.used) > len(start):
+                    more = extra + (-head_start if route.stations[0] == heading else switch_cost)
+                    if relay := self._relay(chef, team, need, ready, route, home, least - more):
+                        best, least = _bid((relay.cost + more, *relay[1:])), relay.cost + more
         return best
 
     def _shelf(self, worker: ChefState, need: Need) -> tuple[Pos, ...]:
@@ -164,52 +167,51 @@ class Bidding:
                 return []
             hatches = list(filter(self._is_free, exits)) or list(exits)
             return sorted(hatches, key=lambda pos: floor.trips[worker.pos, pos][0])[: WEIGHTS.most_sources]
-        if not (floor.islands and need.targets and need.load and worker.steady) or source in floor.islands:
+        if source in floor.islands or not (shortcuts := floor.shortcuts[source, need.targets]):
             return []
-        if not any(other.steady and other is not worker for other in team.values()):
-            return []
-        return list(filter(self._is_free, floor.shortcuts[source, need.targets]))
+        steady = any(other.steady and other is not worker for other in team.values())
+        return list(filter(self._is_free, shortcuts)) if steady else []
 
-    def _relays(
+    def _relay(
         self,
         chef: int,
         team: dict[int, ChefState],
         need: Need,
         ready: float,
-        way: Groups,
+        route: Route,
         home: tuple[Pos, ...],
-    ) -> Iterator[Bid]:
-        """The bids that leave the load on the last station of `way`, one for each chef who could go on."""
-        floor, worker = self._floor, team[chef]
-        route = floor.routes[worker.pos, worker.faced, way]
-        if len(route.used) < len(way):
-            return
+        limit: float,
+    ) -> Bid | None:
+        """The cheapest bid that leaves the load at the end of a route for another chef, if under `limit`."""
+        floor, worker, counter = self._floor, team[chef], route.stations[-1]
         hops = self._reach.hops[need.targets][floor.room[worker.pos]]
         put = worker.clock + route.used[-1] * worker.slowness
         giving = route.used[-1] + self._back(route.end, home) + WEIGHTS.hand_over
-        if not self._is_free(counter := way[-1][0]):
-            put += (
-                WEIGHTS.full_hatch_wanted
-                if load_of(self._items[counter]) in self._wanted
-                else WEIGHTS.full_hatch
-            )
+        if not self._is_free(counter):
+            wanted = load_of(self._items[counter]) in self._wanted
+            put += WEIGHTS.full_hatch_wanted if wanted else WEIGHTS.full_hatch
         if hops > 1:
-            done, labour = (
-                max(put + WEIGHTS.room_crossing * hops, ready),
-                giving + WEIGHTS.room_crossing * hops,
-            )
-            yield Bid(done + labour, done, labour, chef, route, -1, put)
-            return
+            crossing = WEIGHTS.room_crossing * hops
+            done, labour = max(put + crossing, ready), giving + crossing
+            return Bid(done + labour, done, labour, chef, route, -1, put) if done + labour < limit else None
+        best, gap = None, floor.gap(counter, need.targets) + 1
         for other, taker in team.items():
             if other == chef or not (hops or taker.steady):
                 continue
+            taken = max(put + 1, taker.clock + 1)
+            if taken + gap + giving + gap + taken - taker.clock >= limit and taker.slowness == 1:
+                continue
             drop = self._freeing(taker) or ()
-            onward = floor.routes[taker.pos, taker.faced, (*drop, way[-1], need.targets, *need.then)]
+            onward = floor.routes[taker.pos, taker.faced, (*drop, (counter,), need.targets, *need.then)]
             if len(used := onward.used[len(drop) :]) < 2:
                 continue
             arrival = taker.clock + used[0] * taker.slowness
             wait = max(0, put + 1 - arrival)
             done = max(arrival + wait + (used[1] - used[0]) * taker.slowness, ready + 1)
-            free = done + (need.work - 1 + used[-1] - used[1]) * taker.slowness
             labour = giving + used[-1] + wait + WEIGHTS.drop * bool(taker.load)
-            yield Bid(done + labour, done, labour, chef, route, -1, put, 0, (other, onward, free))
+            if done + labour < limit:
+                free = done + (need.work - 1 + used[-1] - used[1]) * taker.slowness
+                best = _bid(
+                    (limit := done + labour, done, labour, chef, route, -1, put, 0, (other, onward, free))
+                )
+        return best

@@ -71,6 +71,8 @@ def _clear_cookers(survey: Survey, rank: int) -> None:
             survey.needs.append(Need(DOUSE, (EXTINGUISHER,), (pos,), -2, work=item.fire))
         elif item.name == BURNT:
             survey.needs.append(Need(TIDY, (PLATE,), (pos,), -1))
+        elif item.name in station.by_hand:
+            survey.lift(item.name, pos, item.due or 0, Need(TIDY, (), (), rank))
         elif item.name != BATCH:
             due = item.due or 0
             survey.needs.append(Need(TIDY, (PLATE,), (pos,), survey.hurried([(pos, due)], rank), due))

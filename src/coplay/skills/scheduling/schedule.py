@@ -1,6 +1,7 @@
 """Who does what: the open needs are shared out to the whole team, one job after another."""
 
 from collections import Counter
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from coplay.skills.jobs import TIDY, Job, Load, Need, Stop, load_of
@@ -36,27 +37,35 @@ class Schedule:
             chef: [bias.of(chef, worker.load, need) for need in self._needs] if bias else [0] * len(counts)
             for chef, worker in team.items()
         }
+        self._jobs: dict[int, Job] = {}
         self._emptied: dict[Pos, float] = {}
         self._priced: dict[int, dict[object, Bid | None]] = {chef: {} for chef in team}
         """Bids that still hold, by chef and by all of a need but its task and rank."""
 
     def assign(self) -> dict[int, Job]:
         """The first job of each chef that has one. It ends once all the steady chefs have theirs."""
-        jobs: dict[int, Job] = {}
-        steady = {chef for chef, worker in self._team.items() if worker.steady}
-        while not steady.issubset(jobs) and (offers := self._offers(list(self._team))):
-            _, index, bid = min(offers)
-            need, worker = self._needs[index], self._team[bid.chef]
-            if bid.chef not in jobs:
-                instead = (
-                    self._stocking(need, bid)
-                    or self._clearing_hatch(need, bid)
-                    or self._filling_wait(need, bid, offers)
-                )
-                jobs[bid.chef] = instead or _job(need, worker, bid.route.stations, bid.target)
-            if bid.taker and (taker := bid.taker[0]) not in jobs:
-                jobs[taker] = _job(need, self._team[taker], bid.taker[1].stations)
-            self._accept(index, bid)
+        team, jobs = self._team, self._jobs
+        steady = {chef for chef, worker in team.items() if worker.steady}
+        for chef, worker in self._first.items():
+            if worker.keeps and chef not in jobs:
+                same = [index for index, need in enumerate(self._needs) if need[1:3] == worker.keeps]
+                offer = min(self._offers([chef], same), default=None)
+                if (
+                    offer
+                    and offer.bid.route.stations[0] == worker.heading
+                    and offer.bid.slack < WEIGHTS.short_wait
+                ):
+                    self._give(offer, [])
+        every = range(len(self._needs))
+        while not steady.issubset(jobs):
+            # Only chefs with no job bid for everything. The others may still outbid them for the best need.
+            offers = self._offers([chef for chef in team if chef not in jobs], every)
+            if offers:
+                self._give(self._offers(list(team), [min(offers).need])[0] if jobs else min(offers), offers)
+            elif jobs and (offers := self._offers(list(team), every)):
+                self._give(min(offers), offers)
+            else:
+                break
         for chef in sorted(steady.difference(jobs)):
             worker = self._first[chef]
             unwanted = worker.load and not self._wanted(chef, worker.load)
@@ -68,15 +77,30 @@ class Schedule:
         """All that a chef could begin, were it alone to choose, the best first."""
         return [
             _job(self._needs[index], self._first[chef], bid.route.stations, bid.target)
-            for _, index, bid in sorted(self._offers([chef]))
+            for _, index, bid in sorted(self._offers([chef], range(len(self._needs))))
         ]
 
-    def _offers(self, chefs: list[int]) -> list[Offer]:
-        """For each need that can be met now, its cheapest bid."""
+    def _give(self, offer: Offer, offers: list[Offer]) -> None:
+        """Accept an offer, and make it the job of those of its chefs who have none yet."""
+        (_, index, bid), jobs = offer, self._jobs
+        need = self._needs[index]
+        if bid.chef not in jobs:
+            instead = (
+                self._stocking(need, bid)
+                or self._clearing_hatch(need, bid)
+                or self._filling_wait(need, bid, offers)
+            )
+            jobs[bid.chef] = instead or _job(need, self._team[bid.chef], bid.route.stations, bid.target)
+        if bid.taker and (taker := bid.taker[0]) not in jobs:
+            jobs[taker] = _job(need, self._team[taker], bid.taker[1].stations)
+        self._accept(index, bid)
+
+    def _offers(self, chefs: list[int], needs: Iterable[int]) -> list[Offer]:
+        """For each of these needs that can be met now, the cheapest bid of these chefs."""
         offers, team = [], self._team
         held = [worker.load for worker in team.values() if worker.load and worker.steady]
-        for index, need in enumerate(self._needs):
-            _, load, targets, rank, _, work, then, source, waits = need
+        for index in needs:
+            _, load, targets, rank, _, work, then, source, waits = need = self._needs[index]
             if not self._left[index] or (waits and targets[0] not in self._emptied):
                 continue
             ready = self._emptied[targets[0]] if waits else need.ready
@@ -108,6 +132,8 @@ class Schedule:
             for key, other in list(priced.items()):
                 if other and (other.taker or not taken.isdisjoint(other.route.stations)):
                     del priced[key]
+        if need.source:
+            self._emptied[need.source] = bid.done
         if need.load[:1] == (PLATE,):
             for stations in (need.targets, *need.then):
                 self._emptied |= dict.fromkeys(stations[:1], bid.done)

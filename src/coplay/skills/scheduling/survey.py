@@ -235,10 +235,18 @@ class Survey:
         if stock := self.stock.get((food,)):
             stock.pop()
         elif not self.reach.dispensers.get(food):
-            if food in self.reach.tasks:
+            if (task := self.reach.tasks.get(food)) and task.verb == "prep":
                 self._prep(food, need.rank)
+            elif task and (found := self._cook(food, need.rank)):
+                self.lift(food, *found, need._replace(targets=(), waits=False) if need.waits else need)
             return
         self.needs.append(Need(need[0], (food,), *need[2:]))
+
+    def lift(self, food: str, cooker: Pos, due: int, need: Need) -> None:
+        """Add the need with a food as its load that is to be lifted out of a cooker by hand."""
+        ready = due + (self.reach.way(cooker, need.targets) if need.targets else 0)
+        rank = self.hurried([(cooker, due)], need.rank)
+        self.needs.append(need._replace(load=(food,), rank=rank, ready=max(ready, 0), source=cooker))
 
     def _prep(self, food: str, rank: float) -> None:
         task, recipe = self.reach.tasks[food], self.reach.kitchen.recipes[food]
