@@ -4,6 +4,7 @@ from random import Random
 
 import pytest
 from cooking import CLASSIC, item, kitchen, play, staged, still
+from real_parts import ROOT
 
 from coplay.skills.navigation.floor import floor_of
 from coplay.skills.steering import Steering
@@ -150,3 +151,10 @@ def test_a_dish_waits_on_a_hatch_for_a_partner_who_stands_still():
 def test_a_dish_is_handed_over_where_chefs_cannot_pass_each_other():
     world = kitchen("cramped_room", grid=("XXXXSX", "XXXP1X", "XXD2.X", "XXXOXX"))
     assert play(world, 300).dishes()
+
+
+@pytest.mark.parametrize("chefs", [1, 2])
+def test_it_lifts_cooked_food_out_by_hand_for_a_further_recipe(chefs):
+    played = play(kitchen(str(ROOT / "tests" / "worlds" / "sushi.toml"), chefs=chefs))
+    assert set(played.dishes()) == {"roll", "nigiri", "rice_bowl"}
+    assert not played.ticks_of("fire")

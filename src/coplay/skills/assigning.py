@@ -1,10 +1,12 @@
 """Which job one chef is at: the team's schedule as this chef sees it, kept until something bears on it."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
+from coplay.files.frozen import FrozenDict
 from coplay.skills.jobs import Job, load_of
 from coplay.skills.navigation.floor import floor_of
-from coplay.skills.partners.tracking import Partners
+from coplay.skills.partners.tracking import Partners, slowness_at
 from coplay.skills.scheduling.agenda import Agenda
 from coplay.skills.scheduling.bias import Bias, bias_of
 from coplay.skills.scheduling.bids import ChefState
@@ -12,8 +14,21 @@ from coplay.skills.scheduling.left_alone import LeftAlone
 from coplay.skills.scheduling.situation import Situation, jobs_in, situation_of
 from coplay.skills.steering import UNSTEERED, Steering
 from coplay.skills.weights import WEIGHTS
-from coplay.worlds.state import Event, State
+from coplay.worlds.state import Event, Order, State
 from coplay.worlds.world import World
+
+
+class _Terms(NamedTuple):
+    """All of a steering that a schedule feels."""
+
+    bias: Bias | None = None
+    heard: tuple[Order, ...] = ()
+    away: frozenset[int] = frozenset()
+    paces: FrozenDict[int, float] = FrozenDict()
+    """Those of the partners who are said to be unsteady."""
+
+
+_UNSTEERED = _Terms()
 
 
 class Assigner:
@@ -30,10 +45,8 @@ class Assigner:
         self.rivals = False
         """Whether the chef plays for its own score, and so counts on nobody."""
         self._steering = UNSTEERED
-        self._steered = not infer
-        self._paces: dict[int, float] = {}
-        self._bias: Bias | None = None
-        self._biased = False
+        self._terms = _Terms()
+        self._terms_taken = False
 
     def note_use(self, tick: int, event: Event) -> None:
         """Take in an interaction of the chef's own."""
@@ -48,12 +61,12 @@ class Assigner:
     def job(self, state: State, steering: Steering) -> Job | None:
         """The chef's job in this state. The steering has no errand, and its reserved items are off limits."""
         doubts = self._doubts_in(state)
-        if changed := steering != self._steering:
-            self._steering, self._biased = steering, False
-            self._steered = steering != UNSTEERED or not self._infer
-        holds = self.agenda.advance(state, alone=self._steered or bool(doubts))
+        changed = (steering != self._steering or not self._terms_taken) and self._take_steering(
+            state, steering
+        )
+        holds = self.agenda.advance(state, alone=bool(doubts) or self._terms != _UNSTEERED)
         if changed or not holds or doubts != self.doubts:
-            self.agenda.review |= changed or bool(doubts)
+            self.agenda.review |= changed
             self.doubts = doubts
             self._assign(state)
             self.doubts = doubts and self._doubts_in(state)
@@ -67,9 +80,9 @@ class Assigner:
             wary: Whether partners who have long been idle are walls, and rivals and idlers are left out.
             ready: Partners to count on, whatever they have done so far.
         """
-        if not self._biased:
-            self._take_steering(state)
-        steering, jobs, records = self._steering, self.agenda.jobs, self._partners.records
+        if not self._terms_taken:
+            self._take_steering(state, self._steering)
+        terms, jobs, records = self._terms, self.agenda.jobs, self._partners.records
         team, walls = {}, []
         for chef, body in enumerate(state.chefs):
             if chef == self._chef or chef in ready:
@@ -84,25 +97,29 @@ class Assigner:
                 and body.pos != state.chefs[self._chef].pos
             ):
                 walls.append(body.pos)
-            elif chef in steering.away:
+            elif chef in terms.away:
                 if not wary:
                     team[chef] = ChefState(
                         body.pos, body.faced, load_of(body.holds), WEIGHTS.horizon, 1, False
                     )
             elif not (wary and (self.rivals or records[chef].wasted >= WEIGHTS.lost_ticks)):
-                team[chef] = self._partners.chef_state(chef, body, jobs.get(chef), self._paces.get(chef, 1))
+                team[chef] = self._partners.chef_state(chef, body, jobs.get(chef), terms.paces.get(chef, 1))
         for chef, job in jobs.items() if len(team) > 2 and not self.agenda.review else ():
             if job.need and chef in team and team[chef].heading == job.station and team[chef].steady:
                 team[chef] = team[chef]._replace(keeps=job.need[1:3])
         floor = floor_of(self._world, tuple(walls)) if walls else self._whole
-        shown = self.left_alone.shown(state, steering.off_limits)
-        return situation_of(floor, shown, team, steering.heard, self._bias)
+        shown = self.left_alone.shown(state, self._steering.off_limits)
+        return situation_of(floor, shown, team, terms.heard, terms.bias)
 
-    def _take_steering(self, state: State) -> None:
-        """Split the steering into what a situation's team and orders show, and the bias."""
-        steering, self._biased = self._steering, True
+    def _take_steering(self, state: State, steering: Steering) -> bool:
+        """Work out the terms of a steering, and say whether they differ from those before."""
+        self._steering, self._terms_taken, before = steering, True, self._terms
         self.rivals = self._world.kitchen.scores == "separate" and steering.selfish >= 0.5
-        self._paces = {partner.chef: partner.pace for partner in steering.partners}
+        paces = {
+            each.chef: min(1 / slowness_at(each.pace), 0.7)
+            for each in steering.partners
+            if each.pace < WEIGHTS.steady_pace
+        }
         partners = tuple(
             each._replace(pace=1)
             for each in steering.partners
@@ -113,7 +130,9 @@ class Assigner:
         rest = steering._replace(heard=(), partners=partners, away=frozenset())
         rooms = tuple(self._whole.room[body.pos] for body in state.chefs)
         plain = rest == UNSTEERED and self._infer
-        self._bias = None if plain else bias_of(self._whole, rooms, self._chef, rest, self._infer)
+        bias = None if plain else bias_of(self._whole, rooms, self._chef, rest, self._infer)
+        self._terms = _Terms(bias, steering.heard, steering.away, FrozenDict(paces))
+        return self._terms != before
 
     def _switch_cost(self) -> float:
         cost = WEIGHTS.switch_cost_in_doubt if self.doubts else WEIGHTS.switch_cost
@@ -143,7 +162,7 @@ class Assigner:
         if taken and self.left_alone.hide(state, taken):
             return self._assign(state)
         assigned = dict(jobs)
-        if job and self._bias and self._bias.forbids(job.task):
+        if job and situation.bias and situation.bias.forbids(job.task):
             del assigned[chef]
         elif job:
             assigned[chef] = job.dated(state.tick)

@@ -29,7 +29,14 @@ class TrackRecord:
     doubtful: bool = False
 
 
+def slowness_at(pace: float) -> int:
+    """The whole ticks that a chef of this pace takes for each step."""
+    return round(1 / max(pace, WEIGHTS.slowest_pace))
+
+
 class Partners:
+    """The track record of each other chef, as one chef has seen it."""
+
     def __init__(self, world: World, chef: int, infer: bool) -> None:
         self._floor, self._chef, self._infer = floor_of(world, ()), chef, infer
         self._inference = GoalInference(world)
@@ -99,7 +106,7 @@ class Partners:
             return ChefState(
                 body.pos, body.faced, load, 0, 1, True, job and job.station, WEIGHTS.switch_cost if job else 0
             )
-        delay, slowness = record.wasted // 3 * 3, round(1 / max(pace, WEIGHTS.slowest_pace))
+        delay, slowness = record.wasted // 3 * 3, slowness_at(pace)
         return ChefState(
             body.pos,
             body.faced,
