@@ -2,6 +2,7 @@
 
 import json
 import threading
+import time
 from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
@@ -9,23 +10,26 @@ from types import SimpleNamespace
 
 @contextmanager
 def model_server(answer):
-    """`answer(request)` gives the text, or (status, body), or None to hang. Yields `url` and `requests`."""
+    """`answer(request)` gives text, (status, body[, headers]), or None to hang. Yields `url`, `requests`."""
     requests, closing = [], threading.Event()
 
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self):
             request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
             request["authorization"] = self.headers.get("Authorization", "")
+            request["path"], request["at"] = self.path, time.monotonic()
             requests.append(request)
             given = answer(request)
             if given is None:
                 closing.wait()
                 return
-            status, body = given if isinstance(given, tuple) else (200, _completion(given))
+            status, body, *headers = given if isinstance(given, tuple) else (200, completion(given))
             with suppress(OSError):
                 self.send_response(status)
                 self.send_header("Content-Type", "application/json")
                 self.send_header("Content-Length", str(len(body.encode())))
+                for name, value in dict(*headers).items():
+                    self.send_header(name, value)
                 self.end_headers()
                 self.wfile.write(body.encode())
 
@@ -41,9 +45,11 @@ def model_server(answer):
             server.shutdown()
 
 
-def _completion(text):
-    choice = {"index": 0, "finish_reason": "stop", "message": {"role": "assistant", "content": text}}
-    usage = {"prompt_tokens": 2000, "completion_tokens": 50, "total_tokens": 2050}
+def completion(text, finish="stop", message=None, **usage):
+    """The body of an answer in OpenAI's form."""
+    message = {"role": "assistant", "content": text, **(message or {})}
+    choice = {"index": 0, "finish_reason": finish, "message": message}
+    usage = {"prompt_tokens": 2000, "completion_tokens": 50, "total_tokens": 2050, **usage}
     return json.dumps(
         {"id": "1", "object": "chat.completion", "model": "test", "choices": [choice], "usage": usage}
     )

@@ -34,15 +34,49 @@ def test_a_trace_is_read_as_windows_saves_it():
 
 
 @pytest.mark.parametrize(
-    "text", ["", "2", "-1s", "soon", "uniform:3s:1s", "uniform:1s", "lognormal:1s:nan", "trace:"]
+    "text",
+    [
+        "",
+        "2",
+        "-1s",
+        "soon",
+        "uniform:3s:1s",
+        "uniform:1s",
+        "lognormal:1s:nan",
+        "trace:",
+        "tokens:1s",
+        "tokens:1s:0",
+    ],
 )
 def test_a_bad_delay_is_refused_with_the_forms(text):
     with pytest.raises(BadInput, match="uniform:1s:3s"):
         parse_delay(text)
 
 
-def test_a_bad_trace_names_the_line():
-    Path("times.txt").write_text("0.5\n-2\n")
+@pytest.mark.parametrize(
+    "text",
+    [
+        "seconds\n0.5\n1.25",
+        "0.5s\n1250 ms",
+        "Latenz (s);\n0,5;\n1,25;",
+        '"0,5"\n"1,25"',
+        "latency_ms\n500\n1250",
+    ],
+)
+def test_a_trace_may_have_a_header_units_and_decimal_commas(text):
+    Path("times.txt").write_text(text)
+    assert parse_delay("trace:times.txt").ms == (500, 1250)
+
+
+def test_a_tokens_delay_charges_for_the_length_of_the_answer_and_not_for_its_real_time():
+    delay = parse_delay("tokens:400ms:80")
+    assert delay.for_answer(seconds=99, tokens_out=160, text="ignored") == 2400
+    assert delay.for_answer(seconds=99, tokens_out=None, text="x" * 320) == 1400
+
+
+@pytest.mark.parametrize("text", ["0.5\n-2", "0.5\nslow", "ms\n1,250", "0.5\n1,2,3", "0.5\nnan"])
+def test_a_bad_trace_names_the_line(text):
+    Path("times.txt").write_text(text)
     with pytest.raises(BadInput, match=r"times.txt: line 2"):
         parse_delay("trace:times.txt")
 

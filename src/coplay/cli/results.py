@@ -3,7 +3,7 @@
 import json
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, redirect_stdout
 from typing import TYPE_CHECKING
 
@@ -11,6 +11,7 @@ from coplay.worlds.numbering import seat_number
 
 if TYPE_CHECKING:
     from coplay.measures.result import Result
+    from coplay.measures.token_fit import TimedCall
 
 
 @contextmanager
@@ -41,6 +42,20 @@ def warn_of_failed_thoughts(result: "Result") -> None:
             print(
                 f"coplay: Seat {seat_number(seat)}: {count}. The first: {_shown(cause):.300}", file=sys.stderr
             )
+    if result.spoiled:
+        print(f"coplay: The game is spoiled: {result.spoiled}. Do not use its score.", file=sys.stderr)
+
+
+def print_fitted_latencies(calls: "Mapping[str, Sequence[TimedCall]]") -> None:
+    """For each model, the setting that repeats the time that its calls took."""
+    from coplay.measures.token_fit import fit_tokens
+
+    for model, timed in calls.items():
+        if fit := fit_tokens(timed):
+            overlapped = sum(call.overlapped for call in timed)
+            fate = "so it may be too slow" if fit.overlapped else "and are left out"
+            note = f" {overlapped} calls overlapped with others, {fate}." if overlapped else ""
+            print(f"Fitted to {fit.calls} calls of {_shown(model)}: --latency {fit}{note and '.'}{note}")
 
 
 def print_result(result: "Result", as_json: bool) -> None:
@@ -73,6 +88,8 @@ def _print_tables(result: "Result") -> None:
     outcome = f"Score {result.score}"
     if not result.complete:
         outcome = f"Not scored ({result.status}), with {result.team['points']} points"
+    elif result.spoiled:
+        outcome += f" (spoiled: {result.spoiled})"
     console.print(f"{outcome} after {result.ticks} ticks, on seed {result.seed}", style="bold")
     console.print(f"Recording: {result.recording}\n", soft_wrap=True)
     console.print(Columns([team, seats], padding=(1, 3)))

@@ -14,6 +14,7 @@ from coplay.match.clocks import run_virtual
 from coplay.match.recording import open_recording
 from coplay.measures.details import Details, Digest
 from coplay.measures.result import measure_recording
+from coplay.measures.thinking import why_spoiled
 from coplay.version import VERSION
 from coplay.worlds.world import World
 
@@ -57,6 +58,9 @@ def measure_again(path: Path) -> JobResult:
         return JobResult(cause=str(error))
     if digest["result"]["status"] != "finished":
         return JobResult(cause=f"the game was stopped: {digest['details']['reason']}")
+    if why := why_spoiled(digest["result"]["seats"]):
+        causes = [cause for seat in digest["details"]["seats"] for cause in seat["errors"]]
+        return JobResult(cause=f"the game is spoiled: {why}. The first failure: {causes[0]}")
     return JobResult(digest)
 
 

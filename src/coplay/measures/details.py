@@ -8,6 +8,7 @@ from coplay.match.recording import Recording
 from coplay.match.view import Frame
 from coplay.measures.activity import was_active
 from coplay.measures.beliefs import best_guess
+from coplay.measures.token_fit import TimedCall, timed_call
 from coplay.skills.partners.inference import nearest_suitable
 from coplay.worlds.state import Pos
 
@@ -51,6 +52,7 @@ class Details:
         self._play = blake2b(digest_size=8)
         self._planners: list[set[str]] = [set() for _ in self._setups]
         self._errors: list[Counter[str]] = [Counter() for _ in self._setups]
+        self._calls: dict[str, list[TimedCall]] = {}
         self._guessers: set[int] = set()
         self._recent: list[list[list[_Guess]]] = [[] for _ in self._chefs]
         """For each chef, the guesses of the last ticks since it used a station."""
@@ -75,6 +77,8 @@ class Details:
         for seat, thought in frame.thoughts:
             if thought.planner:
                 self._planners[seat].add(thought.planner)
+            if call := timed_call(thought):
+                self._calls.setdefault(thought.planner, []).append(call)
             if thought.status == "failed":
                 errors, cause = self._errors[seat], (thought.error or "no cause was recorded")[:200]
                 errors[cause if cause in errors or len(errors) < _MOST_CAUSES else "other causes"] += 1
@@ -92,7 +96,7 @@ class Details:
             }
             for seat, setup in enumerate(self._setups)
         ]
-        return {"play": self._play.hexdigest(), "seats": seats}
+        return {"play": self._play.hexdigest(), "seats": seats, "calls": self._calls}
 
     def _keep_guesses(self, frame: Frame, chef: int) -> None:
         state = frame.before

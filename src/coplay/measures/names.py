@@ -22,6 +22,7 @@ SEAT_MEASURES = (
     *("name", "score", "noop_share", "idle_share", "thinking_idle_share", "contribution", "reversals"),
     *("thoughts_asked", "thoughts_applied", "thoughts_dropped", "thoughts_failed", "thoughts_overrun"),
     *("latency_p50_s", "latency_p95_s", "planned_share", "plan_age_s", "tokens_in", "tokens_out", "cost_usd"),
+    *("thoughts_provider_failed", "thoughts_overlapped", "first_token_s", "tokens_per_s"),
     *("goal_accuracy", "role_accuracy", "fact_accuracy"),
     *TALK_MEASURES,
     *("see_delay_s", "act_delay_s", "say_delay_s"),

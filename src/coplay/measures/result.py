@@ -20,7 +20,7 @@ from coplay.measures.names import SEAT_MEASURES, TEAM_MEASURES
 from coplay.measures.numbers import Measures
 from coplay.measures.progress import Reversals, Stalls
 from coplay.measures.talk import Talk
-from coplay.measures.thinking import Thinking
+from coplay.measures.thinking import Thinking, why_spoiled
 from coplay.measures.timing import LinkTiming, lateness
 from coplay.teamwork.messages import Sent
 
@@ -45,6 +45,11 @@ class Result:
     @property
     def complete(self) -> bool:
         return self.status == "finished"
+
+    @property
+    def spoiled(self) -> str | None:
+        """Why the score should not be used, if a model's provider failed too many thoughts."""
+        return why_spoiled(self.seats)
 
 
 def measure(path: str | Path) -> Result:

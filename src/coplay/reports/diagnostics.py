@@ -4,6 +4,7 @@ from collections import Counter
 
 from coplay.errors import BadInput
 from coplay.measures.statistics import Floats
+from coplay.measures.token_fit import fit_tokens
 from coplay.reports import charts
 from coplay.reports.blocks import (
     NOTHING,
@@ -91,6 +92,7 @@ def thoughts(results: Results) -> Section:
         blocks.append("No tokens were reported and nothing was charged: only a language model uses tokens.")
     elif not any("cost_usd" in group.totals for group in groups):
         blocks.append("The model has no known price, so there is no cost to give.")
+    blocks += _fitted_latencies(groups)
     errors: Counter[str] = sum((group.errors for group in groups), Counter())
     if errors:
         rows = [[cause, count(times)] for cause, times in errors.most_common(10)]
@@ -130,6 +132,22 @@ def one_game(results: Results) -> Section:
     except BadInput as error:
         blocks = [str(error)]
     return Section("One game", [f"The first game of {label(results, group)}.", *blocks])
+
+
+def _fitted_latencies(groups: list[Group]) -> list[Table]:
+    rows = []
+    for model in dict.fromkeys(model for group in groups for model in group.calls):
+        calls = [call for group in groups for call in group.calls.get(model, ())]
+        if fit := fit_tokens(calls):
+            overlapped = sum(call[2] for call in calls)
+            rows.append([model, str(fit), count(len(calls)), count(overlapped), count(fit.calls)])
+    caption = (
+        "The time to the first token and the tokens a second that fit what the calls really took. As the "
+        "setting latency, it gives the same game on any machine. Calls that overlapped may have slowed each "
+        "other, and are left out if enough others remain."
+    )
+    head = ("Model", "Fitted latency", "Calls", "Overlapped", "Used in the fit")
+    return [Table(head, rows, caption, words=2)] if rows else []
 
 
 def _thought_row(results: Results, group: Group) -> list[str | TableCell]:

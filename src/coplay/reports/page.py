@@ -91,6 +91,11 @@ def warnings_of(results: Results) -> list[str]:
             f"{_failed_share(worst):.0%} in {label(results, worst)}. A failed thought gives no plan, "
             "so these scores show failure as well as latency."
         )
+    if overlapped := results.total("thoughts_overlapped"):
+        warnings.append(
+            f"{count(overlapped)} model calls overlapped with others, and may have taken longer for it. That "
+            "changes the games only where latency is measured."
+        )
     if results.failed:
         warnings.append(f"Games that failed, and are in no mean: {count(results.failed)}.")
     if results.unplayed:

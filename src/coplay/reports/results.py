@@ -34,7 +34,7 @@ _THINKING = (
 )
 _DELAYS = ("see_delay_s", "act_delay_s", "say_delay_s")
 _AVERAGED = (*_THINKING, *_DELAYS, *TALK_MEASURES, "initiative_entropy")
-_FATES = ("asked", "applied", "dropped", "failed", "overrun")
+_FATES = ("asked", "applied", "dropped", "failed", "overrun", "overlapped")
 _SUMMED = (*(f"thoughts_{fate}" for fate in _FATES), "tokens_in", "tokens_out", "cost_usd")
 _MOST_LISTED = 50
 _MOST_CAUSES = 8
@@ -54,6 +54,8 @@ class Group:
         """By the name of a seat's file, what that says of it."""
         self.example: Path | None = None
         self.planners: set[str] = set()
+        self.calls: dict[str, list[Sequence[float]]] = {}
+        """By model, the fields of each `TimedCall`."""
         self.errors: Counter[str] = Counter()
         self.totals: dict[str, float] = {}
         """Thoughts, tokens and cost over all games and seats, where any was reported."""
@@ -76,6 +78,8 @@ class Group:
             self.seats = [(seat["name"], kind) for seat, kind in zip(result["seats"], kinds, strict=True)]
             named = zip(self.seats, seats, strict=True)
             self.abouts = {name.split(",")[0]: seat.get("about") or kind for (name, kind), seat in named}
+        for model, calls in digest["details"].get("calls", {}).items():
+            self.calls.setdefault(model, []).extend(calls)
         for name in self._kept:
             self.put(name, unit, pick(name, result, kinds))
         for name in _AVERAGED:
@@ -84,7 +88,7 @@ class Group:
                 self._means[name] = total + value, count + 1
         for measures, seat in zip(result["seats"], seats, strict=True):
             for name in _SUMMED:
-                if measures[name] is not None:
+                if measures.get(name) is not None:
                     self.totals[name] = self.totals.get(name, 0) + measures[name]
             self.planners.update(seat["planners"])
             for cause, count in seat["errors"].items():

@@ -105,9 +105,10 @@ async def answer(call: ModelCall) -> Attempted:
 async def _with_retries(call: ModelCall) -> Reply:
     """Nothing is sent while the provider is to be left alone, whether or not this call `retries`."""
     server = _server(call.settings)
-    deadline = time.monotonic() + milliseconds(call.settings.max_wait) / 1000
+    patience = milliseconds(call.settings.max_wait) / 1000
     while True:
-        while (pause := min(_busy_for(server), deadline - time.monotonic())) > 0:
+        while (pause := min(_busy_for(server), patience)) > 0:
+            patience -= pause
             await asyncio.sleep(pause)
         try:
             reply = await _with_or_without_schema(call)
@@ -117,7 +118,7 @@ async def _with_retries(call: ModelCall) -> Reply:
             backoff = min(_LONGEST_BACKOFF, 2 ** min(_busy_streak[server], 10)) * random.uniform(0.5, 1)
             _busy_streak[server] += 1
             _busy_until[server] = time.monotonic() + (retry_after(error) or backoff)
-            if not call.retries or _busy_until[server] > deadline:
+            if not call.retries or _busy_for(server) > patience:
                 raise
         else:
             _busy_streak.pop(server, None)

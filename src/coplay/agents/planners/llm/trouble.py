@@ -26,7 +26,7 @@ Trouble = Literal[
 
 _SECRET_NAME = re.compile("KEY|TOKEN|SECRET|PASSWORD")
 _ADVICE: dict[Trouble, str] = {
-    "busy": "stays busy: {} Try later, lower --calls or raise max_wait.",
+    "busy": "stays busy: {} Try later, lower --calls-at-once or raise max_wait.",
     "key": "refuses the key: {} Set the provider's key in the environment.",
     "credit": "is not paid for: {} Add credit to the provider's account, or wait for its daily quota.",
     "no_provider": f"is not known: it names no provider. Write PROVIDER/NAME, as in {EXAMPLE_MODEL}, or "
@@ -46,7 +46,7 @@ class PromptTooLong(Exception):
 def trouble_of(error: Exception) -> Trouble:
     """Classify an error from litellm by its status and its words."""
     status = getattr(error, "status_code", None)
-    text = " ".join(str(each) for each in _chain(error))
+    text = " ".join(f"{each} {getattr(each, 'body', None)}" for each in _chain(error))
 
     def says(pattern: str) -> bool:
         return bool(re.search(pattern, text, re.IGNORECASE))
