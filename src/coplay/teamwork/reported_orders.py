@@ -61,7 +61,11 @@ def with_report(
 
 
 def served_unseen(events: Iterable[Event], seat: int, world: World) -> list[str]:
-    """The dishes that settle a reported order: served for none that this seat sees, or now shown to it."""
+    """The dishes whose reported orders these events settle.
+
+    Such a dish was served for no order that this seat sees, or its booking was shown, or a partner threw away
+    a plate that could only have been for it.
+    """
     dishes = []
     for event in events:
         order = event.order
@@ -70,6 +74,9 @@ def served_unseen(events: Iterable[Event], seat: int, world: World) -> list[str]
             dishes.append(order.dish)
         elif event.item and event.kind in ("served", "wrong") and not seen:
             dishes.append(world.dish_of.get(event.item.mix, ""))
+        elif event.item and event.kind == "binned" and event.chef != seat and event.item.mix:
+            fits = [dish for mix, dish in world.dish_of.items() if set(event.item.mix) <= set(mix)]
+            dishes += fits if len(fits) == 1 else []
     return dishes
 
 

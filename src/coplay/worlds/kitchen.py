@@ -159,6 +159,7 @@ class Menu(Settings):
     scores: Annotated[Literal["team", "separate"], Folded] = "team"
     tip: Points = 0
     wrong_dish_cost: Points = 0
+    waste_cost: Points = Field(default=0, description="What the team loses for each plate of food in a bin.")
     order_every: Ticks | None = None
     """Sets `every` for each order source that all seats see."""
     ingredients: Table[Symbol] = Field(max_length=MAX_ENTRIES)

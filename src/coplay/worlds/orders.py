@@ -87,7 +87,7 @@ class OrderBook(Sealed):
         source = self.sources.get(order.source)
         if source is None or not source.cancelled or order.due is None:
             return NEVER
-        when, whether = divmod(derive(seed, "cancelled", order.id), _FINE)
+        when, whether = divmod(derive(seed, "cancelled", order.source, order.id), _FINE)
         if whether >= source.cancelled * _FINE:
             return NEVER
         placed = order.opened - source.notice

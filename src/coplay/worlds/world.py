@@ -221,7 +221,9 @@ class World(Sealed):
         chefs = (*chefs[:index], _chef((pos, facing, effect.held)), *chefs[index + 1 :])
         if effect.kind == "served":
             return self._serve(state._replace(chefs=chefs), index, target, effect.item, events)
-        events.append(Event(effect.kind, index, target, effect.item, effect.into))
+        cost = self.kitchen.waste_cost if effect.kind == "binned" and effect.item.parts else 0
+        score -= cost
+        events.append(Event(effect.kind, index, target, effect.item, effect.into, None, -cost))
         if effect.there is not there:
             items = items.placing(target, effect.there)
         if (effect.into or effect.item).id == next_id:

@@ -21,7 +21,7 @@ class Attention:
 
     def __init__(self, persona: Persona, world: World, seed: int) -> None:
         self._persona, self._world, self._seed = persona, world, seed
-        self._rng = Random(derive(seed, "favourite"))
+        self._rng = Random(derive(seed, "favourite", world.name))
         self._favourite = ""
         self._changes_at = 0
         self._judged: set[int] = set()
@@ -78,7 +78,10 @@ class Attention:
 
     def _misses(self, order: int) -> bool:
         """It depends on the seed and the order alone, so that every partner meets the same lapses."""
-        return Random(derive(self._seed, "overlooks", order)).random() < self._persona.overlooks
+        return (
+            Random(derive(self._seed, "overlooks", self._world.name, order)).random()
+            < self._persona.overlooks
+        )
 
     def _ticks(self, seconds: float) -> int:
         return ceil(round(seconds * 1000) / self._world.tick_ms)

@@ -1,5 +1,6 @@
 """What a proxy says in free text: templates, filled with the kitchen's own words."""
 
+import re
 from collections.abc import Callable
 from random import Random
 from string import Template
@@ -75,4 +76,5 @@ class Phrases(Settings):
 
 def _filled(lines: Lines, rng: Random, **words: str) -> str:
     spoken = {key: word.replace("_", " ") for key, word in words.items()}
-    return Template(rng.choice(lines)).substitute(spoken) if lines else ""
+    line = Template(rng.choice(lines)).substitute(spoken) if lines else ""
+    return re.sub(r"\ba (?=[aeio])", "an ", line)

@@ -26,6 +26,7 @@ LOYAL = 0.7
 UNWANTED = 0.02
 """The weight of a dish for which no order can be open, where one on order has 1."""
 SURE = 0.6
+NEGLIGIBLE = 1e-3
 
 
 class InferredGoal(NamedTuple):
@@ -148,5 +149,5 @@ def _filtered(
             after = stage._replace(lacking=tuple(lacking))
             stages[after] = stages.get(after, 0) + chance * likely
         total = sum(stages.values())
-        stages = {stage: chance / total for stage, chance in stages.items()}
+        stages = {stage: chance / total for stage, chance in stages.items() if chance > NEGLIGIBLE * total}
     return stages

@@ -12,6 +12,9 @@ from coplay.worlds.world import World
 DISHES_AT_ONCE = 3
 STANDING_AT_ONCE = 2
 """With standing orders, it makes the same dish so many times at once."""
+LOOK_EVERY = 6
+"""While nothing changes hands, it looks round once in so many ticks."""
+_NOTHING = Step(TIDY, None, (), ())
 
 
 class StepwiseCook:
@@ -23,25 +26,36 @@ class StepwiseCook:
     def __init__(self, world: World, chef: int, rng: Random) -> None:
         self._world, self._chef, self._rng = world, chef, rng
         self._room = Room(world, world.start().chefs[chef].pos)
+        self._scene: object = None
+        self._step = _NOTHING
 
     def act(self, state: State, steering: Steering) -> tuple[Action, Task | None, Pos | None]:
         """The next action, with the task that it is for and the station that the chef is heading to."""
-        me = state.chefs[self._chef]
+        scene = (
+            state.items,
+            [body.holds for body in state.chefs],
+            state.orders,
+            steering,
+            state.tick // LOOK_EVERY,
+        )
+        if scene != self._scene:
+            self._scene, self._step = scene, self._next_step(state, steering)
+        if not (stations := self._step.sources or self._step.targets):
+            return self._make_way(state), None, None
+        station = self._room.nearest(state.chefs[self._chef].pos, stations)
+        return self._walk(state, station), self._step.task, station
+
+    def _next_step(self, state: State, steering: Steering) -> Step:
         look = Steps(self._world, self._room, state, self._chef)
-        steps = [
-            step for dish, servable in self._dishes(state, steering) for step in look.toward(dish, servable)
-        ]
+        # Every dish lays claim to what is there for it, but only the first few are worked on.
+        ways = [look.toward(dish, servable) for dish, servable in self._dishes(state, steering)]
+        steps = [step for way in list(filter(None, ways))[:DISHES_AT_ONCE] for step in way]
         steps = [step for step in (*steps, *look.clearing_up()) if self._is_allowed(step.task, steering)]
         steps.sort(key=lambda step: (not step.urgent, not self._among(steering.first, step.task)))
-        if me.holds:
-            put_down = Step(TIDY, me.holds, (), look.free_counters() or self._room.bins)
-            step = next((step for step in steps if step.item and not step.sources), put_down)
-        else:
-            step = steps[0] if steps else Step(TIDY, None, (), ())
-        if not (stations := step.sources or step.targets):
-            return self._make_way(state), None, None
-        station = self._room.nearest(me.pos, stations)
-        return self._walk(state, station), step.task, station
+        if holds := state.chefs[self._chef].holds:
+            put_down = Step(TIDY, holds, (), look.free_counters() or self._room.bins)
+            return next((step for step in steps if step.item and not step.sources), put_down)
+        return steps[0] if steps else _NOTHING
 
     def _dishes(self, state: State, steering: Steering) -> list[tuple[str, bool]]:
         """The dishes to work on, the most pressing first, each with whether it can be served now."""
@@ -53,7 +67,7 @@ class StepwiseCook:
             orders = orders[:1] * STANDING_AT_ONCE
         asked = [task.thing for task in steering.first if task.verb in ("make", "serve") and task.thing]
         dishes = [(dish, True) for dish in asked if all(order.dish != dish for order in orders)]
-        return [*dishes, *((order.dish, order.opened <= state.tick) for order in orders)][:DISHES_AT_ONCE]
+        return [*dishes, *((order.dish, order.opened <= state.tick) for order in orders)]
 
     def _is_allowed(self, task: Task, steering: Steering) -> bool:
         kept_to = steering.only is None or task == TIDY or self._among(steering.only, task)

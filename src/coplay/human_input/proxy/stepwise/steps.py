@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from coplay.human_input.proxy.stepwise.room import Room
 from coplay.worlds.kitchen import Recipe
-from coplay.worlds.state import BATCH, BURNT, EXTINGUISHER, PLATE, Item, Pos, State
+from coplay.worlds.state import BATCH, EXTINGUISHER, PLATE, Item, Pos, State
 from coplay.worlds.tasks import Task
 from coplay.worlds.world import World
 
@@ -56,16 +56,15 @@ class Steps:
         if room.dispensers(PLATE) and not (plate and plate.mix):
             return steps + list(self._assemble(task, Item(-1, PLATE), None, found))
         for part, at in found:  # The plate is in other hands.
-            if at and at not in room.hatches and at not in self._world.cookers and not room.windows:
+            if not room.windows and at not in self._world.cookers:
                 steps += self._carry(task, Item(-1, part), at, self._hatches(at))
-            elif at is None and not room.windows:
-                steps += self._carry(task, Item(-1, part), None, self._hatches(None))
+            elif at in room.of_kind("board") and not self._free(room.of_kind("board")):
+                steps += self._carry(task, Item(-1, part), at, self.free_counters())
         return steps
 
     def clearing_up(self) -> Iterator[Step]:
         """The steps that deal with fires, and with whatever no dish was given and is in the way."""
-        room, items = self._room, self._state.items
-        crowded = sum(pos not in items for pos in room.counters) < 2
+        room = self._room
         for pos, item in list(self._spare.items()):
             kind = room.stations[pos].kind if pos in room.stations else None
             if kind == "cooker" and item.fire:
@@ -80,16 +79,21 @@ class Steps:
             elif kind == "cooker" or item.name == EXTINGUISHER:
                 continue
             elif pos == self._me or pos in room.stations:
-                on_hatch = pos in room.hatches and all(each in items for each in room.hatches)
-                if on_hatch or kind == "board" or pos == self._me or (crowded and pos in room.counters):
-                    keeps = item.name == PLATE and BURNT not in item.mix and not crowded
-                    bins = tuple(
-                        each
-                        for each in room.bins
-                        if not _is_empty_plate(item) or room.stations[each].takes_plates
-                    )
-                    shelves = () if pos in room.counters else self.free_counters()
-                    yield from self._carry(TIDY, item, pos, (not keeps and bins) or shelves)
+                yield from self._clear_away(item, pos)
+
+    def _clear_away(self, item: Item, pos: Pos) -> list[Step]:
+        """A server bins a plate of food that nobody has ordered. Other things are kept if there is room."""
+        room, shelves = self._room, self.free_counters()
+        bins = tuple(
+            each for each in room.bins if room.stations[each].takes_plates or not _is_empty_plate(item)
+        )
+        if item.mix and (room.windows or pos == self._me):
+            return self._carry(TIDY, item, pos, bins or (() if pos in room.counters else shelves))
+        if pos in room.counters:
+            return [] if shelves else self._carry(TIDY, item, pos, bins)
+        if pos in room.hatches and self._free(room.hatches):
+            return []
+        return self._carry(TIDY, item, pos, shelves if len(shelves) > 1 else bins or shelves)
 
     def free_counters(self) -> tuple[Pos, ...]:
         return self._free(self._room.counters)
