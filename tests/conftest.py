@@ -19,6 +19,12 @@ def in_scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
+@pytest.fixture(autouse=True, scope="session")
+def own_cache(tmp_path_factory):
+    """A bench keeps games for later ones, and tests must not share those with the user."""
+    os.environ["COPLAY_CACHE"] = str(tmp_path_factory.mktemp("cache"))
+
+
 @pytest.fixture(scope="session")
 def overcooked():
     """The folder of Overcooked-AI's human games, reference games and layouts."""

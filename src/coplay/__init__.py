@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from coplay.match.seat import Player
     from coplay.match.view import Belief, Intent, Turn, View
     from coplay.measures.result import Result, measure
+    from coplay.suite.run import bench
     from coplay.teamwork.messages import Message
     from coplay.worlds.load import load_world
     from coplay.worlds.state import Action, State
@@ -39,6 +40,7 @@ __all__ = [
     "View",
     "World",
     "__version__",
+    "bench",
     "check_player",
     "load_world",
     "measure",
@@ -53,6 +55,7 @@ _HOMES = {
     "agents.planners.runners": ("Planner",),
     "games.conformance": ("check_player",),
     "games.run": ("run",),
+    "suite.run": ("bench",),
     "teamwork.messages": ("Message",),
     "match.recording": ("open_recording",),
     "match.seat": ("Player",),

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     import typer
 
 COMMANDS = (
-    *("play", "run", "replay", "measure", "sweep", "report"),
+    *("play", "run", "replay", "measure", "bench", "sweep", "report"),
     *("list", "check", "import", "fit", "memory", "host", "join", "study"),
 )
 

@@ -11,7 +11,7 @@ from coplay.agents.profile import load_profile
 from coplay.cli.kitchen_summary import summarize
 from coplay.errors import BadInput
 from coplay.files.settings import fold, read_toml, suggest, validate
-from coplay.files.shipped import is_path, shipped
+from coplay.files.shipped import is_path, named
 from coplay.files.text import read_lines
 from coplay.games.script import read_keys
 from coplay.human_input.proxy.phrases import Phrases
@@ -42,6 +42,7 @@ _SETTINGS = {
     "keymap": ("a key map", "coplay.human_input.keyboard.keymap:load_keymap"),
     "memory": ("a memory", "coplay.agents.dialogue.memory:read_memory"),
     "experiment": ("an experiment", "coplay.experiments.experiment:load_experiment"),
+    "bench": ("a bench", "coplay.suite.design:load_bench"),
     "study": ("a study", "coplay.studies.study:load_study"),
     "questionnaire": ("a questionnaire", "coplay.studies.questionnaire:load_questionnaire"),
 }
@@ -76,7 +77,7 @@ def _read(name: str) -> str | World:
 def _path(name: str) -> Path:
     if is_path(name) or Path(name).is_file():
         return Path(name)
-    known = {each: path for folder in reversed(_FOLDERS) for each, path in shipped(folder).items()}
+    known = {each: path for folder in reversed(_FOLDERS) for each, path in named(folder).items()}
     if fold(name) not in known and not (name and Path(name).is_dir()):
         raise BadInput(f"There is no file or shipped name {name!r}. {suggest(name, known)}")
     return known.get(fold(name), Path(name))

@@ -15,6 +15,9 @@ _GROUPS = {
     "phrases": ("human_input/phrases", None),
     "keymaps": ("human_input/keys", "keymap"),
     "experiments": ("experiments", "experiment"),
+    "benches": ("experiments", "bench"),
+    "suite": ("worlds/suite", None),
+    "partners": ("human_input/suite", "persona"),
     "studies": ("experiments", "study"),
     "questionnaires": ("experiments/questionnaires", "questionnaire"),
 }

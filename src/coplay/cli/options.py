@@ -35,6 +35,17 @@ Model = Annotated[
     Option(metavar="NAME", help="A litellm model to plan with.", show_default="the built-in planner"),
 ]
 ApiBase = Annotated[str | None, Option(metavar="URL", help="Where the model is served.")]
+CallsAtOnce = Annotated[
+    int | None,
+    Option(
+        "--calls-at-once",
+        min=1,
+        max=256,
+        metavar="N",
+        help="How many calls to a model may overlap.",
+        show_default="4, or 1 under measured latency",
+    ),
+]
 Memory = Annotated[
     str | None, Option(metavar="FILE", help="Where the agent keeps what it learns between games.")
 ]

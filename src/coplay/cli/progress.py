@@ -11,6 +11,7 @@ from typer import Option
 from coplay.errors import Failure
 
 if TYPE_CHECKING:
+    from coplay.experiments.experiment import Experiment
     from coplay.reports.results import Results
 
 Workers = Annotated[
@@ -73,3 +74,24 @@ def print_summary(results: "Results", folder: Path) -> None:
         raise Failure(
             f"Some games failed. results.csv lists them all, and the sweep tries them again.{listed}"
         )
+
+
+def warn(text: str) -> None:
+    print(f"coplay: {text}", file=sys.stderr)
+
+
+def forecast(experiment: "Experiment", calls: int | None) -> str:
+    """How many games and model calls an experiment takes."""
+    lines = [
+        f"{experiment.games} games: {len(experiment.conditions)} conditions on {len(experiment.seeds)} seeds."
+    ]
+    usual, most = experiment.model_calls()
+    if most:
+        at_once = calls or experiment.default_calls
+        lines.append(
+            f"About {usual} model calls, up to {at_once} at once. "
+            f"Messages and surprises add more, up to about {most} in all."
+        )
+    else:
+        lines.append("0 model calls.")
+    return "\n".join(lines)

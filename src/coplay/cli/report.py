@@ -9,7 +9,7 @@ from coplay.cli.progress import Workers, print_summary, progress_bar
 
 
 def command(
-    folder: Annotated[Path, Argument(metavar="DIR", help="The folder of a sweep or a study.")],
+    folder: Annotated[Path, Argument(metavar="DIR", help="The folder of a sweep, a bench or a study.")],
     workers: Workers = None,
 ) -> None:
     """Measure a folder's recordings again, and rebuild its results.csv and report.html."""
@@ -23,8 +23,10 @@ def command(
 
 
 def _report_sweep(path: Path, workers: int | None) -> None:
+    from coplay.cli.bench import print_bench
     from coplay.experiments.folder import Folder, locked, read_manifest
     from coplay.experiments.sweep import measure_all
+    from coplay.suite.run import holds_bench, publish_bench
 
     folder = Folder(path, read_manifest(path))
     with locked(path):
@@ -32,6 +34,9 @@ def _report_sweep(path: Path, workers: int | None) -> None:
             "Measuring", sum(folder.recording(slot).exists() for slot in folder.slots())
         ) as progress:
             measure_all(folder, workers, progress)
+        if holds_bench(folder):
+            print_bench(publish_bench(folder))
+            return
         from coplay.experiments.publish import publish  # Matplotlib is slow to load.
 
         results = publish(folder)

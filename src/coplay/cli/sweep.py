@@ -1,18 +1,14 @@
 """`coplay sweep`."""
 
-import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 from typer import Argument, Option
 
 from coplay.cli import options
-from coplay.cli.progress import Workers, print_summary, progress_bar
+from coplay.cli.progress import Workers, forecast, print_summary, progress_bar, warn
 from coplay.errors import BadInput
-
-if TYPE_CHECKING:
-    from coplay.experiments.experiment import Experiment
 
 _INTERRUPTED = 130
 
@@ -31,17 +27,7 @@ def command(
     ] = None,
     model: options.Model = None,
     api_base: options.ApiBase = None,
-    calls: Annotated[
-        int | None,
-        Option(
-            "--calls-at-once",
-            min=1,
-            max=256,
-            metavar="N",
-            help="How many calls to a model may overlap.",
-            show_default="4, or 1 under measured latency",
-        ),
-    ] = None,
+    calls: options.CallsAtOnce = None,
     sets: Annotated[
         list[str] | None,
         Option(
@@ -58,15 +44,24 @@ def command(
     from coplay.experiments.experiment import load_experiment
     from coplay.experiments.folder import Folder, check_room, locked, manifest_of
     from coplay.experiments.sweep import play_missing
+    from coplay.files.settings import fold, read_toml
+    from coplay.files.shipped import find
 
     if workers and scheduler:
         raise BadInput(
             "--workers counts local processes, and a cluster has its own. Give only one of the two."
         )
-    loaded = load_experiment(experiment, options.settings_of(sets, model=model, api_base=api_base), seeds)
+    settings = options.settings_of(sets, model=model, api_base=api_base)
+    if fold(read_toml(path := find(experiment, "experiments", "experiment")).get("kind")) == "bench":
+        from coplay.cli.bench import play_bench
+        from coplay.suite.design import load_bench
+
+        play_bench(load_bench(path, {"seeds": seeds, **settings}), out, workers, scheduler, calls, dry_run)
+        return
+    loaded = load_experiment(experiment, settings, seeds)
     folder = Folder(out or Path("results") / loaded.name, manifest_of(loaded))
     if dry_run:
-        print(_forecast(loaded, calls), flush=True)  # It holds even if the folder is refused.
+        print(forecast(loaded, calls), flush=True)  # It holds even if the folder is refused.
     check_room(folder.path, folder.manifest)
     if dry_run:
         if finished := sum(folder.digest(slot) is not None for slot in folder.slots()):
@@ -76,31 +71,11 @@ def command(
         with locked(folder.path):
             check_room(folder.path, folder.manifest)  # Another sweep may have come before the lock.
             with progress_bar("Playing", loaded.games) as progress:
-                play_missing(loaded, folder, workers, scheduler, calls, progress, _warn)
+                play_missing(loaded, folder, workers, scheduler, calls, progress, warn)
             from coplay.experiments.publish import publish
 
             results = publish(folder)
     except KeyboardInterrupt:
-        _warn(f"Stopped. The finished games are kept in {folder.path}: run the command again for the rest.")
+        warn(f"Stopped. The finished games are kept in {folder.path}: run the command again for the rest.")
         raise typer.Exit(_INTERRUPTED) from None
     print_summary(results, folder.path)
-
-
-def _warn(text: str) -> None:
-    print(f"coplay: {text}", file=sys.stderr)
-
-
-def _forecast(experiment: "Experiment", calls: int | None) -> str:
-    lines = [
-        f"{experiment.games} games: {len(experiment.conditions)} conditions on {len(experiment.seeds)} seeds."
-    ]
-    usual, most = experiment.model_calls()
-    if most:
-        at_once = calls or experiment.default_calls
-        lines.append(
-            f"About {usual} model calls, up to {at_once} at once. "
-            f"Messages and surprises add more, up to about {most} in all."
-        )
-    else:
-        lines.append("0 model calls.")
-    return "\n".join(lines)

@@ -4,6 +4,7 @@ import pickle
 import tempfile
 import threading
 import traceback
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -99,4 +100,4 @@ def _unpacked(pickled: bytes) -> Setup:
     if len(worlds) > _MOST_WORLDS:
         worlds.clear()
     world = worlds.setdefault(setup.world.kitchen.model_dump_json(), setup.world)
-    return Setup(world, setup.seats, setup.teamwork)
+    return replace(setup, world=world)

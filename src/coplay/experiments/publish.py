@@ -10,7 +10,14 @@ from coplay.reports.results import Results
 
 
 def publish(folder: Folder) -> Results:
-    """Write both, reading one game at a time."""
+    """Write both."""
+    results = write_results(folder)
+    write_report(results, folder.path)
+    return results
+
+
+def write_results(folder: Folder) -> Results:
+    """Write results.csv, reading one game at a time, and return what a report needs of the games."""
     manifest = folder.manifest
     results = Results(
         title=manifest.name,
@@ -30,7 +37,6 @@ def publish(folder: Folder) -> Results:
         name for name in (*measures, "status", "cause", "state_hash", "recording") if name not in columns
     ]
     write_csv(folder.path / "results.csv", columns, _rows(folder, results))
-    write_report(results, folder.path)
     return results
 
 

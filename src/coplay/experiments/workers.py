@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager, suppress
+from types import ModuleType
 from typing import Any, TypeVar
 
 from coplay.errors import BadInput, Failure
@@ -120,7 +121,7 @@ class Processes(Workers):
             self._lifeline = context.Pipe(duplex=False)
             self._pool = ProcessPoolExecutor(self.count, context, _live_while, (self._lifeline[0],))
         try:
-            with _ctrl_c_held():
+            with _ctrl_c_held(), _main_hidden():
                 return self._pool.submit(work, job)
         except BrokenProcessPool as error:
             broken: Future[JobResult] = Future()
@@ -139,6 +140,16 @@ def _ctrl_c_held() -> Iterator[None]:
             yield
         finally:
             signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+@contextmanager
+def _main_hidden() -> Iterator[None]:
+    """A worker that starts in here does not run the caller's script again, so that needs no main guard."""
+    main, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
+    try:
+        yield
+    finally:
+        sys.modules["__main__"] = main
 
 
 def _live_while(lifeline: Any) -> None:

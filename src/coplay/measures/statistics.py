@@ -48,7 +48,7 @@ def mean_interval(values: ArrayLike) -> Estimate:
         The mean with its interval.
     """
     sample = _present(values)
-    return _bootstrap(sample, lambda means: means[:, 0]) if len(sample) else Estimate(None)
+    return bootstrap(sample, lambda means: means[:, 0]) if len(sample) else Estimate(None)
 
 
 def paired_difference(first: ArrayLike, second: ArrayLike) -> Estimate:
@@ -97,7 +97,7 @@ def latency_budget(latencies: Sequence[float], scores: Sequence[ArrayLike], cont
     gain = mean_interval(gains[:, 0])
     if gain.low is None or gain.low <= 0:
         return Estimate(None, n=len(gains))
-    return _bootstrap(gains, lambda means: _half_gone(np.asarray(latencies, dtype=float), means))
+    return bootstrap(gains, lambda means: _half_gone(np.asarray(latencies, dtype=float), means))
 
 
 def _half_gone(latencies: Floats, gains: Floats) -> Floats:
@@ -111,10 +111,21 @@ def _half_gone(latencies: Floats, gains: Floats) -> Floats:
     return np.where((over <= 0).any(axis=1), crossing, np.inf)
 
 
-def _bootstrap(sample: Floats, statistic: Callable[[Floats], Floats]) -> Estimate:
-    """An interval for a statistic of the column means, by resampling the rows."""
+def bootstrap(
+    sample: Floats, statistic: Callable[[Floats], Floats], least: int = LEAST_FOR_INTERVAL
+) -> Estimate:
+    """Estimate a statistic of the column means, by resampling the rows.
+
+    Args:
+        sample: A row for each seed or participant.
+        statistic: Gives a value for each row of an array of column means.
+        least: The fewest rows that get an interval, from 2.
+
+    Returns:
+        The statistic of the whole sample, with its interval.
+    """
     value = float(statistic(sample.mean(axis=0)[None])[0])
-    return _estimate(value, statistic(_resampled_means(sample, seed=0)), len(sample))
+    return _estimate(value, statistic(_resampled_means(sample, seed=0)), len(sample), least)
 
 
 def _resampled_means(sample: Floats, seed: int) -> Floats:
@@ -124,10 +135,10 @@ def _resampled_means(sample: Floats, seed: int) -> Floats:
     return np.concatenate([sample[rng.integers(n, size=(size, n))].mean(axis=1) for size in blocks])
 
 
-def _estimate(value: float, draws: Floats, n: int) -> Estimate:
+def _estimate(value: float, draws: Floats, n: int, least: int = LEAST_FOR_INTERVAL) -> Estimate:
     """Plain percentiles are too narrow for the 10 or 20 seeds of a usual sweep, so the tails are widened
     as Student's t widens the normal: the expanded percentile interval."""
-    if n < LEAST_FOR_INTERVAL:
+    if n < least:
         return Estimate(value, n=n)
     tail = ndtr(math.sqrt(n / (n - 1)) * stdtrit(n - 1, 0.025))
     low, high = np.quantile(draws, [tail, 1 - tail], method="inverted_cdf")

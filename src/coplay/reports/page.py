@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
@@ -17,23 +18,36 @@ from coplay.reports.style import as_pdf, as_svg, styled
 from coplay.version import VERSION
 
 
+class PageHead(NamedTuple):
+    """What stands above a report's first section."""
+
+    title: str
+    about: str
+    facts: Sequence[Tile]
+    warnings: Sequence[str]
+
+
 def write_report(results: Results, folder: Path, more: Callable[[], Sequence[Section]] = tuple) -> Path:
     """Write report.html and charts/. `more` makes further sections, which follow the paired differences."""
+    head = PageHead(results.title, results.about, _facts(results), warnings_of(results))
     with styled():
-        sections = [section for section in _sections(results, more()) if section.blocks]
-        svgs = {}
-        for chart in (block for section in sections for block in section.blocks if isinstance(block, Chart)):
-            svgs[chart.name] = as_svg(chart.figure)
-            save(folder / "charts" / f"{chart.name}.svg", svgs[chart.name])
-            save(folder / "charts" / f"{chart.name}.pdf", as_pdf(chart.figure))
+        return write_page(head, _sections(results, more()), folder)
+
+
+def write_page(head: PageHead, sections: Sequence[Section], folder: Path) -> Path:
+    """Write these sections as report.html, less the empty ones, and their charts. Call it inside `styled`."""
+    sections = [section for section in sections if section.blocks]
+    svgs = {}
+    for chart in (block for section in sections for block in section.blocks if isinstance(block, Chart)):
+        svgs[chart.name] = as_svg(chart.figure)
+        save(folder / "charts" / f"{chart.name}.svg", svgs[chart.name])
+        save(folder / "charts" / f"{chart.name}.pdf", as_pdf(chart.figure))
     environment = Environment(
         loader=PackageLoader(__package__, "."), autoescape=True, undefined=StrictUndefined, trim_blocks=True
     )
     environment.filters |= {"prose": _prose, "kind": lambda block: type(block).__name__}
     page = environment.get_template("page.html").render(
-        results=results,
-        facts=_facts(results),
-        warnings=warnings_of(results),
+        **head._asdict(),
         sections=sections,
         svgs={name: Markup(_with_own_ids(svg, name)) for name, svg in svgs.items()},
     )

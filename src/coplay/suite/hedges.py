@@ -2,9 +2,9 @@
 
 from typing import Literal, get_args
 
-from coplay.bench.steered import SteeredSeat
 from coplay.match.view import View
 from coplay.skills.steering import Steering
+from coplay.suite.steered import SteeredSeat
 from coplay.teamwork.messages import Message
 from coplay.teamwork.reported_orders import report_of, unseen_dishes
 from coplay.worlds.state import Order

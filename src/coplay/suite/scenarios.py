@@ -8,14 +8,14 @@ from typing import Any, Literal, get_args
 
 from pydantic import Field
 
-from coplay.bench.hedges import COOKING_HEDGES, TELLING_HEDGES, Hedge, HedgeSeat
-from coplay.bench.oracle import OracleSeat, OracleSettings
 from coplay.errors import BadInput
 from coplay.files.settings import Name, Settings, fold, read_toml, suggest, validate
 from coplay.games.seats import SeatLike, SeatSpec, resolve_seat, split_seat
 from coplay.games.setup import Setup, prepare
 from coplay.match.game import Game
 from coplay.match.seat import Seat, SeatSetup
+from coplay.suite.hedges import COOKING_HEDGES, TELLING_HEDGES, Hedge, HedgeSeat
+from coplay.suite.oracle import OracleSeat, OracleSettings
 from coplay.worlds.load import load_world
 
 SUITE = "v1"

@@ -5,15 +5,15 @@ from random import Random
 
 from pydantic import Field
 
-from coplay.bench.steered import SteeredSeat
 from coplay.files.settings import Settings, Time, milliseconds
 from coplay.match.delay import in_ticks
 from coplay.match.game import Game
 from coplay.match.view import Frame, View
 from coplay.measures.facts import Fact, HiddenFacts
 from coplay.skills.steering import Steering
+from coplay.suite.steered import SteeredSeat
 from coplay.teamwork.messages import Message
-from coplay.teamwork.reported_orders import report_of
+from coplay.teamwork.reported_orders import report_of, served_unseen
 from coplay.worlds.rng import derive
 from coplay.worlds.world import World
 
@@ -44,7 +44,7 @@ class OracleSeat(SteeredSeat):
         self._handed: dict[Fact, str] = {}
         """The dish that it was given for each fact."""
         self._settled: set[int] = set()
-        """The ids of the orders that it has seen served, or shown to all."""
+        """The ids of the orders that it has seen served, or shown to all, and of those that proved wrong."""
 
     def decide(self, view: View) -> tuple[Steering, tuple[Message, ...]]:
         self._on_the_way.append(self._hidden.at(self._match.state))
@@ -57,6 +57,9 @@ class OracleSeat(SteeredSeat):
             event.order.id for event in view.events if event.order and event.kind == "served"
         )
         self._settled.update(order.id for order in view.state.orders)
+        for dish in served_unseen(view.events, self.seat, self.world):
+            wrong = (fact.key for fact, given in self._handed.items() if given == dish != fact.dish)
+            self._settled.update(wrong)
         heard, favourites, messages = [], [], []
         for fact, dish in self._handed.items():
             if fact.order is None:
@@ -73,7 +76,7 @@ class OracleSeat(SteeredSeat):
 
     def _dish(self, fact: Fact) -> str:
         """The fact's dish, or a wrong one. A fact that is wrong at one accuracy is so at each lower one."""
-        rng, world = Random(derive(self._seed, "oracle", fact.kind, fact.key)), self.world
+        rng, world = Random(derive(self._seed, "oracle", self.world.name, fact.kind, fact.key)), self.world
         dishes = world.book.sources[fact.order.source].dishes if fact.order else world.kitchen.dishes
         others = [dish for dish in dishes if dish != fact.dish]
         return fact.dish if rng.random() < self._settings.accuracy or not others else rng.choice(others)

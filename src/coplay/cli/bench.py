@@ -1,0 +1,172 @@
+"""`coplay bench`."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from typer import Option
+
+from coplay.cli import options
+from coplay.cli.progress import Workers, forecast, progress_bar, warn
+from coplay.errors import BadInput
+
+if TYPE_CHECKING:
+    from coplay.suite.design import BenchDesign
+    from coplay.suite.scores import BenchResult
+
+_INTERRUPTED = 130
+
+
+def command(
+    seat: Annotated[
+        str, Option("--seat", metavar="SEAT", help="Any seat that needs no person, or oracle.")
+    ] = "dual",
+    model: options.Model = None,
+    api_base: options.ApiBase = None,
+    latency: options.Latency = None,
+    families: Annotated[
+        list[str] | None,
+        Option(
+            "--family",
+            metavar="NAME",
+            help="told, watched, booked, preference, unaware or plain.",
+            show_default="all",
+        ),
+    ] = None,
+    seed: Annotated[int, Option(metavar="N", help="The first seed.")] = 0,
+    seeds: Annotated[
+        int | None, Option(min=1, metavar="N", help="How many seeds to play.", show_default="16")
+    ] = None,
+    curve: Annotated[bool, Option("--curve", help="Repeat the seat at latencies from 0 to 30 s.")] = False,
+    json: Annotated[bool, Option("--json", help="Print one line of JSON, and nothing else.")] = False,
+    out: Annotated[
+        Path | None, Option(metavar="DIR", help="Where the results go.", show_default="under results/bench")
+    ] = None,
+    workers: Workers = None,
+    scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="Play on this Dask cluster.")] = None,
+    calls: options.CallsAtOnce = None,
+    dry_run: Annotated[
+        bool, Option("--dry-run", help="Count the games and model calls, and play none.")
+    ] = False,
+    questions: Annotated[
+        Path | None, Option(metavar="FILE", help="Write prompts in OpenAI's batch format, and play no bench.")
+    ] = None,
+    answers: Annotated[
+        Path | None, Option(metavar="FILE", help="Score the replies to those prompts for fact_accuracy.")
+    ] = None,
+) -> None:
+    """Score what a seat adds to a team by thinking: from 0, no thought, to 100, an oracle. It resumes."""
+    from coplay.files.settings import validate
+    from coplay.suite.design import CURVE, BenchDesign
+
+    given = {"seat": seat, "model": model, "api_base": api_base, "latency": latency, "families": families}
+    given |= {"seed": seed, "seeds": seeds, "vary": {"latency": CURVE} if curve else None}  # type: ignore[dict-item]
+    design = validate(BenchDesign, {key: value for key, value in given.items() if value is not None}, "bench")
+    if questions and answers:
+        raise BadInput("Give --questions first, and --answers once a model has replied.")
+    if (questions or answers) and (curve or dry_run):
+        raise BadInput("--questions and --answers play no bench, so leave out --curve and --dry-run.")
+    if questions:
+        _write_questions(design, questions, json)
+    elif answers:
+        _score_answers(design, answers, json)
+    else:
+        play_bench(design, out, workers, scheduler, calls, dry_run, json)
+
+
+def play_bench(
+    design: "BenchDesign",
+    out: Path | None,
+    workers: int | None,
+    scheduler: str | None,
+    calls: int | None,
+    dry_run: bool,
+    json: bool = False,
+) -> None:
+    """Play a bench, or count its games, and print the outcome."""
+    from contextlib import redirect_stdout
+    from json import dumps
+
+    from coplay.suite.run import Bench
+
+    with redirect_stdout(sys.stderr):  # What a plug-in prints must not mix with the result.
+        bench = Bench(design, out)
+    if dry_run:
+        counts = {"games": bench.experiment.games, "model_calls": bench.experiment.model_calls()[0]}
+        print(dumps(counts) if json else forecast(bench.experiment, calls), flush=True)
+        bench.check_room()
+        return
+    try:
+        with progress_bar("Playing", bench.experiment.games) as progress, redirect_stdout(sys.stderr):
+            result = bench.play(workers, scheduler, calls, progress, warn)
+    except KeyboardInterrupt:
+        warn(f"Stopped. The finished games are kept in {bench.folder.path}: run it again for the rest.")
+        raise typer.Exit(_INTERRUPTED) from None
+    for caution in result.warnings:
+        warn(caution)
+    if json:
+        print(result.to_json())
+    else:
+        print_bench(result)
+
+
+def print_bench(result: "BenchResult") -> None:
+    """The families, any varied options, the line for a paper, and where the report is."""
+    from rich import box
+    from rich.console import Console
+    from rich.table import Column, Table
+
+    from coplay.suite.wording import between, budget_words, points, share
+
+    def table(words: list[str], numbers: list[str]) -> Table:
+        return Table(*words, *(Column(name, justify="right") for name in numbers), box=box.SIMPLE_HEAD)
+
+    console = Console(markup=False, highlight=False, emoji=False)
+    families = table(
+        ["family"], ["score", "95% interval", "floor", "ceiling", *["latency budget"] * bool(result.budgets)]
+    )
+    for name, each in result.families.items():
+        budget = [budget_words(result.budgets[name])] if result.budgets else []
+        cells = points(each.score), between(each.low, each.high), points(each.floor), points(each.ceiling)
+        families.add_row(name, *cells, *budget)
+    if result.families:
+        families.add_row("suite", points(result.score), between(result.low, result.high), style="bold")
+        console.print(families)
+    if result.varied:
+        keys = [key for key in result.varied[0] if key not in ("score", "low", "high", "families")]
+        varied = table(keys, ["score", "95% interval"])
+        for point in result.varied:
+            varied.add_row(
+                *(point[key] for key in keys), points(point["score"]), between(point["low"], point["high"])
+            )
+        console.print(varied)
+    print(f"plain_share {share(result.plain_share)}, fact_accuracy {share(result.fact_accuracy)}")
+    print(f"{result.citation}\nReport: {result.folder / 'report.html'}")
+
+
+def _write_questions(design: "BenchDesign", path: Path, json: bool) -> None:
+    from json import dumps
+
+    from coplay.suite.questions import UNNAMED_MODEL, write_questions
+
+    count = write_questions(design, path)
+    print(dumps({"questions": count, "file": str(path)}) if json else f"{count} questions are in {path}.")
+    if not design.model:
+        warn(f"Their model is the placeholder {UNNAMED_MODEL}. Give --model to fill it in.")
+
+
+def _score_answers(design: "BenchDesign", path: Path, json: bool) -> None:
+    from coplay.suite.questions import score_answers
+
+    score = score_answers(design, path)
+    if score.answered < score.questions:
+        warn(f"Only {score.answered} of {score.questions} questions are answered. The rest are left out.")
+    if json:
+        print(score.to_json())
+        return
+    print(*(f"{family:12}{accuracy:.2f}" for family, accuracy in score.families.items()), sep="\n")
+    print(
+        f"fact_accuracy {score.fact_accuracy:.2f} on {score.answered} questions of bench {score.suite} "
+        f"(fingerprint {score.fingerprint}). {score.unusable} replies held no valid plan."
+    )

@@ -1,0 +1,128 @@
+"""What a bench plays: a candidate beside each scenario's floor and ceiling, as the conditions of a sweep."""
+
+import hashlib
+import itertools
+import json
+import re
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, Field
+
+from coplay.errors import BadInput
+from coplay.experiments.conditions import Condition, fingerprint, level_seconds
+from coplay.experiments.experiment import MAX_GAMES, Experiment
+from coplay.files.locations import Source
+from coplay.files.settings import Folded, Settings, fold, read_toml, validate
+from coplay.files.text import read_text
+from coplay.games.seats import SeatSpec, split_seat
+from coplay.games.setup import Setup
+from coplay.suite.scenarios import ORACLE, PLAIN, Scenario, resolve_candidate, scenarios_of
+
+DEFAULT_SEEDS = 16
+CURVE = ("0", "1s", "2s", "4s", "8s", "15s", "30s")
+FLOOR, CEILING, CANDIDATE, VARIED = "floor", "ceiling", "candidate", "varied"
+"""The teams of a bench's sweep. `varied` is the candidate at each level of `vary`."""
+
+Levels = Annotated[tuple[Annotated[str, BeforeValidator(str)], ...], Field(min_length=1, max_length=64)]
+
+
+class BenchDesign(Settings):
+    """The settings of one bench. The command's flags give them, or a file does."""
+
+    kind: Annotated[Literal["bench"], Folded] = "bench"
+    about: str = ""
+    seat: str = Field(default="dual", description="The candidate: any seat that needs no person.")
+    model: str | None = Field(default=None, description="The language model of a seat that thinks.")
+    api_base: str | None = Field(default=None, description="Where that model is served.")
+    latency: str | None = Field(default=None, description="How long the candidate's thoughts take.")
+    families: tuple[Annotated[str, Folded], ...] = Field(default=(), description="By default all.")
+    seed: int = Field(default=0, description="The first seed.")
+    seeds: int = Field(default=DEFAULT_SEEDS, ge=1, le=10_000, description="How many seeds are played.")
+    vary: dict[Annotated[str, Folded], Levels] = Field(
+        default_factory=dict,
+        max_length=2,
+        description="Options of the seat, each with a list of values. Every combination is played too.",
+    )
+
+    @property
+    def scenarios(self) -> tuple[Scenario, ...]:
+        return scenarios_of(self.families)
+
+    @property
+    def points(self) -> list[dict[str, str]]:
+        """Each combination of the varied options."""
+        levels = itertools.product(*self.vary.values()) if self.vary else ()
+        return [dict(zip(self.vary, each, strict=True)) for each in levels]
+
+    def candidate(self, options: Mapping[str, str] | None = None) -> SeatSpec:
+        """The candidate's seat, with these options laid over its own. Raises BadInput."""
+        seat = ",".join([self.seat, *(f"{key}={value}" for key, value in (options or {}).items())])
+        return resolve_candidate(
+            seat, {"model": self.model, "api_base": self.api_base, "latency": self.latency}
+        )
+
+    def experiment(self) -> Experiment:
+        """The sweep that plays it. Raises BadInput if the seat or a setting is wrong."""
+        candidate = self.candidate()
+        thinks = candidate.setup.traits.latency is not None or fold(split_seat(self.seat)[0]) == ORACLE
+        if "latency" in self.vary and not thinks:
+            raise BadInput(
+                f"The seat {self.seat!r} has no thoughts, and so no latency to vary. Give one that thinks."
+            )
+        if any(len(set(levels)) < len(levels) for levels in self.vary.values()):
+            raise BadInput("vary: a value is given twice. Remove one.")
+        experiment = Experiment(
+            name="bench",
+            about=self.about,
+            seeds=tuple(range(self.seed, self.seed + self.seeds)),
+            control=FLOOR,
+            measures=(),
+            factors={
+                key: {each: level_seconds(each, Path()) for each in self.vary[key]} for key in self.vary
+            },
+            conditions=list(self._conditions(candidate)),
+            table=self.model_dump(mode="json", exclude_none=True),
+        )
+        if experiment.games > MAX_GAMES:
+            raise BadInput(
+                f"{experiment.games:,} games are over the limit of {MAX_GAMES:,}. Play fewer seeds."
+            )
+        return experiment
+
+    def _conditions(self, candidate: SeatSpec) -> Iterator[Condition]:
+        varied = [(point, self.candidate(point)) for point in self.points]
+        for scenario in self.scenarios:
+            teams: list[tuple[str, Mapping[str, str], Setup]] = [
+                (CANDIDATE, {}, scenario.with_seat(candidate)),
+                (FLOOR, {}, scenario.with_floor()),
+            ]
+            if scenario.family != PLAIN:
+                teams.append((CEILING, {}, scenario.with_ceiling()))
+                teams += [(VARIED, point, scenario.with_seat(seat)) for point, seat in varied]
+            for number, (team, point, setup) in enumerate(teams):
+                words = [scenario.world, team, *([str(number - 2), *point.values()] if point else [])]
+                levels = {key: point.get(key) for key in self.vary}
+                yield Condition(_safe("-".join(words))[:100], scenario.world, team, levels, setup)
+
+
+def load_bench(path: Path, settings: Mapping[str, Any] | None = None) -> BenchDesign:
+    """The bench of a file, with these settings laid over it. Raises BadInput."""
+    written = validate(BenchDesign, read_toml(path), Source({path: read_text(path)}))
+    given = {fold(key): value for key, value in (settings or {}).items() if value is not None}
+    design = validate(BenchDesign, written.model_dump() | given, path)
+    design.experiment()
+    return design
+
+
+def default_folder(design: BenchDesign, experiment: Experiment, suite_fingerprint: str) -> Path:
+    """A folder of its own for each bench, which stays the same when only seeds are added."""
+    setups = [(each.name, fingerprint(each.setup)) for each in experiment.conditions]
+    digest = hashlib.blake2b(json.dumps([setups, design.seed, suite_fingerprint]).encode(), digest_size=3)
+    name = _safe(Path(split_seat(design.seat)[0]).stem)[:40]
+    return Path("results") / "bench" / f"{name}-{digest.hexdigest()}"
+
+
+def _safe(name: str) -> str:
+    return re.sub(r"[^A-Za-z0-9_-]", "_", name)

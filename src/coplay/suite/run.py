@@ -1,0 +1,175 @@
+"""Plays a bench as a sweep, and writes its table and its report."""
+
+import operator
+import tomllib
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from coplay.errors import BadInput, Failure
+from coplay.experiments.experiment import Experiment
+from coplay.experiments.folder import MANIFEST, Folder, check_room, locked, manifest_of, read_manifest
+from coplay.experiments.sweep import Progress, play_missing
+from coplay.files.settings import validate
+from coplay.suite.design import CURVE, DEFAULT_SEEDS, BenchDesign, default_folder
+from coplay.suite.fingerprint import suite_fingerprint
+from coplay.suite.kept import fetch_kept, keep
+from coplay.suite.scores import BenchGames, BenchResult
+from coplay.suite.wording import cautions, citation
+
+_MOST_FAILURES = 10
+
+
+def bench(
+    seat: str | Path = "dual",
+    *,
+    model: str | None = None,
+    api_base: str | None = None,
+    latency: str | None = None,
+    families: Sequence[str] = (),
+    seed: int = 0,
+    seeds: int = DEFAULT_SEEDS,
+    curve: bool = False,
+    out: str | Path | None = None,
+    workers: int | None = None,
+    scheduler: str | None = None,
+) -> BenchResult:
+    """Score a seat on the suite, as `coplay bench` does. Calling it again resumes.
+
+    Args:
+        seat: Any seat that needs no person, written as on the command line, or `oracle`.
+        model: The language model of a seat that thinks.
+        api_base: Where that model is served.
+        latency: How long its thoughts take.
+        families: The families to play. By default all.
+        seed: The first seed.
+        seeds: How many seeds to play.
+        curve: Whether to repeat the candidate over latencies from 0 to 30 s.
+        out: The folder for the games and the report. By default, one under `results/bench`.
+        workers: How many processes play. By default, one for each core.
+        scheduler: The address of a Dask cluster to play on.
+
+    Returns:
+        The score with its interval, and those of the families.
+
+    Raises:
+        BadInput: The seat, a setting or the folder is wrong.
+        Failure: A model is out of reach, or some games failed.
+    """
+    if not isinstance(seat, str | Path):
+        raise BadInput("A bench plays in other processes, so name the seat in text, as in 'mine:MyAgent'.")
+    if workers is not None and operator.index(workers) < 1:
+        raise BadInput(f"workers is 1 or more, not {workers}.")
+    settings = {
+        "seat": str(seat),
+        "model": model,
+        "api_base": api_base,
+        "latency": latency,
+        "families": [families] if isinstance(families, str) else families,
+        "seed": seed,
+        "seeds": seeds,
+        "vary": {"latency": CURVE} if curve else {},
+    }
+    return Bench(validate(BenchDesign, settings, "bench"), out).play(workers, scheduler)
+
+
+class Bench:
+    """A checked bench and its folder.
+
+    Args:
+        design: What to play.
+        out: The folder. By default, one under `results/bench`.
+
+    Raises:
+        BadInput: The seat or a setting is wrong.
+    """
+
+    def __init__(self, design: BenchDesign, out: str | Path | None = None) -> None:
+        self.design = design
+        self.experiment: Experiment = design.experiment()
+        manifest = manifest_of(self.experiment)
+        manifest.versions["suite"] = suite_fingerprint()
+        self.folder = Folder(
+            Path(out or default_folder(design, self.experiment, suite_fingerprint())), manifest
+        )
+
+    def check_room(self) -> None:
+        """Raises BadInput if the folder holds anything but this bench, on the same or fewer seeds."""
+        path = self.folder.path
+        check_room(path, self.folder.manifest)
+        if (path / MANIFEST).exists() and (
+            held := read_manifest(path).versions.get("suite")
+        ) != suite_fingerprint():
+            raise BadInput(
+                f"{path}: its games have the suite's fingerprint {held}, and this coplay has "
+                f"{suite_fingerprint()}. Choose another --out."
+            )
+
+    def play(
+        self,
+        workers: int | None = None,
+        scheduler: str | None = None,
+        calls: int | None = None,
+        progress: Progress = lambda games: None,
+        warn: Callable[[str], None] = lambda text: None,
+    ) -> BenchResult:
+        """Play the games that the folder lacks, and publish. The arguments are those of a sweep.
+
+        Raises:
+            BadInput: The folder cannot be used.
+            Failure: A model is out of reach, or some games failed.
+        """
+        if workers and scheduler:
+            raise BadInput(
+                "--workers counts local processes, and a cluster has its own. Give only one of the two."
+            )
+        self.check_room()
+        with locked(self.folder.path):
+            self.check_room()  # Another command may have come before the lock.
+            with self.folder.in_use():
+                fetch_kept(self.folder)
+            try:
+                play_missing(self.experiment, self.folder, workers, scheduler, calls, progress, warn)
+            finally:
+                keep(self.folder)
+            return publish_bench(self.folder)
+
+
+def holds_bench(folder: Folder) -> bool:
+    """Whether a sweep's folder is that of a bench."""
+    return "suite" in folder.manifest.versions
+
+
+def publish_bench(folder: Folder) -> BenchResult:
+    """Write a bench's results.csv and report.html, and return its result.
+
+    Raises:
+        BadInput: The folder's manifest is damaged, or is of other scenarios than this coplay has.
+        Failure: Some games failed or are unplayed. A score without them would not compare.
+    """
+    from coplay.experiments.publish import write_results  # Matplotlib is slow to load.
+    from coplay.reports.page import warnings_of
+    from coplay.suite.report import write_bench_report
+
+    where = folder.path / MANIFEST
+    try:
+        design = validate(BenchDesign, tomllib.loads(folder.manifest.experiment), where)
+    except tomllib.TOMLDecodeError as error:
+        raise BadInput(f"{where}: experiment: {error}. Put back the file that the bench wrote.") from None
+    if {each.world for each in design.scenarios} != {cell.world for cell in folder.manifest.conditions}:
+        raise BadInput(
+            f"{where}: it has other scenarios than this coplay. Open it with the one that played it."
+        )
+    results = write_results(folder)
+    if results.failed or results.unplayed:
+        listed = "".join(f"\n  {game}: {cause}" for game, cause in results.failures[:_MOST_FAILURES])
+        raise Failure(
+            f"{results.failed} games failed and {results.unplayed} are unplayed, so there is no score. "
+            f"{folder.path / 'results.csv'} lists them. Run the bench again to play them.{listed}"
+        )
+    games = BenchGames(design, folder)
+    result = games.result()
+    warnings = (*warnings_of(results), *cautions(result))
+    result = replace(result, citation=citation(design, result), warnings=warnings)
+    write_bench_report(games, result)
+    return result

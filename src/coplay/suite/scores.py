@@ -1,0 +1,195 @@
+"""From the game scores in a bench's folder to the suite's scale, with intervals from a paired bootstrap."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from statistics import fmean, median
+from typing import Any
+
+import numpy as np
+
+from coplay.experiments.folder import Folder, Slot
+from coplay.files.settings import milliseconds
+from coplay.measures.statistics import Estimate, Floats, bootstrap, latency_budget
+from coplay.suite.design import CANDIDATE, CEILING, FLOOR, VARIED, BenchDesign
+from coplay.suite.scenarios import PLAIN, SUITE, Scenario
+
+LEAST_SEEDS = 2
+"""For an interval."""
+_LEAST_HEADROOM = 1.0
+"""On very few seeds a ceiling may tie with its floor. The scale is then taken to be one point of a game."""
+
+
+@dataclass(frozen=True)
+class FamilyScore:
+    """The score of a family or a scenario with its 95% interval, and the mean game scores behind it."""
+
+    score: float
+    low: float | None
+    high: float | None
+    floor: float
+    ceiling: float
+
+
+@dataclass(frozen=True)
+class BenchResult:
+    """What a bench found. Scores run from the floor, 0, to the ceiling, 100, and are not clipped."""
+
+    suite: str
+    fingerprint: str
+    seat: str
+    score: float | None
+    """The mean of the families that were played. None if only `plain` was."""
+    low: float | None
+    high: float | None
+    """The 95% interval. None with a single seed."""
+    plain_share: float | None
+    """Where nothing is hidden, the candidate's share of the fast mind's score."""
+    families: dict[str, FamilyScore]
+    fact_accuracy: float | None
+    """The share of its thoughts whose plan acts on the hidden fact. None if it makes no plans."""
+    latency_s: float | None
+    """The median time that a thought took."""
+    seeds: int
+    varied: list[dict[str, Any]]
+    """For each latency of a curve or point of a map: its options, `score`, `low`, `high`, `families`."""
+    budgets: dict[str, dict[str, float | None]]
+    """With a curve, the `seconds`, `low` and `high` of the latency at which half of each family's score is
+    gone. `seconds` is None if there is no clear gain, and infinite if half is left at the last latency."""
+    folder: Path
+    """It holds report.html, results.csv and the recordings."""
+    citation: str = ""
+    """A line to paste into a paper."""
+    warnings: tuple[str, ...] = ()
+    """What a reader must know before believing the score."""
+
+    def to_json(self) -> str:
+        """One line. A latency budget that is beyond the curve's end is null, as JSON has no infinity."""
+        data = asdict(self) | {"folder": str(self.folder)}
+        del data["citation"], data["warnings"]
+        if not self.varied:
+            del data["varied"], data["budgets"]
+        return json.dumps(json.loads(json.dumps(data), parse_constant=lambda name: None))
+
+
+class BenchGames:
+    """The games of a finished bench. Each array has a row for each seed and a column for each scenario."""
+
+    def __init__(self, design: BenchDesign, folder: Folder) -> None:
+        self.design, self.folder = design, folder
+        self.scored = [each for each in design.scenarios if each.family != PLAIN]
+        self.plain = [each for each in design.scenarios if each.family == PLAIN]
+        self.families: dict[str, list[Scenario]] = {
+            family: [each for each in self.scored if each.family == family]
+            for family in dict.fromkeys(each.family for each in self.scored)
+        }
+        self._results: dict[tuple[Any, ...], list[dict[str, Any]]] = {}
+        for cell in folder.manifest.conditions:
+            digests = (folder.digest(Slot(cell, seed)) for seed in folder.manifest.seed_list)
+            key = (cell.world, cell.team, *(cell.levels[name] for name in design.vary if cell.team == VARIED))
+            self._results[key] = [
+                digest["result"]["seats"][-1] | {"score": digest["result"]["score"]}
+                for digest in digests
+                if digest
+            ]
+
+    def points(
+        self, scenarios: Sequence[Scenario], team: str, levels: Mapping[str, str] | None = None
+    ) -> Floats:
+        """The game scores of a team."""
+        columns = (self._results[each.world, team, *(levels or {}).values()] for each in scenarios)
+        return np.array([[game["score"] for game in column] for column in columns], dtype=float).T
+
+    def score(self, scenarios: Sequence[Scenario], levels: Mapping[str, str] | None = None) -> FamilyScore:
+        """The candidate's score over these scenarios, with each family weighing the same."""
+        floor, ceiling = self.points(scenarios, FLOOR), self.points(scenarios, CEILING)
+        own = self.points(scenarios, VARIED if levels else CANDIDATE, levels)
+        found = scaled_score(own, floor, ceiling, [each.family for each in scenarios])
+        return FamilyScore(
+            found.value or 0.0, found.low, found.high, float(floor.mean()), float(ceiling.mean())
+        )
+
+    def budget(self, scenarios: Sequence[Scenario]) -> Estimate:
+        """The latency at which half of the score at the curve's first latency is gone."""
+        floor = self.points(scenarios, FLOOR)
+        headroom = np.maximum((self.points(scenarios, CEILING) - floor).mean(axis=0), _LEAST_HEADROOM)
+        curve = self.curve()
+        gains = [
+            ((self.points(scenarios, VARIED, {"latency": level}) - floor) / headroom).mean(axis=1)
+            for level in curve
+        ]
+        return latency_budget(list(curve.values()), gains, np.zeros(len(floor)))
+
+    def curve(self) -> dict[str, float]:
+        """If latency alone is varied: its levels with their seconds, rising."""
+        levels = self.folder.manifest.factors["latency"] if list(self.design.vary) == ["latency"] else {}
+        timed = ((level, seconds) for level, seconds in levels.items() if seconds is not None)
+        return dict(sorted(timed, key=lambda pair: pair[1]))
+
+    def measured(self, scenarios: Sequence[Scenario], name: str) -> list[float]:
+        """A measure of the candidate's seat, from each game that has it."""
+        games = (game for each in scenarios for game in self._results[each.world, CANDIDATE])
+        return [game[name] for game in games if game.get(name) is not None]
+
+    def fact_accuracy(self, scenarios: Sequence[Scenario]) -> float | None:
+        """The mean of the scenarios' means. An oracle's is its setting."""
+        if (given := self.design.candidate().setup.settings).get("privileged"):
+            return float(given["accuracy"])
+        means = [fmean(values) for each in scenarios if (values := self.measured([each], "fact_accuracy"))]
+        return fmean(means) if means else None
+
+    def result(self) -> BenchResult:
+        whole = self.score(self.scored) if self.scored else None
+        shares = [
+            self.points([each], CANDIDATE).sum() / self.points([each], FLOOR).sum() for each in self.plain
+        ]
+        return BenchResult(
+            suite=SUITE,
+            fingerprint=self.folder.manifest.versions["suite"],
+            seat=self.design.seat,
+            score=whole.score if whole else None,
+            low=whole.low if whole else None,
+            high=whole.high if whole else None,
+            plain_share=fmean(shares) if shares else None,
+            families={name: self.score(each) for name, each in self.families.items()},
+            fact_accuracy=self.fact_accuracy(self.scored),
+            latency_s=self._latency(),
+            seeds=self.design.seeds,
+            varied=[self._at(point) for point in self.design.points] if self.scored else [],
+            budgets={
+                name: dict(zip(("seconds", "low", "high"), self.budget(each), strict=False))
+                for name, each in self.families.items()
+                if self.curve()
+            },
+            folder=self.folder.path,
+        )
+
+    def _at(self, point: Mapping[str, str]) -> dict[str, Any]:
+        whole = self.score(self.scored, point)
+        families = {name: self.score(each, point).score for name, each in self.families.items()}
+        return {**point, "score": whole.score, "low": whole.low, "high": whole.high, "families": families}
+
+    def _latency(self) -> float | None:
+        if (given := self.design.candidate().setup.settings).get("privileged"):
+            return milliseconds(given["latency"]) / 1000
+        latencies = self.measured(self.scored or self.plain, "latency_p50_s")
+        return median(latencies) if latencies else None
+
+
+def scaled_score(own: Floats, floor: Floats, ceiling: Floats, families: Sequence[str]) -> Estimate:
+    """A score on the suite's scale, with an interval from resampling the seeds of all three together.
+
+    Args:
+        own: A player's game scores, with a row for each seed and a column for each scenario.
+        floor: Those of the floors, on the same seeds.
+        ceiling: Those of the ceilings.
+        families: The family of each column. Each family weighs the same.
+    """
+    weights = np.array([1 / list(families).count(each) / len(set(families)) for each in families])
+
+    def score(means: Floats) -> Floats:
+        gain, headroom = np.split(means, 2, axis=1)
+        return np.asarray(100 * (gain / np.maximum(headroom, _LEAST_HEADROOM)) @ weights)
+
+    return bootstrap(np.hstack([own - floor, ceiling - floor]), score, LEAST_SEEDS)

@@ -1,0 +1,64 @@
+"""A bench's result in words, for its report and for the terminal."""
+
+import math
+from collections.abc import Mapping
+
+from coplay.measures.statistics import LEAST_FOR_INTERVAL
+from coplay.suite.design import BenchDesign
+from coplay.suite.scenarios import FAMILIES, PLAIN
+from coplay.suite.scores import BenchResult
+
+NOTHING = "–"
+
+
+def points(value: float | None) -> str:
+    """A score, to the whole point."""
+    return NOTHING if value is None else str(round(value)).replace("-", "−")
+
+
+def between(low: float | None, high: float | None) -> str:
+    return "" if low is None or high is None else f"{points(low)} to {points(high)}"
+
+
+def share(value: float | None) -> str:
+    return NOTHING if value is None else f"{value:.2f}"
+
+
+def budget_words(budget: Mapping[str, float | None]) -> str:
+    """A family's latency budget, with its interval."""
+    seconds, low, high = budget["seconds"], budget["low"], budget["high"]
+    if seconds is None:
+        return "no clear gain"
+    if math.isinf(seconds):
+        return "beyond the curve"
+    if low is None or high is None:
+        return f"{seconds:.1f} s"
+    return f"{seconds:.1f} s ({low:.1f} {'or more' if math.isinf(high) else f'to {high:.1f}'})"
+
+
+def candidate_name(design: BenchDesign) -> str:
+    """The seat, with its model if it has one."""
+    return f"{design.seat} with {design.model}" if design.model else design.seat
+
+
+def citation(design: BenchDesign, result: BenchResult) -> str:
+    """One line to paste into a paper."""
+    whole = set(result.families) == set(FAMILIES) - {PLAIN}
+    part = "" if whole else f", families {' and '.join(result.families) or PLAIN} only"
+    interval = f" (95% CI {bounds})" if (bounds := between(result.low, result.high)) else ""
+    latency = "" if result.latency_s is None else f" at a median latency of {result.latency_s:g} s"
+    found = f"scores {points(result.score)}{interval}"
+    if result.score is None:
+        found = f"has a plain share of {share(result.plain_share)}"
+    seeds = f"seeds {design.seed} to {design.seed + design.seeds - 1}"
+    return (
+        f"{candidate_name(design)} {found}{latency} on coplay bench {result.suite} "
+        f"(fingerprint {result.fingerprint}, {seeds}{part})."
+    )
+
+
+def cautions(result: BenchResult) -> list[str]:
+    """What a reader must know before believing the score."""
+    if result.seeds >= LEAST_FOR_INTERVAL:
+        return []
+    return [f"With fewer than {LEAST_FOR_INTERVAL} seeds the score is rough, and any interval is too narrow."]
