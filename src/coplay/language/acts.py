@@ -61,6 +61,8 @@ class Reading(NamedTuple):
     """If not, this is a best guess, to be offered for a yes or a no before anything is done about it."""
     opens: int | None = None
     """For an order that is booked for later, the ticks until it is wanted."""
+    adds: bool = False
+    """It goes on top of what was asked before, as in "one more" or "a plate too", and does not replace it."""
 
 
 class Utterance(NamedTuple):

@@ -1,123 +1,147 @@
-"""A kitchen's own words, taken from its menu, and the tasks that they name."""
+"""A kitchen's own words, taken from its menu and its map, and the foods and dishes that they name."""
 
-import difflib
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable
 from functools import lru_cache
+from typing import NamedTuple
 
-from coplay.worlds.tasks import Task, Verb, covers, tasks_of
+from coplay.language.spelling import english, stem, word_list
+from coplay.worlds.places import station_names
+from coplay.worlds.state import EXTINGUISHER, PLATE
+from coplay.worlds.tasks import Task, Verb, foods_in, tasks_of
 from coplay.worlds.world import World
 
-VERB_WORDS: dict[Verb, str] = {
-    "prep": "chop cut slice dice mince prep veg veggie vegetable",
-    "cook": "cook fry grill boil bake roast heat simmer sear stove cooker",
-    "plate": "plate dish bowl assemble assembly",
-    "serve": "serve service deliver delivery send window",
-    "douse": "douse fire extinguish extinguisher flame burning smoke",
-    "tidy": "tidy clean clear bin trash dump throw toss rubbish mess",
-}
-ALSO_CALLED = {
-    "beef": "meat patty steak",
-    "bread": "bun",
-    "lettuce": "salad green",
-    "burger": "hamburger",
-    "soup": "stew",
-}
-"""Everyday words for a menu's word. They apply only where the menu does not use them itself."""
+_SMALL_WORDS = frozenset(("a", "and", "in", "n", "of", "on", "raw", "the", "with"))
 
 
-def stem(word: str) -> str:
-    """Enough of a word that its plural, its -ing and its -ed agree with it."""
-    word = re.sub(r"(?<=..)(ies|ied)$", "y", word)
-    word = re.sub(r"(?<=...)(ing|ed|es|(?<!s)s)$", "", word)
-    return re.sub(r"(?<=...)(e|(?<=(.))\2)$", "", word)
+class Food(NamedTuple):
+    """A food or a dish as a message names it, before it is known which of the menu's is meant."""
+
+    stems: frozenset[str]
+    without: frozenset[str] = frozenset()
+    made: bool | None = None
+    """Whether it was called chopped or cooked, or else raw. None if neither."""
+    fullest: bool = False
+    """It is the one "with everything"."""
+    whole: bool = False
+    """It stands for a dish, as in "the fish one"."""
+    said: str = ""
 
 
-def _stems(name: str) -> frozenset[str]:
-    return frozenset(stem(word) for word in re.findall(r"[^\W_]+", name))
+def stems_of(name: str) -> frozenset[str]:
+    """The stems of the words in a name from a menu."""
+    words = re.findall(r"[^\W\d_]+", name.casefold())
+    return frozenset(map(stem, [word for word in words if word not in _SMALL_WORDS] or words))
 
 
 class Lexicon:
+    """The words of one kitchen. All are stems."""
+
     def __init__(self, world: World) -> None:
         kitchen = self._kitchen = world.kitchen
-        wholes = [Task("make", dish) for dish in kitchen.dishes]
-        self.tasks = [
-            task
+        self.world = world
+        needed = frozenset().union(*(foods_in(world, dish) for dish in kitchen.dishes))
+        self.steps = {
+            task.thing: task
             for task in tasks_of(world)
-            if task.verb not in ("prep", "cook") or any(covers(whole, task, world) for whole in wholes)
-        ]
-        """Those that lead to a dish, and clearing up."""
-        self._names = {task: _stems(task.thing) for task in self.tasks}
-        self._contents = {task: self._names[task] | self._inside(task) for task in self.tasks}
-        self._raw = frozenset().union(*map(_stems, kitchen.ingredients))
-        self.dish_words = frozenset().union(*map(_stems, kitchen.dishes)) - self._raw
-        self.verbs = {stem(word): verb for verb, words in VERB_WORDS.items() for word in words.split()}
-        for task in self.tasks:
-            if task.verb in ("prep", "cook"):
-                station = kitchen.recipes[task.thing].station
-                methods = {stem(word) for word in task.thing.split("_") if word.endswith("ed")}
-                self.verbs |= dict.fromkeys(
-                    (_stems(station) | methods) - self._raw - self.dish_words, task.verb
-                )
-        for word in self._raw | self.dish_words:
-            self.verbs.pop(word, None)
-        self.foods = frozenset().union(*self._contents.values()).difference(self.verbs)
-        self._aliases = {
-            stem(alias): stem(word)
-            for word, aliases in ALSO_CALLED.items()
-            for alias in aliases.split()
-            if stem(word) in self.foods and stem(alias) not in self.foods
+            if task.verb in ("prep", "cook") and task.thing in needed
         }
+        """The task that makes each food that some dish needs."""
+        self.raws = tuple(food for food in sorted(needed) if food not in kitchen.recipes)
+        self.verbs: dict[str, Verb] = {
+            stem(word): verb for verb, words in english()["verbs"].items() for word in words.split()
+        }
+        self.raw_words = _all_stems(self.raws)
+        methods = {
+            stem(word): task.verb
+            for food, task in self.steps.items()
+            for word in food.split("_")[:-1]
+            if word.endswith("ed") or stem(word) in self.verbs
+        }
+        self.methods = frozenset(methods) - self.raw_words
+        self.verbs |= {word: methods[word] for word in self.methods}
+        self.dish_words = _all_stems(kitchen.dishes) - self.raw_words - self.methods - {stem(PLATE)}
+        self.food_words = (self.raw_words | self.dish_words | _all_stems(self.steps)) - self.methods
+        self.synonyms = {
+            stem(other): stem(word)
+            for word, others in english()["synonyms"].items()
+            for other in others.split()
+            if stem(word) in self.food_words and stem(other) not in self.food_words
+        }
+        self.stations = self._station_words()
+        self.own = frozenset((*self.food_words, *self.synonyms, *self.methods, *self.stations))
+        self.own |= {stem(PLATE), EXTINGUISHER}
+        self._names = {name: stems_of(name) - self.methods for name in (*needed, *kitchen.dishes)}
+        self._in_dish = {dish: _all_stems((dish, *foods_in(world, dish))) for dish in kitchen.dishes}
+        self._in_step = {food: _all_stems(self._sources(food)) for food in self.steps}
 
-    def root(self, word: str) -> str:
-        """The stem of a word, as this kitchen has it. A slip of one letter in a longer food is forgiven."""
-        root = stem(word)
-        if root in self.foods or root in self.verbs:
-            return root
-        if root in self._aliases:
-            return self._aliases[root]
-        alike = [food for food in sorted(self.foods) if food[0] == root[:1] and len(food) > 4]
-        return next(iter(difflib.get_close_matches(root, alike, 1, 0.8)), root)
+    def is_dish(self, food: Food) -> bool:
+        """Whether these words can only mean a whole dish: "soup", "beef burger", "bacon bun"."""
+        if food.whole or food.stems & (self.dish_words | word_list("dishes") - self.food_words):
+            return True
+        one_food = any(food.stems <= self._names[name] for name in (*self.raws, *self.steps))
+        return not one_food and bool(self.dishes(food))
 
-    def named(self, verb: Verb | None, foods: Sequence[str]) -> list[Task]:
-        """The tasks that a verb and these words for food can mean."""
-        words = frozenset(foods)
-        if verb in ("douse", "tidy") or not words:
-            return [task for task in self.tasks if task.verb == verb]
-        if verb is not None:
-            whole = verb == "cook" and bool(words & self.dish_words)
-            return self._fitting(verb, words) or (self._fitting("make", words) if whole else [])
-        dishes = self._fitting("make", words)
-        if dishes and (words & self.dish_words or len(words) > 1):
-            return dishes
-        steps = self._fitting("prep", words) or self._fitting("cook", words)
-        return steps or self._fitting("plate", words)
+    def dishes(self, food: Food, among: Iterable[str] | None = None) -> list[str]:
+        """The dishes that these words can mean. A "bacon burger" is a bacon roll where there is no other."""
+        inside = self._in_dish if among is None else {dish: self._in_dish[dish] for dish in among}
+        fits = self._fitting(food, inside)
+        loosely = food._replace(stems=food.stems - self.dish_words - word_list("dishes"))
+        if not fits and (loosely.stems or not food.stems & self.food_words):
+            fits = self._fitting(loosely, inside)
+        if food.fullest and fits:
+            most = max(len(self._in_dish[dish] & self.raw_words) for dish in fits)
+            return [dish for dish in fits if len(self._in_dish[dish] & self.raw_words) == most]
+        return fits
 
-    def dishes(self, foods: Sequence[str], among: Sequence[str]) -> list[str]:
-        """Those of some dishes that these words can mean."""
-        return [task.thing for task in self._fitting("make", frozenset(foods), among)] if foods else []
+    def work_on(self, food: Food, verb: Verb | None = None) -> list[Task]:
+        """The chopping or cooking that these words can mean. With no verb, the first work that it needs."""
+        verbs = ("prep", "cook") if verb is None else (verb,)
+        inside = {name: self._in_step[name] for name, task in self.steps.items() if task.verb in verbs}
+        fits = self._fitting(food, inside)
+        first = [name for name in fits if not set(self._sources(name)[1:]).intersection(fits)]
+        return [self.steps[name] for name in first]
 
-    def _fitting(self, verb: Verb, words: frozenset[str], among: Sequence[str] | None = None) -> list[Task]:
-        """The tasks that account for all the words: those named in full, or made of just that, if any are."""
-        fits = [task for task in self.tasks if task.verb == verb and words <= self._contents[task]]
-        in_full = [task for task in fits if self._names[task] - self.verbs.keys() <= words]
-        longest = max((len(self._names[task]) for task in in_full), default=0)
-        in_full = [task for task in in_full if len(self._names[task]) == longest]
-        exact = [task for task in fits if self._contents[task] & self._raw == words & self._raw]
-        return [task for task in in_full or exact or fits if among is None or task.thing in among]
+    def raw(self, food: Food) -> str | None:
+        """The ingredient that these words name, if they name one."""
+        fits = [name for name in self.raws if food.stems <= self._names[name]]
+        return min(fits, key=len, default=None)
 
-    def _inside(self, task: Task) -> frozenset[str]:
-        """The words for all that goes into what a task yields."""
-        kitchen = self._kitchen
-        if not task.thing:
-            return frozenset()
-        foods = [task.thing] if task.verb in ("prep", "cook") else list(kitchen.dishes[task.thing].parts)
-        for food in foods:
-            if recipe := kitchen.recipes.get(food):
+    def _fitting(self, food: Food, inside: dict[str, frozenset[str]]) -> list[str]:
+        """The names that account for all the words: those said in full, or made of just that, if any are."""
+        fits = [name for name, words in inside.items() if food.stems <= words and not food.without & words]
+        in_full = [name for name in fits if self._names[name] <= food.stems and not food.fullest]
+        longest = max((len(self._names[name]) for name in in_full), default=0)
+        in_full = [name for name in in_full if len(self._names[name]) == longest]
+        shared = frozenset.intersection(*(inside[name] for name in fits)) if fits else frozenset()
+        exact = [name for name in fits if inside[name] & self.raw_words <= food.stems | shared]
+        return in_full or (exact if food.stems & self.raw_words and not food.fullest else []) or fits
+
+    def _sources(self, food: str) -> list[str]:
+        """A food, and then all that it is made from."""
+        foods = [food]
+        for each in foods:
+            if recipe := self._kitchen.recipes.get(each):
                 foods += [part for part in recipe.takes if part not in foods]
-        return frozenset().union(*map(_stems, foods))
+        return foods
+
+    def _station_words(self) -> dict[str, str]:
+        """The station that each word names. A dispenser is named by its food instead."""
+        specs = self._kitchen.all_stations()
+        names = [name for name in station_names(self.world) if specs[name].kind != "dispenser"]
+        words: dict[str, str] = {}
+        for name in sorted(names, key=lambda each: specs[each].item is not None):
+            for word in english()["stations"][specs[name].kind].split():
+                words.setdefault(stem(word), name)
+        words |= {stem(name.split("_")[-1]): name for name in reversed(names)}
+        return {word: name for word, name in words.items() if word not in self.food_words}
+
+
+def _all_stems(names: Iterable[str]) -> frozenset[str]:
+    return frozenset().union(*map(stems_of, names))
 
 
 @lru_cache(maxsize=32)
 def lexicon_of(world: World) -> Lexicon:
+    """This kitchen's words, worked out once."""
     return Lexicon(world)

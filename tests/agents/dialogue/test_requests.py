@@ -54,7 +54,7 @@ def test_it_asks_which_is_meant_and_takes_the_answer():
     def choose(heard):
         return heard.kind == "ask" and Message("answer", task="prep chopped_onion", about=heard.id)
 
-    person = Person({0: Message("chat", "chop something")}, reply=choose)
+    person = Person({0: Message("chat", "make a soup")}, reply=choose)
     game = play(person, "dual,interaction=delegation,latency=0", world="soup_ring", ticks=80)
     assert game.kinds() == ["ask", "ack", "done"]
     assert "onion" in game.said("ask")[0].text and set(game.deeds()) == {"prep chopped_onion"}

@@ -98,6 +98,11 @@ class Understood(PlannerData):
     task: TaskName | None = Field(default=None, description="For request, forbid, allow and claim.")
     count: int = Field(default=1, ge=1, le=MAX_LIST, description="How many a request asks for.")
     options: tuple[TaskName, ...] = Field(default=(), max_length=MAX_LIST)
+    item: Line = Field(default="", description="For where and how_long, the item or the station asked about.")
+    sure: bool = Field(default=True, description="False for a guess, which is offered for a yes or a no.")
+    adds: bool = Field(
+        default=False, description="The request goes on top of earlier ones, as 'one more' does."
+    )
 
 
 class Assignment(PlannerData):

@@ -8,6 +8,7 @@ from coplay.agents.planners.builtin.belief import believe
 from coplay.agents.planners.builtin.dispatch import assignments
 from coplay.agents.planners.builtin.goals import infer_goal
 from coplay.agents.planners.builtin.labour import best_division, team_reach, workload
+from coplay.agents.planners.builtin.messages import read_messages, understood
 from coplay.agents.planners.builtin.unseen_orders import UnseenOrders
 from coplay.agents.planners.effects import steering_of
 from coplay.agents.planners.plan import (
@@ -17,10 +18,10 @@ from coplay.agents.planners.plan import (
     PartnerBelief,
     Plan,
     Rule,
-    Understood,
 )
-from coplay.agents.planners.question import Question, Said
-from coplay.language.grammar import Reading, read
+from coplay.agents.planners.question import Question
+from coplay.language.acts import Context
+from coplay.language.reader import read
 from coplay.skills.fast_mind import FastMind
 from coplay.skills.scheduling.reach import Reach
 from coplay.teamwork.messages import MAX_TEXT
@@ -40,14 +41,14 @@ def warm_up(world: World) -> None:
     """Work out what every thought about this world needs, so that the first is as quick as the rest."""
     reach = team_reach(world, [chef.pos for chef in world.start().chefs])
     workload(reach, reach.dishes)
-    read("hello", world)
+    read("hello", Context(world))
 
 
 def plan(world: World, question: Question) -> Plan:
     reach = team_reach(world, [chef.pos for chef in question.chefs])
-    unseen = list(unseen_dishes(world, question.seat))
-    readings = [(said, each) for said in question.messages for each in read(said.text, world, unseen)]
-    focus = [each.task.thing for _, each in readings if each.meaning == "focus" and each.task]
+    readings = read_messages(world, question)
+    asked = [each.task for _, each in readings if each.meaning == "request" and each.sure]
+    focus = [task.thing for task in asked if task and task.verb == "hurry"]
     lessons = reflection.guidelines(question, focus) if "guidelines" in question.wants else ()
     orders = UnseenOrders(world, question)
     orders.hear(readings, wary=reflection.TOO_LATE in lessons)
@@ -67,7 +68,7 @@ def plan(world: World, question: Question) -> Plan:
     careful = steers and reflection.FIRES in lessons
     draft = Plan(
         reason=_reason(beliefs, roles, heard, supplied, cooks=question.chef is not None),
-        understood=tuple(_understood(said, each) for said, each in readings)[:MAX_UNDERSTOOD],
+        understood=tuple(understood(said, each) for said, each in readings)[:MAX_UNDERSTOOD],
         beliefs=beliefs,
         heard=heard,
         tell=tell,
@@ -119,18 +120,6 @@ def _to_supply(world: World, question: Question, beliefs: Sequence[PartnerBelief
         if each.goal
         and not all(can_make_alone(world, cells[chef], each.goal) for chef in (each.chef, question.chef))
     ]
-
-
-def _understood(said: Said, reading: Reading) -> Understood:
-    if reading.meaning == "order" or reading.meaning == "no_order" or reading.meaning == "focus":
-        return Understood(message=said.id, meaning="inform")
-    return Understood(
-        message=said.id,
-        meaning=reading.meaning,
-        task=reading.task and str(reading.task),
-        count=reading.times,
-        options=tuple(map(str, reading.options)),
-    )
 
 
 def _next_task(world: World, question: Question, draft: Plan) -> str | None:

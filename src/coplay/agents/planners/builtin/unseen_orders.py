@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from coplay.agents.planners.builtin.goals import InferredGoal
 from coplay.agents.planners.plan import MAX_LIST, HeardOrder
 from coplay.agents.planners.question import Question, Said
-from coplay.language.grammar import Reading
+from coplay.language.acts import Reading
 from coplay.teamwork.reported_orders import UNDATED_TICKS, unseen_dishes
 from coplay.worlds.world import World
 
@@ -27,7 +27,7 @@ class UnseenOrders:
     def hear(self, reports: Iterable[tuple[Said, Reading]], wary: bool) -> None:
         """Take in what messages say of orders. If `wary`, each is taken to run out a little sooner."""
         for message, reading in reports:
-            if reading.task is None or (dish := reading.task.thing) not in self._sources:
+            if not reading.sure or reading.task is None or (dish := reading.task.thing) not in self._sources:
                 continue
             if reading.meaning == "no_order":
                 self._heard = [order for order in self._heard if order.dish != dish]
@@ -40,7 +40,7 @@ class UnseenOrders:
                     each for each in self._heard if each.dish == dish or not self._clash(each, dish, due)
                 ]
                 if due > self._question.tick:
-                    news = reading.times - self._already_known(dish, due, message.tick)
+                    news = reading.count - self._already_known(dish, due, message.tick)
                     self._heard += [HeardOrder(dish=dish, due=max(0, due - wary * MARGIN_TICKS))] * news
 
     def infer(self, goal: InferredGoal) -> None:

@@ -1,0 +1,62 @@
+"""A message cut into clauses, each with the speech acts that it may be."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from coplay.language.classifier import Classifier
+from coplay.language.tokens import Token
+
+LIKELY_GAP = -45
+"""A gap that scores under this is never tried as the start of a clause."""
+GAPS_TRIED = 2
+_JOINERS = ("and", "but", "then", "so", "because", "or")
+
+
+class Clause(NamedTuple):
+    tokens: Sequence[Token]
+    ranked: list[tuple[int, str]]
+    """Each speech act with its score, best first."""
+
+    @property
+    def act(self) -> str:
+        return self.ranked[0][1]
+
+    @property
+    def score(self) -> int:
+        return self.ranked[0][0]
+
+
+def clauses_of(tokens: Sequence[Token], classifier: Classifier) -> Iterator[Clause]:
+    """The clauses of a message. Punctuation ends one, and so does a gap where two fit better than one."""
+    part: list[Token] = []
+    for is_mark, run in groupby(tokens, lambda token: token.word in (",", ".", "?")):
+        if not is_mark:
+            part = list(run)
+        elif part:
+            yield from _split(
+                _clause(part + [each for each in run if each.word == "?"][:1], classifier), classifier
+            )
+            part = []
+    if part:
+        yield from _split(_clause(part, classifier), classifier)
+
+
+def _clause(tokens: Sequence[Token], classifier: Classifier) -> Clause:
+    while len(tokens) > 1 and tokens[0].word in _JOINERS and tokens[1].word != "?":
+        tokens = tokens[1:]
+    return Clause(tokens, classifier.ranked(tokens))
+
+
+def _split(whole: Clause, classifier: Classifier) -> list[Clause]:
+    tokens = whole.tokens
+    words = tokens[:-1] if tokens[-1].word == "?" else tokens
+    gaps = sorted(((classifier.gap_score(words, at), at) for at in range(1, len(words))), reverse=True)
+    best, halves = 0, None
+    for gap, at in gaps[:GAPS_TRIED]:
+        if gap >= LIKELY_GAP:
+            left, right = _clause(tokens[:at], classifier), _clause(tokens[at:], classifier)
+            gain = gap + (left.score + right.score) // 2 - whole.score - 30
+            if gain > best:
+                best, halves = gain, (left, right)
+    return [each for half in halves for each in _split(half, classifier)] if halves else [whole]

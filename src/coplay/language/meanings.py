@@ -1,0 +1,432 @@
+"""From a clause's speech act and its slots to what it means in this kitchen, at this moment."""
+
+from collections.abc import Callable, Sequence
+
+from coplay.language.acts import MAX_OPTIONS, Meaning, Reading
+from coplay.language.slots import Slots
+from coplay.worlds.places import cells_of, place_of
+from coplay.worlds.state import EXTINGUISHER, PLATE
+from coplay.worlds.tasks import Task, Verb, covers, find_task, foods_in
+
+NOT_UNDERSTOOD = Reading("not_understood")
+_AS_THEY_ARE: dict[str, Meaning] = {
+    **{each: each for each in ("go", "away", "yes", "no", "why", "abilities", "needs", "advice")},
+    **{each: each for each in ("misread", "inform", "praise", "thanks", "greeting", "apology", "complaint")},
+    "social": "social",
+    "aside": "social",
+    "repair": "social",
+}  # fmt: skip
+_LASTING_HALT = (
+    "until", "still", "put", "stay", "remain", "freeze", "MOVE", "MOVEing", "nothing", "everything",
+    "anything", "break", "down", "working", "all", "idle", "rest", "anywhere",
+)  # fmt: skip
+"""Without such a word, "stop!" is said in passing, and ends by itself."""
+_ASKED = ("request", "routine", "order")
+
+
+def meanings_of(act: str, slots: Slots) -> list[Reading]:
+    """What a clause says, taken as this speech act. Empty if it lacks something that the act needs."""
+    if act in _AS_THEY_ARE:
+        return [Reading(_AS_THEY_ARE[act])]
+    if act in ("work", "lack", "name", "pass", "stock", "routine", "order") and (
+        food := slots.missing_food()
+    ):
+        return [Reading("not_understood", item=food)]
+    readings = _READERS[act](slots)
+    can_burn = find_task("douse", slots.around.world) is not None
+    return [each for each in readings if can_burn or each.task != Task("douse")]
+
+
+def _asking(meaning: Meaning, tasks: Sequence[Task], count: int = 1) -> Reading:
+    if len(tasks) == 1:
+        return Reading(meaning, tasks[0], count)
+    return Reading("ambiguous", count=count, options=tuple(tasks[:MAX_OPTIONS]))
+
+
+def _errand(verb: Verb, thing: str = "", place: str = "", count: int = 1) -> list[Reading]:
+    return [Reading("request", Task(verb, thing, place), count)]
+
+
+def _whole(tasks: list[Task], slots: Slots) -> list[Task]:
+    """These tasks, or just their verb if they are all of its tasks: "never make burgers"."""
+    verb = tasks[0].verb
+    steps = [task for task in slots.lexicon.steps.values() if task.verb == verb]
+    total = len(steps) if verb in ("prep", "cook") else len(slots.around.world.kitchen.dishes)
+    return [Task(verb, place=tasks[0].place)] if 1 < len(tasks) == total else tasks
+
+
+def _each(meaning: Meaning, slots: Slots, verb: Verb | None = None) -> list[Reading]:
+    return [Reading(meaning, task) for tasks, _ in slots.work(verb) for task in _whole(tasks, slots)]
+
+
+def _work(slots: Slots, verb: Verb | None = None) -> list[Reading]:
+    around, readings = slots.around, []
+    for tasks, count in slots.work(verb):
+        if len(tasks) > 1 and tasks[0].verb in ("plate", "serve"):
+            tasks = [Task(tasks[0].verb)]
+        task = tasks[0]
+        if len(tasks) == 1 and task.verb == "make" and task.thing in around.unseen:
+            known = around.was_ordered(task.thing) and any(each.definite for each in slots.foods)
+            readings.append(Reading("reminder", task) if known else Reading("order", task, count))
+        elif len(tasks) == 1 and (item := around.only_passable(task)):
+            wanted = slots.items()
+            readings += _errand(
+                "pass", wanted[0][0][0] if wanted and task.verb == "plate" else item, "", count
+            )
+        else:
+            fills = task.verb == "cook" and task.thing in around.world.kitchen.dishes
+            one_pot = fills and not any(each.token.word.startswith("<dish") for each in slots.foods)
+            readings.append(_asking("request", tasks, 1 if one_pot else count))
+    return readings
+
+
+def _bare_name(slots: Slots) -> list[Reading]:
+    around = slots.around
+    kind = around.world.kitchen.all_stations()[slots.station].kind if slots.station else ""
+    if kind == "cooker" and not slots.mentions:
+        if around.has_fire():
+            return _errand("douse")
+        if around.cooking():
+            return _errand("rescue" if find_task("douse", around.world) else "plate")
+    if around.is_split() and not slots.station:
+        names = [names[0] for names, _ in slots.items() if len(names) == 1]
+        if names and all(name == PLATE or name in slots.lexicon.raws for name in names):
+            as_it_is = not any(
+                slots.lexicon.work_on(each.token.food) for each in slots.foods if each.token.food
+            )
+            if as_it_is and not slots.has("WORKing"):
+                return _pass(slots)
+    return _work(slots)
+
+
+def _lack(slots: Slots) -> list[Reading]:
+    as_they_are = not any(slots.lexicon.work_on(each.token.food) for each in slots.foods if each.token.food)
+    if slots.mentions and as_they_are and slots.has("NEED") and not slots.has("we", "<dish>", "<dishs>"):
+        return _pass(slots)
+    return _bare_name(slots) if slots.mentions else _work(slots)
+
+
+def _ready(slots: Slots) -> list[Reading]:
+    around = slots.around
+    held = around.held_by(around.context.speaker)
+    steps = [
+        task for each in slots.foods if each.token.food for task in slots.lexicon.work_on(each.token.food)
+    ]
+    if (held and held.name == PLATE) or (steps and all(task.verb == "prep" for task in steps)):
+        return [Reading("inform")]
+    dishes = [dishes for dishes, each in slots.dishes() if each.token.word.startswith("<dish")]
+    if dishes and dishes[0][0] not in slots.lexicon.steps:
+        return _errand("serve", dishes[0][0] if len(dishes[0]) == 1 else "")
+    return _errand("pass", PLATE) if around.only_passable(Task("plate")) else _errand("plate")
+
+
+def _routine(slots: Slots) -> list[Reading]:
+    if slots.has("GIVE", "GIVEing") or slots.station == slots.lexicon.stations.get("counter"):
+        asked = _pass(slots)
+    else:
+        asked = [
+            _asking(
+                "request", [Task("pass", item)] if (item := slots.around.only_passable(tasks[0])) else tasks
+            )
+            for tasks in (_whole(tasks, slots) for tasks, _ in slots.work())
+        ]
+    if not asked or asked[0].task == Task("pass"):
+        last = slots.around.said_before("request", "routine")
+        task = last.task if last and not slots.has("doing") else slots.around.context.doing
+        asked = [Reading("request", task)] if task else []
+    return [each._replace(meaning="routine", count=1) if each.task else each for each in asked] or [
+        Reading("go")
+    ]
+
+
+def _stock(slots: Slots) -> list[Reading]:
+    readings = []
+    for tasks, count in slots.work():
+        steps = [task for task in slots.lexicon.steps.values() if covers(tasks[0], task, slots.around.world)]
+        named = [task.thing for task in tasks if task.thing and task.verb != "plate"]
+        things = named or [name for names, _ in slots.items() for name in names] or [t.thing for t in steps]
+        if things:
+            readings.append(_asking("request", [Task("stock", thing) for thing in things], count))
+    return readings
+
+
+def _first(slots: Slots) -> list[Reading]:
+    dishes = [dishes for dishes, each in slots.dishes() if each.token.word.startswith("<dish")]
+    if dishes:
+        return [_asking("request", [Task("hurry", dish) for dish in slots.around.likeliest(dishes[0])])]
+    if not slots.foods and slots.has("ORDER", "one") and (ticket := slots.ticket()):
+        return _errand("hurry", ticket.thing)
+    if not slots.foods and slots.has("PHONE") and (last := slots.around.said_before("order")) and last.task:
+        return _errand("hurry", last.task.thing)
+    return _work(slots)
+
+
+def _pass(slots: Slots) -> list[Reading]:
+    items = slots.items()
+    if not items and slots.station and slots.has("NEED"):
+        return _errand("move", place=slots.destination())
+    if not items and (slots.has("COUNT", "another") and (last := slots.around.last_task())) and last.thing:
+        items = [([last.thing], slots.count)]
+    if not items and not slots.has("GIVE", "IT", "THE", "what"):
+        return []
+    place = slots.place if slots.station == slots.lexicon.stations.get("counter") else ""
+    return [
+        _asking("request", [Task("pass", name, place) for name in names], count)
+        for names, count in items or [([""], 1)]
+    ]
+
+
+def _put(slots: Slots) -> list[Reading]:
+    around = slots.around
+    if slots.has("together"):
+        return _work(slots)
+    if slots.station and slots.station != slots.lexicon.stations.get("counter") and not slots.has("NEAR"):
+        return _work(slots)
+    held = around.held_by(around.context.listener)
+    holds_it = held is not None and any(held.name in names for names, count in slots.items() if count == 1)
+    the_one = all(each.definite for each in slots.mentions) and (
+        slots.has("down", "back", "drop") or not held
+    )
+    if (
+        not slots.mentions
+        or (holds_it and slots.has("down", "drop", "NEAR"))
+        or (the_one and slots.has("down", "back", "drop", "your", "STOP"))
+    ):
+        return _errand("drop", place=slots.place)
+    return _pass(slots) if slots.station or not holds_it else _errand("drop")
+
+
+def _leave(slots: Slots) -> list[Reading]:
+    if not slots.mentions and slots.station and not slots.has("IT", "THE"):
+        return _avoid(slots)
+    names = next((names for names, _ in slots.items()), [])
+    return _errand("leave", names[0] if len(names) == 1 else "")
+
+
+def _go_to(slots: Slots) -> list[Reading]:
+    around, place = slots.around, slots.destination()
+    if not place and slots.has("here", "me") and (at := around.position(around.context.speaker)):
+        reached = [
+            pos
+            for pos in around.world.stations
+            if around.reaches(around.context.listener, around.world.stations[pos].name)
+        ]
+        usable = [pos for pos in reached if pos in cells_of(around.world.stations[pos].name, around.world)]
+        place = place_of(min(usable, key=lambda pos: abs(pos[0] - at[0]) + abs(pos[1] - at[1])), around.world)
+    return _errand("go", place=place) if place else []
+
+
+def _avoid(slots: Slots) -> list[Reading]:
+    if slots.place or (slots.station and not slots.verbs):
+        return _errand("avoid", place=slots.place or slots.station)
+    if slots.has("my", "this", "that") and slots.station:
+        return _errand("move", place=slots.station)
+    return _forbid(slots)
+
+
+def _forbid(slots: Slots) -> list[Reading]:
+    if slots.place:
+        return _errand("avoid", place=slots.place)
+    if slots.has("GIVE", "GIVEing") and slots.has("me", "over") and not slots.has("leave"):
+        return [Reading("forbid", Task("pass", names[0])) for names, _ in slots.items()]
+    return _each("forbid", slots) or (
+        [Reading("forbid")] if slots.has("do") and slots.has("that", "this") else []
+    )
+
+
+def _allow(slots: Slots) -> list[Reading]:
+    if slots.place:
+        return [Reading("allow", Task("avoid", place=slots.place))]
+    named = {name for names, _ in slots.items() for name in names}
+    if passes := [rule for rule in slots.around.context.rules if rule.verb == "pass" and rule.thing in named]:
+        return [Reading("allow", rule) for rule in passes]
+    return _each("allow", slots) or [Reading("allow")]
+
+
+def _taken_back(meaning: Meaning, slots: Slots) -> list[Reading]:
+    """A veto or a cancellation. It may end an unseen order, or the passing of an item."""
+    around = slots.around
+    ended = [each for each in _order_over(slots) if slots.foods and each.meaning == "no_order"]
+    if ended and any(
+        each.token.word.startswith("<dish") or around.said_before("order") for each in slots.foods
+    ):
+        is_dish = any(each.token.word.startswith("<dish") for each in slots.foods)
+        if (is_dish or (ended[0].task and around.was_ordered(ended[0].task.thing))) and not slots.has("yet"):
+            return ended
+    items = [name for names, _ in slots.items() for name in names]
+    last = around.said_before("request", "routine")
+    if last and last.task and last.task.thing in items and not slots.has("WORK", "WORKing"):
+        return [Reading(meaning, last.task)]
+    if items and (slots.has("GIVE", "GIVEing") or slots.station == slots.lexicon.stations.get("counter")):
+        return [Reading(meaning, Task("pass", item)) for item in items]
+    readings = _each(meaning, slots)
+    passed = [each.task and around.only_passable(each.task) for each in readings]
+    readings = [
+        Reading(meaning, Task("pass", p)) if p else each for each, p in zip(readings, passed, strict=True)
+    ]
+    return readings or [Reading(meaning)]
+
+
+def _cancel(slots: Slots) -> list[Reading]:
+    last = slots.around.said_before(*_ASKED)
+    if not slots.foods and last and last.meaning == "order" and not slots.verbs:
+        return [Reading("no_order", last.task)]
+    return _taken_back("cancel", slots)
+
+
+def _claim(slots: Slots) -> list[Reading]:
+    if claims := _each("claim", slots):
+        held = (
+            slots.around.cooking() and slots.has("got", "GET") and any(each.definite for each in slots.foods)
+        )
+        return [
+            r._replace(task=Task("plate")) if held and r.task and r.task.verb == "make" else r for r in claims
+        ]
+    last = slots.around.last_task() if slots.has("IT", "THE", "myself") or slots.words[-1] == "will" else None
+    return (
+        [Reading("claim", last)] if last and last.verb in ("prep", "cook", "plate", "serve", "douse") else []
+    )
+
+
+def _order(slots: Slots) -> list[Reading]:
+    unseen = slots.around.unseen
+    named = [(dishes, each) for dishes, each in slots.dishes(unseen) if each.token.food] if unseen else []
+    seen = [each for dishes, each in slots.dishes() if len(dishes) == 1 and dishes[0] not in unseen]
+    named = [(dishes, each) for dishes, each in named if each not in seen]
+    if named or (unseen and not slots.foods):
+        return [
+            _asking("order", [Task("make", dish) for dish in dishes], count)
+            for dishes, count in [(dishes, each.number) for dishes, each in named] or [(list(unseen), 1)]
+        ]
+    return _work(slots) if slots.foods else [Reading("inform")]
+
+
+def _order_over(slots: Slots) -> list[Reading]:
+    around = slots.around
+    if slots.foods:
+        seen = [
+            each for dishes, each in slots.dishes() if len(dishes) == 1 and dishes[0] not in around.unseen
+        ]
+        named = [dishes for dishes, each in slots.dishes(around.unseen) if each not in seen]
+        told = [[dish for dish in dishes if len(dishes) == 1 or around.was_ordered(dish)] for dishes in named]
+        return [Reading("no_order", Task("make", dishes[-1])) for dishes in told if dishes] or [
+            Reading("inform")
+        ]
+    last = around.said_before("order")
+    return [Reading("no_order", last.task)] if last else [Reading("cancel" if around.unseen else "inform")]
+
+
+def _reminder(slots: Slots) -> list[Reading]:
+    around = slots.around
+    last = around.said_before(*_ASKED)
+    if last and last.task and last.task.thing:
+        parts = foods_in(around.world, last.task.thing) if last.task.verb == "make" else set()
+        named = {name for names, _ in slots.items() for name in names}
+        named |= {task.thing for tasks, _ in slots.work() for task in tasks}
+        if named & {last.task.thing, *parts}:
+            return [Reading("reminder", last.task)]
+    tasks = next((tasks for tasks, _ in slots.work()), [])
+    return [Reading("reminder", tasks[0] if len(tasks) == 1 else None)]
+
+
+def _again(slots: Slots) -> list[Reading]:
+    if slots.foods:
+        return _order(slots) if slots.has("ORDER", "PHONE", "THEY") else _bare_name(slots)
+    about_orders = slots.has("ORDER", "PHONE", "THEY")
+    last = slots.around.said_before(*(("order",) if about_orders else _ASKED))
+    if last is not None:
+        return [Reading("order" if last.meaning == "order" else "request", last.task, slots.count)]
+    doing = slots.around.context.doing
+    return [Reading("request", doing, slots.count)] if doing and not about_orders else []
+
+
+def _instead(slots: Slots) -> list[Reading]:
+    """A correction takes the kind of work, or the thing, from the turn that it corrects."""
+    last = slots.around.said_before(*_ASKED)
+    if len(slots.foods) > 1 or slots.has("to", "into", "for", "now", "should", "actually"):
+        things = [each for each in slots.tokens if each.group == "THING"]
+        if len(things) == 2 and not slots.has("instead", "rather", "not", "place"):
+            slots = Slots([each for each in slots.tokens if each is not things[0]], slots.around)
+    if last is None or last.task is None:
+        return _order(slots) if slots.has("ORDER", "PHONE", "THEY") else _bare_name(slots)
+    if not slots.mentions and not slots.verbs and not slots.place:
+        more = slots.count - last.count if last.meaning == "order" else slots.count
+        return [Reading(last.meaning, last.task, more)] if slots.has("COUNT") and more > 0 else []
+    if not slots.mentions and slots.place:
+        return [Reading(last.meaning, last.task._replace(place=slots.place), last.count)]
+    if last.meaning == "order" and (orders := [each for each in _order(slots) if each.meaning == "order"]):
+        return (
+            [Reading("no_order", last.task), *orders]
+            if orders[0].task != last.task
+            else [Reading("reminder", last.task)]
+        )
+    if last.task.verb == "pass" and not slots.has("WORK"):
+        return _pass(slots)
+    return _bare_name(slots)
+
+
+def _asked_about(meaning: Meaning, slots: Slots) -> list[Reading]:
+    around = slots.around
+    names = next((names for names, _ in slots.items()), [])
+    if meaning == "how_long" and slots.foods and (food := slots.foods[0].token.food) and len(names) == 1:
+        names = [
+            task.thing for task in slots.lexicon.work_on(food)[:1] if names[0] in slots.lexicon.raws
+        ] or names
+    if meaning == "where" and slots.foods and (food := slots.foods[0].token.food) and food.made is None:
+        names = [raw] if (raw := slots.lexicon.raw(food)) and not slots.foods[0].definite else names
+    told = [name for name in names if around.was_ordered(name)]
+    item = next(iter(told or names), slots.station)
+    if not item and (slots.has("IT", "that") or slots.has("ORDER", "PHONE")) and (last := around.last_task()):
+        item = last.thing
+    if not item and meaning == "where" and slots.verbs:
+        kinds = {"prep": "board", "cook": "stov", "serve": "window", "tidy": "bin"}
+        item = slots.lexicon.stations.get(kinds.get(slots.verbs[0], ""), EXTINGUISHER * slots.has("fire"))
+    if (
+        meaning == "where"
+        and item in around.world.kitchen.dishes
+        and (item in around.unseen or slots.has("my"))
+    ):
+        meaning = "how_long"
+    return [Reading(meaning, item=item)] if item or meaning == "how_long" else []
+
+
+def _rescue(slots: Slots) -> list[Reading]:
+    """Something that is said to be burning is on fire, unless the state shows that it is not yet."""
+    around = slots.around
+    alight = around.has_fire() if around.context.state else slots.has("burning", "smoke")
+    return _errand("douse") if alight else _errand("rescue", place=slots.place)
+
+
+_READERS: dict[str, Callable[[Slots], list[Reading]]] = {
+    "work": _work,
+    "lack": _lack,
+    "name": _bare_name,
+    "ready": _ready,
+    "routine": _routine,
+    "stock": _stock,
+    "first": _first,
+    "rescue": _rescue,
+    "fire": lambda slots: _errand("douse") if "douse" in slots.verbs or slots.around.has_fire() else [],
+    "tidy": lambda slots: _errand("tidy", place=slots.place),
+    "claim": _claim,
+    "pass": _pass,
+    "put": _put,
+    "leave": _leave,
+    "move": lambda slots: _errand("move", place=slots.destination()),
+    "goto": _go_to,
+    "avoid": _avoid,
+    "wait": lambda slots: _errand("wait"),
+    "stop": lambda slots: [Reading("stop")] if slots.has(*_LASTING_HALT) else _errand("wait"),
+    "forbid": _forbid,
+    "allow": _allow,
+    "veto": lambda slots: _taken_back("veto", slots),
+    "cancel": _cancel,
+    "instead": _instead,
+    "again": _again,
+    "order": _order,
+    "booking": _order,
+    "order_over": _order_over,
+    "reminder": _reminder,
+    "where": lambda slots: _asked_about("where", slots),
+    "how_long": lambda slots: _asked_about("how_long", slots),
+}
