@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from bench import refusal
 
-from coplay import Action, load_world
+from coplay import Action, Notice, load_world
 from coplay.importing.trial import our_text
 from coplay.worlds.kitchen import MAX_POINTS
 
@@ -122,6 +122,77 @@ def test_a_start_state_may_have_soups_in_the_hand_and_on_the_boil():
 def test_a_bad_layout_is_refused_and_never_run(more, words):
     assert words in refusal(layout, more)
     assert not Path("touched").exists()
+
+
+def test_the_2019_format_plays_the_human_games_of_2019(overcooked):
+    for game in games(overcooked / "human_2019.jsonl.gz")[::4]:
+        with pytest.warns(Notice, match="under the 2019 rules"):
+            world = layout('"start_order_list": None', f'"grid": {game["grid"]}')
+        assert_same_game(world, game)
+
+
+@pytest.mark.filterwarnings("ignore::coplay.Notice")
+def test_a_pot_of_2019_takes_so_many_of_one_food_starts_by_itself_and_gives_nothing_before():
+    world = layout(
+        '"num_items_for_soup": 2, "cook_time": 4, "delivery_reward": 7',
+        '"grid": ["XPX", "O1T", "D S", "XXX"]',
+    )
+    state = world.start()
+
+    def after(keys):
+        nonlocal state
+        for key in keys:
+            state, _ = world.step(state, [Action(key)])
+        return our_text(world, state)
+
+    assert after("WINII") == "1,1,N,-#1,0,soup:o:0", "empty hands do not start it"
+    assert after("EINI") == "1,1,N,tomato#1,0,soup:o:0"
+    assert after("SIWINI") == "1,1,N,dish#1,0,soup:o:0|1,3,tomato"
+    state = state._replace(chefs=(state.chefs[0]._replace(holds=None),))
+    assert after("WINI") == "1,1,N,-#1,0,soup:oo:1|1,3,tomato"
+    assert (after("SWINISEI"), state.score) == ("1,2,E,-#1,3,tomato", 7)
+
+
+@pytest.mark.parametrize(
+    ("more", "rules", "orders", "words"),
+    [
+        ('"start_order_list": None', "2019", ["onion_soup", "tomato_soup"], "takes 3 of one food"),
+        ('"start_order_list": ["tomato"] ', "2019", ["tomato_soup"], "the game goes on after the last"),
+        (
+            '"num_items_for_soup": 3, "start_all_orders": [["onion"]]',
+            "2020",
+            ["1_onion_soup"],
+            "other keys need",
+        ),
+    ],
+)
+def test_a_layout_with_a_key_of_2019_is_told_which_rules_it_got(more, rules, orders, words):
+    with pytest.warns(Notice, match=f"mine.layout: .*the {rules} rules") as notices:
+        kitchen = layout(more).kitchen
+    assert words in str(notices[0].message)
+    assert (list(kitchen.dishes), f"the {rules} rules" in kitchen.about) == (orders, True)
+
+
+def test_a_bare_grid_is_a_layout_of_2019():
+    Path("bare.layout").write_text("XXPXX\nO  2O\nX1  X\nXDXSX", encoding="utf-8")
+    with pytest.warns(Notice, match="2019"):
+        assert list(load_world("bare.layout").kitchen.dishes) == ["onion_soup"]
+
+
+def test_keys_that_overcooked_ai_lets_pass_are_passed_over_with_a_note():
+    with pytest.warns(Notice, match="passed over: max_steps, potato_value"):
+        forked = layout('"max_steps": 9, "potato_value": {"x": [1]}')
+    assert forked.kitchen == layout().kitchen
+
+
+@pytest.mark.parametrize("key", ["cook_tim", "cook_timee", "cook_tine", "cook_tiem", "Cook-time", "ook_time"])
+def test_a_key_one_slip_from_a_real_one_is_refused(key):
+    assert "Did you mean 'cook_time'?" in refusal(layout, f'"{key}": 5')
+
+
+def test_a_forks_stations_are_named_before_its_keys_and_foods():
+    fork = '"start_all_orders": [["steak"]], "chop_time": 3, "cook_times": 3'
+    assert "needs a station for 'B', 'M'" in refusal(layout, fork, GRID.replace("XXPXX", "XBPMB"))
 
 
 def test_a_mistake_in_a_layouts_grid_has_its_line():

@@ -15,8 +15,8 @@ from coplay.files.shipped import is_path, named
 from coplay.files.text import read_lines
 from coplay.games.script import read_keys
 from coplay.human_input.proxy.phrases import Phrases
-from coplay.importing.rebuild import rebuild
-from coplay.importing.recordings import read_trials
+from coplay.importing.forms import read_trials
+from coplay.importing.rebuild import map_of, rebuild
 from coplay.match.delay import parse_delay
 from coplay.match.recording import open_recording
 from coplay.worlds.generated.options import is_generated
@@ -94,7 +94,8 @@ def _reader(path: Path) -> Callable[[Path], str | World]:
     if suffixes[-1:] == [".md"] or first.startswith("$"):
         return _prompt
     if first.startswith("{"):
-        return _trials if '"layout"' in first and '"coplay"' not in first else _recording
+        imported = ".json" in suffixes or '"layout"' in first or '"ep_' in first
+        return _trials if imported and '"coplay"' not in first else _recording
     if re.fullmatch(r"[-+\d.,;\"eE\s]*", first) and re.search(r'[\d,;"]', first):
         return _trace
     if ".csv" in suffixes or ".tsv" in suffixes or "joint_action" in first.lower():
@@ -105,7 +106,8 @@ def _reader(path: Path) -> Callable[[Path], str | World]:
         return _keys
     raise BadInput(
         f"{path}: this is no kind of file that coplay reads. Settings end in .toml, layouts in .layout, "
-        "recordings in .jsonl and trials in .csv; a keys file has N S E W . I, and a trace has seconds."
+        "recordings in .jsonl and trials in .csv or .json; a keys file has N S E W . I, and a trace has "
+        "seconds."
     )
 
 
@@ -162,8 +164,8 @@ def _recording(path: Path) -> str:
 def _trials(path: Path) -> str:
     mapped = []
     for trial in read_trials(path):
-        mapped.append(trial.grid is not None)
-        if trial.grid:
+        mapped.append(map_of(trial) is not None)
+        if mapped[-1]:
             rebuild(trial, None)
     needs = "" if all(mapped) else ", given --world"
     return f"{_count(len(mapped), 'trial', 'trials')} of Overcooked-AI for `coplay import`{needs}"

@@ -1,5 +1,6 @@
 """`coplay import`."""
 
+import re
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -8,12 +9,21 @@ import typer
 
 from coplay.cli import options
 from coplay.errors import BadInput
+from coplay.worlds.numbering import seat_index
+
+
+def _seats(text: str) -> list[int]:
+    if not re.fullmatch(r"(?i)none|[1-8]([ ,]+[1-8])*", text.strip()):
+        raise BadInput(f"--people {text}: give seat numbers from 1, as in 1,2, or none.")
+    return [seat_index(int(number)) for number in re.findall(r"\d", text)]
 
 
 def command(
     files: Annotated[
         list[Path],
-        typer.Argument(metavar="FILE...", help="Trial CSVs or games in JSON Lines, gzipped or not."),
+        typer.Argument(
+            metavar="FILE...", help="Trial CSVs, trajectory JSON or games in JSON Lines, gzipped or not."
+        ),
     ],
     world: Annotated[
         list[str] | None,
@@ -22,6 +32,14 @@ def command(
             metavar="WORLD",
             help="Gives pay and cook times to the trials on its map. Repeat it, or give a folder of layouts.",
             show_default="what the rows show",
+        ),
+    ] = None,
+    people: Annotated[
+        str | None,
+        typer.Option(
+            metavar="SEATS",
+            help="The seats that people played, as in 1,2 or none. The others are agents.",
+            show_default="what the file says",
         ),
     ] = None,
     out: options.Out = None,
@@ -33,7 +51,7 @@ def command(
     from coplay.importing.recordings import follow_trials, write_recording
 
     check_folder(out or RECORDINGS)
-    games, refusals = follow_trials(files, world or ())
+    games, refusals = follow_trials(files, world or (), None if people is None else _seats(people))
     for game in games:
         path = write_recording(game, out or RECORDINGS)
         played, score, note = game.rebuilt

@@ -12,14 +12,15 @@ from coplay.errors import BadInput
 from coplay.files.literals import parse_literal
 from coplay.files.settings import fold, validate
 from coplay.files.text import read_lines
-from coplay.importing.trial import Trial, TrialStep, terrain
-from coplay.worlds.layout import FACINGS, Snapshot
-from coplay.worlds.state import Action
+from coplay.importing.trial import Trial, TrialStep, joint_action, no_known_form, terrain
+from coplay.match.seat import SeatKind
+from coplay.worlds.layouts.states import Snapshot
 
 _NEEDED = {"state", "joint_action"}
 # A file of 2019 has no trial_id: a trial there is one worker's unbroken rows on one layout.
-_TRIAL_KEYS = ("layout_name", "run", "workerid_num", "round_num")
-_MOVES = {**FACINGS, (0, 0): Action.STAY}
+_TRIAL_KEYS = ("layout_name", "run", "workerid_num", "round_num", "agent_type")
+_AGENT_ID = "i am robot"
+"""How the id begins that their data gives every agent."""
 _LINES_ABOVE_HEADER = 20
 
 T = TypeVar("T")
@@ -49,10 +50,10 @@ def read_csv_trials(path: Path) -> Iterator[Trial]:
     groups = groupby(
         rows, lambda row: row.cells.get("trial_id") or [row.cells.get(key) for key in _TRIAL_KEYS]
     )
-    number = 0
-    for number, (_, group) in enumerate(groups, 1):
-        yield _trial(list(group), number)
-    if not number:
+    trial = None
+    for _, group in groups:
+        yield (trial := _trial(list(group)))
+    if trial is None:
         raise BadInput(f"{path}: there is no row under the header. Give a file with a trial in it.")
 
 
@@ -87,34 +88,45 @@ def _header(path: Path, lines: Iterator[tuple[int, str]]) -> tuple[int, str, lis
             columns = [fold(cell.strip().strip("\ufeff\"'")) for cell in text.split(delimiter)]
             if _NEEDED.issubset(columns):
                 return number, delimiter, columns
-    raise BadInput(
-        f"{path}: this is not a file of Overcooked-AI trials: no header names the columns state and "
-        "joint_action. Give one of their trial CSVs."
-    )
+    raise no_known_form(path, "no header names the columns state and joint_action")
 
 
-def _trial(rows: list[_Row], number: int) -> Trial:
+def _trial(rows: list[_Row]) -> Trial:
     first = rows[0]
     steps = [_step(row) for row in rows]
     seats = range(len(steps[0].actions))
     return Trial(
         first.path,
-        first.cells.get("trial_id") or f"trial-{number}",
         fold(first.cells.get("layout_name", "")),
         first.read("layout", _grid, "a grid") if first.cells.get("layout") else None,
         steps[0].before,
         steps,
-        tuple("agent" if first.is_false(f"player_{seat}_is_human") else "person" for seat in seats),
+        tuple(_kind(first, seat) for seat in seats),
         [first.cells[key] for seat in seats if (key := f"player_{seat}_id") in first.cells],
     )
+
+
+def _kind(row: _Row, seat: int) -> SeatKind:
+    """A seat is a person's unless the row says otherwise in one of three ways."""
+    cells = row.cells
+    # The human-AI trials of 2019 name the partner in agent_type, and the person's seat in player_index.
+    partnered = cells.get("agent_type", "").lower() not in ("", "human") and cells.get("player_index")
+    marks = (
+        row.is_false(f"player_{seat}_is_human"),
+        cells.get(f"player_{seat}_id", "").lower().startswith(_AGENT_ID),
+        partnered and row.read("player_index", _number, "a number") != seat,
+    )
+    return "agent" if any(marks) else "person"
 
 
 def _step(row: _Row) -> TrialStep:
     state = validate(Snapshot, row.read("state", _data, "a state"), f"{row.path}: line {row.line}: state")
     chefs = len(state.players)
-    actions = row.read("joint_action", lambda text: _actions(text, chefs), f"a list of {chefs} actions")
+    actions = row.read(
+        "joint_action", lambda text: joint_action(_data(text), chefs), f"a list of {chefs} actions"
+    )
     reward = row.read("reward", _number, "a number") if row.cells.get("reward") else None
-    return TrialStep(row.line, actions, reward, state)
+    return TrialStep(f"line {row.line}", actions, reward, state)
 
 
 def _data(text: str) -> Any:
@@ -122,12 +134,6 @@ def _data(text: str) -> Any:
         return json.loads(text)
     except (ValueError, RecursionError):
         return parse_literal(text)
-
-
-def _actions(text: str, chefs: int) -> tuple[Action, ...]:
-    if len(joint := _data(text)) != chefs:
-        raise ValueError
-    return tuple(Action.INTERACT if fold(each) == "interact" else _MOVES[tuple(each)] for each in joint)
 
 
 def _grid(text: str) -> tuple[str, ...]:

@@ -1,7 +1,5 @@
 """Reads games in JSON Lines: one to a line, with one character for each action."""
 
-import json
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -10,11 +8,11 @@ from pydantic import BaseModel, ConfigDict, Field
 from coplay.errors import BadInput
 from coplay.files.locations import SettingError, message
 from coplay.files.settings import Folded, validate
-from coplay.files.text import read_lines
-from coplay.importing.trial import Soups, Trial, TrialStep, soups_of, terrain
+from coplay.importing.trial import Trial, TrialStep, terrain
 from coplay.worlds.kitchen import MAX_CHEFS, MAX_POINTS, Grid, StartingChef, Ticks
-from coplay.worlds.layout import Layout, Snapshot
-from coplay.worlds.load import build_world
+from coplay.worlds.layouts.layout import Layout
+from coplay.worlds.layouts.soups import Soups
+from coplay.worlds.layouts.states import Snapshot
 from coplay.worlds.state import Action
 
 _LAYOUT_KEYS = {
@@ -41,45 +39,41 @@ class _Start(BaseModel):
 class _Game(BaseModel):
     model_config = ConfigDict(defer_build=True)
 
-    id: str | None = None
     layout: Annotated[str, Folded]
     rules: Annotated[Literal["auto_start", "interact_to_start"], Folded]
     ticks: Ticks
     actions: str
     rewards: tuple[tuple[int, Annotated[int, Field(ge=0, le=MAX_POINTS)]], ...] | None = None
+    seats: tuple[Annotated[Literal["person", "agent", "script"], Folded], ...] = ()
     grid: Grid | None = None
     start: _Start | None = None
     tick_ms: int | None = None
     states_sha256: str | None = None
 
 
-def read_json_trials(path: Path) -> Iterator[Trial]:
-    for line, text in read_lines(path):
-        where = f"{path}: line {line}"
-        try:
-            data = json.loads(text)
-        except (ValueError, RecursionError):
-            raise BadInput(f"{where}: not a whole JSON object. If the file was cut off, remove it.") from None
-        if isinstance(data, dict) and "coplay" in data:
-            raise BadInput(f"{path}: this is a coplay recording already. Give it to `coplay measure`.")
-        game = validate(_Game, data, where)
-        joint = _joint_actions(game, where)
-        rewards = dict(game.rewards or ())
-        unpaid = None if game.rewards is None else 0
-        yield Trial(
-            path,
-            game.id or f"game-{line}",
-            game.layout,
-            terrain(game.grid) if game.grid else None,
-            _snapshot(game.start) if game.start else None,
-            [TrialStep(line, actions, rewards.get(tick, unpaid)) for tick, actions in enumerate(joint)],
-            # A game without a grid of its own is a reference game, which a script played.
-            ("person" if game.grid else "script",) * len(joint[0]),
-            auto_start=game.rules == "auto_start",
-            soups=_soups(data, where) if game.grid else None,
-            tick_ms=game.tick_ms,
-            states_sha256=game.states_sha256,
-        )
+def json_trial(data: Any, path: Path, place: str) -> Trial:
+    """The game of one line's JSON, or BadInput."""
+    where = f"{path}: {place}"
+    game = validate(_Game, data, where)
+    joint = _joint_actions(game, where)
+    rewards = dict(game.rewards or ())
+    unpaid = None if game.rewards is None else 0
+    # A game without a grid of its own is a reference game, which a script played.
+    kinds = game.seats or ("person" if game.grid else "script",) * len(joint[0])
+    if len(kinds) != len(joint[0]):
+        raise BadInput(f"{where}: seats: give one for each of the {len(joint[0])} chefs that have actions.")
+    return Trial(
+        path,
+        game.layout,
+        terrain(game.grid) if game.grid else None,
+        _start(game),
+        [TrialStep(place, actions, rewards.get(tick, unpaid)) for tick, actions in enumerate(joint)],
+        kinds,
+        rules=game.rules,
+        soups=_soups(data, where) if game.grid else None,
+        tick_ms=game.tick_ms,
+        states_sha256=game.states_sha256,
+    )
 
 
 def _joint_actions(game: _Game, where: str) -> list[tuple[Action, ...]]:
@@ -90,9 +84,13 @@ def _joint_actions(game: _Game, where: str) -> list[tuple[Action, ...]]:
     return [tuple(map(Action, letters[at : at + chefs])) for at in range(0, len(letters), chefs)]
 
 
-def _snapshot(start: _Start) -> Snapshot:
-    players = [{"position": player.pos, "orientation": player.facing} for player in start.players]
-    return Snapshot.model_validate({"players": players})
+def _start(game: _Game) -> Snapshot | None:
+    """The game's own start, or else that of its grid's digits."""
+    cells = ((symbol, (x, y)) for y, row in enumerate(game.grid or ()) for x, symbol in enumerate(row))
+    on_digits = [StartingChef(pos=pos) for symbol, pos in sorted(cells) if symbol.isdigit()][:MAX_CHEFS]
+    chefs = game.start.players if game.start else on_digits
+    players = [{"position": chef.pos, "orientation": chef.facing} for chef in chefs]
+    return Snapshot.model_validate({"players": players}) if players else None
 
 
 def _soups(data: dict[str, Any], where: str) -> Soups:
@@ -100,6 +98,6 @@ def _soups(data: dict[str, Any], where: str) -> Soups:
         Layout, {theirs: data[key] for key, theirs in _LAYOUT_KEYS.items() if key in data}, where
     )
     try:
-        return soups_of(build_world(layout.table("game"), where))
+        return layout.soups()
     except SettingError as mistake:
         raise BadInput(message(where, mistake.keys, str(mistake))) from None

@@ -8,16 +8,32 @@ from typing import NamedTuple
 from coplay.errors import BadInput
 from coplay.files.frozen import FrozenDict
 from coplay.files.locations import SettingError
+from coplay.files.settings import fold
 from coplay.files.shipped import shipped
-from coplay.importing.trial import Soups, Trial, TrialStep, our_text, soups_of, terrain, their_text
-from coplay.worlds.layout import DEFAULT, mixes_up_to, soup_kitchen, soup_name
+from coplay.importing.trial import Trial, TrialStep, our_text, soups_of, terrain, their_text
+from coplay.worlds.layouts.soups import (
+    DEFAULT,
+    POT_SIZE,
+    RULES,
+    PotRules,
+    Soups,
+    mixes_up_to,
+    soup_kitchen,
+    soup_name,
+)
 from coplay.worlds.load import build_world, load_world
 from coplay.worlds.state import STEPS, Action, Mix
 from coplay.worlds.world import World
 
-_POT_SIZE = 3
-_ONION_SOUP = ("onion",) * _POT_SIZE
+_ONION_SOUP = ("onion",) * POT_SIZE
 _PAY_IN_2019 = 5
+_NAMES_IN_2019 = {
+    "simple": "cramped_room",
+    "unident_s": "asymmetric_advantages",
+    "random1": "coordination_ring",
+    "random0": "forced_coordination",
+    "random3": "counter_circuit",
+}
 
 
 class Rebuilt(NamedTuple):
@@ -37,27 +53,26 @@ class _Parting(BadInput):
 
 def world_for(trial: Trial, worlds: Sequence[World]) -> World | None:
     """The world with the trial's map, or if it has none with its layout's name."""
-    named = [world for world in worlds if world.name.lower() == trial.layout]
+    named = [world for world in worlds if fold(world.name) == trial.layout]
     if trial.grid is None:
-        return next(iter(named or (worlds if len(worlds) == 1 and not trial.layout else ())), None)
+        return next(iter(named), None)
     return next((world for world in (*named, *worlds) if terrain(world.kitchen.grid) == trial.grid), None)
 
 
 def rebuild(trial: Trial, given: World | None) -> Rebuilt:
     """A world in which every state and reward of the trial comes out as its file says, or BadInput."""
-    grid = given.kitchen.grid if given else trial.grid
+    grid = given.kitchen.grid if given else map_of(trial)
     if grid is None:
         raise BadInput(
             f"{trial.place()}: the file has no map for {trial.id}. "
             f"Give it with --world {trial.layout or 'NAME'}.layout."
         )
-    soups, note = (soups_of(given), "") if given else (trial.soups, "") if trial.soups else _inferred(trial)
-    times = {**dict.fromkeys(mixes_up_to(max([_POT_SIZE, *map(len, soups.times)])), DEFAULT), **soups.times}
+    soups, note = _soups(trial, given)
     partings = []
-    # A CSV does not say how its pots start, so both rules are tried.
-    for auto_start in (False, True) if trial.auto_start is None else (trial.auto_start,):
+    # Where a file does not say how its pots work, each rule is tried.
+    for rules in (trial.rules,) if trial.rules else RULES:
         try:
-            world = _world(trial, given, grid, auto_start, Soups(times, soups.pays))
+            world = _world(trial, given, grid, rules, soups)
         except SettingError as mistake:
             partings.append(_Parting(f"{trial.place()}: {mistake}.", -1))
             continue
@@ -72,11 +87,28 @@ def rebuild(trial: Trial, given: World | None) -> Rebuilt:
     raise max(partings, key=lambda parting: parting.tick)
 
 
-def _world(trial: Trial, given: World | None, grid: tuple[str, ...], auto_start: bool, soups: Soups) -> World:
-    name = given.name if given else trial.layout or trial.path.stem
-    if auto_start and list(soups.pays) == [_ONION_SOUP]:
+def map_of(trial: Trial) -> tuple[str, ...] | None:
+    """Its map, if known. A trajectory of 2019 may only name its layout, and five of those are shipped."""
+    name = _NAMES_IN_2019.get(trial.layout, trial.layout)
+    is_known = trial.rules == "one_food" and name in _NAMES_IN_2019.values()
+    return terrain(load_world(name).kitchen.grid) if is_known and not trial.grid else trial.grid
+
+
+def _soups(trial: Trial, given: World | None) -> tuple[Soups, str]:
+    """A cook time for every mix, the orders, and a note on any that were guessed."""
+    if trial.soups and (given is None or trial.rules == "one_food"):
+        return trial.soups, ""
+    soups, note = (soups_of(given), "") if given else _inferred(trial)
+    size = soups.size if given else max(POT_SIZE, soups.size)
+    return soups._replace(times={**dict.fromkeys(mixes_up_to(size), DEFAULT), **soups.times}), note
+
+
+def _world(trial: Trial, given: World | None, grid: tuple[str, ...], rules: PotRules, soups: Soups) -> World:
+    # A generated layout is named by its whole grid.
+    name = given.name if given else trial.layout[:100] or "imported"
+    if rules != "interact_to_start" and list(soups.pays) == [_ONION_SOUP]:
         name = _classic_names().get(terrain(grid), name)
-    table = soup_kitchen(name, grid, auto_start, soups.times, soups.pays, trial.start)
+    table = soup_kitchen(name, grid, rules, soups, trial.start)
     if given and not trial.start:
         table["start"] = given.kitchen.start
     if tick_ms := given.tick_ms if given and not trial.tick_ms else trial.tick_ms:
@@ -130,7 +162,9 @@ def _inferred(trial: Trial) -> tuple[Soups, str]:
             share = round((reward - sum(paid.get(mix, 0) for mix in mixes)) / len(unknown))
             paid |= dict.fromkeys(unknown, max(share, 0))
     listed = trial.start.all_orders if trial.start else None
-    orders: Sequence[Mix] = [_ONION_SOUP] if listed is None else listed or mixes_up_to(_POT_SIZE)
+    orders: Sequence[Mix] = listed or mixes_up_to(POT_SIZE)
+    if listed is None:
+        orders = list(dict.fromkeys([_ONION_SOUP, *paid]))
     unseen = ", ".join(soup_name(mix) for mix in orders if mix not in paid)
     note = f"no row shows the pay of {unseen}, so it is {DEFAULT}; --world gives the true values and times"
     return Soups(times, {mix: paid.get(mix, DEFAULT) for mix in orders}), note if unseen else ""

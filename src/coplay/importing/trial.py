@@ -3,27 +3,26 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from coplay.errors import BadInput
+from coplay.files.settings import fold
 from coplay.match.seat import SeatKind
 from coplay.worlds.kitchen import is_floor
-from coplay.worlds.layout import LayoutObject, Snapshot
+from coplay.worlds.layouts.soups import PotRules, Soups
+from coplay.worlds.layouts.states import FACINGS, LayoutObject, Snapshot
 from coplay.worlds.state import BATCH, PLATE, Action, Item, Mix, Pos, State
 from coplay.worlds.world import World
 
+_MOVES = {**FACINGS, (0, 0): Action.STAY}
+
 
 class TrialStep(NamedTuple):
-    line: int
+    place: str
+    """Where in its file it is, such as `line 3`."""
     actions: tuple[Action, ...]
     reward: float | None
     before: Snapshot | None = None
-
-
-class Soups(NamedTuple):
-    """The ticks that each mix cooks, and what each ordered one pays."""
-
-    times: Mapping[Mix, int]
-    pays: Mapping[Mix, int]
 
 
 @dataclass(frozen=True)
@@ -31,20 +30,41 @@ class Trial:
     """Whatever its file does not say is None."""
 
     path: Path
-    id: str
     layout: str
     grid: tuple[str, ...] | None
     start: Snapshot | None
     steps: list[TrialStep]
     kinds: tuple[SeatKind, ...]
     players: list[str] = field(default_factory=list)
-    auto_start: bool | None = None
+    id: str = ""
+    rules: PotRules | None = None
     soups: Soups | None = None
     tick_ms: int | None = None
     states_sha256: str | None = None
 
     def place(self, step: TrialStep | None = None) -> str:
-        return f"{self.path}: line {(step or self.steps[0]).line}"
+        return f"{self.path}: {(step or self.steps[0]).place}"
+
+
+def no_known_form(where: object, cause: str) -> BadInput:
+    """The error for a file that is no form of trials."""
+    return BadInput(
+        f"{where}: this is not a file of Overcooked-AI trials: {cause}. The forms that are read are a trial "
+        "CSV, the trajectory JSON of save_traj_as_json, and games in JSON Lines. A pickle is never opened."
+    )
+
+
+def joint_action(joint: Any, chefs: int) -> tuple[Action, ...]:
+    """Read a joint action such as `[[0, -1], "interact"]`, or raise ValueError."""
+    try:
+        actions = tuple(
+            Action.INTERACT if fold(each) == "interact" else _MOVES[tuple(each)] for each in joint
+        )
+    except (KeyError, TypeError):
+        actions = ()
+    if len(actions) != chefs:
+        raise ValueError(f"not a list of {chefs} actions")
+    return actions
 
 
 def terrain(grid: Iterable[str]) -> tuple[str, ...]:

@@ -4,9 +4,8 @@ from pathlib import Path
 from typing import Any
 
 from coplay.errors import BadInput
-from coplay.files.literals import parse_literal
-from coplay.files.locations import SettingError, Source, message
-from coplay.files.settings import merged, parse_toml, suggest, validate
+from coplay.files.locations import Source, message
+from coplay.files.settings import merged, parse_toml, suggest
 from coplay.files.shipped import find, is_path
 from coplay.files.text import read_text
 from coplay.worlds.checks import checked_kitchen, checked_menu
@@ -34,7 +33,9 @@ def load_world(source: str | Path, beside: Path = Path()) -> World:
         return _generated(str(source), beside)
     path = find(source, "worlds", "world", beside)
     if path.suffix.lower() == ".layout":
-        return _load_layout(path)
+        from coplay.worlds.layouts.layout import read_layout
+
+        return World(read_layout(path))
     table, files = _with_menus(path)
     if "grid" not in table:
         raise BadInput(f'{path}: this is not a kitchen, as it has no grid. Add grid = """ and its rows.')
@@ -124,19 +125,3 @@ def _with_menus(path: Path) -> tuple[dict[str, Any], Source]:
         menu = parse_toml(texts[path], path)
         table = merged({key: value for key, value in menu.items() if key != "about"}, table)
     return table, Source(texts)
-
-
-def _load_layout(path: Path) -> World:
-    from coplay.worlds.layout import Layout
-
-    if not (text := read_text(path)).strip():
-        raise BadInput(f'{path}: the file is empty. A layout is a dict with a "grid".')
-    try:
-        data = parse_literal(text)
-    except ValueError as error:
-        raise BadInput(f"{path}: {error}.") from None
-    source = Source({path: text})
-    try:
-        return build_world(validate(Layout, data, source).table(path.stem), source)
-    except SettingError as mistake:
-        raise BadInput(message(source, mistake.keys, str(mistake))) from None

@@ -1,0 +1,1 @@
+"""Overcooked-AI's layouts and states, put in the terms of a kitchen file."""
