@@ -52,7 +52,8 @@ class Describer:
         """Take in the seat's next view. Give it each view once, in order."""
         journal = self._newest[1] if self._newest else Journal(self._world, view.seat, watches_partners=True)
         journal.watch(view)
-        self._talk += sorted((*view.sent, *view.messages), key=lambda message: message.tick)
+        talk = (each for each in (*view.sent, *view.messages) if each.kind != "status")
+        self._talk += sorted(talk, key=lambda message: message.tick)
         self._newest = view, journal
 
     def describe(self) -> str:
@@ -136,6 +137,8 @@ def _recipe(world: World, food: str) -> str:
     text = f"{_counted(recipe.takes)}, {in_seconds(world, recipe.ticks)} at {recipe.station}"
     if station.kind == "cooker" and station.burns_after:
         text += f", burns {in_seconds(world, station.burns_after)} later"
+    if food in world.kitchen.lifted_from(recipe.station):
+        text += ", can be lifted out by hand"
     return text
 
 
@@ -143,10 +146,17 @@ def _order_rules(world: World) -> Iterator[str]:
     sources = world.book.sources.values()
     if not sources:
         yield "Every dish is always on order."
-    for source in sources:
-        if source.seats is not None:
-            who = " and ".join(chef_name(world, seat) for seat in source.seats)
-            yield f"Only {who} can see some orders, for: {', '.join(source.dishes)}."
+    for name, source in world.book.sources.items():
+        if source.seats is None:
+            continue
+        who = " and ".join(chef_name(world, seat) for seat in source.seats)
+        text = f"Only {who} sees the {name} orders ({', '.join(source.dishes)})"
+        if source.notice:
+            text += f" until they open, {in_seconds(world, source.notice)} after they are booked"
+        if lives := [life for dish in source.dishes if (life := world.kitchen.dishes[dish].deadline)]:
+            text += f". Each is open for {'' if min(lives) == max(lives) else 'at least '}"
+            text += in_seconds(world, min(lives))
+        yield text + "."
     costs = {
         "A dish that nobody ordered": world.kitchen.wrong_dish_cost if sources else 0,
         "An order that runs out": max((source.expired_cost for source in sources), default=0),

@@ -41,6 +41,9 @@ class Planner(Protocol):
 class PlannerRunner(Protocol):
     """Runs a planner of any kind for one seat."""
 
+    most_messages: int | None
+    """How many messages it reads in one thought, if fewer than the slow mind would give it."""
+
     @property
     def busy(self) -> bool:
         """Whether its provider has asked to be left alone for now."""
@@ -68,6 +71,7 @@ class InlinePlanner:
     """For the virtual clock, which can wait."""
 
     busy = False
+    most_messages: int | None = None
 
     def __init__(self, name: str, world: World) -> None:
         self._name, self._world = name, world
@@ -86,6 +90,7 @@ class WorkerPlanner:
     """For the wall clock. All games of a process share one worker, which starts again if it dies."""
 
     busy = False
+    most_messages: int | None = None
     _keys = itertools.count()
 
     def __init__(self, name: str, world: World, timeout_s: float) -> None:

@@ -178,7 +178,7 @@ class SlowMind:
             orders=seen_orders(state, self._journal.cues),
             told=tuple(HeardOrder(dish=order.dish, due=order.due) for order in agreed.reported),
             outcomes=tuple(self._journal.outcomes),
-            messages=said(agreed.unread[:MESSAGES]),
+            messages=said(agreed.unread[: self.planner.most_messages or MESSAGES]),
             forbidden=tuple(map(str, agreed.rules)),
             requested=tuple(map(str, agreed.requested)),
             remembered=_remembered(agreed),

@@ -46,9 +46,9 @@ def from_the_prompt_alone(request):
 
 
 @pytest.mark.parametrize(("world", "partner"), [("phone_orders", "informative"), ("burger_ring", "switcher")])
-def test_the_prompt_holds_all_that_the_built_in_planner_uses(world, partner):
+def test_the_json_prompt_holds_all_that_the_built_in_planner_uses(world, partner):
     with model_server(from_the_prompt_alone) as server:
-        through_litellm = game(server.url, world=world, partner=partner, ticks=300)
+        through_litellm = game(server.url, "dual,prompt=json", world, partner, ticks=300)
     built_in = coplay.run(world, [partner, "dual"], seed=1, ticks=300, latency="1s")
     assert through_litellm.state_hash == built_in.state_hash
     assert [each.plan for each in thoughts(through_litellm, "applied")] == [
@@ -187,7 +187,7 @@ def test_the_published_baselines_do_the_tasks_that_the_model_names(profile):
     def score(answer):
         with model_server(answer) as server:
             options = {"ticks": 90, "latency": "0", "model": "openai/test", "api_base": server.url}
-            return coplay.run("cramped_room", [profile], **options).score
+            return coplay.run("cramped_room", [f"{profile},prompt=json"], **options).score
 
     assert score(from_the_prompt_alone) > score(lambda request: '{"next": "tidy"}') == 0
 
@@ -200,7 +200,7 @@ def test_a_partners_words_reach_the_model_only_as_quoted_data():
             return coplay.Turn(message=words if view.now == 0 else "")
 
     with model_server(lambda request: GOOD) as server:
-        game(server.url, partner=Talker(), ticks=40)
+        game(server.url, "dual,prompt=json", partner=Talker(), ticks=40)
     questions = [json.loads(request["messages"][1]["content"]) for request in server.requests[1:]]
     assert words in [said["text"] for question in questions for said in question.get("messages", ())]
     for request, question in zip(server.requests[1:], questions, strict=True):
@@ -238,4 +238,4 @@ def test_a_real_small_model_gets_a_plan_applied():
         finally:
             server.terminate()
     assert result.seats[1]["thoughts_applied"] >= 1, thoughts(result, "failed")
-    assert result.seats[1]["tokens_in"] > 1000
+    assert result.seats[1]["tokens_in"] > 500

@@ -1,10 +1,17 @@
 import pytest
+from pydantic import BaseModel, Field
 
 from coplay import load_world
-from coplay.agents.planners.llm.prompt import read_plan
+from coplay.agents.planners.llm.plan_reading import checked_plan, plan_data
+from coplay.agents.planners.llm.reading import read_choice, read_model
+from coplay.agents.planners.llm.strict import strict_schema
 
 WORLD = load_world("burger_ring")
 PLAN = '{"reason": "a {brace}", "next": "Cook Fried Beef", "beliefs": [{"chef": 0, "role": "prep"}]}'
+
+
+def read_plan(answer, world):
+    return checked_plan(plan_data(answer), world)
 
 
 @pytest.mark.parametrize(
@@ -38,3 +45,48 @@ def test_the_plan_is_found_in_a_fence_or_among_reasoning(answer):
 def test_anything_else_is_refused_with_the_cause(answer, cause):
     with pytest.raises(ValueError, match=cause):
         read_plan(answer, WORLD)
+
+
+def test_a_text_that_is_too_long_is_trimmed_and_the_plan_is_kept():
+    long = "word " * 200
+    plan = read_plan(f'{{"reason": "{long}", "guidelines": ["{long}"], "roles": ["cook"]}}', WORLD)
+    assert (len(plan.reason), len(plan.guidelines[0]), plan.roles) == (500, 160, ("cook",))
+
+
+class Step(BaseModel):
+    note: str = Field(max_length=5)
+    times: int = 1
+
+
+class Steps(BaseModel):
+    steps: list[Step]
+
+
+def test_an_answer_under_a_strict_schema_reads_as_the_model_that_it_was_made_from():
+    step = strict_schema(Steps.model_json_schema())["$defs"]["Step"]
+    assert step["required"] == ["note", "times"] and {"type": "null"} in step["properties"]["times"]["anyOf"]
+    assert read_model('{"steps": [{"note": "far too long", "times": null}]}', Steps).steps == [
+        Step(note="far t")
+    ]
+    with pytest.raises(ValueError, match=r"steps\.0\.note"):
+        read_model('{"steps": [{"note": null}]}', Steps)
+
+
+def test_a_free_form_table_cannot_be_strict():
+    class Free(BaseModel):
+        counts: dict[str, int]
+
+    assert strict_schema(Free.model_json_schema()) is None
+
+
+@pytest.mark.parametrize(
+    "answer", ['{"choice": "cook fried_beef"}', "Cook fried beef.", "<think>serve?</think> I cook fried_beef"]
+)
+def test_a_choice_is_read_from_json_or_from_words(answer):
+    assert read_choice(answer, ["cook", "cook fried_beef", "serve"]) == "cook fried_beef"
+
+
+@pytest.mark.parametrize("answer", ["", "observe", "cook or serve"])
+def test_an_answer_that_names_no_choice_or_several_is_refused(answer):
+    with pytest.raises(ValueError, match="not one of the choices"):
+        read_choice(answer, ["cook", "serve"])

@@ -42,6 +42,7 @@ class ModelPlanner:
 
     def __init__(self, profile: Profile, world: World, seed: int, seat: int, wall: bool) -> None:
         self._prompter = prompter_for(profile, world)
+        self.most_messages = self._prompter.most_messages
         first = Question(
             tick=0,
             seat=seat,

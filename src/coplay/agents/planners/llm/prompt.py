@@ -1,14 +1,16 @@
-"""Prompts: a file filled from the world. It stays the same all game, so that providers can cache it."""
+"""Prompt files, and the way of asking that each calls for by its blanks."""
 
-import json
 from pathlib import Path
 from string import Template
+from typing import Protocol
 
-from coplay.agents.planners.llm.reading import fitted, json_objects
-from coplay.agents.planners.llm.reply import ChatMessage, Prompt
-from coplay.agents.planners.llm.schema import describe, plan_schema
+from coplay.agents.describe import describe_kitchen
+from coplay.agents.planners.llm.json_prompt import JsonPrompter, json_blanks
+from coplay.agents.planners.llm.reply import Prompt
 from coplay.agents.planners.llm.settings import ModelSettings
-from coplay.agents.planners.plan import Plan, check_plan
+from coplay.agents.planners.llm.small_prompt import SmallPrompter
+from coplay.agents.planners.llm.text_prompt import TextPrompter
+from coplay.agents.planners.plan import Plan
 from coplay.agents.planners.question import Question
 from coplay.errors import BadInput
 from coplay.files.settings import fold, suggest
@@ -18,11 +20,35 @@ from coplay.worlds.tasks import tasks_of
 from coplay.worlds.world import World
 
 _FOLDER = ROOT / "agents" / "prompts"
-_BLANKS = ("kitchen", "tasks", "question", "plan")
+_BLANKS = ("game", "description", "tasks", "answer", "one_question", "kitchen", "question", "plan")
+
+
+class Prompter(Protocol):
+    """Puts questions to a model in one way, and reads its answers."""
+
+    most_messages: int | None
+    """How many unread messages one question may hold, if this way of asking has a limit."""
+
+    def prompt(self, question: Question) -> Prompt:
+        """The messages and the schema of the one call that asks this question."""
+
+    def plan(self, answer: str, question: Question) -> Plan:
+        """The checked plan in the model's answer to that call. Raises ValueError with the cause."""
 
 
 def read_prompt(name: str, beside: Path = Path()) -> str:
-    """The text of a shipped prompt or a user's, with `$game` filled in and the world's blanks still open."""
+    """Read a prompt file.
+
+    Args:
+        name: A shipped prompt's name, or a path.
+        beside: The folder from which a relative path is taken.
+
+    Returns:
+        Its text, with `$game` filled in and the other blanks still open.
+
+    Raises:
+        BadInput: There is no such prompt, or it is empty or has an unknown blank.
+    """
     known = [path.stem for path in _FOLDER.glob("*.md") if path.stem != "game"]
     if not is_path(name) and fold(name) not in known:
         raise BadInput(f"There is no prompt named {name!r}. {suggest(name, known)}")
@@ -30,52 +56,34 @@ def read_prompt(name: str, beside: Path = Path()) -> str:
     if not (text := read_text(path).strip()):
         raise BadInput(f"{path}: the prompt is empty. Begin it with $game.")
     for blank in Template(text).get_identifiers():
-        if blank not in ("game", *_BLANKS):
-            raise BadInput(f"{path}: there is no blank named ${blank}. {suggest(blank, ('game', *_BLANKS))}")
-    return Template(text).safe_substitute(game=read_text(_FOLDER / "game.md").strip())
+        if blank not in _BLANKS:
+            raise BadInput(f"{path}: there is no blank named ${blank}. {suggest(blank, _BLANKS)}")
+    # A prompt that lists the JSON question's or plan's fields must have a game that agrees with it.
+    game = "json" if {"question", "plan"} & set(Template(text).get_identifiers()) else "game"
+    return Template(text).safe_substitute(game=read_text(_FOLDER / f"{game}.md").strip())
 
 
-class JsonPrompter:
-    """Sends the question as JSON, and takes the plan as it is."""
+def prompter_for(settings: ModelSettings, world: World) -> Prompter:
+    """Choose the way of asking that a seat's prompt calls for.
 
-    def __init__(self, text: str, world: World) -> None:
-        self._world, self._system = world, prefix(text, world)
+    Args:
+        settings: The seat's, with its prompt.
+        world: The kitchen.
 
-    def prompt(self, question: Question) -> Prompt:
-        messages = ChatMessage("system", self._system), ChatMessage("user", ask(question))
-        return Prompt(messages, plan_schema(self._world, question))
+    Returns:
+        With `$one_question`, one short question a thought. With `$answer`, which `$game` has, the game as
+        text. With neither, the question as JSON.
 
-    def plan(self, answer: str, question: Question) -> Plan:
-        return read_plan(answer, self._world)
-
-
-def prompter_for(settings: ModelSettings, world: World) -> JsonPrompter:
-    return JsonPrompter(settings.prompt_text or read_prompt(settings.prompt), world)
-
-
-def read_plan(answer: str, world: World) -> Plan:
-    plans = [each for each in json_objects(answer) if each.keys() & Plan.model_fields]
-    if not plans:
-        raise ValueError("the answer holds no JSON plan")
-    return check_plan(fitted(plans[-1], Plan), world)
-
-
-def prefix(prompt: str, world: World) -> str:
-    """The system message."""
-    kitchen = world.kitchen.model_dump(mode="json", exclude_defaults=True, exclude={"about", "looks"})
-    kitchen |= {"tick": world.kitchen.tick, "ticks": world.ticks, "movement": world.kitchen.movement}
-    tasks = ", ".join(map(str, tasks_of(world)))
-    return Template(prompt).safe_substitute(_fields(), kitchen=_json(kitchen), tasks=tasks)
-
-
-def ask(question: Question) -> str:
-    """The user message. As JSON, a partner's words cannot leave their quotes."""
-    return _json(question.compact())
-
-
-def _fields() -> dict[str, str]:
-    return {"question": describe(Question, known=(Plan,)), "plan": describe(Plan)}
-
-
-def _json(data: object) -> str:
-    return json.dumps(data, separators=(",", ":"), ensure_ascii=False)
+    Raises:
+        BadInput: The prompt cannot be read.
+    """
+    template = Template(settings.prompt_text or read_prompt(settings.prompt))
+    blanks = set(template.get_identifiers())
+    filled = {"description": describe_kitchen(world), "tasks": ", ".join(map(str, tasks_of(world)))}
+    if blanks & {"kitchen", "question", "plan"}:
+        filled |= json_blanks(world)
+    if "one_question" in blanks:
+        return SmallPrompter(world, template, filled)
+    if "answer" in blanks:
+        return TextPrompter(world, template, filled)
+    return JsonPrompter(world, template.safe_substitute(filled))

@@ -1,22 +1,49 @@
-"""The question's and the plan's fields: in words for the prompt, and as a JSON schema for the provider."""
+"""Asking in JSON: the model gets all that a planner in Python gets, and answers in the same terms."""
 
+import json
 from collections.abc import Sequence
-from typing import Any
 
 from pydantic import BaseModel
 
+from coplay.agents.planners.llm.plan_reading import checked_plan, plan_data
+from coplay.agents.planners.llm.reply import ChatMessage, Prompt, Schema
 from coplay.agents.planners.plan import Plan
 from coplay.agents.planners.question import Question
-from coplay.worlds.tasks import tasks_of
+from coplay.worlds.tasks import errands_of, tasks_of
 from coplay.worlds.world import World
-
-Schema = dict[str, Any]
 
 _STEERING = ("roles", "priorities", "rules")
 _ALWAYS = ("reason", "say")
 
 
-def describe(model: type[BaseModel], known: Sequence[type[BaseModel]] = ()) -> str:
+class JsonPrompter:
+    """The system message never changes. As JSON, a partner's words cannot leave their quotes."""
+
+    most_messages: int | None = None
+
+    def __init__(self, world: World, system: str) -> None:
+        self._world, self._system = world, system
+
+    def prompt(self, question: Question) -> Prompt:
+        messages = ChatMessage("system", self._system), ChatMessage("user", _json(question.compact()))
+        return Prompt(messages, _plan_schema(self._world, question))
+
+    def plan(self, answer: str, question: Question) -> Plan:
+        return checked_plan(plan_data(answer), self._world)
+
+
+def json_blanks(world: World) -> dict[str, str]:
+    """What `$kitchen`, `$question` and `$plan` are filled with."""
+    kitchen = world.kitchen.model_dump(mode="json", exclude_defaults=True, exclude={"about", "looks"})
+    kitchen |= {"tick": world.kitchen.tick, "ticks": world.ticks, "movement": world.kitchen.movement}
+    return {"kitchen": _json(kitchen), "question": _fields(Question, known=(Plan,)), "plan": _fields(Plan)}
+
+
+def _json(data: object) -> str:
+    return json.dumps(data, separators=(",", ":"), ensure_ascii=False)
+
+
+def _fields(model: type[BaseModel], known: Sequence[type[BaseModel]] = ()) -> str:
     """An indented list of the fields, much shorter than a JSON schema. `known` models are only named."""
     schema = model.model_json_schema()
     definitions = schema.get("$defs", {})
@@ -43,16 +70,16 @@ def describe(model: type[BaseModel], known: Sequence[type[BaseModel]] = ()) -> s
     return "\n".join(lines(schema, ""))
 
 
-def plan_schema(world: World, question: Question) -> Schema:
+def _plan_schema(world: World, question: Question) -> Schema:
     """The schema of a plan that answers this question, with the world's own names as the only choices."""
     schema = Plan.model_json_schema()
-    tasks = tasks_of(world)
+    tasks = (*tasks_of(world), *(errands_of(world) if question.messages else ()))
     task = {"type": "string", "enum": list(dict.fromkeys([*map(str, tasks), *(each.verb for each in tasks)]))}
     dish = {"type": "string", "enum": list(world.kitchen.dishes)}
     chef = {"type": "integer", "minimum": 0, "maximum": world.chefs - 1}
     closed: dict[str, Schema] = {
         **dict.fromkeys(("task", "next", "options", "prefers"), task),
-        **dict.fromkeys(("dish", "priorities", "knows"), dish),
+        **dict.fromkeys(("dish", "priorities", "knows", "goal", "tell"), dish),
         "chef": chef,
     }
 
@@ -69,6 +96,8 @@ def plan_schema(world: World, question: Question) -> Schema:
         return {**field, "items": tight(field["items"], key)} if "items" in field else closed.get(key, field)
 
     used = {*_ALWAYS, *question.wants, *(_STEERING if "steering" in question.wants else ())}
+    if "beliefs" in question.wants and world.book.sources:
+        used.add("tell")
     # A small model fills any list that it is offered, so one that can only be empty is left out.
     if question.messages:
         used.add("understood")
