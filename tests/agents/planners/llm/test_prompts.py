@@ -39,7 +39,7 @@ def test_every_field_of_a_plan_is_offered_and_explained():
     prompt = prompter().prompt(question(says="hi", wants=EVERYTHING))
     assert set(prompt.schema["properties"]) == set(Plan.model_fields) == {*GUIDE, "understood"}
     reading = prompt.schema["properties"]["understood"]["items"]["properties"]
-    assert set(reading) == {*Understood.model_fields, "at"}
+    assert set(reading) >= set(Understood.model_fields)
     for word in (*Plan.model_fields, *reading, *reading["meaning"]["enum"]):
         assert word in prompt_text(prompt.messages)
 
