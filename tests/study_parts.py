@@ -3,14 +3,13 @@
 import asyncio
 import json
 import secrets
-import subprocess
-import sys
 import time
 from contextlib import asynccontextmanager, contextmanager
 from pathlib import Path
 
 import aiohttp
 import tomli_w
+from web_parts import coplay_process, hear, until
 
 from coplay.studies.server import serving
 from coplay.studies.study import load_study
@@ -72,6 +71,11 @@ def one_game(seats=("keyboard", "idle"), **changes):
     return {"teams": {"only": list(seats)}, "after_each": [], "at_end": [], **changes}
 
 
+def in_pairs(**changes):
+    teams = {"person": ["keyboard", "keyboard"], "agent": ["keyboard", "fast"]}
+    return {"teams": teams, "stand_in": "fast", **changes}
+
+
 @asynccontextmanager
 async def served(folder="data", **changes):
     """The study in this process. `join` consents as a new participant."""
@@ -98,6 +102,24 @@ class Site:
         await visitor.submit()
         return visitor
 
+    async def pair(self):
+        """Two participants who have met in the lobby, the one with the first chef first."""
+        people = [await self.at_game() for _ in range(2)]
+        await asyncio.gather(*(each.meet() for each in people))
+        members = {each.id: each.member for each in await self.people()}
+        return sorted(people, key=lambda each: members[each.id])
+
+    async def people(self):
+        return (await self.running.stored(self.running.store.everyone))[0]
+
+    def game_of(self, visitor):
+        """The LiveGame that they are in."""
+        return next(
+            game.live
+            for game in self.live
+            if any(each.participant.id == visitor.id for each in game.visits.values())
+        )
+
     async def games(self):
         return (await self.running.stored(self.running.store.everyone))[1]
 
@@ -111,6 +133,10 @@ class Visitor:
         self.received = []
         """All the text that the server sent."""
         self.page = None
+
+    @property
+    def id(self):
+        return self.page["participant"]
 
     async def call(self, path, body=None):
         """The status. A page that comes back is kept."""
@@ -132,12 +158,20 @@ class Visitor:
 
     async def hear(self, socket, phase, where=lambda message: True):
         """Read up to the next message of this phase."""
-        async for received in socket:
-            self.received.append(received.data)
-            message = json.loads(received.data)
-            if message.get("phase") == phase and where(message):
-                return message
-        raise AssertionError(f"no {phase} came: {self.received[-1]:.200}")
+        return await hear(socket, phase, where, self.received)
+
+    async def playing(self, **hello):
+        socket = await self.connect(**hello)
+        await self.hear(socket, "playing")
+        return socket
+
+    async def meet(self):
+        async with await self.connect() as socket:
+            await self.hear(socket, "moved")
+        await self.call("step")
+
+    async def rate(self, **rating):
+        return await self.call("rating", {"step": self.page["step"], "rating": rating})
 
     async def play(self):
         async with await self.connect() as socket:
@@ -148,29 +182,29 @@ class Visitor:
         while (kind := self.page["kind"]) != "done":
             if kind == "game":
                 await self.play()
+            elif kind == "lobby":
+                await self.meet()
+            elif kind == "rating":
+                await self.rate(stars=fun % 5 + 1, comment=remark)
             elif kind == "form" and self.page["partner"]:
                 await self.submit(fun=fun, dull=3, remark=remark)
             elif kind == "form":
-                hats = [option["value"] for option in self.page["questions"][0]["options"]]
-                await self.submit(rank=hats[::-1], experience="Often")
+                first = self.page["questions"][0]
+                ranks = (
+                    {"rank": [each["value"] for each in first["options"]][::-1]}
+                    if first["name"] == "rank"
+                    else {}
+                )
+                await self.submit(**ranks, experience="Often")
             else:
                 await self.submit()
-
-
-async def until(is_so):
-    while not is_so():
-        await asyncio.sleep(0.01)
 
 
 @contextmanager
 def server_process(study, port):
     """`coplay study`, with the links that it printed."""
-    command = [sys.executable, "-m", "coplay", "study", str(study), "--port", str(port), "--out", "data"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
-        try:
-            yield process, *(process.stdout.readline().split()[-1] for _ in range(2))
-        finally:
-            process.kill()
+    with coplay_process(2, "study", study, "--port", port, "--out", "data") as started:
+        yield started
 
 
 class Turnstile:

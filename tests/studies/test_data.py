@@ -18,6 +18,7 @@ from coplay.studies import publish
 from coplay.studies.erasure import erase
 from coplay.studies.forecast import needed
 from coplay.studies.store import Store
+from coplay.studies.study import load_study
 
 FORMAT_1 = Path(__file__).with_name("format_1")
 MARKUP = '=1+1 <b>"bold"</b>'
@@ -75,7 +76,10 @@ def test_a_folder_of_format_1_opens_whole_and_reports(capsys):
     assert all(text in page for text in ("Was it fun?", "the server stopped", "&lt;b&gt;"))
     assert MARKUP not in page
     with closing(Store(Path("data"), recruits=True)) as store:
-        assert [(each["recruitment_id"], each["completed"]) for each in store.payments()] == [
+        assert [
+            (each["recruitment_id"], each["completed"])
+            for each in store.recruits.payments(load_study(write_study()))
+        ] == [
             ("recruit-1", 1),
             ("recruit-2", 0),
         ]
@@ -126,10 +130,10 @@ async def test_with_a_model_people_are_told_and_all_that_was_kept_of_their_words
             leaver, stayer = await site.at_game("recruit-1"), await site.at_game("recruit-2")
             socket = await leaver.connect(briefing=words)
             await leaver.hear(socket, "over")
-            await socket.send_json({"type": "rating", "stars": 1, "comment": words})
+            await leaver.rate(stars=1, comment=words)
             await site.settled()
             asked = len(model.requests)
-            await stayer.play()
+            await stayer.finish()
             await site.settled()
 
             assert "I am … by …" in str([json.loads(each) for each in leaver.received])
@@ -142,9 +146,12 @@ async def test_with_a_model_people_are_told_and_all_that_was_kept_of_their_words
             assert b"quince" in everything_in(folder / "memory")
 
             await asyncio.to_thread(erase, Path("data"), "recruit-1")
-            assert (await leaver.call("step"), await stayer.call("step")) == (401, 200)
+            gone = leaver.id
+            for visitor in (leaver, stayer):
+                await visitor.call("step")
+            assert (leaver.page["outcome"], stayer.page["outcome"]) == ("erased", "finished")
     left = everything_in(".")
-    assert not any(each.encode() in left for each in ("quince", "recruit-1", leaver.page["participant"]))
+    assert not any(each.encode() in left for each in ("quince", "recruit-1", gone))
     assert stayer.page["participant"].encode() in left
 
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import pytest
-from study_parts import FORM, one_game, write_study
+from study_parts import FORM, in_pairs, one_game, write_study
 from sweeping import coplay
 
 from coplay.errors import BadInput
@@ -48,7 +48,16 @@ def test_the_shipped_study_needs_no_model_and_asks_about_the_six_dimensions_of_w
         ({"control": "bussy"}, "no team 'bussy'"),
         ({"proxy": "dual"}, "not a persona"),
         (one_game(["typical", "dual"]), "one keyboard seat"),
-        (one_game(["keyboard", "keyboard"]), "one keyboard seat"),
+        ({"practice": {"seats": ["keyboard", "keyboard"]}}, "one keyboard seat"),
+        (
+            {"worlds": ["banquet"], "teams": {"two": ["keyboard"] * 2, "three": ["keyboard"] * 3}},
+            "or 3 as the fullest",
+        ),
+        (in_pairs(mind_panel=True), "would show who is an agent"),
+        (in_pairs(stand_in="keyboard"), "not an agent"),
+        (in_pairs(lobby_wait="5 minutes"), "not a time"),
+        ({"completion_url": "app.example.org/done"}, "begins with https://"),
+        ({"completion_code": "C1", "declined_code": "C1"}, "could not be told apart"),
         (one_game(["keyboard", "remote"]), "no remote seat"),
         ({"practice": {"seats": ["fast"]}}, "one keyboard seat"),
         ({"after_each": ["worklod"]}, "workload"),
@@ -84,6 +93,7 @@ def test_check_and_list_know_studies_and_questionnaires(capsys):
         ("[0, 100], step = 5 }", "[7, 1] }", "2 to 21 points"),
         ('"Right"', '"Left"', "all different"),
         ('type = "choice", ', "", "only a choice or a ranking"),
+        ('"Right"]', '"Right"], screens_out = ["Both"]', "some of a choice's options"),
         ('"ease"', '"load"', "two are named 'load'"),
     ],
 )

@@ -2,11 +2,12 @@
 
 import sys
 from contextlib import redirect_stdout
+from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from coplay.cli import options
+from coplay.cli import options, serving
 
 if TYPE_CHECKING:
     from coplay.match.game import Game
@@ -28,16 +29,18 @@ def command(
     api_base: options.ApiBase = None,
     memory: options.Memory = None,
     sets: options.Sets = None,
+    web: serving.Web = False,
+    port: serving.Port = None,
+    bind: serving.Bind = None,
 ) -> None:
-    """Play in a window, by default beside `dual`. Each round is recorded, and takes the next seed."""
+    """Play in a window or a browser, by default beside `dual`. Each round is recorded, on the next seed."""
     from coplay.cli.results import print_result
     from coplay.games.menu import GameMenu, beside_a_person
     from coplay.games.setup import Setup, prepare
-    from coplay.games.window import play
     from coplay.measures.result import measure
     from coplay.worlds.load import load_world
 
-    results = sys.stdout
+    results, address = sys.stdout, serving.address(web, bind, port)
 
     def played(game: "Game") -> None:
         with redirect_stdout(results):
@@ -55,4 +58,12 @@ def command(
         else:
             loaded = load_world(world)
             source = prepare(loaded, seat or beside_a_person(loaded), settings, slow_mind)
-        play(source, seed, out, played)
+        if address:
+            from coplay.web.play import WebPlay, play_in_browsers
+
+            announce = partial(serving.print_links, file=sys.stderr if json else results)
+            play_in_browsers(WebPlay(source, seed, out, played), *address, announce)
+        else:
+            from coplay.games.window import play
+
+            play(source, seed, out, played)

@@ -1,12 +1,13 @@
 """`coplay replay`."""
 
 import sys
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from coplay.cli import options
+from coplay.cli import options, serving
 from coplay.errors import BadInput
 
 Fork = Annotated[
@@ -37,10 +38,16 @@ def command(
     api_base: options.ApiBase = None,
     out: options.Out = None,
     json: options.Json = False,
+    web: serving.Web = False,
+    port: serving.Port = None,
+    bind: serving.Bind = None,
 ) -> None:
     """Watch a recording, check it, export it, or go on from one of its ticks."""
     from coplay.match.recording import open_recording
 
+    address = serving.address(web, bind, port)
+    if web and fork is None and (verify or gif):
+        raise BadInput("--web shows a recording, and --verify and --gif show nothing. Give one of them.")
     if last is not None and (gif is None or last < first):
         raise BadInput(
             "--to ends a GIF, at or after --from. Write it as in --gif out.gif --from 100 --to 200."
@@ -49,7 +56,7 @@ def command(
         raise BadInput(f"{len(files)} recordings were given, and only --verify takes several. Give one.")
     if fork is not None:
         slow_mind = {"latency": latency, "model": model, "api_base": api_base}
-        if (forked := _fork(files[0], fork, seat or [], slow_mind, out, json)) is None:
+        if (forked := _fork(files[0], fork, seat or [], slow_mind, out, json, address)) is None:
             return
         files = [forked]
     elif seat or latency or model or api_base or out or json:
@@ -69,16 +76,31 @@ def command(
             raise BadInput(f"{gif}: that is the recording itself. Give --gif another path, such as game.gif.")
         export_gif(recording, gif, first, last)
         print(f"Wrote {gif}", file=sys.stderr if json else sys.stdout)
-    if not verify and gif is None and fork is None:
+    if address and fork is None:
+        from coplay.web.replay import watch_in_browser
+
+        watch_in_browser(recording, first, *address, _announce)
+    elif not verify and gif is None and fork is None:
         from coplay.ui.window.replay import watch
 
         watch(recording, first)
 
 
+def _announce(link: str) -> None:
+    print(f"Watch: {link}\nCtrl-C stops it.", flush=True)
+    serving.warn_if_exposed(link)
+
+
 def _fork(
-    file: Path, tick: int, seats: list[str], slow_mind: dict[str, Any], out: Path | None, json: bool
+    file: Path,
+    tick: int,
+    seats: list[str],
+    slow_mind: dict[str, Any],
+    out: Path | None,
+    json: bool,
+    address: tuple[str, int] | None,
 ) -> Path | None:
-    """Play the fork, in the window if a person is in it. Returns its recording, unless it was never begun."""
+    """Play the fork, on screen if a person is in it. Returns its recording, unless it was never begun."""
     from coplay.cli.results import print_result, printing_aside
     from coplay.games.fork import fork
     from coplay.games.run import play_out
@@ -87,7 +109,16 @@ def _fork(
     with printing_aside():
         setup = fork(file, tick, seats, slow_mind)
         path = setup.new_path(setup.seed, out)
-        if any(spec.setup.kind == "person" for spec in setup.seats):
+        if address:
+            from coplay.web.play import WebPlay, play_in_browsers
+
+            paths: list[Path] = []
+            session = WebPlay(setup, setup.seed, out, lambda game: paths.append(game.path))
+            play_in_browsers(session, *address, partial(serving.print_links, file=sys.stderr))
+            if not paths:
+                return None
+            (path,) = paths
+        elif any(spec.setup.kind == "person" for spec in setup.seats):
             from coplay.games.window import play_once
 
             if not play_once(setup, setup.seed, path):

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option
 
+from coplay.cli.serving import LOOPBACK, warn_if_exposed
 from coplay.errors import BadInput
 
 if TYPE_CHECKING:
     from coplay.studies.server import Served
 
 _INTERRUPTED = 130
-_LOOPBACK = "127.0.0.1"
 
 
 def command(
@@ -20,7 +20,7 @@ def command(
         str, Argument(metavar="STUDY", help="A shipped name, such as latency_study, or a TOML file.")
     ],
     port: Annotated[int, Option(min=0, max=65535, metavar="N", help="0 takes any free port.")] = 8400,
-    bind: Annotated[str, Option(metavar="ADDRESS", help="Where to listen.")] = _LOOPBACK,
+    bind: Annotated[str, Option(metavar="ADDRESS", help="Where to listen.")] = LOOPBACK,
     out: Annotated[
         Path | None,
         Option(metavar="DIR", help="Where the data goes.", show_default="results/STUDY, or STUDY-rehearsal"),
@@ -49,7 +49,7 @@ def command(
         from coplay.studies.server import serve
         from coplay.studies.study import load_study
 
-        serve(load_study(study), folder, bind.strip() or _LOOPBACK, port, _announce)
+        serve(load_study(study), folder, bind.strip() or LOOPBACK, port, _announce)
         print(f"Stopped, with everything saved. Run it again to resume, or `coplay report {folder}`.")
 
 
@@ -64,6 +64,8 @@ def report_study(folder: Path) -> None:
     for block in lead.blocks:
         if isinstance(block, Tiles):
             print("", *(f"{tile.label}: {tile.value} ({tile.note})" for tile in block.tiles), sep="\n")
+        elif isinstance(block, Table) and len(block.head) == 2:
+            print(*(f"{outcome}: {people}" for outcome, people in block.rows), sep="\n")
         elif isinstance(block, Table):
             rows = (f"  {name}: {change}. {block.head[2]}: {fewest}" for name, change, fewest in block.rows)
             print(f"{block.head[0]}:", *rows, block.caption, sep="\n")
@@ -73,8 +75,9 @@ def _announce(served: "Served") -> None:
     print(f"Participants: {served.url}")
     print(f"Researcher:   {served.url}researcher#{served.secret}")
     print(f"Data:         {served.running.store.folder}\nCtrl-C stops it.", flush=True)
-    if not served.url.startswith(("http://127.", "http://localhost:", "http://[::1]")):
-        print("coplay: Other machines can reach this unencrypted. Put it behind HTTPS.", file=sys.stderr)
+    warn_if_exposed(served.url)
+    if not served.running.study.file.contact:
+        print("coplay: The study has no `contact`, so participants cannot see whom to ask.", file=sys.stderr)
 
 
 def _rehearse(study: str, folder: Path, count: int) -> None:
@@ -95,10 +98,12 @@ def _rehearse(study: str, folder: Path, count: int) -> None:
 def _erase(folder: Path, name: str) -> None:
     from coplay.studies.erasure import erase
 
-    participant, had_report = erase(folder, name)
+    participant, had_report, shared_games = erase(folder, name)
     print(
         f"Erased {participant}, with their answers, recordings, cache, memory and recruitment id.", flush=True
     )
+    if shared_games:
+        print(f"Recordings of games that they shared went too: {shared_games}. Their partners' answers stay.")
     if had_report:
         from coplay.studies.publish import publish
 

@@ -33,12 +33,13 @@ def write_csv(path: Path, columns: Sequence[str], rows: Iterable[Mapping[str, An
         partial.open("w", encoding="utf-8", errors="replace", newline="") as file,
     ):
         writer = csv.writer(file)
-        writer.writerow(map(_cell, columns))
+        writer.writerow(map(csv_cell, columns))
         for row in rows:
-            writer.writerow([_cell(row.get(column)) for column in columns])
+            writer.writerow([csv_cell(row.get(column)) for column in columns])
 
 
-def _cell(value: Any) -> Any:
+def csv_cell(value: Any) -> Any:
+    """A value as a CSV file holds it. Text that a spreadsheet would take for a formula gets a leading `'`."""
     if isinstance(value, float):
         return f"{value:.8g}"
     return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value

@@ -34,6 +34,8 @@ class Plot(NamedTuple):
     budgets: Sequence[LatencyBudget] = ()
     zero: bool = False
     """Mark 0, as for a difference."""
+    note: str = ""
+    """A second line under the title."""
 
     def estimates(self, line: Series) -> dict[str | None, Estimate]:
         found = {level: self.estimate(group) for level, group in line.groups.items()}
@@ -50,7 +52,7 @@ def along(
     legend: dict[str, Any] = {}
     for index, plot in enumerate(plots):
         axes = figure.add_subplot(rows, columns, index + 1)
-        axes.set_title(printable(plot.title, 125 // columns))
+        axes.set_title("\n".join([printable(plot.title, 125 // columns), *filter(None, [plot.note])]))
         axes.set_ylabel(printable(plot.label, 50) if index % columns == 0 else "")
         axes.yaxis.set_major_locator(MaxNLocator(7 if columns == 1 else 5, steps=[1, 2, 2.5, 5, 10]))
         axes.grid(axis="y")
@@ -120,8 +122,10 @@ def guesses(teams: Mapping[str, Floats], names: Sequence[str]) -> Figure:
 
 
 def time_legend() -> dict[str, Any]:
+    """The measure `idle_share` also counts blocked and waiting ticks, so the rest has another name."""
     return {
-        use: Patch(facecolor=colour, hatch=hatch, linewidth=0) for use, (colour, hatch) in TIME_STYLES.items()
+        "standing by" if use == "idle" else use: Patch(facecolor=colour, hatch=hatch, linewidth=0)
+        for use, (colour, hatch) in TIME_STYLES.items()
     }
 
 

@@ -41,7 +41,8 @@ def time_use(results: Results) -> Section:
         for side, time in group.time.items():
             row.setdefault(side, Counter()).update(time)
     caption = (
-        "Shares of ticks. Working is using a station with effect, and blocked is a step that was prevented."
+        "Shares of ticks. Working is using a station with effect, and blocked is a step that was prevented. "
+        "All but working and walking count as idle."
     )
     caption += " Kitchens and the other settings are pooled." * pooled
     return Section(
@@ -56,13 +57,11 @@ def beliefs(results: Results) -> Section:
             teams[group.team] = teams.get(group.team, 0) + group.horizons
     if not teams:
         return Section("Belief accuracy", ["No agent declared a belief about where its partner was going."])
-    rows = []
+    rows: list[list[str | TableCell]] = []
     for team, tallies in teams.items():
         ticks, right, nearest = tallies.sum(axis=0)
-        roles = [group.mean("role_accuracy") for group in results.played if group.team == team]
-        known = [role for role in roles if role is not None]
-        role = sum(known) / len(known) if known else None
-        rows.append([team, count(ticks), number(right / ticks), number(nearest / ticks), number(role)])
+        role = _mean_cell("role_accuracy", *(group for group in results.played if group.team == team))
+        rows.append([team, count(ticks), number(right / ticks), number(nearest / ticks), role])
     caption = (
         "How often an agent's best guess named the station that its partner used next, in all its games."
     )
@@ -112,7 +111,7 @@ def talk(results: Results) -> Section:
         group.mean(name) for group in results.played for name in ("messages", "interventions", "halts")
     )
     caption = (
-        "Means over the games in which each measure applies. "
+        "Each is a mean over the n games in which that measure applies. "
         "Within a game, counts are summed over the seats, and times and shares averaged."
     )
     tables = _means(results, _TALK + _CONTROL, caption) if spoke else []
@@ -153,26 +152,34 @@ def _fitted_latencies(groups: list[Group]) -> list[Table]:
 def _thought_row(results: Results, group: Group) -> list[str | TableCell]:
     totals = group.totals
     failed, cost = totals.get("thoughts_failed"), totals.get("cost_usd")
-    median, highest = group.mean("latency_p50_s"), group.mean("latency_p95_s")
+    median, highest = _mean_cell("latency_p50_s", group), number(group.mean("latency_p95_s"))
     return [
         label(results, group),
         planners_of([group]).removesuffix(" (not a language model)"),
         *(count(totals.get(f"thoughts_{fate}")) for fate in ("asked", "applied", "dropped")),
         TableCell(count(failed), strong=bool(failed)),
-        TableCell(number(median), "" if highest == median else f"p95 {number(highest)}"),
-        number(group.mean("plan_age_s")),
+        median if highest == median.text else median._replace(small=f"p95 {highest}, {median.small}"),
+        _mean_cell("plan_age_s", group),
         count(totals.get("tokens_in")),
         count(totals.get("tokens_out")),
         NOTHING if cost is None else f"{cost:,.4f}",
     ]
 
 
+def _mean_cell(name: str, *groups: Group) -> TableCell:
+    """A mean over these conditions' games, with the number of games in which the measure applies."""
+    if not (games := sum(group.games_with(name) for group in groups)):
+        return TableCell(NOTHING)
+    total = sum((group.mean(name) or 0) * group.games_with(name) for group in groups)
+    return TableCell(number(total / games), f"n = {games}")
+
+
 def _means(results: Results, names: tuple[str, ...], caption: str) -> list[Table]:
     """A table of those measures that are not nothing in every condition."""
     shown = [name for name in names if any(group.mean(name) for group in results.played)]
     shown += [name for name in ("rule_violations",) if name in names and name not in shown]
-    rows = [
-        [label(results, group), *(number(group.mean(name)) for name in shown)] for group in results.played
+    rows: list[list[str | TableCell]] = [
+        [label(results, group), *(_mean_cell(name, group) for name in shown)] for group in results.played
     ]
     table = without_empty_columns(Table(["Condition", *map(heading, shown)], rows, caption))
     return [table] if len(table.head) > 1 else []

@@ -104,7 +104,7 @@ class Outcomes:
                 Plot(title, panel.lines, partial(Group.estimate, name=name))
                 for name, title in FLUENCY.items()
             ]
-            if plots := [plot for plot in plots if _ever_happens(plot)][:6]:
+            if plots := [_with_own_n(plot) for plot in plots if _ever_happens(plot)][:6]:
                 name = f"fluency-{index + 1}" if index else "fluency"
                 title = f"Fluency {self._versus}" + f": {panel.title}" * (len(self._panels) > 1)
                 groups = [group for line in panel.lines for group in line.groups.values()]
@@ -118,7 +118,7 @@ class Outcomes:
         """The measures that the experiment asks for by name."""
         blocks: list[Block] = []
         for index, name in enumerate(self._results.measures, 1):
-            words = heading(name)
+            words = self._results.titles.get(name) or heading(name)
             plots = [self._plot(panel, partial(Group.estimate, name=name), words) for panel in self._panels]
             if plots := _filled(plots):
                 figure = charts.along(self._axis, plots, self._names, words)
@@ -137,7 +137,7 @@ class Outcomes:
     def _table(self, name: str) -> Table:
         results = self._results
         varied = [key for key, levels in results.factors.items() if len(levels) > 1]
-        head = ["Condition", "n", "Distinct games", heading(name)]
+        head = ["Condition", "n", "Distinct games", results.titles.get(name) or heading(name)]
         head.append(f"Minus {results.control}")
         firsts = {key: key for key in varied}
         rows: list[list[str | TableCell]] = []
@@ -216,6 +216,13 @@ def _difference(estimate: Estimate, n: int) -> TableCell:
 
 def _ever_happens(plot: Plot) -> bool:
     return any(estimate.value for line in plot.lines for estimate in plot.estimates(line).values())
+
+
+def _with_own_n(plot: Plot) -> Plot:
+    """A measure that applies to fewer games than the score does has a smaller n."""
+    sizes = sorted({estimate.n for line in plot.lines for estimate in plot.estimates(line).values()})
+    n = f"n = {sizes[0]}" + f" to {sizes[-1]}" * (len(sizes) > 1)
+    return plot._replace(note=n)
 
 
 def _filled(plots: list[Plot]) -> list[Plot]:

@@ -15,6 +15,7 @@ from coplay.reports.comparisons import label
 from coplay.reports.outcomes import Outcomes, planners_of
 from coplay.reports.results import Group, Results
 from coplay.reports.style import as_pdf, as_svg, styled
+from coplay.reports.terms import terms_in
 from coplay.version import VERSION
 
 
@@ -59,7 +60,7 @@ def _sections(results: Results, more: Sequence[Section]) -> list[Section]:
     if not results.played:
         return [*more, _failures(results), _repeating(results)]
     outcomes = Outcomes(results)
-    return [
+    sections = [
         outcomes.score(),
         outcomes.differences(),
         *more,
@@ -72,8 +73,8 @@ def _sections(results: Results, more: Sequence[Section]) -> list[Section]:
         diagnostics.talk(results),
         diagnostics.one_game(results),
         _failures(results),
-        _repeating(results),
     ]
+    return [*sections, terms_in(sections), _repeating(results)]
 
 
 def _facts(results: Results) -> list[Tile]:

@@ -16,8 +16,8 @@ from coplay.measures.statistics import Estimate, Floats, mean_interval, paired_d
 
 FLUENCY = {
     "concurrent_activity": "Concurrent activity (share of ticks)",
-    "agents.idle_share": "Agent idle (share of ticks)",
-    "people.idle_share": "Partner idle (share of ticks)",
+    "agents.idle_share": "Agents idle (share of ticks)",
+    "people.idle_share": "People idle (share of ticks)",
     "functional_delay_s": "Functional delay (s)",
     "blocked_moves": "Blocked moves",
     "handoffs_constructive": "Constructive handoffs",
@@ -83,7 +83,10 @@ class Group:
         for name in self._kept:
             self.put(name, unit, pick(name, result, kinds))
         for name in _AVERAGED:
-            if (value := pick(name, result, kinds)) is not None:
+            value = pick(name, result, kinds)
+            if name == "requests_done" and pick("requests", result, kinds) == 0:
+                value = 0  # It stands beside `requests`, so both are means over the same games.
+            if value is not None:
                 total, count = self._means.get(name, (0, 0))
                 self._means[name] = total + value, count + 1
         for measures, seat in zip(result["seats"], seats, strict=True):
@@ -124,6 +127,10 @@ class Group:
         total, count = self._means.get(name, (0, 0))
         return total / count if count else None
 
+    def games_with(self, name: str) -> int:
+        """How many games are behind `mean`."""
+        return self._means.get(name, (0, 0))[1]
+
     def estimate(self, name: str) -> Estimate:
         estimate = mean_interval(self.sample(name))
         return estimate.bare() if self.distinct == 1 else estimate
@@ -149,6 +156,8 @@ class Results:
     unit: str = "seed"
     measures: Sequence[str] = ()
     """More to chart and to pair, beside the score: names of measures, or any given to `Group.put`."""
+    titles: Mapping[str, str] = field(default_factory=dict)
+    """What some of those are called, where the name does not say which way they run."""
     versions: Mapping[str, str] = field(default_factory=dict)
     source: str = ""
     """The settings, in TOML, and the command that runs them."""

@@ -1,37 +1,26 @@
 """All that a participant's page learns of a game. It is made from their own views, and names only hats."""
 
-import hashlib
 import re
-import string
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from coplay.games.setup import Setup
 from coplay.games.window_keys import starting_latency_ms
-from coplay.human_input.keyboard.keymap import browser_key
-from coplay.match.view import Frame, View
+from coplay.human_input.keyboard.keymap import COMMANDS, Keymap
+from coplay.match.view import View
 from coplay.studies.schedule import PRACTICE_HAT, Step, hats_of
-from coplay.studies.seats import BrowserSeat
-from coplay.studies.study import OWN_HAT, PARTNER_HATS, Study, own_seat
-from coplay.ui.art.atlas import HATS, atlas, drawings
-from coplay.ui.scene.guide import first_keys, how_to_cook
-from coplay.ui.scene.minds import Minds
-from coplay.ui.scene.scene import Scene, Scenes, stage
+from coplay.studies.study import OWN_HAT, PARTNER_HATS, Study, people_seats
+from coplay.studies.tutorial import Tutorial
+from coplay.ui.scene.scene import Scene
+from coplay.web.boards import SpriteSheets, key_facts, kitchen_facts, seat_looks
+from coplay.web.player import Lens
+from coplay.web.seats import BrowserSeat
 
-_CODES = (
-    *(f"Key{letter}" for letter in string.ascii_uppercase),
-    *(f"{kind}{digit}" for kind in ("Digit", "Numpad") for digit in range(10)),
-    *(f"Arrow{way}" for way in ("Up", "Down", "Left", "Right")),
-    *(f"{key}{side}" for key in ("Shift", "Control", "Alt") for side in ("Left", "Right")),
-    *(f"F{number}" for number in range(1, 13)),
-    *("Space", "Enter", "NumpadEnter", "NumpadAdd", "NumpadSubtract", "Tab", "Escape", "Backspace", "Delete"),
-    *("Insert", "Home", "End", "PageUp", "PageDown", "Minus", "Equal", "Comma", "Period", "Slash"),
-    *("Semicolon", "Quote", "BracketLeft", "BracketRight", "Backslash", "Backquote"),
-)
 _SHOWN_OF_A_MIND = ("seat", "doing", "believes", "thinking_s", "plan")
 
 
 def partner_name(hat: str) -> str:
+    """What participants call the partner who wears this hat."""
     return f"{hat.capitalize()} chef"
 
 
@@ -40,101 +29,96 @@ class Boards:
 
     def __init__(self, study: Study) -> None:
         self._study = study
-        self.sheets: dict[str, bytes] = {}
-        """The sprites, as PNG files named by their content alone."""
-        self._atlases: dict[object, dict[str, Any]] = {}
-        games: list[tuple[int | None, str]] = [(None, PRACTICE_HAT)] if study.practice else []
-        games += [(index, hat) for index in range(len(study.conditions)) for hat in hats_of(study)]
-        self._keymaps = {index: study.keymap(study.condition(index).setup) for index in dict(games)}
-        self._boards = {(index, hat): self._board(index, hat) for index, hat in games}
+        self.sheets = SpriteSheets()
+        members = range(study.group_size)
+        games: list[tuple[int | None, int]] = [(None, member) for member in members if study.practice]
+        games += [(index, member) for index in range(len(study.conditions)) for member in members]
+        self._keymaps: dict[tuple[int | None, int], Keymap] = {
+            game: study.keymap(*study.game_of(*game)) for game in games
+        }
+        if study.hides_people:
+            # Keys that only an agent obeys would give the partner away, so every game has the same.
+            keyboards = [self._seated(*game) for game in games if game[0] is not None]
+            off = [command for command in COMMANDS if not all(each.offers(command) for each in keyboards)]
+            off = [command for command in off if command not in ("tell", "read", "more")]
+            self._keymaps = {game: keymap.without(*off) for game, keymap in self._keymaps.items()}
+        self._boards = {
+            (index, member, hat): self._board(index, member, hat)
+            for index, member in games
+            for hat in ([PRACTICE_HAT] if index is None else hats_of(study))
+        }
 
-    def of(self, step: Step) -> dict[str, Any]:
-        return self._boards[step.condition, step.hat]
+    def of(self, step: Step, member: int) -> dict[str, Any]:
+        """The board of a step's game, for this member of a group."""
+        return self._boards[step.condition, member, step.hat]
 
-    def seat(self, condition: int | None, ready: Callable[[], bool]) -> BrowserSeat:
-        """Latency keys that are on are offered beside every partner, also one that never thinks."""
+    def seat(self, condition: int | None, member: int) -> BrowserSeat:
+        """A fresh keyboard. Latency keys that are on are offered also beside a partner that never thinks."""
         setup = self._study.condition(condition).setup
-        return BrowserSeat(self._keymaps[condition], len(setup.seats), starting_latency_ms(setup) or 0, ready)
+        return BrowserSeat(
+            self._keymaps[condition, member], len(setup.seats), starting_latency_ms(setup) or 0
+        )
 
-    def portrait(self, step: Step) -> dict[str, Any]:
+    def portrait(self, step: Step, member: int) -> dict[str, Any]:
         """The partner of a step, for a page that asks about it."""
-        board = self.of(step)
-        partners = (seat for seat in board["seats"] if seat["partner"] and seat["sprite"])
+        board = self.of(step, member)
+        name = partner_name(step.hat)
+        partners = (seat for seat in board["seats"] if seat["name"] == name)
         partner = next(partners, {"name": f"Round {step.position}", "sprite": None})
         return {"name": partner["name"], "sprite": partner["sprite"], "atlas": board["atlas"]}
 
-    def _board(self, condition: int | None, hat: str) -> dict[str, Any]:
-        study, setup = self._study, self._study.condition(condition).setup
-        world, own = setup.world, own_seat(setup)
+    def _seated(self, condition: int | None, member: int) -> BrowserSeat:
+        setup, own = self._study.game_of(condition, member)
+        keyboard = self.seat(condition, member)
+        keyboard.start(setup.world, own, 0)
+        keyboard.see(setup.match(0).views[own])
+        return keyboard
+
+    def _board(self, condition: int | None, member: int, hat: str) -> dict[str, Any]:
+        study, keyboard = self._study, self._seated(condition, member)
+        setup, own = study.game_of(condition, member)
+        world = setup.world
         # Any further chefs wear the hats that mark no condition, for as long as those last.
         spare = iter([hat, *(each for each in reversed(PARTNER_HATS) if each != hat)])
         hats = [OWN_HAT if chef == own else next(spare) for chef in range(world.chefs)]
-        seats: list[dict[str, Any]] = [
-            {"name": partner_name(each), "color": HATS[each], "sprite": f"chef/{chef}/S/stand"}
-            for chef, each in enumerate(hats)
-        ]
-        seats += [{"name": "Adviser", "color": HATS[hat], "sprite": None} for _ in setup.seats[world.chefs :]]
-        seats[own]["name"] = "You"
-
-        keyboard = self.seat(condition, ready=lambda: False)
-        keyboard.start(world, own, 0)
-        keyboard.see(view := setup.match(0).views[own])
-        commands = keyboard.keymap.commands()
-        keys = {code: commands[browser_key(code)] for code in _CODES if browser_key(code) in commands}
+        names = [*map(partner_name, hats), *["Adviser"] * (len(setup.seats) - world.chefs)]
+        names[own] = "You"
+        # All that is not a person is drawn as a robot, so that its looks do not tell a proxy from an agent.
+        people = range(world.chefs) if study.hides_people else people_seats(setup)
+        sheet = self.sheets.atlas(world, hats, [chef for chef in range(world.chefs) if chef not in people])
+        assert keyboard.view is not None
         return {
-            "atlas": self._atlas(setup, hats),
-            "stage": stage(world),
-            "scene": {**Scenes(world).see(view), "tickets": [], "chat": [], "scores": []},
-            "seats": [{**seat, "partner": index != own} for index, seat in enumerate(seats)],
-            "howTo": how_to_cook(world),
-            "keys": {code: name for code, name in keys.items() if name != "chat" or keyboard.offers("chat")},
-            "firstKeys": first_keys(keyboard),
-            "taskKeys": keyboard.task_keys() if keyboard.offers("tasks") else [],
-            "talkKeys": keyboard.card(),
-            "caps": {name: keyboard.keymap.caps(name) for name in ("approve", "disapprove", "read", "mind")},
+            **kitchen_facts(world, keyboard.view, seat_looks(world, names, own, hats), sheet),
+            **key_facts(keyboard),
             "asksBriefing": "briefing" in study.protocol.feedback and keyboard.offers("chat"),
             "asksRating": "rating" in study.protocol.feedback and len(setup.seats) > 1,
         }
 
-    def _atlas(self, setup: Setup, hats: Sequence[str]) -> dict[str, Any]:
-        # Every partner is drawn as a robot, so that its looks do not tell a proxy from an agent.
-        robots = [chef for chef in range(setup.world.chefs) if chef != own_seat(setup)]
-        key = tuple(drawings(setup.world, hats, robots).items())
-        if key not in self._atlases:
-            sheet, index = atlas(setup.world, hats, robots)
-            name = hashlib.sha256(sheet).hexdigest()[:20]
-            self.sheets[name] = sheet
-            self._atlases[key] = {"url": f"sprites/{name}.png", **index}
-        return self._atlases[key]
 
+class Blindfold(Lens):
+    """Shows no model's name, and a mind only if the study has the panel. It adds the practice's lessons."""
 
-class Blindfold:
-    """Turns one game's views into scenes, and its frames into the mind panel where the study has one."""
-
-    def __init__(self, study: Study, setup: Setup, names: Sequence[str]) -> None:
-        self._scenes = Scenes(setup.world, names)
-        setups = [spec.setup for spec in setup.seats]
-        self._minds = Minds(setups, setup.world.tick_ms) if study.protocol.mind_panel else None
-        models = {model for each in setups if (model := each.traits.model)}
+    def __init__(self, study: Study, setup: Setup, names: Sequence[str], tutorial: Tutorial | None) -> None:
+        super().__init__(setup, names, study.protocol.mind_panel)
+        self._tutorial = tutorial
+        models = {model for spec in (*setup.seats, study.stand_in) if (model := spec.setup.traits.model)}
         self._models = _naming(models) if models else None
 
     def scene(self, view: View) -> Scene:
+        if self._tutorial:
+            self._tutorial.see(view)
         if view.messages and self._models:
             heard = tuple(message._replace(text=self._masked(message.text)) for message in view.messages)
             view = view._replace(messages=heard)
-        return self._scenes.see(view)
+        return super().scene(view)
 
-    def watch(self, frame: Frame) -> None:
-        if self._minds:
-            self._minds.add(frame)
-
-    def minds(self) -> list[dict[str, Any]]:
-        """Without what does the thinking, its latency, or the text of its errors."""
-        cards: list[dict[str, Any]] = [dict(card) for card in self._minds.cards()] if self._minds else []
-        return [
+    def panels(self) -> dict[str, Any]:
+        """Minds come without what does the thinking, its latency, or the text of its errors."""
+        minds = [
             {key: card[key] for key in _SHOWN_OF_A_MIND} | {"plan": self._masked(card["plan"])}
-            for card in cards
+            for card in super().panels()["minds"]
         ]
+        return {"minds": minds, "lesson": self._tutorial.lesson} if self._tutorial else {"minds": minds}
 
     def _masked(self, text: str) -> str:
         return self._models.sub("…", text) if self._models else text

@@ -5,40 +5,20 @@ A server or a rehearsal locks a study's folder, and a report or an erasure its `
 
 import os
 import sqlite3
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
 from pathlib import Path
+from tomllib import TOMLDecodeError
+from typing import Any
 
 from pydantic import ValidationError
 
 from coplay.errors import BadInput, Failure
 from coplay.studies.manifest import StudyManifest
+from coplay.studies.schema import DATA_STEPS, RECRUITMENT_STEPS, SCHEMA
 
-SCHEMA = 1
 DATA = "study.db"
 RECRUITMENT = "recruitment.db"
-
-_TABLES = (
-    "CREATE TABLE study (manifest TEXT NOT NULL)",
-    """CREATE TABLE participants (
-        id TEXT PRIMARY KEY, token_hash TEXT UNIQUE NOT NULL, slot INTEGER NOT NULL, steps TEXT NOT NULL,
-        step INTEGER NOT NULL, consent TEXT NOT NULL, joined REAL NOT NULL, active REAL NOT NULL,
-        finished REAL)""",
-    """CREATE TABLE answers (
-        participant TEXT NOT NULL REFERENCES participants ON DELETE CASCADE, step INTEGER NOT NULL,
-        answers TEXT NOT NULL, given REAL NOT NULL, PRIMARY KEY (participant, step))""",
-    """CREATE TABLE games (
-        participant TEXT NOT NULL REFERENCES participants ON DELETE CASCADE, step INTEGER NOT NULL,
-        attempt INTEGER NOT NULL, status TEXT NOT NULL, cause TEXT NOT NULL, started REAL NOT NULL,
-        closed REAL, PRIMARY KEY (participant, step, attempt))""",
-    f"PRAGMA user_version = {SCHEMA}",
-)
-# Without a rowid, the order of its rows does not tell who came when.
-_RECRUITS = f"""
-    CREATE TABLE IF NOT EXISTS recruitment.recruits (
-        participant TEXT PRIMARY KEY, recruit TEXT UNIQUE, code TEXT NOT NULL) WITHOUT ROWID;
-    PRAGMA recruitment.user_version = {SCHEMA};
-"""
 
 
 def holds_study(folder: Path) -> bool:
@@ -46,84 +26,124 @@ def holds_study(folder: Path) -> bool:
     return os.path.isfile(folder / DATA)  # noqa: PTH113 (Path.is_file raises for a folder that is closed to us)
 
 
-def connect(
-    folder: Path, manifest: StudyManifest | None, recruits: bool
-) -> tuple[sqlite3.Connection, StudyManifest]:
-    """Open the folder's study. Given a manifest, make the study if it is new, and refuse any other.
+class Database:
+    """A study's files, open. One thread at a time may use it.
 
     The journal is SQLite's default, which is deleted at each commit. A write-ahead log would keep what was
     erased, and could not commit to both files as one.
+
+    Args:
+        folder: The study's folder.
+        manifest: If given, a new folder is made for this study, and a folder of another study is refused.
+        recruits: Whether to open the file of recruitment ids too. With neither this nor a manifest, a
+            database of an earlier schema is upgraded in memory only.
+
+    Raises:
+        BadInput: The folder holds no study, another study, or a damaged or newer database.
     """
-    if not holds_study(folder):
-        if manifest is None:
-            raise BadInput(f"{folder}: this is not a study's folder: it has no {DATA}. Check the path.")
-        for name in ("results.csv", "report.html", "sweep.json", "participants", RECRUITMENT):
-            if os.path.lexists(folder / name):
-                raise BadInput(f"{folder}: it has {name}, but is not a study's folder. Choose another --out.")
-    connection = None
-    try:
-        connection = sqlite3.connect(folder / DATA, timeout=30, isolation_level=None, check_same_thread=False)
-        _check_schema(connection, "main", folder / DATA)
-        if recruits:
-            connection.execute("ATTACH ? AS recruitment", (str(folder / RECRUITMENT),))
-            _check_schema(connection, "recruitment", folder / RECRUITMENT)
-        connection.executescript("PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON")
-        held = _manifest(connection, folder, manifest)
-        if recruits:
-            connection.executescript(_RECRUITS)
-        return connection, held
-    except BaseException as error:
-        if connection:
-            connection.close()
-        if isinstance(error, sqlite3.Error | ValidationError | UnicodeError):
-            cause = "its record of the study is damaged" if isinstance(error, ValidationError) else error
+
+    def __init__(self, folder: Path, manifest: StudyManifest | None, recruits: bool) -> None:
+        self.folder = folder
+        if not holds_study(folder):
+            _check_new(folder, manifest)
+        try:
+            with ExitStack() as stack:
+                self._connection = stack.enter_context(closing(_connection(folder / DATA)))
+                self.manifest = self._open(manifest, recruits)
+                stack.pop_all()
+        except (sqlite3.Error, ValidationError, UnicodeError, TOMLDecodeError) as error:
+            cause = error if isinstance(error, sqlite3.Error) else "its record of the study is damaged"
             raise BadInput(
                 f"{folder}: the study's database cannot be opened: {cause}. "
                 "Check the folder, or restore it from a copy."
             ) from None
-        raise
 
+    def execute(self, query: str, values: Sequence[Any] | Mapping[str, Any] = ()) -> sqlite3.Cursor:
+        """Run a statement, inside `reading` or `writing`."""
+        return self._connection.execute(query, values)
 
-@contextmanager
-def transaction(connection: sqlite3.Connection, folder: Path, writes: bool = True) -> Iterator[None]:
-    with guarded(folder), connection:
-        connection.execute("BEGIN IMMEDIATE" if writes else "BEGIN")
-        yield
+    def reading(self) -> AbstractContextManager[None]:
+        """A transaction. Raises Failure if the database cannot be read."""
+        return self._transaction("BEGIN")
 
+    def writing(self) -> AbstractContextManager[None]:
+        """A transaction. Raises Failure, and changes nothing, if the database cannot be written."""
+        return self._transaction("BEGIN IMMEDIATE")
 
-@contextmanager
-def guarded(folder: Path) -> Iterator[None]:
-    """A full disk or a damaged file is a Failure."""
-    try:
-        yield
-    except sqlite3.Error as error:
-        raise Failure(f"{folder / DATA}: {error}. All that was saved before is kept.") from None
+    def rewrite(self) -> None:
+        """secure_delete has zeroed deleted rows. This also drops what an index kept of their keys."""
+        with self._guarded():
+            self._connection.executescript("VACUUM; VACUUM recruitment")
 
+    def close(self) -> None:
+        self._connection.close()
 
-def _check_schema(connection: sqlite3.Connection, name: str, path: Path) -> None:
-    if (found := connection.execute(f"PRAGMA {name}.user_version").fetchone()[0]) > SCHEMA:
-        raise BadInput(
-            f"{path}: the study is in schema {found}, and this coplay reads up to schema {SCHEMA}. "
-            "Upgrade coplay."
-        )
-
-
-def _manifest(connection: sqlite3.Connection, folder: Path, manifest: StudyManifest | None) -> StudyManifest:
-    is_empty = not connection.execute("SELECT 1 FROM main.sqlite_master").fetchone()
-    if manifest and is_empty:
-        with transaction(connection, folder):
-            for statement in _TABLES:
-                connection.execute(statement)
-            connection.execute("INSERT INTO study VALUES (?)", (manifest.model_dump_json(),))
-    row = connection.execute("SELECT manifest FROM study").fetchone()
-    held = StudyManifest.model_validate_json(row[0] if row else "")
-    if manifest is None:
+    def _open(self, manifest: StudyManifest | None, recruits: bool) -> StudyManifest:
+        is_new = manifest is not None and not self.execute("SELECT 1 FROM sqlite_master").fetchone()
+        is_old = self._schema("main", DATA) < SCHEMA
+        # Another study is refused before anything is changed.
+        held = manifest if manifest and is_new else self._held(manifest)
+        if is_old and not (manifest or recruits):
+            with closing(self._connection) as on_disk:
+                self._connection = _connection(":memory:")
+                on_disk.backup(self._connection)
+        if recruits:
+            self.execute("ATTACH ? AS recruitment", (str(self.folder / RECRUITMENT),))
+        self._connection.executescript("PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON")
+        if is_old or manifest or recruits:
+            with self.writing():
+                self._upgrade("main", DATA, DATA_STEPS)
+                if recruits:
+                    self._upgrade("recruitment", RECRUITMENT, RECRUITMENT_STEPS)
+                if manifest:
+                    self.execute("DELETE FROM study")
+                    self.execute("INSERT INTO study VALUES (?)", (held.model_dump_json(),))
         return held
-    if why := held.difference(manifest):
-        raise BadInput(
-            f"{folder}: this folder holds a different study ({held.name}): {why}. Choose another --out."
-        )
-    manifest = manifest.model_copy(update={"id": held.id})
-    with transaction(connection, folder):
-        connection.execute("UPDATE study SET manifest = ?", (manifest.model_dump_json(),))
-    return manifest
+
+    def _held(self, manifest: StudyManifest | None) -> StudyManifest:
+        row = self.execute("SELECT manifest FROM study").fetchone()
+        held = StudyManifest.model_validate_json(row[0] if row else "")
+        if manifest and (why := held.difference(manifest)):
+            raise BadInput(
+                f"{self.folder}: this folder holds a different study ({held.name}): {why}. "
+                "Choose another --out."
+            )
+        return manifest.model_copy(update={"id": held.id}) if manifest else held
+
+    def _schema(self, name: str, file: str) -> int:
+        if (found := int(self.execute(f"PRAGMA {name}.user_version").fetchone()[0])) > SCHEMA:
+            raise BadInput(
+                f"{self.folder / file}: the study is in schema {found}, and this coplay reads up to schema "
+                f"{SCHEMA}. Upgrade coplay."
+            )
+        return found
+
+    def _upgrade(self, name: str, file: str, steps: Sequence[Sequence[str]]) -> None:
+        for step in steps[self._schema(name, file) :]:
+            for statement in (*step, f"PRAGMA {name}.user_version = {SCHEMA}"):
+                self.execute(statement)
+
+    @contextmanager
+    def _transaction(self, begin: str) -> Iterator[None]:
+        with self._guarded(), self._connection:
+            self.execute(begin)
+            yield
+
+    @contextmanager
+    def _guarded(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.Error as error:
+            raise Failure(f"{self.folder / DATA}: {error}. All that was saved before is kept.") from None
+
+
+def _connection(path: Path | str) -> sqlite3.Connection:
+    return sqlite3.connect(path, timeout=30, isolation_level=None, check_same_thread=False)
+
+
+def _check_new(folder: Path, manifest: StudyManifest | None) -> None:
+    if manifest is None:
+        raise BadInput(f"{folder}: this is not a study's folder: it has no {DATA}. Check the path.")
+    for name in ("results.csv", "report.html", "sweep.json", "participants", RECRUITMENT):
+        if os.path.lexists(folder / name):
+            raise BadInput(f"{folder}: it has {name}, but is not a study's folder. Choose another --out.")

@@ -46,16 +46,22 @@ def forecast(manifest: StudyManifest, results: Results, spent: dict[str, float])
         "Duration",
         f"{(manifest.playing_s + reading_s) / 60:.0f} min",
         f"for each participant: {manifest.playing_s / 60:.1f} min of play, and the rest at an assumed "
-        f"{_WORDS_A_MINUTE} words a minute and {_SECONDS_A_QUESTION} s a question",
+        f"{_WORDS_A_MINUTE} words a minute and {_SECONDS_A_QUESTION} s a question"
+        + ", with no time for waiting"
+        * (manifest.group_size > 1),
     )
-    first, *others = results.groups
+    size, (first, *others) = manifest.group_size, results.groups
     head = (f"Score against {label(results, first)}", "Difference", "Participants, at least")
     caption = (
-        f"For a two-sided t test at {ALPHA} with {POWER:.0%} power, in whole blocks of {manifest.block}. "
+        f"For a two-sided t test at {ALPHA} with {POWER:.0%} power, "
+        f"in whole blocks of {manifest.block * size}. "
+        + f"Each group of {size} is one unit. " * (size > 1)
         + LOWER_BOUND
     )
     table = Table(head, [_row(manifest, results, group, first) for group in others], caption)
-    return Section("Rehearsal", [Tiles([duration, _cost(spent, results.units)]), *[table] * bool(others)])
+    return Section(
+        "Rehearsal", [Tiles([duration, _cost(spent, results.units * size)]), *[table] * bool(others)]
+    )
 
 
 def _cost(spent: dict[str, float], participants: int) -> Tile:
@@ -80,6 +86,6 @@ def _row(manifest: StudyManifest, results: Results, group: Group, first: Group) 
         spread = math.sqrt(np.mean([each.var(ddof=1) for each in samples]))
         n = needed(difference.value / spread if spread else math.inf, paired)
         blocks = n and (math.ceil(n / manifest.block) if paired else n)
-        fewest = count(blocks * manifest.block) if blocks else f"over {count(MOST)}"
+        fewest = count(blocks * manifest.block * manifest.group_size) if blocks else f"over {count(MOST)}"
         fewest += "" if difference.clear else " (the difference is not clear)"
     return [label(results, group), number(difference.value, sign=True), fewest]

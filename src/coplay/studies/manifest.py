@@ -2,17 +2,20 @@
 
 import platform
 import secrets
+import tomllib
 from pathlib import Path
 
 from pydantic import BaseModel
 
 from coplay.experiments.conditions import fingerprint
 from coplay.experiments.folder import SavedCondition
+from coplay.files.settings import fold
 from coplay.games.setup import Setup
 from coplay.studies.participant_files import personal
 from coplay.studies.questionnaire import Questionnaire
 from coplay.studies.schedule import orders_of, steps_for
-from coplay.studies.study import Protocol, Study
+from coplay.studies.study import Study
+from coplay.studies.study_file import Protocol
 from coplay.version import VERSION
 
 _FIXED = {
@@ -41,7 +44,10 @@ class StudyManifest(BaseModel):
     protocol: Protocol
     questionnaires: dict[str, Questionnaire]
     block: int
-    """How many participants it takes to balance the order."""
+    """How many participants, or groups of them, it takes to balance the order."""
+    group_size: int = 1
+    schema_1: bool = True
+    """Its fingerprints were taken by a release whose agents had fewer settings."""
     playing_s: float
     words: int
     questions: int
@@ -49,7 +55,15 @@ class StudyManifest(BaseModel):
 
     def difference(self, other: "StudyManifest") -> str | None:
         """Why the two are not one study. Its texts and limits may change."""
-        return next((why for key, why in _FIXED.items() if getattr(self, key) != getattr(other, key)), None)
+        held = self
+        if self.schema_1 and self._written_design() == other._written_design():
+            held = self.model_copy(update={"conditions": other.conditions, "practice": other.practice})
+        return next((why for key, why in _FIXED.items() if getattr(held, key) != getattr(other, key)), None)
+
+    def _written_design(self) -> object:
+        table = {fold(key): value for key, value in tomllib.loads(self.source).items()}
+        cells = [cell.model_dump(exclude={"fingerprint"}) for cell in self.conditions]
+        return cells, [table.get(key) for key in ("worlds", "teams", "set", "vary", "practice")]
 
 
 def manifest_of(study: Study, rehearsal: bool = False) -> StudyManifest:
@@ -71,6 +85,8 @@ def manifest_of(study: Study, rehearsal: bool = False) -> StudyManifest:
         protocol=study.protocol,
         questionnaires=study.questionnaires,
         block=block,
+        group_size=study.group_size,
+        schema_1=False,
         playing_s=sum(world.ticks * world.tick_ms for world in worlds) / 1000 / block,
         words=len(f"{file.consent} {file.instructions} {file.thanks}".split()),
         questions=sum(len(study.questionnaires[step.form].questions) for step in steps if step.form) // block,

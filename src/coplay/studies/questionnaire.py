@@ -22,18 +22,29 @@ Words = Annotated[str, Field(min_length=1, max_length=2000)]
 
 
 class SurveyItem(Settings):
-    name: Name
-    type: Annotated[Literal["scale", "choice", "ranking", "text"], Folded] = "scale"
-    text: Words
-    optional: bool = False
-    scale: tuple[int, int] = (1, 7)
-    step: Annotated[int, Field(ge=1)] = 1
-    low: str = "Not at all"
-    high: str = "Very much"
-    reverse: bool = False
-    """The scale is turned round in the questionnaire's score."""
-    options: Annotated[tuple[Words, ...], Field(max_length=30)] = ()
-    """A ranking with none ranks the partners."""
+    """One question."""
+
+    name: Name = Field(description="Its column is the questionnaire's name, a dot and this.")
+    type: Annotated[Literal["scale", "choice", "ranking", "text"], Folded] = Field(
+        default="scale", description="How it is answered."
+    )
+    text: Words = Field(description="The question, as participants read it.")
+    optional: bool = Field(default=False, description="It may be left out.")
+    scale: tuple[int, int] = Field(default=(1, 7), description="The first and the last point of a scale.")
+    step: int = Field(default=1, ge=1, description="The distance between its points.")
+    low: str = Field(default="Not at all", description="The words at its low end.")
+    high: str = Field(default="Very much", description="The words at its high end.")
+    reverse: bool = Field(
+        default=False, description="The scale is turned round in the questionnaire's score."
+    )
+    options: tuple[Words, ...] = Field(
+        default=(),
+        max_length=30,
+        description="Of a choice or a ranking. A ranking with none ranks the partners.",
+    )
+    screens_out: tuple[Words, ...] = Field(
+        default=(), description="Options of a choice that end the study for them."
+    )
 
     @model_validator(mode="after")
     def _answerable(self) -> Self:
@@ -45,6 +56,8 @@ class SurveyItem(Settings):
         listed = self.type == "choice" or self.options
         if listed and not 2 <= len(self.options) == len(set(self.options)):
             raise ValueError("give two or more options, all different")
+        if self.screens_out and (self.type != "choice" or not set(self.screens_out) < set(self.options)):
+            raise ValueError("screens_out lists some of a choice's options, and not all")
         return self
 
     @property
@@ -71,11 +84,13 @@ class SurveyItem(Settings):
 
 
 class Questionnaire(Settings):
-    kind: Annotated[Literal["questionnaire"], Folded]
-    about: str = ""
-    title: Words
-    intro: str = ""
-    questions: Annotated[tuple[SurveyItem, ...], Field(min_length=1, max_length=100)]
+    """One page of questions."""
+
+    kind: Annotated[Literal["questionnaire"], Folded] = Field(description="Says what the file is.")
+    about: str = Field(default="", description="For `coplay list`.")
+    title: Words = Field(description="The page's heading.")
+    intro: str = Field(default="", description="Text before the questions.")
+    questions: tuple[SurveyItem, ...] = Field(min_length=1, max_length=100, description="In order.")
 
     @model_validator(mode="after")
     def _distinct_names(self) -> Self:
@@ -102,12 +117,20 @@ class Questionnaire(Settings):
         ]
         return fmean(values) if values and self.scored else None
 
+    def asked(self, partners: Sequence[str]) -> list[SurveyItem]:
+        """The questions for somebody who met these partners. One alone cannot be ranked."""
+        return [each for each in self.questions if len(partners) > 1 or not each.ranks_partners]
+
+    def screens_out(self, answers: Mapping[str, Any]) -> bool:
+        """Whether an answer makes the participant ineligible."""
+        return any(answers.get(question.name) in question.screens_out for question in self.questions)
+
     def checked(self, given: Mapping[str, Any], partners: Sequence[str]) -> dict[str, Answer]:
         """The answers that a page sent, without the blank ones. Raises BadInput if any is unsound."""
         if given.keys() - {question.name for question in self.questions}:
             raise BadInput("An answer belongs to no question on this page.")
         answers = {}
-        for number, question in enumerate(self.questions, 1):
+        for number, question in enumerate(self.asked(partners), 1):
             answer = given.get(question.name)
             if answer is None or (isinstance(answer, str) and not answer.strip()):
                 if not question.optional:

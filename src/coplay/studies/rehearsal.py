@@ -1,19 +1,19 @@
 """Plays a study's games with a proxy in each participant's seat. Nobody answers the questionnaires."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import closing
-from dataclasses import replace
 from pathlib import Path
 
 from coplay.errors import BadInput
 from coplay.experiments.folder import locked
 from coplay.games.seats import resolve_seat
-from coplay.games.setup import Setup
 from coplay.match.clocks import run_virtual
 from coplay.studies.manifest import manifest_of
 from coplay.studies.participant_files import copy_memories, personal
-from coplay.studies.store import SERVER_STOPPED, Participant, Store
-from coplay.studies.study import Study, own_seat
+from coplay.studies.records import Participant, Status
+from coplay.studies.store import Store
+from coplay.studies.study import Study, seating
+from coplay.web.game_server import GameServer
 from coplay.worlds.rng import derive
 
 
@@ -24,56 +24,59 @@ def rehearse(study: Study, folder: Path, count: int, progress: Callable[[int], N
         study: What to play.
         folder: Where the games go.
         count: How many proxies the folder is to hold in the end.
-        progress: Called with 1 as each proxy finishes.
+        progress: Called with the number of proxies that have just finished.
 
     Raises:
-        BadInput: `count` is over the study's limit, or the folder holds something else.
+        BadInput: `count` is over the study's limit or makes no whole groups, or the folder holds something
+            else.
     """
-    if count > study.file.max_participants:
-        raise BadInput(
-            f"--rehearse {count} is over the study's max_participants, {study.file.max_participants}."
-        )
+    size, most = study.group_size, study.file.max_participants
+    if count > most:
+        raise BadInput(f"--rehearse {count} is over the study's max_participants, {most}.")
+    if count % size:
+        raise BadInput(f"This study is played in groups of {size}. Give --rehearse {count + -count % size}.")
     with locked(folder), closing(Store(folder, manifest_of(study, rehearsal=True))) as store:
-        store.recover()
-        for number in range(count):
-            token = f"proxy {number}"
-            proxy: Participant | None = store.enrol(study, token, None, consent="")
-            while proxy and proxy.at.kind != "done":
-                if proxy.at.kind == "game":
-                    _play(study, store, proxy)
-                else:
-                    store.submit(proxy, None)
-                proxy = store.find(token)
-            progress(1)
+        store.games.recover()
+        for first in range(0, count, size):
+            tokens = [f"proxy {number}" for number in range(first, first + size)]
+            while _take_step(study, store, [store.enrol(study, token, None, "") for token in tokens]):
+                pass
+            progress(size)
 
 
-def _play(study: Study, store: Store, proxy: Participant) -> None:
-    step = proxy.at
-    condition = study.condition(step.condition)
-    setup = personal(condition.setup, store.folder_of(proxy.id), condition.name)
-    copy_memories(condition.setup, setup)
-    if not (attempt := store.begin(proxy)):
-        return
+def _take_step(study: Study, store: Store, group: Sequence[Participant]) -> bool:
+    """Move on whoever of the group is furthest behind. False once all are done."""
+    proxy = min(group, key=lambda each: each.step)
+    match proxy.at.kind:
+        case "done":
+            return False
+        case "lobby":
+            store.match(study, {each.id: 0 for each in group})
+        case "game":
+            _play(study, store, group if study.is_shared(proxy.at.condition) else [proxy])
+        case _:
+            store.submit(proxy, None)
+    return True
+
+
+def _play(study: Study, store: Store, proxies: Sequence[Participant]) -> None:
+    first, games = proxies[0], store.games
+    step = first.at
+    people = {study.game_of(step.condition, each.member)[1]: each for each in proxies}
+    attempts = list(games.begin(people, "person" if len(people) > 1 else "agent").values())
+    proxy = resolve_seat(study.file.proxy, beside=study.path.parent)
+    written = seating(study.game_of(step.condition, first.member)[0], proxy, list(people))
+    path = games.recording(attempts[0])
+    setup = personal(written, path.parent, study.condition(step.condition).name)
+    copy_memories(written, setup)
     # On the study's few seeds, every proxy would play the same few games, and show no spread.
-    seed = derive(step.seed, "rehearsal", proxy.slot)
+    seed = derive(step.seed, "rehearsal", first.slot)
+    status: Status = "interrupted"
+    cause = GameServer.STOPPED
     try:
-        game = _with_proxy(study, setup).game(
-            seed, "virtual", store.recording(attempt), store.labels(attempt, step)
-        )
-        with game:
+        with setup.game(seed, "virtual", path, games.labels(attempts[0], step)) as game:
             run_virtual(game)
-    except BaseException:
-        store.settle(attempt, "interrupted", SERVER_STOPPED)
-        raise
-    else:
-        store.settle(attempt, "finished" if game.status == "finished" else "stopped", game.reason)
+        status, cause = "finished" if game.status == "finished" else "stopped", game.reason
     finally:
-        store.release(attempt)
-
-
-def _with_proxy(study: Study, setup: Setup) -> Setup:
-    """The proxy takes on the delays of the participant's seat."""
-    seats, own = list(setup.seats), own_seat(setup)
-    person, proxy = seats[own].setup, resolve_seat(study.file.proxy, beside=study.path.parent)
-    seats[own] = replace(proxy, setup=replace(proxy.setup, see=person.see, act=person.act, say=person.say))
-    return replace(setup, seats=tuple(seats))
+        games.settle([each._replace(status=status, cause=cause) for each in attempts])
+        games.release(attempts)

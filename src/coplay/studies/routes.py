@@ -1,52 +1,54 @@
 """The web application. A participant is known by their token alone, and the researcher by a secret."""
 
 import asyncio
-import hmac
-import tempfile
-import time
-from collections.abc import Awaitable, Callable
+import csv
+import io
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 from aiohttp import WSMsgType, web
-from pydantic import ValidationError
 
 from coplay.errors import BadInput, Failure
-from coplay.experiments.table import write_csv
-from coplay.studies import wire
-from coplay.studies.live_game import LiveGame
+from coplay.experiments.table import csv_cell
+from coplay.studies import posts
+from coplay.studies.matchmaker import Matchmaker
 from coplay.studies.overview import overview
-from coplay.studies.page_socket import PageSocket
-from coplay.studies.pages import consent_text, front_page, page_of
+from coplay.studies.pages import consent_text, ending_page, front_page, page_of
+from coplay.studies.records import Participant
+from coplay.studies.recruitment import PAYMENT_COLUMNS, read_link
 from coplay.studies.running import RunningStudy
 from coplay.studies.schedule import partners_of
-from coplay.studies.store import Participant, Store
+from coplay.web import site
+from coplay.web.page import converse
 
-_WEB = Path(__file__).with_name("web")
-_TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css"}
-_HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; img-src data:; base-uri 'none'; form-action 'none'",
-    "X-Content-Type-Options": "nosniff",
-    "Referrer-Policy": "no-referrer",
-}
-_HELLO_S = 10
-_HEARTBEAT_S = 6
+_STATIC = Path(__file__).with_name("static")
+_MOST_ECHOES = 20
+_ECHO_S = 15
+_SENT_BEFORE = (
+    "You had already sent that page from another tab. The first answers were kept, and these were not."
+)
 
 
-def application(run: RunningStudy, games: dict[str, LiveGame], secret: str) -> web.Application:
-    routes = _Routes(run, games, secret)
-    app = web.Application(client_max_size=wire.MAX_BYTES, middlewares=[routes.guarded])
+def application(run: RunningStudy, matchmaker: Matchmaker, secret: str) -> web.Application:
+    """A running study's pages and its API. The researcher's part asks for `secret`."""
+    routes = _Routes(run, matchmaker, secret)
+    pages = {"/": _STATIC / "participant.html", "/researcher": _STATIC / "researcher.html"}
+    app = site.application(run.boards.sheets, pages)
+    app.middlewares.append(routes.guarded)
     app.add_routes(
         [
-            web.get("/", routes.file),
-            web.get("/{name:researcher}", routes.file),
-            web.get("/web/{name}", routes.file),
-            web.get("/sprites/{name}.png", routes.sheet),
             web.get("/api/study", routes.front),
+            web.get("/api/echo", _echo),
+            web.post("/api/leave", routes.leave),
             web.post("/api/consent", routes.consent),
+            web.get("/api/consent", routes.agreed),
             web.get("/api/step", routes.step),
             web.post("/api/step", routes.submit),
-            web.get("/api/play", routes.play),
+            web.get("/api/play", partial(converse, find=matchmaker.page_of)),
+            web.post("/api/rating", routes.rate),
+            web.post("/api/withdraw", routes.withdraw),
             web.get("/api/overview", routes.overview),
             web.get("/api/payments.csv", routes.payments),
         ]
@@ -55,153 +57,125 @@ def application(run: RunningStudy, games: dict[str, LiveGame], secret: str) -> w
 
 
 class _Routes:
-    def __init__(self, run: RunningStudy, games: dict[str, LiveGame], secret: str) -> None:
-        self._running, self._games, self._secret = run, games, secret
-        self._files = {path.name: path.read_bytes() for path in _WEB.iterdir() if path.suffix in _TYPES}
+    def __init__(self, run: RunningStudy, matchmaker: Matchmaker, secret: str) -> None:
+        self._running, self._matchmaker, self._secret = run, matchmaker, secret
 
     @web.middleware
-    async def guarded(
-        self, request: web.Request, handler: Callable[[web.Request], Awaitable[web.StreamResponse]]
-    ) -> web.StreamResponse:
+    async def guarded(self, request: web.Request, handler: site.Handler) -> web.StreamResponse:
         """Only a refusal that was worded for the participant reaches them."""
         try:
-            response = await handler(request)
-        except ValidationError:
-            response = web.Response(status=400, text="That was not understood. Please reload the page.")
+            return await handler(request)
         except Failure as error:
             self._running.complain(str(error))
-            response = web.Response(status=503, text="The server could not save that. Please try again.")
-        if not response.prepared:
-            response.headers.update(_HEADERS)
-            response.headers.setdefault("Cache-Control", "no-store")
-        return response
-
-    async def file(self, request: web.Request) -> web.Response:
-        name = request.match_info.get("name", "participant")
-        name += "" if "." in name else ".html"
-        if name not in self._files:
-            raise web.HTTPNotFound
-        return web.Response(body=self._files[name], content_type=_TYPES[Path(name).suffix], charset="utf-8")
-
-    async def sheet(self, request: web.Request) -> web.Response:
-        if not (sheet := self._running.boards.sheets.get(request.match_info["name"])):
-            raise web.HTTPNotFound
-        return web.Response(body=sheet, content_type="image/png", headers={"Cache-Control": "max-age=86400"})
+            return web.Response(status=503, text="The server could not save that. Please try again.")
 
     async def front(self, request: web.Request) -> web.Response:
-        return web.json_response(await front_page(self._running))
+        return web.json_response(await front_page(self._running, request.query))
+
+    async def leave(self, request: web.Request) -> web.Response:
+        run, outcome = self._running, posts.Departure.model_validate_json(await request.read()).outcome
+        await run.stored(run.store.count_departure, outcome)
+        return web.json_response(ending_page(run.study, outcome, run.study.file.codes[outcome]))
 
     async def consent(self, request: web.Request) -> web.Response:
-        run, sent = self._running, wire.Consent.model_validate_json(await request.read())
-        recruit = (sent.recruit or "").strip() or None
+        run, sent = self._running, posts.Consent.model_validate_json(await request.read())
+        named = {run.study.file.recruitment_parameter: sent.recruit} if sent.recruit else {}
         try:
+            recruit = read_link(run.study, sent.parameters | named)._replace(parameters=sent.parameters)
             joined = await run.stored(
                 run.store.enrol, run.study, sent.token, recruit, consent_text(run.study)
             )
         except BadInput as error:
             raise web.HTTPConflict(text=str(error)) from None
-        return web.json_response(await page_of(run, joined, None))
+        return web.json_response(await page_of(run, joined))
+
+    async def agreed(self, request: web.Request) -> web.Response:
+        run, participant = self._running, await self._participant(request)
+        return web.json_response({"consent": await run.stored(run.store.consent, participant.id)})
 
     async def step(self, request: web.Request) -> web.Response:
-        participant = await self._participant(request)
-        return web.json_response(await page_of(self._running, participant, self._games.get(participant.id)))
+        return web.json_response(await self._page(request))
 
     async def submit(self, request: web.Request) -> web.Response:
         """A post for any step but the present one changes nothing, and is shown the present page."""
         run, participant = self._running, await self._participant(request)
-        sent, step = wire.Submission.model_validate_json(await request.read()), participant.at
+        sent, step = posts.Submission.model_validate_json(await request.read()), participant.at
         if sent.step == participant.step and step.kind == "instructions":
             await run.stored(run.store.submit, participant, None)
         elif sent.step == participant.step and step.kind == "form":
-            hats = [met.hat for met in partners_of(participant.steps)]
+            form = run.study.questionnaires[step.form]
             try:
-                answers = run.study.questionnaires[step.form].checked(sent.answers, hats)
+                answers = form.checked(sent.answers, [met.hat for met in partners_of(participant.steps)])
             except BadInput as error:
                 raise web.HTTPBadRequest(text=str(error)) from None
-            await run.stored(run.store.submit, participant, answers)
-        return await self.step(request)
+            await run.stored(run.store.submit, participant, answers, form.screens_out(answers))
+        # The same answers come twice when a reply was lost, which is no news.
+        kept = (await run.stored(run.store.answers, participant.id)).get(sent.step)
+        given = {
+            name: answer for name, answer in sent.answers.items() if str(answer or "").strip() or answer == 0
+        }
+        notice = {"notice": _SENT_BEFORE} if kept is not None and kept != given else {}
+        return web.json_response(await self._page(request) | notice)
 
-    async def play(self, request: web.Request) -> web.WebSocketResponse:
-        # Compression would cost more than the tick does.
-        socket = web.WebSocketResponse(max_msg_size=wire.MAX_BYTES, compress=False, heartbeat=_HEARTBEAT_S)
-        await socket.prepare(request)
-        link = PageSocket(socket)
-        pump = asyncio.create_task(link.pump())
-        try:
-            first = await socket.receive(_HELLO_S)
-            if first.type == WSMsgType.TEXT and (
-                live := await self._seat(wire.PageHello.model_validate_json(first.data), link)
-            ):
-                await _listen(socket, link, live)
-        except (ValidationError, TimeoutError):
-            link.close({"phase": "refused"})
-        finally:
-            link.close()
-            with suppress(TimeoutError):
-                await asyncio.wait_for(pump, _HELLO_S)
-        return socket
+    async def rate(self, request: web.Request) -> web.Response:
+        run, participant = self._running, await self._participant(request)
+        sent, games = posts.RatingPost.model_validate_json(await request.read()), run.store.games
+        rating = sent.rating.model_dump_json()
+        if await run.stored(games.rate, participant.id, sent.step, rating):
+            for game in self._matchmaker.games:
+                game.take_rating(participant.id, sent.rating)
+        kept = [game.rating for game in await run.stored(games.of, participant.id) if game.step == sent.step]
+        notice = (
+            {"notice": _SENT_BEFORE} if any(kept) and rating not in kept and sent.rating.messages() else {}
+        )
+        return web.json_response(await self._page(request) | notice)
+
+    async def withdraw(self, request: web.Request) -> web.Response:
+        sent = posts.Withdrawal.model_validate_json(await request.read())
+        await self._matchmaker.withdraw(await self._participant(request), sent.erase)
+        return web.json_response(await self._page(request))
 
     async def overview(self, request: web.Request) -> web.Response:
         self._check_researcher(request)
-        return web.json_response(await overview(self._running, self._games))
+        return web.json_response(await overview(self._running, self._matchmaker.games))
 
     async def payments(self, request: web.Request) -> web.Response:
+        """It is made in memory, so that people can be paid also when the disk is full."""
         self._check_researcher(request)
-        return web.Response(
-            body=await self._running.stored(_payments, self._running.store), content_type="text/csv"
-        )
+        rows = await self._running.stored(self._running.store.recruits.payments, self._running.study)
+        columns = list(dict.fromkeys([*PAYMENT_COLUMNS, *(column for row in rows for column in row)]))
+        file = io.StringIO()
+        cells = ([csv_cell(row.get(column)) for column in columns] for row in rows)
+        csv.writer(file).writerows([columns, *cells])
+        return web.Response(body=file.getvalue().encode(errors="replace"), content_type="text/csv")
 
-    async def _seat(self, hello: wire.PageHello, link: PageSocket) -> LiveGame | None:
-        """The participant's game under way, or else a new one."""
-        run = self._running
-        participant = await run.stored(run.store.find, hello.token)
-        if participant is None or participant.step != hello.step or participant.at.kind != "game":
-            link.close({"phase": "moved"})
-            return None
-        while live := self._games.get(participant.id):
-            if live.resumable and live.participant.step == hello.step:
-                live.attach(link)
-                return live
-            await live.dismiss()
-        if run.stopping or run.is_crowded:
-            link.close({"phase": "crowded"})
-            return None
-        self._games[participant.id] = live = LiveGame(run, participant, link, hello.briefing)
-        live.task.add_done_callback(lambda _: self._games.pop(participant.id))
-        return live
+    async def _page(self, request: web.Request) -> dict[str, Any]:
+        run, token = self._running, site.bearer(request)
+        if participant := await run.stored(run.store.find, token):
+            return await page_of(run, participant)
+        if (withdrew := await run.stored(run.store.erased, token)) is None:
+            raise web.HTTPUnauthorized(text="You have not joined this study.")
+        return ending_page(run.study, "erased", run.study.file.withdrawn_code if withdrew else None)
 
     async def _participant(self, request: web.Request) -> Participant:
-        if participant := await self._running.stored(self._running.store.find, _bearer(request)):
+        if participant := await self._running.stored(self._running.store.find, site.bearer(request)):
             return participant
-        raise web.HTTPUnauthorized(text="You have not joined this study.")
+        raise web.HTTPUnauthorized(text="You are not in this study.")
 
     def _check_researcher(self, request: web.Request) -> None:
-        if not hmac.compare_digest(_bearer(request).encode(errors="replace"), self._secret.encode()):
+        if not site.is_secret(site.bearer(request), self._secret):
             raise web.HTTPUnauthorized(text="Open the researcher's link as the server printed it.")
 
 
-async def _listen(socket: web.WebSocketResponse, link: PageSocket, live: LiveGame) -> None:
-    """Until the page goes, or sends what it may not."""
-    second, count = 0, 0
-    try:
-        async for received in socket:
-            now = int(time.monotonic())
-            second, count = now, count + 1 if now == second else 1
-            if received.type != WSMsgType.TEXT or count > wire.MAX_A_SECOND:
-                link.close({"phase": "refused"})
-                return
-            if live.link is link:
-                live.hear(wire.MESSAGE.validate_json(received.data))
-    finally:
-        live.detach(link)
-
-
-def _bearer(request: web.Request) -> str:
-    return request.headers.get("Authorization", "").removeprefix("Bearer ")
-
-
-def _payments(store: Store) -> bytes:
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder) / "payments.csv"
-        write_csv(path, ("recruitment_id", "code", "completed", "games_finished"), store.payments())
-        return path.read_bytes()
+async def _echo(request: web.Request) -> web.WebSocketResponse:
+    """Sends a few short messages back, by which a page tests its connection before consent."""
+    socket = web.WebSocketResponse(max_msg_size=64, compress=False)
+    await socket.prepare(request)
+    with suppress(TimeoutError, ConnectionError):
+        async with asyncio.timeout(_ECHO_S):
+            for _ in range(_MOST_ECHOES):
+                if (received := await socket.receive()).type != WSMsgType.TEXT:
+                    break
+                await socket.send_str(received.data)
+    await socket.close()
+    return socket

@@ -1,68 +1,107 @@
-"""What a running study's pages and games share: the store, the boards, and the line for a kitchen."""
+"""What a running study's pages and games share: the store, the boards, the visits and the line."""
 
 import asyncio
 import sys
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
-from typing import ParamSpec, TypeVar
+from dataclasses import dataclass, field
+from typing import Any, ParamSpec, TypeVar
 
+from coplay.errors import BadInput, Failure
 from coplay.studies.blind import Boards
+from coplay.studies.records import Participant
 from coplay.studies.store import Store
 from coplay.studies.study import Study
+from coplay.studies.study_file import seconds
+from coplay.web.game_server import GameServer, Interrupted
+from coplay.web.page import Page
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
-_MOST_WAITING = 500
-_GOLDEN = 0.6180339887
+RETRY_S = 2.0
+GONE = "the participant's page was gone for too long"
+
+
+@dataclass(eq=False)
+class Visit:
+    """A participant's page at one step, from the lobby or from pressing Start until that step is over."""
+
+    participant: Participant
+    briefing: str = ""
+    page: Page = field(default_factory=Page)
+    seated: bool = False
+    """A game has taken them on."""
 
 
 class RunningStudy:
-    """Every game ticks on one loop, so all that may block is handed to a thread."""
+    """A study while it is served. The database has a thread of its own, so that no tick waits for a disk."""
 
     def __init__(self, study: Study, store: Store) -> None:
         self.study, self.store = study, store
         self.boards = Boards(study)
-        self.line: dict[str, asyncio.Task[None]] = {}
-        """Each participant's game, in the order of coming. The first `max_games` play."""
+        self.server = GameServer(study.file.max_games)
+        self.hold_s = seconds(study.file.rejoin_wait)
+        self.visits: dict[str, Visit] = {}
+        """By participant, in the order of coming."""
         self.troubles: deque[str] = deque(maxlen=20)
         """The latest errors, for the researcher alone."""
-        self.stopping = False
+        self._tasks: set[asyncio.Task[None]] = set()
         self._storing = ThreadPoolExecutor(1)
-        self._seating = ThreadPoolExecutor(study.file.max_games)
-        self._phase = 0.0
 
     async def stored(self, work: Callable[P, T], *arguments: P.args, **named: P.kwargs) -> T:
         """Call one of the store's methods, on the store's own thread."""
         return await asyncio.wrap_future(self._storing.submit(work, *arguments, **named))
 
-    async def aside(self, work: Callable[[], T]) -> T:
-        """Start or close a game's seats, which may wait for a model."""
-        return await asyncio.wrap_future(self._seating.submit(work))
+    async def saved(self, work: Callable[P, T], *arguments: P.args, **named: P.kwargs) -> T:
+        """The same, again and again until it works, as when a full disk has been cleared.
 
-    @property
-    def is_crowded(self) -> bool:
-        return len(self.line) >= self.study.file.max_games + _MOST_WAITING
+        Raises:
+            Interrupted: The server was stopped first. Its next start settles what is open.
+        """
+        while True:
+            try:
+                return await self.stored(work, *arguments, **named)
+            except Failure as error:
+                self.complain(str(error))
+            await self.server.until(lambda: False, RETRY_S)
 
-    def place_in_line(self, participant: str) -> int:
-        """From 1, or 0 if there is room for their game."""
-        return max(0, list(self.line).index(participant) + 1 - self.study.file.max_games)
+    def spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
+        """Run something that outlives its request. The server waits for it before it stops."""
+        task = asyncio.create_task(work)
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
+        return task
 
-    def next_phase(self) -> float:
-        """Where in a tick, from 0 to 1, the next game's deadlines fall. Any run of these is evenly spread."""
-        self._phase = (self._phase + _GOLDEN) % 1
-        return self._phase
+    def end_visit(self, visit: Visit, last: dict[str, Any]) -> None:
+        """Show the page this, and forget it. A visit that has ended stays as it is."""
+        if self.visits.get(visit.participant.id) is visit:
+            del self.visits[visit.participant.id]
+            visit.page.close(last)
+
+    def check_present(self, visit: Visit) -> None:
+        """Raises Interrupted if the participant has withdrawn, or their page has been gone for too long."""
+        if visit.page.closed or visit.page.away_s > self.hold_s:
+            raise Interrupted(GONE)
 
     def complain(self, text: str) -> None:
-        self.troubles.append(text)
-        print(f"coplay: {text}", file=sys.stderr, flush=True)
+        """Tell the researcher, unless they have just been told the same."""
+        if not self.troubles or self.troubles[-1] != text:
+            self.troubles.append(text)
+            print(f"coplay: {text}", file=sys.stderr, flush=True)
 
     async def stop(self) -> None:
         """End every game as interrupted, and wait until each is saved."""
-        self.stopping = True
-        await asyncio.gather(*self.line.values())
+        self.server.stop()
+        while self._tasks:
+            await asyncio.wait(self._tasks)
 
     def close(self) -> None:
-        self._seating.shutdown()
+        self.server.close()
         self._storing.shutdown()
+
+
+def cause_of(error: BaseException) -> str:
+    """An error in words for the researcher."""
+    return str(error) if isinstance(error, BadInput | Failure) else f"{type(error).__name__}: {error}"

@@ -10,7 +10,7 @@ _HATS_BETWEEN = 3
 
 
 class Step(NamedTuple):
-    kind: Literal["instructions", "game", "form", "done"]
+    kind: Literal["instructions", "lobby", "game", "form", "done"]
     condition: int | None = None
     """Of a game, or of the games that a form asks about. None for the practice and for any other form."""
     position: int = 0
@@ -19,6 +19,8 @@ class Step(NamedTuple):
     hat: str = ""
     seed: int = 0
     form: str = ""
+    skipped: bool = False
+    """It is passed over, since the partner that it needs has gone."""
 
 
 def latin_square(size: int) -> list[list[int]]:
@@ -32,7 +34,7 @@ def latin_square(size: int) -> list[list[int]]:
 
 
 def orders_of(study: Study) -> list[list[int]]:
-    """One block of participants takes each of these once."""
+    """One block of participants, or of groups, takes each of these once."""
     count = len(study.conditions)
     return latin_square(count) if study.protocol.assignment == "within" else [[each] for each in range(count)]
 
@@ -44,7 +46,7 @@ def hats_of(study: Study) -> list[str]:
 
 
 def steps_for(study: Study, slot: int) -> list[Step]:
-    """The steps of the participant with this place in the design, from 0.
+    """The steps of the participant, or of each member of the group, with this place in the design, from 0.
 
     Within a block, hats and seeds go by position, so every condition meets each equally often. From block to
     block they rotate, the seeds a little faster, which parts them from position and from each other.
@@ -55,6 +57,8 @@ def steps_for(study: Study, slot: int) -> list[Step]:
     steps = [*(Step("form", form=name) for name in protocol.at_start), Step("instructions")]
     if study.practice:
         steps.append(Step("game", hat=PRACTICE_HAT, seed=max(seeds) + 1))
+    if study.group_size > 1:
+        steps.append(Step("lobby"))
     for place, condition in enumerate(orders[row]):
         met = Step("game", condition, place + 1, hat=hats[(place + block) % len(hats)])
         for number in range(protocol.rounds):
@@ -66,4 +70,16 @@ def steps_for(study: Study, slot: int) -> list[Step]:
 
 def partners_of(steps: Sequence[Step]) -> list[Step]:
     """The first game with each partner, in the order met."""
-    return [step for step in steps if step.kind == "game" and step.round == 1]
+    return [step for step in steps if step.kind == "game" and step.round == 1 and not step.skipped]
+
+
+def without_game(steps: Sequence[Step], index: int) -> list[Step]:
+    """The steps with this game skipped, and its later rounds. If none was played, so are its questions."""
+    lost = steps[index]
+    kinds = ("game", "form") if lost.round == 1 else ("game",)
+    return [
+        step._replace(skipped=True)
+        if at >= index and step.condition == lost.condition and step.kind in kinds
+        else step
+        for at, step in enumerate(steps)
+    ]

@@ -1,11 +1,8 @@
 """Serves a study until it is told to stop."""
 
 import asyncio
-import gc
 import os
 import secrets
-import signal
-import sys
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, closing
 from dataclasses import replace
@@ -13,23 +10,22 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from aiohttp import web
-
 from coplay.errors import BadInput
 from coplay.experiments.folder import locked
 from coplay.match.seat import Seat
-from coplay.studies.live_game import LiveGame
 from coplay.studies.manifest import manifest_of
+from coplay.studies.matchmaker import Matchmaker
 from coplay.studies.participant_files import personal
 from coplay.studies.routes import application
 from coplay.studies.running import RunningStudy
 from coplay.studies.store import Store
 from coplay.studies.study import Study
+from coplay.studies.study_game import StudyGame
+from coplay.web.game_server import tuned
+from coplay.web.site import listening, on_interrupt
 
 SECRET_VARIABLE = "COPLAY_STUDY_SECRET"
 _SHORTEST_SECRET = 16
-# A thread that starts a game gives the interpreter back to the ticks within this time, and not within 5 ms.
-_SWITCH_S = 0.0005
 
 
 class Served(NamedTuple):
@@ -38,7 +34,7 @@ class Served(NamedTuple):
     url: str
     secret: str
     running: RunningStudy
-    games: dict[str, LiveGame]
+    games: list[StudyGame]
 
 
 def serve(study: Study, folder: Path, bind: str, port: int, announce: Callable[[Served], None]) -> None:
@@ -56,10 +52,9 @@ def serve(study: Study, folder: Path, bind: str, port: int, announce: Callable[[
     """
 
     async def until_stopped() -> None:
-        loop, stop = asyncio.get_running_loop(), asyncio.Event()
+        stop = asyncio.Event()
         async with serving(study, folder, bind, port) as served:
-            for number in (signal.SIGINT, signal.SIGTERM):
-                signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
+            on_interrupt(stop.set)
             tuned()
             announce(served)
             await stop.wait()
@@ -67,39 +62,25 @@ def serve(study: Study, folder: Path, bind: str, port: int, announce: Callable[[
     asyncio.run(until_stopped())
 
 
-def tuned() -> None:
-    """Set up a process that does nothing but serve, so that its ticks come on time."""
-    gc.collect()
-    gc.freeze()  # A full collection would walk all that is loaded by now, in the middle of a tick.
-    sys.setswitchinterval(_SWITCH_S)
-
-
 @asynccontextmanager
 async def serving(study: Study, folder: Path, bind: str, port: int) -> AsyncIterator[Served]:
+    """Serve a study for as long as the context lasts. The arguments and errors are those of `serve`."""
     secret = os.environ.get(SECRET_VARIABLE) or secrets.token_urlsafe(24)
     if len(secret) < _SHORTEST_SECRET or not secret.replace("-", "").replace("_", "").isalnum():
         raise BadInput(f"{SECRET_VARIABLE}: give {_SHORTEST_SECRET} or more letters, digits, - or _.")
     _try_out(study)
     with locked(folder), closing(Store(folder, manifest_of(study), recruits=True)) as store:
-        store.recover()
+        store.games.recover()
+        erasing = [each.id for each in store.everyone()[0] if each.ended == "erasing"]
         with closing(RunningStudy(study, store)) as run:
-            games: dict[str, LiveGame] = {}
-            # There is no access log, since it would hold addresses and the ids in recruitment links.
-            runner = web.AppRunner(application(run, games, secret), access_log=None, shutdown_timeout=2)
-            await runner.setup()
-            try:
+            matchmaker = Matchmaker(run)
+            async with listening(application(run, matchmaker, secret), bind, port) as url:
                 try:
-                    await web.TCPSite(runner, bind, port).start()
-                except (OSError, UnicodeError) as error:
-                    cause = getattr(error, "strerror", None) or error
-                    raise BadInput(
-                        f"Cannot listen on {bind}, port {port}: {cause}. Choose another --port or --bind."
-                    ) from None
-                host = f"[{bind}]" if ":" in bind else bind
-                yield Served(f"http://{host}:{runner.addresses[0][1]}/", secret, run, games)
-            finally:
-                await run.stop()
-                await runner.cleanup()
+                    for participant in erasing:
+                        run.spawn(matchmaker.erase(participant))
+                    yield Served(url, secret, run, matchmaker.games)
+                finally:
+                    await run.stop()
 
 
 def _try_out(study: Study) -> None:

@@ -1,64 +1,38 @@
-"""Participants' progress, answers and games, committed as they happen. One thread at a time may use it."""
+"""Participants' progress, groups and answers, committed as they happen. One thread at a time may use it."""
 
 import itertools
 import json
-import re
 import secrets
-import shutil
 import time
-from collections.abc import Mapping
-from contextlib import AbstractContextManager
+from collections.abc import Mapping, Sequence
 from hashlib import sha256
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any
 
-from coplay.errors import BadInput, Failure
-from coplay.match.recording import open_recording
-from coplay.studies.database import DATA, connect, guarded, transaction
+from coplay.errors import BadInput
+from coplay.studies.database import Database
+from coplay.studies.game_store import GameStore
 from coplay.studies.manifest import StudyManifest
-from coplay.studies.schedule import Step, steps_for
+from coplay.studies.records import (
+    UNPLACED,
+    Attempt,
+    Ended,
+    Participant,
+    advance,
+    attempts_where,
+    participants_where,
+    steps_json,
+)
+from coplay.studies.recruitment import Recruit, Recruits
+from coplay.studies.schedule import steps_for
 from coplay.studies.study import Study
 
 SLOT_KEPT_S = 2 * 3600
 """The place in the design of somebody who has been away this long, unfinished, goes to the next to come."""
-MAX_ATTEMPTS = 3
-SERVER_STOPPED = "the server stopped"
-
-Status = Literal["playing", "finished", "interrupted", "stopped"]
-"""An interrupted game is played again. One that a cap on spending stopped is not."""
-
-
-class Participant(NamedTuple):
-    id: str
-    slot: int
-    steps: list[Step]
-    step: int
-    joined: float
-    active: float
-    finished: float | None
-
-    @property
-    def at(self) -> Step:
-        return self.steps[self.step]
-
-
-class Attempt(NamedTuple):
-    """One try at the game of one step."""
-
-    participant: str
-    step: int
-    attempt: int
-    status: Status = "playing"
-    cause: str = ""
-
-
-_PARTICIPANTS = "SELECT id, slot, steps, step, joined, active, finished FROM participants"
-_ATTEMPTS = "SELECT participant, step, attempt, status, cause FROM games"
-_THIS_GAME = "WHERE participant = ? AND step = ? AND attempt = ?"
 
 
 class Store:
-    """A study's folder: its participants, their answers and their games.
+    """A study's folder: its participants and their answers, with its `games` and its `recruits`.
 
     Args:
         folder: Where the study is kept.
@@ -72,208 +46,174 @@ class Store:
 
     def __init__(self, folder: Path, manifest: StudyManifest | None = None, recruits: bool = False) -> None:
         self.folder = folder
-        self._connection, self.manifest = connect(folder, manifest, recruits)
-        self._execute = self._connection.execute
-        self._recruits = recruits
+        self.database = database = Database(folder, manifest, recruits)
+        self.manifest = database.manifest
+        self.games, self.recruits = GameStore(database), Recruits(database)
+        self._execute = database.execute
 
     def close(self) -> None:
-        self._connection.close()
+        self.database.close()
 
-    def folder_of(self, participant: str) -> Path:
-        if not re.fullmatch(r"[0-9a-z]+", participant):
-            raise BadInput(
-                f"{self.folder / DATA}: {participant!r:.40} is no participant's id. Restore a copy."
-            )
-        return self.folder / "participants" / participant
+    def enrol(self, study: Study, token: str, recruit: Recruit | None, consent: str) -> Participant:
+        """The participant with this token, who is new unless the same consent was posted before.
 
-    def recording(self, game: Attempt) -> Path:
-        return self.folder_of(game.participant) / f"step{game.step + 1:02}-attempt{game.attempt}.jsonl"
-
-    def labels(self, game: Attempt, step: Step) -> dict[str, Any]:
-        """For the header of the game's recording."""
-        condition = "practice" if step.condition is None else self.manifest.conditions[step.condition].name
-        return {"study": self.manifest.name, "participant": game.participant, "condition": condition}
-
-    def enrol(self, study: Study, token: str, recruit: str | None, consent: str) -> Participant:
-        """The participant with this token, who is new unless the same consent was posted before."""
-        with self._writing():
+        Raises:
+            BadInput: They cannot take part. It says why, in words for them.
+        """
+        with self.database.writing():
             if known := self._find(token):
                 return known
-            if recruit and self._execute("SELECT 1 FROM recruits WHERE recruit = ?", (recruit,)).fetchone():
-                raise BadInput("This link has been used. Please go on in the browser where you began.")
+            if self._erased(token) is not None:
+                raise BadInput("Your data was erased, so you cannot take part again.")
             if self._is_full(study):
                 raise BadInput("This study has all the participants that it needs. Thank you for coming.")
-            id_, slot, now = f"p{secrets.token_hex(5)}", self._free_slot(), time.time()
-            steps = steps_for(study, slot)
-            row = id_, _hash(token), slot, json.dumps([s._asdict() for s in steps]), consent, now, now
-            self._execute("INSERT INTO participants VALUES (?, ?, ?, ?, 0, ?, ?, ?, NULL)", row)
-            if self._recruits:
-                self._recruit(study, id_, recruit)
+            id_, now = f"p{secrets.token_hex(5)}", time.time()
+            if recruit:
+                self.recruits.add(study, id_, recruit)
+            slot = UNPLACED if study.group_size > 1 else self._free_slot(1)
+            steps = steps_for(study, max(slot, 0))
+            self._execute(
+                """INSERT INTO participants (id, token_hash, slot, steps, step, consent, joined, active)
+                   VALUES (?, ?, ?, ?, 0, ?, ?, ?)""",
+                (id_, _hash(token), slot, steps_json(steps), consent, now, now),
+            )
             return Participant(id_, slot, steps, 0, now, now, None)
 
     def is_full(self, study: Study) -> bool:
-        with self._reading():
+        with self.database.reading():
             return self._is_full(study)
 
     def find(self, token: str) -> Participant | None:
-        with self._reading():
+        with self.database.reading():
             return self._find(token)
 
-    def code(self, study: Study, participant: str) -> str:
-        """The completion code. One is made anew if the file of recruitment ids was removed."""
-        with self._writing():
-            self._recruit(study, participant, None)
-            found = self._execute("SELECT code FROM recruits WHERE participant = ?", (participant,))
-            return str(found.fetchone()[0])
+    def erased(self, token: str) -> bool | None:
+        """For the token of somebody who was erased, whether they withdrew by themselves. Otherwise None."""
+        with self.database.reading():
+            return self._erased(token)
 
-    def submit(self, participant: Participant, answers: Mapping[str, Any] | None) -> None:
-        """Leave the participant's step, unless that has been done: the first answers stand."""
-        with self._writing():
-            if self._advance(participant.id, participant.step) and answers is not None:
+    def consent(self, participant: str) -> str:
+        """The text that they agreed to."""
+        with self.database.reading():
+            row = self._execute("SELECT consent FROM participants WHERE id = ?", (participant,)).fetchone()
+            return str(row[0]) if row else ""
+
+    def submit(
+        self, participant: Participant, answers: Mapping[str, Any] | None, screens_out: bool = False
+    ) -> bool:
+        """Leave the participant's step. False if that had been done: the first answers stand."""
+        with self.database.writing():
+            if not advance(self.database, participant.id, participant.step):
+                return False
+            if answers is not None:
                 row = participant.id, participant.step, json.dumps(answers), time.time()
                 self._execute("INSERT INTO answers VALUES (?, ?, ?, ?)", row)
+            if screens_out:
+                query = "UPDATE participants SET ended = 'screened_out', finished = NULL WHERE id = ?"
+                self._execute(query, (participant.id,))
+            return True
 
-    def begin(self, participant: Participant) -> Attempt | None:
-        """A new try at the participant's game. None if they have moved on, or been erased."""
-        with self._writing():
-            key = participant.id, participant.step
-            query = "UPDATE participants SET active = ? WHERE id = ? AND step = ?"
-            if not self._execute(query, (time.time(), *key)).rowcount:
-                return None
-            game = Attempt(*key, len(self._attempts(*key)) + 1)
-            self._execute("INSERT INTO games VALUES (?, ?, ?, ?, ?, ?, NULL)", (*game, time.time()))
-            return game
+    def end(self, participant: str, ended: Ended, waited: float | None = None) -> None:
+        """Somebody stops early. For one who has already stopped or finished, only `erasing` is news."""
+        with self.database.writing():
+            self._execute(
+                """UPDATE participants SET ended = :ended, active = :now, waited = coalesce(:waited, waited)
+                   WHERE id = :id AND (:ended = 'erasing' OR (ended = '' AND finished IS NULL))""",
+                {"ended": ended, "now": time.time(), "waited": waited, "id": participant},
+            )
 
-    def settle(self, game: Attempt, status: Status, cause: str = "") -> None:
-        """How a game ended. The participant moves on, unless it is to be played again."""
-        with self._writing():
-            self._execute(f"UPDATE games SET status = ?, cause = ? {_THIS_GAME}", (status, cause, *game[:3]))
-            tries = sum(each.cause != SERVER_STOPPED for each in self._attempts(*game[:2]))
-            if status != "interrupted" or tries >= MAX_ATTEMPTS:
-                self._advance(*game[:2])
+    def match(self, study: Study, waited: Mapping[str, float]) -> bool:
+        """Make a group of these people in the lobby, who have waited so long, and give it its place.
 
-    def release(self, game: Attempt) -> None:
-        """Nothing more will be written for this game. One that never began is forgotten."""
-        with self._writing():
-            if self.recording(game).exists():
-                self._execute(f"UPDATE games SET closed = ? {_THIS_GAME}", (time.time(), *game[:3]))
-            else:
-                self._execute(f"DELETE FROM games {_THIS_GAME}", game[:3])
+        One alone is in no group. Such people take places in a design of their own, so that they do not
+        upset the balance of the groups. False if any of them is no longer in the lobby.
+        """
+        with self.database.writing():
+            people = [each for id_ in waited for each in participants_where(self.database, "id = ?", id_)]
+            if sum(each.at.kind == "lobby" and not each.ended for each in people) < len(waited):
+                return False
+            group = f"g{secrets.token_hex(5)}" if len(people) > 1 else None
+            slot = self._free_slot(len(people))
+            # Whoever waited longer must not always have the first chef.
+            for member, each in enumerate(secrets.SystemRandom().sample(people, len(people))):
+                self._execute(
+                    """UPDATE participants SET slot = ?, steps = ?, group_id = ?, member = ?, waited = ?
+                       WHERE id = ?""",
+                    (slot, steps_json(steps_for(study, slot)), group, member, waited[each.id], each.id),
+                )
+                advance(self.database, each.id, each.step)
+            return True
 
-    def recover(self) -> None:
-        """Settle the games that were under way when a server died, by what their recordings say."""
-        with self._reading():
-            games = [Attempt(*row) for row in self._execute(f"{_ATTEMPTS} WHERE closed IS NULL")]
-        for game in games:
-            if game.status == "playing" and _played_out(self.recording(game)):
-                self.settle(game, "finished")
-            elif game.status == "playing":
-                self.settle(game, "interrupted", SERVER_STOPPED)
-            self.release(game)
+    def expected(self, study: Study, participant: Participant) -> list[Participant]:
+        """Who is to start this participant's present game with them. Empty if they have moved on, or left.
 
-    def attempts(self, participant: Participant) -> list[Attempt]:
-        """The tries at the participant's present step."""
-        with self._reading():
-            return self._attempts(participant.id, participant.step)
+        Games beside an agent start together too, so that a wait gives no partner away.
+        """
+        database, step = self.database, participant.step
+        with database.reading():
+            own = participants_where(database, "id = ? AND step = ? AND ended = ''", participant.id, step)
+            if not own or own[0].apart or not own[0].group:
+                return own
+            query = "group_id = ? AND step <= ? AND ended = '' AND NOT apart"
+            people = participants_where(database, query, own[0].group, step)
+            if study.is_shared(participant.at.condition):
+                return people
+            yet = [each for each in people if not attempts_where(database, _TRIED, each.id, step)]
+            return yet if own[0] in yet else own
+
+    def part(self, participants: Sequence[str]) -> None:
+        """These people's groups go on without them."""
+        with self.database.writing():
+            for id_ in participants:
+                self._execute("UPDATE participants SET apart = 1 WHERE id = ?", (id_,))
+
+    def count_departure(self, outcome: str) -> None:
+        """Somebody left before consent. Nothing is kept of them but this count."""
+        with self.database.writing():
+            self._execute(
+                "INSERT INTO departures VALUES (?, 1) ON CONFLICT (outcome) DO UPDATE SET times = times + 1",
+                (outcome,),
+            )
+
+    def departures(self) -> dict[str, int]:
+        """How often people `declined` or were `screened_out` before consent, and how many were `erased`."""
+        with self.database.reading():
+            query = "SELECT outcome, times FROM departures UNION ALL SELECT 'erased', count(*) FROM erased"
+            return {"declined": 0, "screened_out": 0} | dict(self._execute(query).fetchall())
 
     def everyone(self) -> tuple[list[Participant], list[Attempt]]:
-        with self._reading():
-            people = [self._participant(row) for row in self._execute(f"{_PARTICIPANTS} ORDER BY rowid")]
-            return people, [Attempt(*row) for row in self._execute(f"{_ATTEMPTS} ORDER BY 1, 2, 3")]
+        """All participants and all their tries."""
+        with self.database.reading():
+            return participants_where(self.database, "1"), attempts_where(self.database, "1")
 
     def answers(self, participant: str) -> dict[int, dict[str, Any]]:
         """By step."""
-        with self._reading():
+        with self.database.reading():
             query = "SELECT step, answers FROM answers WHERE participant = ? ORDER BY step"
             return {step: json.loads(text) for step, text in self._execute(query, (participant,))}
 
-    def payments(self) -> list[dict[str, Any]]:
-        """What it takes to pay people, with no participant's id."""
-        with self._reading():
-            found = self._execute(
-                """SELECT recruit AS recruitment_id, code, finished IS NOT NULL AS completed,
-                   (SELECT count(*) FROM games WHERE participant = id AND status = 'finished')
-                   AS games_finished
-                   FROM recruits JOIN participants ON id = recruits.participant ORDER BY recruit, code"""
-            )
-            return [dict(zip((each[0] for each in found.description), row, strict=True)) for row in found]
-
-    def named(self, name: str) -> str:
-        """The id of the participant with this id or recruitment id, if they can be erased now."""
-        with self._reading():
-            query = """SELECT id FROM participants WHERE id = :name
-                       UNION ALL SELECT participant FROM recruits WHERE recruit = :name"""
-            if not (found := self._execute(query, {"name": name}).fetchone()):
-                raise BadInput(f"{self.folder}: no participant has the id or recruitment id {name!r}.")
-            self._refuse_if_playing(found[0])
-            return str(found[0])
-
-    def erase(self, participant: str) -> None:
-        """The folder goes first, so that an erasure that is cut short can be run again."""
-        with self._writing():
-            self._refuse_if_playing(participant)
-            if (folder := self.folder_of(participant)).exists():
-                shutil.rmtree(folder)
-            self._execute("DELETE FROM participants WHERE id = ?", (participant,))
-            self._execute("DELETE FROM recruits WHERE participant = ?", (participant,))
-        # secure_delete has zeroed the rows. Rewriting the files also drops what an index kept of their keys.
-        with guarded(self.folder):
-            self._connection.executescript("VACUUM; VACUUM recruitment")
-
-    def _refuse_if_playing(self, participant: str) -> None:
-        query = "SELECT 1 FROM games WHERE participant = ? AND closed IS NULL"
-        if self._execute(query, (participant,)).fetchone():
-            raise Failure(f"{participant} is in a game. Run this again when it is over, or stop the server.")
-
-    def _reading(self) -> AbstractContextManager[None]:
-        return transaction(self._connection, self.folder, writes=False)
-
-    def _writing(self) -> AbstractContextManager[None]:
-        return transaction(self._connection, self.folder)
-
     def _find(self, token: str) -> Participant | None:
-        row = self._execute(f"{_PARTICIPANTS} WHERE token_hash = ?", (_hash(token),)).fetchone()
-        return self._participant(row) if row else None
+        return next(iter(participants_where(self.database, "token_hash = ?", _hash(token))), None)
 
-    def _participant(self, row: tuple[Any, ...]) -> Participant:
-        try:
-            steps = [Step(**step) for step in json.loads(row[2])]
-        except (ValueError, TypeError):
-            raise BadInput(
-                f"{self.folder / DATA}: the steps of {row[0]} are damaged. Restore a copy."
-            ) from None
-        return Participant(row[0], row[1], steps, *row[3:])
+    def _erased(self, token: str) -> bool | None:
+        row = self._execute("SELECT withdrew FROM erased WHERE token_hash = ?", (_hash(token),)).fetchone()
+        return bool(row[0]) if row else None
 
     def _is_full(self, study: Study) -> bool:
         count: int = self._execute("SELECT count(*) FROM participants").fetchone()[0]
         return count >= study.file.max_participants
 
-    def _free_slot(self) -> int:
-        query = "SELECT slot FROM participants WHERE finished IS NOT NULL OR active > ?"
-        taken = {slot for (slot,) in self._execute(query, (time.time() - SLOT_KEPT_S,))}
+    def _free_slot(self, size: int) -> int:
+        """The first place that no whole group of this size has finished, or is still on its way through."""
+        query = """SELECT slot FROM participants WHERE (group_id IS NULL) = (:size = 1)
+                   GROUP BY coalesce(group_id, id) HAVING count(*) = :size
+                   AND min(ended = '' AND NOT apart AND (finished IS NOT NULL OR active > :since))"""
+        taken = {slot for (slot,) in self._execute(query, {"size": size, "since": time.time() - SLOT_KEPT_S})}
         return next(slot for slot in itertools.count() if slot not in taken)
 
-    def _recruit(self, study: Study, participant: str, recruit: str | None) -> None:
-        code = study.file.completion_code or "".join(secrets.choice("CDFHJKMNPRTVWXY34679") for _ in range(8))
-        self._execute("INSERT OR IGNORE INTO recruits VALUES (?, ?, ?)", (participant, recruit, code))
 
-    def _attempts(self, participant: str, step: int) -> list[Attempt]:
-        query = f"{_ATTEMPTS} WHERE participant = ? AND step = ? ORDER BY attempt"
-        return [Attempt(*row) for row in self._execute(query, (participant, step))]
-
-    def _advance(self, participant: str, step: int) -> bool:
-        query = """UPDATE participants SET step = step + 1, active = :now,
-                   finished = CASE WHEN step + 2 = json_array_length(steps) THEN :now END
-                   WHERE id = :id AND step = :step AND finished IS NULL"""
-        return bool(self._execute(query, {"now": time.time(), "id": participant, "step": step}).rowcount)
+_TRIED = "participant = ? AND step = ?"
 
 
 def _hash(token: str) -> str:
     return sha256(token.encode(errors="replace")).hexdigest()
-
-
-def _played_out(path: Path) -> bool:
-    try:
-        return open_recording(path).complete
-    except BadInput:
-        return False

@@ -1,78 +1,40 @@
 """A study file, read and checked."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
-from typing import Annotated, Any, Literal
-
-from pydantic import AfterValidator, Field
 
 from coplay.errors import BadInput
 from coplay.experiments.conditions import Condition, Design, conditions_of
 from coplay.experiments.experiment import model_minds
 from coplay.files.locations import Source, message
-from coplay.files.settings import Folded, Settings, fold, read_toml, suggest, validate
+from coplay.files.settings import fold, read_toml, suggest, validate
 from coplay.files.shipped import find
 from coplay.files.text import read_text
-from coplay.games.seats import resolve_seat
+from coplay.games.seats import SeatSpec, resolve_seat
 from coplay.games.setup import Setup
 from coplay.human_input.keyboard.keymap import COMMANDS, Keymap, load_keymap
 from coplay.measures.names import SEAT_MEASURES, TEAM_MEASURES
-from coplay.measures.selectors import check_pick
 from coplay.studies.questionnaire import Questionnaire, load_questionnaire
+from coplay.studies.study_file import Protocol, StudyFile
 from coplay.ui.art.atlas import HATS
+from coplay.worlds.numbering import seat_number
 
 OWN_HAT, *PARTNER_HATS = HATS
 _MOST_CONDITIONS = 64
 _COLUMNS = (
     *("participant", "completed", "world", "team", "seed", "position", "round", "attempt", "hat", "ticks"),
+    *("study_outcome", "group_id", "own_seat", "played_with", "stand_in_tick", "lobby_wait_s"),
     *("status", "cause", "recording", "focus_losses", "focus_lost_s", *TEAM_MEASURES, *SEAT_MEASURES),
+    *("end_rating", "end_preference", "end_comment"),
 )
-
-Prose = Annotated[str, Field(min_length=1, max_length=50_000)]
-Forms = Annotated[tuple[str, ...], Field(max_length=20)]
-
-
-class Protocol(Settings):
-    """What participants go through, beside the conditions. None of it may change while a study runs."""
-
-    assignment: Annotated[Literal["within", "between"], Folded] = "within"
-    rounds: Annotated[int, Field(ge=1, le=20)] = 1
-    """Games in a row under each condition."""
-    seeds: Annotated[tuple[Annotated[int, Field(ge=0, lt=1 << 63)], ...], Field(max_length=1000)] = ()
-    """With none, there are as many as one participant plays games."""
-    at_start: Forms = ()
-    after_each: Forms = ()
-    at_end: Forms = ()
-    feedback: tuple[Annotated[Literal["briefing", "rating"], Folded], ...] = ("briefing", "rating")
-    hotkeys: bool = True
-    """The fast mind obeys these at once. Without them, all that a participant says takes a thought."""
-    mind_panel: bool = False
-    latency_keys: bool = False
-
-
-class StudyFile(Design, Protocol):
-    kind: Annotated[Literal["study"], Folded]
-    about: str = ""
-    """For researchers. Participants see the `title`."""
-    title: Annotated[str, Field(min_length=1, max_length=200)] = "A cooking game"
-    consent: Prose
-    instructions: Prose
-    thanks: Prose = "Thank you for taking part."
-    practice: dict[str, Any] | None = None
-    """Written as a team is, with an optional `world`."""
-    completion_code: Annotated[str, Field(min_length=1, max_length=100)] | None = None
-    recruitment_parameter: Annotated[str, Field(pattern=r"^\w[\w-]*$")] = "id"
-    max_games: Annotated[int, Field(ge=1, le=1000)] = 50
-    max_participants: Annotated[int, Field(ge=1, le=100_000)] = 1000
-    proxy: str = "typical"
-    """Who takes the participant's seat in a rehearsal."""
-    control: str | None = None
-    measures: tuple[Annotated[str, Folded, AfterValidator(check_pick)], ...] = Field((), max_length=12)
 
 
 @dataclass(frozen=True)
 class Study:
+    """A study with every file read and every setting checked."""
+
     path: Path
     source: str
     file: StudyFile
@@ -81,14 +43,31 @@ class Study:
     conditions: list[Condition]
     practice: Condition | None
     questionnaires: dict[str, Questionnaire]
+    stand_in: SeatSpec
+    """Who takes the seat of a missing person."""
 
     @property
     def name(self) -> str:
         return self.path.stem
 
+    @cached_property
+    def group_size(self) -> int:
+        """How many participants go through the games together."""
+        return max(len(people_seats(each.setup)) for each in self.conditions)
+
+    @property
+    def hides_people(self) -> bool:
+        """Whether participants must not learn if a partner is a person."""
+        return self.group_size > 1 and self.protocol.blind
+
     @property
     def setups(self) -> list[Setup]:
-        return [each.setup for each in (*self.conditions, self.practice) if each]
+        """Every game that may be played, those with stand-ins included."""
+        setups = [each.setup for each in (*self.conditions, self.practice) if each]
+        if "agent" not in (self.protocol.unmatched, self.protocol.dropout):
+            return setups
+        shared = [(setup, seats) for setup in setups if len(seats := people_seats(setup)) > 1]
+        return setups + [seating(setup, self.stand_in, seats[1:]) for setup, seats in shared]
 
     @property
     def uses_model(self) -> bool:
@@ -100,9 +79,29 @@ class Study:
         assert condition is not None
         return condition
 
-    def keymap(self, setup: Setup) -> Keymap:
-        """The participant's keys, without those that the study leaves off."""
-        keymap = load_keymap(setup.seats[own_seat(setup)].setup.traits.keys or "solo", self.path.parent)
+    def is_shared(self, index: int | None) -> bool:
+        """Whether a group plays this condition together. If not, each of them plays a game of their own."""
+        return len(people_seats(self.condition(index).setup)) > 1
+
+    def game_of(self, index: int | None, member: int) -> tuple[Setup, int]:
+        """The game that this member of a group plays under a condition, and their seat in it.
+
+        A member has the same chef beside an agent as beside a person. Otherwise the two conditions would
+        differ in the work that falls to them, and the chef would give the partner away.
+        """
+        setup = self.condition(index).setup
+        if self.is_shared(index):
+            return setup, people_seats(setup)[member]
+        (own,) = people_seats(setup)
+        shared = (people_seats(each.setup) for each in self.conditions)
+        home = next((seats[member] for seats in shared if len(seats) > 1), own)
+        if index is None or home == own or max(home, own) >= setup.world.chefs:
+            return setup, own
+        return _swapped(setup, own, home), home
+
+    def keymap(self, setup: Setup, seat: int) -> Keymap:
+        """The keys of the participant in this seat, without those that the study leaves off."""
+        keymap = load_keymap(setup.seats[seat].setup.traits.keys or "solo", self.path.parent)
         protocol = self.protocol
         is_on = dict.fromkeys(("north", "south", "west", "east", "interact", "chat", "read"), True)
         is_on |= dict.fromkeys(("slower", "quicker"), protocol.latency_keys)
@@ -110,9 +109,30 @@ class Study:
         return keymap.without(*(each for each in COMMANDS if not is_on.get(each, protocol.hotkeys)))
 
 
-def own_seat(setup: Setup) -> int:
-    """The participant's."""
-    return next(seat for seat, spec in enumerate(setup.seats) if spec.setup.kind == "person")
+def people_seats(setup: Setup) -> list[int]:
+    """The participants' seats."""
+    return [seat for seat, spec in enumerate(setup.seats) if spec.setup.kind == "person"]
+
+
+def seating(setup: Setup, other: SeatSpec, seats: list[int]) -> Setup:
+    """The game with a proxy or an agent in these seats. It takes on their delays."""
+    specs = list(setup.seats)
+    for seat in seats:
+        person = specs[seat].setup
+        specs[seat] = replace(
+            other, setup=replace(other.setup, see=person.see, act=person.act, say=person.say)
+        )
+    return replace(setup, seats=tuple(specs))
+
+
+def _swapped(setup: Setup, one: int, other: int) -> Setup:
+    seats, teamwork = list(setup.seats), setup.teamwork
+    seats[one], seats[other] = seats[other], seats[one]
+    if teamwork.people:
+        numbers = {seat_number(one): seat_number(other), seat_number(other): seat_number(one)}
+        people = tuple(numbers.get(number, number) for number in teamwork.people)
+        teamwork = teamwork.model_copy(update={"people": people})
+    return replace(setup, seats=tuple(seats), teamwork=teamwork)
 
 
 def load_study(name: str | Path) -> Study:
@@ -132,17 +152,23 @@ def load_study(name: str | Path) -> Study:
     games = file.rounds * (len(conditions) if file.assignment == "within" else 1)
     written = file.model_dump(include=set(Protocol.model_fields))
     protocol = Protocol.model_validate(written | names | {"seeds": file.seeds or tuple(range(games))})
-    study = Study(path, source, file, protocol, conditions, _practice(file, path), questionnaires)
-    for condition in filter(None, (*conditions, study.practice)):
-        _check_seats(condition, path)
-        study.keymap(condition.setup)
+    _seat(file.proxy, "proxy", ("proxy",), path, where)
+    stand_in = _seat(file.stand_in, "stand_in", ("agent", "proxy", "plugin"), path, where)
+    study = Study(path, source, file, protocol, conditions, _practice(file, path), questionnaires, stand_in)
+    _check_seats(study, where)
     _check_rankings(study, where)
-    try:
-        if resolve_seat(file.proxy, beside=path.parent).setup.kind != "proxy":
-            raise BadInput(f"{file.proxy!r} is not a persona. See `coplay list personas`.")
-    except BadInput as error:
-        raise BadInput(message(where, ["proxy"], str(error))) from None
     return study
+
+
+def _seat(text: str, key: str, kinds: tuple[str, ...], path: Path, where: Source) -> SeatSpec:
+    try:
+        spec = resolve_seat(text, beside=path.parent)
+        if spec.setup.kind not in kinds or not spec.setup.cooks:
+            what = "a persona" if key == "proxy" else "an agent or a persona that cooks"
+            raise BadInput(f"{text!r} is not {what}. See `coplay list`.")
+    except BadInput as error:
+        raise BadInput(message(where, [key], str(error))) from None
+    return spec
 
 
 def _check_count(file: StudyFile, count: int, path: Path) -> None:
@@ -164,13 +190,22 @@ def _practice(file: StudyFile, path: Path) -> Condition | None:
     return conditions_of(design, path)[0]
 
 
-def _check_seats(condition: Condition, path: Path) -> None:
-    kinds = [spec.setup.kind for spec in condition.setup.seats]
-    if kinds.count("person") != 1 or "remote" in kinds:
-        raise BadInput(
-            f"{path}: team {condition.team!r}: give it one keyboard seat for the participant, "
-            'and no remote seat, as in ["keyboard", "dual"].'
-        )
+def _check_seats(study: Study, where: Source) -> None:
+    for condition in filter(None, (*study.conditions, study.practice)):
+        setup, most = condition.setup, 1 if condition is study.practice else max(1, study.group_size)
+        seats = people_seats(setup)
+        if len(seats) not in (1, most) or any(spec.setup.kind == "remote" for spec in setup.seats):
+            raise BadInput(
+                f"{study.path}: team {condition.team!r}: give it one keyboard seat for the participant, "
+                + f"or {most} as the fullest team has, " * (most > 1)
+                + 'and no remote seat, as in ["keyboard", "dual"].'
+            )
+        for seat in seats:
+            study.keymap(setup, seat)
+    for key in ("mind_panel", "latency_keys"):
+        if study.hides_people and getattr(study.protocol, key):
+            cause = "this would show who is an agent. Turn it off, or write blind = false"
+            raise BadInput(message(where, [key], cause))
 
 
 def _questionnaires(

@@ -1,0 +1,132 @@
+// The game's screen: the kitchen, with the orders above it and the clock, the minds and the talk beside it.
+
+import { ChatLog } from "./chat.js";
+import { clockFace, el, fill, keyRows, meter } from "./dom.js";
+import { Kitchen } from "./kitchen.js";
+
+export class Board {
+  /** A board with no keys among its `facts` is only watched. */
+  constructor(facts, title, sprites) {
+    this.facts = facts = { keys: {}, caps: {}, firstKeys: [], taskKeys: [], talkKeys: [], ...facts };
+    this.sprites = sprites;
+    this.shown = new Map();
+    const canvas = el("canvas.kitchen", { role: "img", ariaLabel: "The kitchen" });
+    this.kitchen = new Kitchen(canvas, facts.stage, sprites);
+    this.chat = new ChatLog((line) => this.line(line));
+    this.parts = {
+      tickets: el("div.tickets"),
+      clock: el("b"),
+      score: el("b.score"),
+      scores: el("div.scores"),
+      lesson: el("div.panel.lesson", { role: "status" }),
+      minds: el("div.minds"),
+      pool: el("div.panel.pool"),
+      choices: el("div.panel.choices"),
+      foot: el("div.foot"),
+    };
+    const { tickets, clock, score, scores, lesson, minds, pool, choices, foot } = this.parts;
+    this.input = el("input", { type: "text", maxLength: 500, ariaLabel: "Chat", autocomplete: "off" });
+    this.input.hidden = !facts.caps.chat;
+    this.help = el("div.panel.help", { hidden: true }, this.allKeys());
+    this.cover = el("div.cover");
+    this.element = el(
+      "main.game",
+      tickets,
+      el("div.panel.totals", el("h3", title), el("div", sprites.picture("sign/clock"), clock, sprites.picture("sign/coin"), score), scores),
+      canvas,
+      el("div.side", lesson, minds, pool, el("div.panel.talk", el("h3", "Talk"), this.chat.element, this.input), this.help, choices),
+      foot,
+      this.cover,
+    );
+    this.update({ scene: facts.scene });
+  }
+
+  /** Takes in a message from the server. */
+  update({ scene, said = 0, prompt = null, minds = [], lesson = null }) {
+    if (scene.tick !== this.scene?.tick) this.sceneAt = performance.now();
+    this.scene = scene;
+    this.marked = lesson?.at;
+    this.element.dataset.tick = scene.tick;
+    this.chat.add(scene.chat, said);
+    this.put("clock", scene.seconds_left, clockFace);
+    this.put("score", scene.score, String);
+    this.put("scores", scene.scores, (lines) => lines.map((line) => this.line(line)));
+    this.put("lesson", lesson, () => lesson && [el("h3", lesson.title), el("p", lesson.text), lesson.keys.length > 0 && keyRows([[lesson.keys, ""]])]);
+    this.put("pool", scene.pool, (lines) => lines.length > 0 && [el("h3", "Tasks"), lines.map((line) => this.line(line))]);
+    this.put("minds", minds, (cards) => cards.map((mind) => this.mind(mind)));
+    this.put("choices", prompt, () => prompt?.choices.length > 0 && [el("h3", prompt.text), keyRows([...prompt.choices, [["Esc"], "Cancel"]])]);
+    this.put("foot", this.banner(scene, prompt), (banner) =>
+      banner ? el("div.banner", el("b", banner[0]), keyRows(banner[1])) : keyRows(this.hints()),
+    );
+    this.put("tickets", scene.tickets.map(({ left, seconds, urgent, ...rest }) => rest), () => scene.tickets.map((each) => this.ticket(each)));
+    scene.tickets.forEach(({ left, seconds, urgent }, at) => {
+      const timer = this.parts.tickets.children[at].querySelector(".timer");
+      timer.dataset.left = urgent ? "little" : left < 0.5 ? "half" : "much";
+      fill(timer, left !== null && [meter(left), `${seconds}s`]);
+    });
+  }
+
+  paint(now) {
+    this.kitchen.paint(this.scene, Math.max(0, now - this.sceneAt), this.marked);
+  }
+
+  /** Builds a part again only when what it shows has changed. */
+  put(name, value, build) {
+    const text = JSON.stringify(value);
+    if (this.shown.get(name) !== text) fill(this.parts[name], build(value));
+    this.shown.set(name, text);
+  }
+
+  /** Rows of keys for these `[command, label]`, without those that have no key here. */
+  keysOf(...rows) {
+    return rows.map(([command, label]) => [this.facts.caps[command] ?? [], label]).filter(([caps]) => caps.length);
+  }
+
+  hints() {
+    return [...this.facts.firstKeys, ...(this.facts.mayPause ? this.keysOf(["pause", "Pause"]) : [])];
+  }
+
+  banner(scene, prompt) {
+    if (prompt && !prompt.choices.length) return [prompt.text, []];
+    if (scene.proposal) return [scene.proposal, this.keysOf(["approve", "Yes"], ["disapprove", "No"])];
+    if (scene.notice) return [scene.notice, []];
+    return scene.unread ? [`Unread messages: ${scene.unread}`, this.keysOf(["read", "Read"])] : null;
+  }
+
+  line([seat, who, text]) {
+    return el("p", el("b", { style: { color: this.facts.seats[seat]?.color } }, `${who}: `), text);
+  }
+
+  ticket({ label, pays, dish, needs, private: own }) {
+    const picture = (things) => this.sprites.picture(things);
+    return el(
+      own ? "div.ticket.own" : "div.ticket",
+      el("b", label, own && picture("sign/phone")),
+      el("div.needs", picture(dish), needs.map(picture)),
+      el("div.pays", picture("sign/coin"), `${pays}`, el("span.timer")),
+    );
+  }
+
+  /** A study leaves out what would name the condition. */
+  mind({ seat, about, doing, believes, thinking_s: thinking, latency, plan, plan_age_s: age, trouble }) {
+    const { seats } = this.facts;
+    const fact = (title, text) => text && [el("h3", title), el("p", text)];
+    return el(
+      "div.panel",
+      el("b", { style: { color: seats[seat].color } }, seats[seat].name),
+      thinking !== null && el("small.thinking", about ? `thinking ${thinking.toFixed(1)} s` : "thinking…"),
+      about && el("p.muted", about, latency && ` · latency ${latency}`),
+      fact("Is doing", doing),
+      believes.map(([chef, text]) => fact(seats[chef].partner ? `Thinks ${seats[chef].name} is doing` : "Thinks you are doing", text)),
+      fact(age == null ? "Plan" : `Plan, ${age.toFixed(1)} s old`, plan),
+      trouble && el("p.fault", trouble),
+    );
+  }
+
+  allKeys() {
+    const { taskKeys, talkKeys } = this.facts;
+    const others = [...talkKeys, ...this.keysOf(["mind", "Hide or show the panel"])];
+    const group = (title, rows) => el("div", el("h3", title), rows.length ? keyRows(rows) : "None in this game.");
+    return [group("Ask for a task", taskKeys), group("Talk and control", others)];
+  }
+}

@@ -1,0 +1,83 @@
+// The page of `coplay play --web`. The secret is in the link's fragment, which a browser sends to no server or log.
+
+import { noticeCard, offlineCard, ownScores, readyCard, resultCard } from "./cards.js";
+import { el, keyed, show } from "./dom.js";
+import { openGame } from "./game.js";
+import { connect } from "./link.js";
+import { picker } from "./picker.js";
+
+// Phases that take the whole page.
+const NOTICES = {
+  choosing: ["One moment", "The first player is choosing a kitchen."],
+  unseated: ["This game has no seat for you", "The first player is cooking with somebody else. You join when they pick a friend."],
+  closed: ["The kitchen is closed", "Every game is recorded. To play on, run coplay play --web again."],
+  unknown: ["This link does not work", "Open it as coplay printed it. Each run prints new ones."],
+  elsewhere: ["The game has moved", "This link is now open in another tab. Each player needs a link of their own.", "Play here instead", () => location.reload()],
+  refused: ["The game is paused", "The server did not accept something that this page sent.", "Continue", () => location.reload()],
+};
+const BUTTONS = { quit: ["quit", "Quit", "KeyQ", "Q"], choose: ["choose", "Kitchens", "KeyK", "K"], again: ["again", "Play again", "Enter", "Enter"] };
+
+let setting, screen, leaving;
+let hearing = Promise.resolve();
+// A board takes a moment to load, and the messages that follow must wait for it.
+const send = connect({ token: location.hash.slice(1, 65) }, (message) => (hearing = hearing.then(() => hear(message))), new AbortController().signal);
+addEventListener("hashchange", () => location.reload());
+
+function closeGame() {
+  leaving?.abort();
+  screen = null;
+}
+
+async function hear(message) {
+  const { phase } = message;
+  if (message.board) {
+    setting = message;
+    closeGame();
+  } else if (phase === "picker") {
+    closeGame();
+    show(picker(message, send));
+    document.querySelector("input:checked").focus();
+  } else if (NOTICES[phase] || (phase && !setting)) {
+    closeGame();
+    show(el("div.cover", phase === "offline" ? offlineCard(message.failures) : noticeCard(...(NOTICES[phase] ?? ["One moment", ""]))));
+  } else if (setting && (phase || message.log)) {
+    if (!screen) screen = await openGame(setting.board, setting.title, send, (leaving = new AbortController()).signal);
+    // The others' coming and going must not wipe a briefing that is being typed.
+    const typing = phase === "ready" && document.activeElement.matches(".ready input:not([readonly])") && document.activeElement;
+    const typed = screen.board.cover.querySelector(".ready .field input")?.value;
+    screen.hear(message, (shown) => card(shown, typed));
+    if (typing && !typing.isConnected) screen.board.cover.querySelector(".field input")?.focus();
+  }
+}
+
+function awaited({ name, token }) {
+  if (!token) return el("p.awaited", `${name} has not pressed Start yet.`);
+  const link = el("input", { type: "text", readOnly: true, value: new URL(`#${token}`, location.href).href, onfocus: () => link.select() });
+  return el("label.awaited", `Send ${name} this link:`, link);
+}
+
+function card(message, typed) {
+  const { board } = screen;
+  switch (message.phase) {
+    case "ready": {
+      const more = message.awaited.map(awaited);
+      if (message.started) return el("div.card.brief", { role: "status" }, el("h1", "Waiting for the others"), more, backButton(message));
+      const briefing = message.briefing === null ? null : (typed ?? message.briefing);
+      const parts = { title: setting.title, note: message.about, briefing, more, buttons: backButton(message) };
+      return readyCard(board, parts, (text) => send({ type: "go", briefing: text }));
+    }
+    case "over": {
+      const { scene, facts, offers } = message;
+      const buttons = Object.values(BUTTONS).filter(([value]) => offers.includes(value));
+      const parts = { ...message, score: scene.score, lines: [facts.join("  ·  "), ...ownScores(scene)], buttons };
+      return resultCard(board, parts, (type, rating) => send({ type, rating }));
+    }
+    case "others":
+      return noticeCard("One moment", "The others are still looking at the result.");
+  }
+}
+
+function backButton({ back }) {
+  const onclick = () => send({ type: back });
+  return back === "choose" ? keyed("button", "Back", "Escape", "Esc", { onclick }) : back && el("button", { type: "button", onclick }, "Quit");
+}

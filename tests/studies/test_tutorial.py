@@ -1,0 +1,79 @@
+"""Somebody who does only what the lessons say serves a dish, in any kitchen."""
+
+from pathlib import Path
+
+import pytest
+
+from coplay.games.setup import prepare
+from coplay.human_input.keyboard.seat import Keyboard
+from coplay.match.clocks import run_virtual
+from coplay.match.view import Turn
+from coplay.studies.tutorial import Tutorial
+from coplay.worlds.state import STEPS, Action
+
+
+class Pupil(Keyboard):
+    """It knows nothing of cooking. It walks to the mark, and presses the key when a lesson shows it."""
+
+    def start(self, world, seat, seed):
+        super().start(world, seat, seed)
+        self.tutorial, self.lessons = Tutorial(world, seat, self), []
+        self.watchers.append(self.tutorial.see)
+
+    def collect(self):
+        lesson = self.tutorial.lesson
+        self.lessons += [lesson] * (lesson not in self.lessons[-1:])
+        return Turn(self._action(lesson), super().collect().messages)
+
+    def _action(self, lesson):
+        if lesson["title"] == "Move":
+            return Action.WEST
+        if lesson["keys"] == ["Space"]:
+            return Action.INTERACT
+        chefs = self.view.state.chefs
+        ways, others = {chefs[self.view.chef].pos: None}, {chef.pos for chef in chefs}
+        for cell in (queue := list(ways)):
+            for action, (dx, dy) in STEPS.items():
+                if (near := (cell[0] + dx, cell[1] + dy)) == lesson["at"]:
+                    return ways[cell] or action
+                if near in self.world.floor and near not in ways and near not in others:
+                    ways[near] = ways[cell] or action
+                    queue.append(near)
+        return Action.STAY
+
+
+def practise(world, seats, ticks):
+    setup, pupil = prepare(world, seats, {"ticks": ticks}), Pupil()
+    specs = tuple(spec if spec.make else spec.seated(pupil) for spec in setup.seats)
+    with type(setup)(setup.world, specs, setup.teamwork).game(1, "virtual", Path("game.jsonl")) as game:
+        run_virtual(game)
+    return pupil
+
+
+@pytest.mark.parametrize(
+    ("world", "seats"),
+    [
+        ("cramped_room", ["keyboard"]),
+        ("cramped_room", ["keyboard", "dual"]),
+        ("soup_ring", ["keyboard"]),
+        ("burger_ring", ["keyboard", "fast"]),
+        ("phone_orders", ["keyboard", "dual"]),
+        ("forced_coordination", ["keyboard", "dual"]),
+        ("forced_coordination", ["dual", "keyboard"]),
+    ],
+)
+def test_following_the_lessons_passes_the_practice(world, seats):
+    pupil = practise(world, seats, 300)
+    assert pupil.tutorial.passed, pupil.lessons[-3:]
+
+
+def test_the_lessons_come_one_at_a_time_in_plain_words():
+    texts = [lesson["text"] for lesson in practise("cramped_room", ["keyboard"], 100).lessons]
+    steps = [text for text in texts if text.startswith("Now")]
+    assert list(dict.fromkeys(steps)) == [
+        "Now take the onion.",
+        "Now put the onion in the pot.",
+        "Now take the plate.",
+        "Now get the onion soup onto the plate.",
+        "Now serve the dish.",
+    ]

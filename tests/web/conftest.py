@@ -1,0 +1,1 @@
+from web_parts import quick_servers  # noqa: F401 (a fixture)
