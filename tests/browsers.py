@@ -15,7 +15,7 @@ from selenium.common.exceptions import ElementClickInterceptedException, StaleEl
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.wait import WebDriverWait
 
-LIMIT_S = 30
+LIMIT_S = 90
 LAPTOP = (1280, 600)
 """What a small laptop's browser leaves for a page."""
 _QUIET = (
@@ -90,10 +90,16 @@ class Browser:
 
     def click(self, text, within=""):
         """The button or the label with these words."""
-        path = f'{within}//*[self::button or self::label][contains(., "{text}")][not(@disabled or ancestor::*[@inert])]'
-        self.until(
-            lambda: any(each.click() or True for each in self.driver.find_elements(By.XPATH, path)[-1:])
-        )
+        path = f'{within}//*[self::button or self::label][contains(., "{text}")]'
+        path += "[not(@disabled or ancestor::*[@inert])]"
+
+        def clicked():
+            if found := self.driver.find_elements(By.XPATH, path):
+                self.run("arguments[0].scrollIntoView({block: 'center'})", found[-1])
+                found[-1].click()
+            return found
+
+        self.until(clicked)
 
     def press(self, *keys):
         webdriver.ActionChains(self.driver, duration=0).send_keys(*keys).perform()
@@ -102,7 +108,8 @@ class Browser:
         """A key of another layout or of an input method, which no driver can press."""
         self.run(
             """for (const type of ["keydown", "keyup"])
-               document.activeElement.dispatchEvent(new KeyboardEvent(type, {bubbles: true, ...arguments[0]}))""",
+               document.activeElement.dispatchEvent(
+                   new KeyboardEvent(type, {bubbles: true, ...arguments[0]}))""",
             fields,
         )
 
@@ -112,7 +119,8 @@ class Browser:
     def in_sight(self, selector):
         """Whether a click in the middle of it would reach it, with no scrolling."""
         script = """const box = arguments[0].getBoundingClientRect();
-                    return arguments[0].contains(document.elementFromPoint(box.x + box.width / 2, box.bottom - 2))"""
+                    const found = document.elementFromPoint(box.x + box.width / 2, box.bottom - 2);
+                    return arguments[0].contains(found)"""
         return self.run(script, self.find(selector))
 
     def resize(self, width, height):

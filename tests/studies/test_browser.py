@@ -150,9 +150,9 @@ def test_from_the_checks_to_the_code_with_reloads_second_tabs_and_a_restart(brow
         page.resize(520, 600)
         page.open(researcher.replace("#", "/#"))
         cell = page.find("td code")
-        script = """const card = arguments[0].closest("section"); card.lastChild.style.minWidth = "900px";
-                    new MutationObserver(() => card.lastChild.style.minWidth ||= "900px").observe(card.lastChild, {attributes: true});
-                    card.scrollLeft = 40; getSelection().selectAllChildren(arguments[0])"""
+        script = """document.styleSheets[0].insertRule("table { min-width: 900px }");
+                    arguments[0].closest("section").scrollLeft = 40;
+                    getSelection().selectAllChildren(arguments[0])"""
         page.run(script, cell)
         page.run("fetch('api/consent', {method: 'POST', body: JSON.stringify({token: 'f'.repeat(64)})})")
         page.until(lambda: len(page.all("td code")) == 2)

@@ -19,7 +19,12 @@ PROLIFIC = {"PROLIFIC_PID": "5f3a", "STUDY_ID": "61b0", "SESSION_ID": "=7c"}
 AGE = """
 kind = "questionnaire"
 title = "You"
-questions = [{ name = "adult", text = "18 or older?", type = "choice", options = ["Yes", "No"], screens_out = ["No"] }]
+[[questions]]
+name = "adult"
+text = "18 or older?"
+type = "choice"
+options = ["Yes", "No"]
+screens_out = ["No"]
 """
 PRACTICE = {"seats": ["keyboard"], "ticks": 10}
 
