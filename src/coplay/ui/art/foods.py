@@ -223,6 +223,16 @@ def _disc(pen: Pen, look: Appearance) -> None:
     pen.flat(lighter(look.color), oval(50, 50, 31, 21))
 
 
+def _roll(pen: Pen, look: Appearance) -> None:
+    pen.outline = 3
+    for right, down in _PILE:
+        x, y = 50 + right, 50 + down
+        pen.solid("#2f4a38", box(x - 19, y - 8, x + 19, y + 21, 11))
+        pen.inked("#2f4a38", oval(x, y, 19, 13))
+        pen.flat(look.color, oval(x, y, 15, 9.5))
+        pen.flat(look.bits[-1][1] if look.bits else _STALK, oval(x, y, 7, 4.5))
+
+
 def _pizza(pen: Pen, look: Appearance) -> None:
     pen.solid(look.color, oval(50, 52, 42, 33))
     pen.flat("#d9472f", oval(50, 51, 35, 26))
@@ -262,6 +272,6 @@ _DRAWINGS: dict[str, Callable[[Pen, Appearance], None]] = {
     for drawing in (
         *(_onion, _tomato, _leaf, _steak, _patty, _bun, _wedge, _mushroom, _fish, _root, _egg, _ball, _round),
         *(_cube, _long, _strip, _grains, _rings, _slices, _shreds, _bits, _disc, _pizza, _soup),
-        *(_plate, _extinguisher, _burnt),
+        *(_roll, _plate, _extinguisher, _burnt),
     )
 }

@@ -58,5 +58,7 @@ def _making(station: Station, world: World) -> CookingStep:
         text = f"Put {what} in the {station.name}" + (
             "." if station.auto_start else ", and use it to start it."
         )
-        text += " Don't let it burn." * bool(station.burns_after)
+        text += (
+            " Lift it out by hand." if station.by_hand else " Don't let it burn." * bool(station.burns_after)
+        )
     return [f"food/{foods[0]}", f"station/{station.name}"], spoken(text)

@@ -13,7 +13,7 @@ SHAPES = {
     "wedge": "#f9cf45", "mushroom": "#b9825a", "fish": "#6fb1d6", "root": "#f28a2e", "egg": "#f8efdc",
     "ball": "#f1dcae", "round": "#b565c9", "cube": "#5bbfb0", "long": "#c9d455", "grains": "#f6f1e4",
     "rings": "#f3d489", "slices": "#e8483c", "shreds": "#6cc24a", "bits": "#d9a066", "patty": "#82492b",
-    "strip": "#ec7f86", "soup": "#e9a23b", "pizza": "#e9b765", "disc": "#f1dcae",
+    "strip": "#ec7f86", "soup": "#e9a23b", "pizza": "#e9b765", "disc": "#f1dcae", "roll": "#f6f1e4",
 }  # fmt: skip
 """Every shape that a menu can ask for, with its usual colour."""
 
@@ -105,13 +105,17 @@ def _raw(name: str) -> Appearance:
 
 
 def _made(name: str, parts: list[Appearance], at_board: bool, station: str) -> Appearance:
-    first = parts[0]
+    first, words = parts[0], name.split("_")
     bits = tuple((_CUT.get(part.shape, part.shape), part.color) for part in parts)
     if at_board:
-        shape = "bits" if first.tag else _CUT.get(first.shape, "bits")
+        shape = "ball" if "ball" in words else "bits" if first.tag else _CUT.get(first.shape, "bits")
         return Appearance(shape, first.color, tag=first.tag)
-    if "pizza" in name or "pie" in name.split("_") or (first.shape in ("ball", "disc") and "oven" in station):
+    if "pizza" in name or "pie" in words or (first.shape in ("ball", "disc") and "oven" in station):
         return Appearance("pizza", SHAPES["pizza"], tuple(bit for bit in bits if bit[0] != "disc"))
+    if first.shape == "grains" and {"roll", "sushi", "maki"}.intersection(words):
+        return Appearance("roll", first.color, bits)
+    if len(parts) == 1 and {"boiled", "steamed"}.intersection(words):
+        return first._replace(color=blend(first.color, "#ffd98a"))
     if len(parts) > 1 or "soup" in name:
         return Appearance("soup", blend(*(part.color for part in parts), "#e8912d"), bits)
     if first.shape == "steak":
