@@ -1,15 +1,20 @@
+import copy
+import json
 import pickle
 import sys
 from pathlib import Path
 
+import gymnasium
 import numpy as np
 import pytest
+from gymnasium.utils.env_checker import check_env
+from gymnasium.vector import SyncVectorEnv
 from pettingzoo.test import parallel_api_test, parallel_seed_test
 from pettingzoo.utils import parallel_to_aec
 
 import coplay
 from coplay.files.shipped import shipped
-from coplay.gym import ACTIONS, Observer, Policy, parallel_env
+from coplay.gym import ACTIONS, EVENT_KINDS, Observer, Policy, gymnasium_env, parallel_env
 from coplay.match.state_hash import state_hash
 
 
@@ -104,6 +109,61 @@ def test_it_renders_pickles_and_converts_to_a_turn_based_environment():
     turns.step(np.int64(2))
     assert (before.dtype, before.ndim, before.shape[2]) == (np.uint8, 3, 3)
     assert not np.array_equal(before, turns.render())
+
+
+def test_copies_that_are_seeded_in_a_row_play_different_games_and_a_seed_repeats_them():
+    def seeds(first):
+        env = parallel_env("burger_ring")
+        return [env.reset(seed=None if episode else first) and env.game_seed for episode in range(10)]
+
+    assert seeds(3) == seeds(3) and seeds(3)[0] == 3
+    assert len({seed for first in (0, 1, 2, None, None) for seed in seeds(first)}) == 50
+
+
+def test_events_are_words_to_python_and_counts_to_a_tensor_library():
+    env = parallel_env("cramped_room", ["learner"])
+    env.reset(seed=0)
+    infos = [env.step({"chef_0": ACTIONS.index(letter)})[4]["chef_0"] for letter in "NWI"]
+    assert json.loads(json.dumps(infos[2])) == {"score": 0, "events": ["fetched"]}
+    assert (infos[1]["events"], infos[2]["events"]) == ((), ("fetched",))
+    before, after = (np.from_dlpack(copy.deepcopy(info)["events"]) for info in infos[1:])
+    assert (before.tolist(), after.tolist()) == (
+        [0] * len(EVENT_KINDS),
+        [kind == "fetched" for kind in EVENT_KINDS],
+    )
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("observation", ["planes", "lossless"])
+def test_gymnasiums_own_check_passes_for_one_learner(observation):
+    options = {"seats": ["dual", "learner,see=300ms"], "observation": observation, "ticks": 20}
+    check_env(gymnasium.make("coplay.gym.single:Coplay-v0", world="cramped_room", **options).unwrapped)
+    with pytest.raises(coplay.BadInput, match="one learner"):
+        gymnasium_env("cramped_room", ["learner", "learner"])
+
+
+def test_a_vector_of_learners_records_every_other_episode_as_it_was_played():
+    envs = SyncVectorEnv([lambda: gymnasium_env("burger_ring", ticks=5, out="games", record_every=2)] * 2)
+    envs.reset(seed=0)
+    for _ in range(14):  # Two episodes, each with a step that resets, and two ticks of a third.
+        envs.step([ACTIONS.index("E"), ACTIONS.index("W")])
+    envs.close()
+    recordings = [coplay.open_recording(path) for path in Path("games").iterdir()]
+    played = [
+        (
+            each.header.labels["episode"],
+            each.ending.status,
+            "".join(f.actions[0] for f in each.frames(verify=True)),
+        )
+        for each in recordings
+    ]
+    assert sorted(played) == [
+        (1, "finished", "EEEEE"),
+        (1, "finished", "WWWWW"),
+        (3, "quit", "EE"),
+        (3, "quit", "WW"),
+    ]
+    assert len({each.header.seed for each in recordings}) == 4
 
 
 def test_mistakes_are_named():

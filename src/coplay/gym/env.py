@@ -2,7 +2,8 @@
 
 import secrets
 from collections.abc import Mapping
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
+from pathlib import Path
 from typing import Any, ClassVar
 
 import numpy as np
@@ -12,14 +13,19 @@ from numpy.typing import NDArray
 from pettingzoo import ParallelEnv
 
 from coplay.errors import BadInput, Failure
+from coplay.files.saving import check_folder
 from coplay.games.setup import Setup
-from coplay.gym.observer import ACTIONS, Observation, Observer, action_of
+from coplay.gym.infos import EventKinds
+from coplay.gym.observer import Observation
+from coplay.gym.policy import ACTIONS, action_of, observer_for
 from coplay.match.match import Match
+from coplay.match.recorder import Recorder
 from coplay.match.seat import Abandoned, Seat
-from coplay.match.view import Turn, View
+from coplay.match.view import Frame, Turn, View
 from coplay.worlds.rng import derive
 
 Infos = dict[str, dict[str, Any]]
+_SEED_BITS = 48
 
 
 class KitchenEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
@@ -31,22 +37,38 @@ class KitchenEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
         "is_parallelizable": True,
     }
 
-    def __init__(self, setup: Setup, render_mode: str | None = None) -> None:
+    def __init__(
+        self,
+        setup: Setup,
+        render_mode: str | None = None,
+        observation: str = "planes",
+        out: str | Path | None = None,
+        record_every: int = 1,
+    ) -> None:
         if render_mode not in (None, *self.metadata["render_modes"]):
             raise BadInput(f"render_mode is 'rgb_array' or None, not {render_mode!r}.")
-        EzPickle.__init__(self, setup, render_mode)
+        if not isinstance(record_every, int) or record_every < 1:
+            raise BadInput(f"record_every is a whole number of episodes from 1, not {record_every!r}.")
+        if out is not None:
+            check_folder(Path(out))
+        EzPickle.__init__(self, setup, render_mode, observation, out, record_every)
         self.render_mode = render_mode
         self.world = setup.world
         self.metadata = {**self.metadata, "render_fps": 1000 / self.world.tick_ms}  # type: ignore[misc]
-        self.observer = Observer(self.world)
+        self.observer = observer_for(self.world, observation)
+        self.game_seed: int | None = None
+        """The seed on which `coplay.run` plays the game that is under way."""
+        self.recording: Path | None = None
+        """The file of the last episode that was recorded."""
         self._setup = setup
         self._learners = {f"chef_{i}": i for i, spec in enumerate(setup.seats) if spec.make is None}
         self.possible_agents = list(self._learners)
         self.agents: list[str] = []
-        self.observation_spaces = {agent: Box(0, 1, self.observer.shape) for agent in self._learners}
+        self.observation_spaces = {agent: self._box() for agent in self._learners}
         self.action_spaces = {agent: Discrete(len(ACTIONS)) for agent in self._learners}
-        self.state_space = Box(0, 1, self.observer.shape)
-        self._seed = secrets.randbits(48)
+        self.state_space = self._box()
+        self._out, self._record_every, self._episodes = out, record_every, 0
+        self._recorder: Recorder | None = None
         self._started: Match | None = None
         self._seats: list[Seat] = []
         self._open = ExitStack()
@@ -60,14 +82,23 @@ class KitchenEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
     def reset(
         self, seed: int | None = None, options: Mapping[str, Any] | None = None
     ) -> tuple[dict[str, Observation], Infos]:
-        """Begin the game that `coplay.run` plays on this seed. With none, the seed after the last game's."""
+        """Begin the game that `coplay.run` plays on this seed.
+
+        With no seed, one follows from the last game's by a hash. Copies in a vector get seeds in a row,
+        so counting on from there would give them the same games.
+        """
         self.close()
-        self._seed = self._seed + 1 if seed is None else int(seed)
-        self._started = self._setup.match(self._seed)
+        if seed is None:
+            seed = (
+                secrets.randbits(_SEED_BITS) if self.game_seed is None else derive(self.game_seed, "episode")
+            )
+            seed %= 1 << _SEED_BITS
+        self.game_seed = int(seed)
+        self._started = self._setup.match(self.game_seed)
         self._seats = [spec.make("virtual") if spec.make else Seat() for spec in self._setup.seats]
         for index, seat in enumerate(self._seats):
             self._open.callback(seat.close)
-            seat.start(self.world, index, derive(self._seed, "seat", index))
+            seat.start(self.world, index, derive(self.game_seed, "seat", index))
         self.agents = list(self.possible_agents)
         return self._show()
 
@@ -83,7 +114,8 @@ class KitchenEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
             )
         chosen = {self._learners[agent]: Turn(action_of(number)) for agent, number in actions.items()}
         before = self._points()
-        self._match.advance([chosen.get(index) or seat.collect() for index, seat in enumerate(self._seats)])
+        turns = [chosen.get(index) or seat.collect() for index, seat in enumerate(self._seats)]
+        self._record(self._match.advance(turns))
         rewards = {agent: float(points - before[agent]) for agent, points in self._points().items()}
         observations, infos = self._show()
         if over := self._match.over:
@@ -104,7 +136,24 @@ class KitchenEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
 
     def close(self) -> None:
         self.agents = []
+        if self._recorder:
+            recorder, self._recorder = self._recorder, None
+            with closing(recorder):
+                recorder.end(self._match.state, "finished" if self._match.over else "quit")
         self._open.close()
+
+    def _box(self) -> Box:
+        return Box(0, self.observer.highest, self.observer.shape)
+
+    def _record(self, frame: Frame) -> None:
+        """An episode counts from its first step, since libraries often reset without playing."""
+        if frame.tick == 0:
+            self._episodes += 1
+            if self._out is not None and (self._episodes - 1) % self._record_every == 0:
+                self.recording = self._setup.new_path(self._match.seed, self._out)
+                self._recorder = Recorder(self.recording, self._match, "virtual", {"episode": self._episodes})
+        if self._recorder:
+            self._recorder.frame(frame)
 
     @property
     def _match(self) -> Match:
@@ -135,5 +184,5 @@ class KitchenEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
         return observations, infos
 
 
-def _own_events(view: View) -> tuple[str, ...]:
-    return tuple(event.kind for event in view.events if event.chef == view.seat)
+def _own_events(view: View) -> EventKinds:
+    return EventKinds(event.kind for event in view.events if event.chef == view.seat)

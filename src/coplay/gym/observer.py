@@ -5,11 +5,8 @@ from numpy.typing import NDArray
 
 from coplay.match.view import View
 from coplay.skills.predict import present
-from coplay.worlds.state import BATCH, BURNT, EXTINGUISHER, PLATE, STEPS, Action, Item, Pos
+from coplay.worlds.state import BATCH, BURNT, EXTINGUISHER, PLATE, STEPS, Item, Pos
 from coplay.worlds.world import World
-
-ACTIONS = tuple(Action)
-"""What each action number means: north, south, east, west, stay, interact."""
 
 Observation = NDArray[np.float32]
 
@@ -19,6 +16,8 @@ class Observer:
 
     `planes` names the last axis. It depends on the menu alone, not on the seat or the number of chefs.
     """
+
+    highest = 1
 
     def __init__(self, world: World) -> None:
         self._world = world
@@ -86,25 +85,3 @@ class Observer:
             cell[plane["ready"]] = tick >= item.due
             if station.burns_after:
                 cell[plane["burning"]] = (tick - item.due) / station.burns_after
-
-
-class Policy:
-    """A subclass with `choose` takes a seat as `module:Class`, and is shown what it saw in training."""
-
-    def choose(self, observation: Observation) -> int:
-        """The number of an action, from 0 to 5."""
-        raise NotImplementedError("a Policy needs a method choose(observation)")
-
-    def start(self, world: World, seat: int, seed: int) -> None:
-        self.observer = Observer(world)
-
-    def act(self, view: View) -> Action:
-        return action_of(self.choose(self.observer(view)))
-
-
-def action_of(number: object) -> Action:
-    """The action of a Python or numpy integer, or of an array or tensor that holds one."""
-    value = number.item() if hasattr(number, "item") else number
-    if not isinstance(value, int) or not 0 <= value < len(ACTIONS):
-        raise ValueError(f"an action is a whole number from 0 to {len(ACTIONS) - 1}, not {number!r:.60}")
-    return ACTIONS[value]

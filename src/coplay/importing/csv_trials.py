@@ -12,9 +12,9 @@ from coplay.errors import BadInput
 from coplay.files.literals import parse_literal
 from coplay.files.settings import fold, validate
 from coplay.files.text import read_lines
-from coplay.importing.trial import Trial, TrialStep, joint_action, no_known_form, terrain
+from coplay.importing.trial import Trial, TrialStep, no_known_form, terrain
 from coplay.match.seat import SeatKind
-from coplay.worlds.layouts.states import Snapshot
+from coplay.worlds.layouts.states import Snapshot, joint_action
 
 _NEEDED = {"state", "joint_action"}
 # A file of 2019 has no trial_id: a trial there is one worker's unbroken rows on one layout.

@@ -8,10 +8,10 @@ from pydantic import AliasChoices, BaseModel, BeforeValidator, ConfigDict, Field
 
 from coplay.errors import BadInput
 from coplay.files.settings import Folded, validate
-from coplay.importing.trial import Trial, TrialStep, joint_action, terrain
+from coplay.importing.trial import Trial, TrialStep, terrain
 from coplay.worlds.kitchen import MAX_PARTS, Grid, Points, Ticks
 from coplay.worlds.layouts.soups import DEFAULT, POT_SIZE, Soups, mixes_up_to
-from coplay.worlds.layouts.states import Orders, Snapshot
+from coplay.worlds.layouts.states import Orders, Snapshot, joint_action
 
 
 def _joined(rows: Any) -> Any:

@@ -3,18 +3,15 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from coplay.errors import BadInput
-from coplay.files.settings import fold
 from coplay.match.seat import SeatKind
 from coplay.worlds.kitchen import is_floor
 from coplay.worlds.layouts.soups import PotRules, Soups
-from coplay.worlds.layouts.states import FACINGS, LayoutObject, Snapshot
+from coplay.worlds.layouts.states import LayoutObject, Snapshot
 from coplay.worlds.state import BATCH, PLATE, Action, Item, Mix, Pos, State
 from coplay.worlds.world import World
-
-_MOVES = {**FACINGS, (0, 0): Action.STAY}
 
 
 class TrialStep(NamedTuple):
@@ -52,19 +49,6 @@ def no_known_form(where: object, cause: str) -> BadInput:
         f"{where}: this is not a file of Overcooked-AI trials: {cause}. The forms that are read are a trial "
         "CSV, the trajectory JSON of save_traj_as_json, and games in JSON Lines. A pickle is never opened."
     )
-
-
-def joint_action(joint: Any, chefs: int) -> tuple[Action, ...]:
-    """Read a joint action such as `[[0, -1], "interact"]`, or raise ValueError."""
-    try:
-        actions = tuple(
-            Action.INTERACT if fold(each) == "interact" else _MOVES[tuple(each)] for each in joint
-        )
-    except (KeyError, TypeError):
-        actions = ()
-    if len(actions) != chefs:
-        raise ValueError(f"not a list of {chefs} actions")
-    return actions
 
 
 def terrain(grid: Iterable[str]) -> tuple[str, ...]:

@@ -11,6 +11,7 @@ from coplay.worlds.state import STEPS, Action, Pos
 
 INGREDIENTS = ("onion", "tomato")
 FACINGS = {step: way for way, step in STEPS.items()}
+_MOVES = {**FACINGS, (0, 0): Action.STAY}
 
 
 def _ingredient(given: Any) -> Any:
@@ -77,3 +78,16 @@ class Snapshot(_Foreign):
     objects: Annotated[tuple[LayoutObject, ...], BeforeValidator(_listed)] = ()
     all_orders: Orders | None = None
     bonus_orders: Orders | None = None
+
+
+def joint_action(joint: Any, chefs: int) -> tuple[Action, ...]:
+    """Read a joint action such as `[[0, -1], "interact"]`, or raise ValueError."""
+    try:
+        actions = tuple(
+            Action.INTERACT if fold(each) == "interact" else _MOVES[tuple(each)] for each in joint
+        )
+    except (KeyError, TypeError):
+        actions = ()
+    if len(actions) != chefs:
+        raise ValueError(f"not a list of {chefs} actions")
+    return actions

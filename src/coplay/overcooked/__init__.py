@@ -1,0 +1,1 @@
+"""What Overcooked-AI's agents and trained policies need in order to play here."""
