@@ -10,6 +10,8 @@ if TYPE_CHECKING:
     from coplay.agents.planners.plan import Plan
     from coplay.agents.planners.question import Question
     from coplay.agents.planners.runners import Planner
+    from coplay.agents.toolkit.agent import Agent
+    from coplay.agents.toolkit.rollout import rollout
     from coplay.games.conformance import check_player
     from coplay.games.run import run
     from coplay.match.recording import open_recording
@@ -24,6 +26,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Action",
+    "Agent",
     "BadInput",
     "Belief",
     "Failure",
@@ -45,6 +48,7 @@ __all__ = [
     "load_world",
     "measure",
     "open_recording",
+    "rollout",
     "run",
 ]
 
@@ -53,6 +57,8 @@ _HOMES = {
     "agents.planners.plan": ("Plan",),
     "agents.planners.question": ("Question",),
     "agents.planners.runners": ("Planner",),
+    "agents.toolkit.agent": ("Agent",),
+    "agents.toolkit.rollout": ("rollout",),
     "games.conformance": ("check_player",),
     "games.run": ("run",),
     "suite.run": ("bench",),

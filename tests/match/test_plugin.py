@@ -20,12 +20,16 @@ def recording():
     return coplay.open_recording(path)
 
 
-def test_a_plug_in_that_never_answers_holds_up_no_tick():
+def test_a_plug_in_that_is_stuck_holds_up_no_tick_but_the_last():
     released, before = threading.Event(), sys.getswitchinterval()
     stuck = Player(lambda view: released.wait(60) and Action.EAST)
-    result = coplay.run("cramped_room", [stuck], ticks=10, tick="5ms", clock="wall")
-    released.set()
-    assert result.ticks == 10
+    with prepare("cramped_room", [stuck], {"ticks": 10}).game(0, "wall", Path("recordings/a.jsonl")) as game:
+        game.show()
+        for _ in range(9):
+            assert game.seats[0].ready()
+            game.tick()
+        assert not game.seats[0].ready()
+        released.set()
     assert {frame.actions for frame in recording().frames(verify=True)} == {(".",)}
     assert sys.getswitchinterval() == pytest.approx(before)
 

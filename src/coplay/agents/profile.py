@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -12,11 +12,12 @@ from coplay.agents.dialogue.settings import DialogueSettings
 from coplay.agents.planners.llm.settings import EXAMPLE_MODEL, ModelSettings
 from coplay.agents.planners.question import Want
 from coplay.errors import BadInput
-from coplay.files.classes import load_class
+from coplay.files.classes import converted_arguments, load_class, options_of
 from coplay.files.locations import Source
 from coplay.files.settings import Folded, Time, fold, fold_key, read_toml, validate
 from coplay.files.text import read_text
 from coplay.match.delay import Delay, parse_delay
+from coplay.match.guard import TIME_LIMIT, TimeLimitText
 
 BUILTIN = "builtin"
 MODEL = "model"
@@ -56,6 +57,25 @@ class Profile(ModelSettings, DialogueSettings):
     tom: Annotated[Literal["both", "fast", "none"], Folded] = "both"
     """The speeds at which it models its partners."""
     reflects: bool = True
+    architecture: str | None = None
+    """The `module:Class` of a `coplay.Agent`, which plays in place of the two minds."""
+    arguments: dict[str, Any] = Field(default_factory=dict)
+    """For the constructor of the architecture, or of a planner of your own."""
+    time_limit: TimeLimitText = TIME_LIMIT
+    """How long an architecture may take over a tick, or on the virtual clock your planner over a thought."""
+
+    def takes(self, key: str) -> bool:
+        """Whether a setting of this name has any effect on this agent."""
+        name = key.partition(".")[0]
+        if key in self.arguments:
+            return True
+        if self.architecture:
+            return name in ARCHITECTURE_KEYS
+        if name in _MODEL_KEYS:
+            return bool(self.think_on) and (
+                self.planner == MODEL or (name == "timeout" and ":" in self.planner)
+            )
+        return name in Profile.model_fields and (bool(self.think_on) or name not in _THINKING_KEYS)
 
     def wants(self, directs: bool) -> tuple[Want, ...]:
         """The parts of a plan that this agent uses. `directs` is whether it gives other chefs their tasks."""
@@ -70,31 +90,102 @@ class Profile(ModelSettings, DialogueSettings):
         return tuple(part for part in wanted if wanted[part])
 
 
+_MODEL_KEYS = tuple(ModelSettings.model_fields)
+_THINKING_KEYS = ("latency", "period", "planner", "thoughts_in_flight", "warm_start", "late_plans")
+ARCHITECTURE_KEYS = (
+    *(key for key in _MODEL_KEYS if not key.startswith("prompt")),
+    *("latency", "cooks", "time_limit"),
+)
+"""The settings that the seat of a `coplay.Agent` takes. All others are for its constructor."""
+
+
 def load_profile(
     path: Path, options: Mapping[str, Any], slow_mind: Mapping[str, Any], beside: Path = Path()
 ) -> Profile:
-    """The file's profile, under `slow_mind` if it has one, under the seat's own `options`."""
+    """Read an agent's file, and lay other settings over it.
+
+    Args:
+        path: The file.
+        options: The seat's own, which outrank all.
+        slow_mind: Those for every seat that thinks, such as `--latency`. They outrank the file.
+        beside: The folder from which files named in either are taken.
+
+    Raises:
+        BadInput: A setting is wrong, or a file or class that one names cannot be read.
+    """
     written = _anchored(read_toml(path), path.parent)
-    validate(Profile, written, Source({path: read_text(path)}))
     where = f"Seat {path.stem!r}"
+    if architecture := validate(Profile, written, Source({path: read_text(path)})).architecture:
+        return architecture_profile(load_class(architecture), written, options, slow_mind, beside, where)
     shared, own = _anchored(slow_mind, beside), _anchored(options, beside)
+    planner = str((written | shared | own).get("planner", BUILTIN))
+    if ":" in planner:
+        written["arguments"] = _arguments(_planner_class(planner, where), written, own, shared, where)
+        own = _settings_in(own)
+    shared = _settings_in(shared)
     if not validate(Profile, written | own, where).think_on:
         shared = {key: value for key, value in shared.items() if key == "memory"}
-    if own.get("planner", MODEL) != MODEL:
-        written, shared = (_without_model(each) for each in (written, shared))
     profile = validate(Profile, written | shared | own, where)
     if not profile.think_on:
         return profile
-    if profile.model and profile.planner in (BUILTIN, MODEL):
+    if profile.model and profile.planner in (BUILTIN, MODEL) and own.get("planner") != BUILTIN:
         from coplay.agents.planners.llm.prompt import read_prompt
 
         text = profile.prompt_text or read_prompt(
             profile.prompt, beside if "prompt" in shared | own else path.parent
         )
-        latency = profile.latency or parse_delay("measured")
-        return profile.model_copy(update={"planner": MODEL, "prompt_text": text, "latency": latency})
-    _check_planner(profile.planner, where)
-    return profile.model_copy(update={"model": None, "latency": profile.latency or parse_delay("1s")})
+        return _completed(profile.model_copy(update={"prompt_text": text}), where)
+    if profile.planner not in (BUILTIN, MODEL) and ":" not in profile.planner:
+        raise BadInput(f"{where}: planner: write builtin, model or module:Class, not {profile.planner!r}.")
+    return _completed(profile.model_copy(update={"model": None, "api_base": None}), where)
+
+
+def architecture_profile(
+    made: type,
+    written: Mapping[str, Any],
+    options: Mapping[str, Any],
+    slow_mind: Mapping[str, Any],
+    beside: Path,
+    where: str,
+) -> Profile:
+    """The profile of a `coplay.Agent` of this class. `written` is its file's table, and the rest as above."""
+    shared, own = _anchored(slow_mind, beside), _anchored(options, beside)
+    arguments = _arguments(made, written, own, shared, where, ARCHITECTURE_KEYS)
+    settings = {**written, **_settings_in(shared | own, ARCHITECTURE_KEYS), "arguments": arguments}
+    return _completed(validate(Profile, settings, where), where)
+
+
+def _completed(profile: Profile, where: str) -> Profile:
+    """With the planner and the latency that follow from whether it has a model."""
+    if profile.model:
+        return profile.model_copy(
+            update={"planner": MODEL, "latency": profile.latency or parse_delay("measured")}
+        )
+    if profile.planner == MODEL:
+        raise BadInput(f"{where} needs a language model. Name one, as in --model {EXAMPLE_MODEL}.")
+    return profile.model_copy(update={"latency": profile.latency or parse_delay("1s")})
+
+
+def _settings_in(table: Mapping[str, Any], keys: Collection[str] = ()) -> dict[str, Any]:
+    return {k: v for k, v in table.items() if k.partition(".")[0] in (keys or Profile.model_fields)}
+
+
+def _arguments(
+    made: type,
+    written: Mapping[str, Any],
+    own: Mapping[str, Any],
+    shared: Mapping[str, Any],
+    where: str,
+    keys: Collection[str] = (),
+) -> dict[str, Any]:
+    """For a constructor: every setting that it names, and the seat's options that are no settings."""
+    named, settings = options_of(made), _settings_in(own, keys)
+    arguments = {fold(key): value for key, value in written.get("arguments", {}).items()}
+    arguments |= {key: value for key, value in shared.items() if key in named}
+    arguments |= {key: value for key, value in own.items() if key in named or key not in settings}
+    arguments = {key: str(value) if isinstance(value, Delay) else value for key, value in arguments.items()}
+    converted_arguments(made, arguments, where, keys or Profile.model_fields)
+    return arguments
 
 
 def _anchored(settings: Mapping[str, Any], folder: Path) -> dict[str, Any]:
@@ -110,18 +201,7 @@ def _anchored(settings: Mapping[str, Any], folder: Path) -> dict[str, Any]:
     return result
 
 
-def _without_model(settings: dict[str, Any]) -> dict[str, Any]:
-    return {key: value for key, value in settings.items() if key not in ("model", "api_base")}
-
-
-def _check_planner(planner: str, where: str) -> None:
-    if planner == MODEL:
-        raise BadInput(
-            f"{where} needs a language model. Name one with --model, as in --model {EXAMPLE_MODEL}."
-        )
-    if planner == BUILTIN:
-        return
-    if ":" not in planner:
-        raise BadInput(f"{where}: planner: write builtin, model or module:Class, not {planner!r}.")
-    if not callable(getattr(load_class(planner), "plan", None)):
-        raise BadInput(f"{where}: planner: {planner} has no method plan(self, world, question). Add one.")
+def _planner_class(name: str, where: str) -> Any:
+    if not callable(getattr(made := load_class(name), "plan", None)):
+        raise BadInput(f"{where}: planner: {name} has no method plan(self, world, question). Add one.")
+    return made

@@ -4,8 +4,9 @@ view -> plans that are due -> dialogue -> steering -> the fast mind's job and ac
 """
 
 from collections.abc import Iterable
-from functools import lru_cache, partial
+from functools import partial
 
+from coplay.agents.declared import beliefs_of, intent_of
 from coplay.agents.dialogue.agreed import Agreed
 from coplay.agents.dialogue.dialogue import Dialogue
 from coplay.agents.profile import BUILTIN, Profile
@@ -13,10 +14,10 @@ from coplay.agents.slow_mind.mind import SlowMind
 from coplay.agents.steering import steer, would_break_a_rule
 from coplay.match.delay import Delay
 from coplay.match.seat import Abandoned, Seat
-from coplay.match.view import Belief, Intent, Thought, Turn, View
+from coplay.match.view import Thought, Turn, View
 from coplay.skills.fast_mind import UNSTEERED, FastMind, Job
 from coplay.skills.predict import present
-from coplay.worlds.state import Action, Pos
+from coplay.worlds.state import Action
 from coplay.worlds.tasks import Task
 from coplay.worlds.world import World
 
@@ -109,47 +110,20 @@ class AgentSeat(Seat):
                 action = Action.STAY
         if slow and (asked := slow.ask(view, commitment.agreed, chosen, partial(self._doing, job))):
             thoughts += (asked,)
-        intent = self._intent(job, commitment.waiting)
+        active = slow.active if slow else None
+        intent = intent_of(job, active, commitment.waiting or bool(slow and slow.waiting))
         return Turn(
             action,
             commitment.messages,
             intent,
-            self._beliefs(),
+            beliefs_of(self._fast, active),
             commitment.reads_inbox,
             thoughts,
             commitment.notes,
         )
-
-    def _intent(self, job: Job | None, waiting: bool) -> Intent:
-        slow = self._slow
-        roles = slow.active.plan.roles if slow and slow.active else ()
-        role = roles[0] if len(roles) == 1 else None
-        if job:
-            return _working(job.task, job.station, role)
-        return Intent(None, None, role, waiting or bool(slow and slow.waiting))
-
-    def _beliefs(self) -> tuple[Belief, ...]:
-        held = self._slow.active.beliefs if self._slow and self._slow.active else {}
-        beliefs = {chef: _belief(chef, None, None, None, held[chef].role) for chef in held} if held else {}
-        for chef, task, station, probability in self._fast.guesses if self._fast else ():
-            role = held[chef].role if chef in held else None
-            beliefs[chef] = _belief(chef, task, station, round(100 * probability), role)
-        return tuple(beliefs.values())
 
     def _doing(self, job: Job | None) -> dict[int, Task]:
         if self._fast is None:
             return {}
         doing = {guess.chef: guess.task for guess in self._fast.guesses}
         return doing | ({self._fast.chef: job.task} if job else {})
-
-
-@lru_cache(maxsize=1024)
-def _working(task: Task, station: Pos, role: str | None, /) -> Intent:
-    return Intent(str(task), station, role)
-
-
-@lru_cache(maxsize=4096)
-def _belief(
-    chef: int, task: Task | None, station: Pos | None, percent: int | None, role: str | None, /
-) -> Belief:
-    return Belief(chef, task and str(task), station, None if percent is None else percent / 100, role)

@@ -37,11 +37,14 @@ def warn_of_failed_thoughts(result: "Result") -> None:
             thoughts = (
                 each for frame in open_recording(result.recording).frames() for each in frame.thoughts
             )
-            cause = next(each.error for mind, each in thoughts if mind == seat and each.status == "failed")
+            first = next(each for mind, each in thoughts if mind == seat and each.status == "failed")
             count = f"{failed} of {measures['thoughts_asked']} thoughts failed"
             print(
-                f"coplay: Seat {seat_number(seat)}: {count}. The first: {_shown(cause):.300}", file=sys.stderr
+                f"coplay: Seat {seat_number(seat)}: {count}. The first: {_shown(first.error):.700}",
+                file=sys.stderr,
             )
+            if first.answer and first.prompt is None:  # A user's code raised, and this is its traceback.
+                print(*map(_shown, first.answer.splitlines()), sep="\n", file=sys.stderr)
     if result.spoiled:
         print(f"coplay: The game is spoiled: {result.spoiled}. Do not use its score.", file=sys.stderr)
 

@@ -1,6 +1,5 @@
 """`coplay run`."""
 
-import sys
 from typing import Annotated
 
 import typer
@@ -42,9 +41,6 @@ def command(
             settings,
             {"latency": latency, "model": model, "api_base": api_base, "memory": memory},
         )
-    if (model or api_base) and not any(spec.setup.traits.model for spec in setup.seats):
-        fix = "No seat has a slow mind that takes one" if model else "--api-base needs --model"
-        print(f"coplay: No language model plays. {fix}.", file=sys.stderr)
     for each in range(seed, seed + games):
         with printing_aside():
             game = setup.game(each, clock.lower(), setup.new_path(each, out))

@@ -12,9 +12,10 @@ from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field
 
+from coplay.agents.profile import Profile
 from coplay.errors import BadInput
-from coplay.files.settings import Settings, fold, suggest
-from coplay.games.seats import LINK_DELAYS, resolve_seat
+from coplay.files.settings import Settings, fold, fold_key, suggest
+from coplay.games.seats import LINK_KEYS, SeatSpec, resolve_seat, warn_of_unused
 from coplay.games.setup import TEAM_SETTINGS, WORLD_SETTINGS, Setup, prepare
 from coplay.match.delay import parse_delay
 from coplay.worlds.load import load_world, world_names
@@ -22,7 +23,7 @@ from coplay.worlds.world import World
 
 MAX_CONDITIONS = 10_000
 _SEAT_KEY = re.compile(r"seat(\d{1,2})(?:\.(.+))?")
-_GAME_KEYS = (*WORLD_SETTINGS, *TEAM_SETTINGS, *LINK_DELAYS, "seat_order")
+_GAME_KEYS = (*WORLD_SETTINGS, *TEAM_SETTINGS, *LINK_KEYS, "seat_order")
 _UNCHANGED = "default"
 
 Table = dict[str, Any]
@@ -128,6 +129,7 @@ def _conditions(design: Design, beside: Path) -> list[Condition]:
             words = "-".join([world.name, team, *filter(None, levels.values())])
             name = f"{len(conditions) + 1:03}-{re.sub(r'[^A-Za-z0-9_-]', '_', words)[:80]}"
             conditions.append(Condition(name, world.name, team, levels, setup))
+    _check_keys(design, factors, [spec for condition in conditions for spec in condition.setup.seats])
     for key in factors:
         if all(condition.levels[key] is None for condition in conditions):
             raise BadInput(
@@ -191,12 +193,7 @@ def _setup(world: World, seats: list[str], settings: Table, beside: Path) -> Set
     written = (str(settings.get(f"seat{number}", seat)) for number, seat in enumerate(seats, 1))
     seats = [_with_options(seat, number, settings) for number, seat in enumerate(written, 1)]
     game = {key: value for key, value in settings.items() if key in WORLD_SETTINGS + TEAM_SETTINGS}
-    slow_mind = {
-        key: value
-        for key, value in settings.items()
-        if key not in _GAME_KEYS and not _SEAT_KEY.fullmatch(key)
-    }
-    _check_keys(slow_mind)
+    slow_mind = _for_minds(settings)
     specs = [resolve_seat(seat, slow_mind, beside) for seat in seats]
     order = fold(settings.get("seat_order", "given"))
     if order not in ("given", "reversed"):
@@ -207,22 +204,27 @@ def _setup(world: World, seats: list[str], settings: Table, beside: Path) -> Set
     return prepare(world, specs, game, slow_mind, beside)
 
 
-def _check_keys(slow_mind: Table) -> None:
-    """Refuse a mistyped key even where no seat has a slow mind to refuse it."""
-    if not slow_mind:
-        return
-    from coplay.agents.profile import Profile
+def _for_minds(settings: Table) -> Table:
+    """The settings that go to every seat that takes them."""
+    return {k: v for k, v in settings.items() if k not in _GAME_KEYS and not _SEAT_KEY.fullmatch(k)}
 
+
+def _check_keys(design: Design, factors: Mapping[str, Mapping[str, Table]], specs: list[SeatSpec]) -> None:
+    """Refuse a key that is no setting and no constructor's option, and warn of one that reaches nothing."""
+    fixed = [_flat(design.set), *(_team(design, team)[1] for team in design.teams)]
+    varied = [settings for factor in factors.values() for settings in factor.values()]
     known = (*_GAME_KEYS, *Profile.model_fields)
-    for key in slow_mind:
-        if key not in known:
+    for key in itertools.chain.from_iterable(map(_for_minds, fixed + varied)):
+        if key.partition(".")[0] not in known and not any(spec.takes(key) for spec in specs):
             raise BadInput(f"there is no setting {key!r}. {suggest(key, known)}")
+    for settings in fixed:
+        warn_of_unused({k: v for k, v in _for_minds(settings).items() if fold(v) != _UNCHANGED}, specs)
 
 
 def _with_options(seat: str, number: int, settings: Table) -> str:
     """The seat's own options win over a delay for every seat, and `seatN.KEY` wins over both."""
     name, *own = seat.split(",")
-    for_all = [f"{key}={_text(settings[key])}" for key in LINK_DELAYS if key in settings]
+    for_all = [f"{key}={_text(settings[key])}" for key in LINK_KEYS if key in settings]
     prefix = f"seat{number}."
     for_it = [
         f"{key[len(prefix) :]}={_text(value)}" for key, value in settings.items() if key.startswith(prefix)
@@ -234,9 +236,11 @@ def _flat(table: Mapping[str, Any]) -> Table:
     """TOML reads `seat2.see = ...` as a table in a table. This undoes that, and folds the keys."""
     flat: Table = {}
     for written, value in table.items():
-        key = fold(written)
-        if isinstance(value, dict) and (found := _SEAT_KEY.fullmatch(key)) and not found[2]:
-            flat |= {f"{key}.{fold(option)}": each for option, each in value.items()}
+        key = fold_key(written)
+        if key == "options" and isinstance(value, dict):
+            flat |= {f"options.{option}": each for option, each in value.items()}
+        elif isinstance(value, dict) and (found := _SEAT_KEY.fullmatch(key)) and not found[2]:
+            flat |= {f"{key}.{option}": each for option, each in _flat(value).items()}
         else:
             flat[key] = value
     return flat

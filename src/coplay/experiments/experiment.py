@@ -1,6 +1,7 @@
 """An experiment file, read and checked: its conditions, its seeds and what it will ask of a model."""
 
 import math
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,9 +13,10 @@ from coplay.agents.profile import MODEL, Profile
 from coplay.errors import BadInput
 from coplay.experiments.conditions import Condition, Design, conditions_of, level_seconds
 from coplay.files.locations import Source
-from coplay.files.settings import Folded, fold, milliseconds, read_toml, suggest, validate
+from coplay.files.settings import Folded, fold, fold_key, milliseconds, read_toml, suggest, validate
 from coplay.files.shipped import find, is_path
 from coplay.files.text import read_text
+from coplay.games.seats import split_seat
 from coplay.games.setup import Setup
 from coplay.measures.selectors import check_pick
 
@@ -99,7 +101,7 @@ def load_experiment(
     if seeds is not None:
         table["seeds"] = seeds
     written = validate(ExperimentFile, table, Source({path: read_text(path)}))
-    if fixed := {fold(key): value for key, value in (settings or {}).items() if value is not None}:
+    if fixed := {fold_key(key): value for key, value in (settings or {}).items() if value is not None}:
         table |= written.fixing(fixed).model_dump(include={"set", "vary"})
         written = written.fixing({key: _from_here(key, value) for key, value in fixed.items()})
     control = written.control or next(iter(written.teams))
@@ -126,11 +128,14 @@ def load_experiment(
 def _from_here(key: str, value: Any) -> Any:
     """A path in a command is taken from the current folder, and not from the experiment's."""
     text, option = str(value), key.rpartition(".")[2]
-    if text.lower().startswith("trace:"):
-        return f"trace:{Path(text.partition(':')[2]).absolute()}"
-    return (
-        str(Path(text).absolute()) if option == "cache" or (option == "prompt" and is_path(text)) else value
-    )
+    if re.fullmatch(r"seat\d+", key):
+        name, options = split_seat(text)
+        return ",".join([_from_here("", name), *(f"{k}={_from_here(k, v)}" for k, v in options.items())])
+    kind, _, rest = text.partition(":")
+    if kind.lower() in ("trace", "keys") and rest:
+        return f"{kind}:{Path(rest).absolute()}"
+    names_a_file = option in ("", "prompt", "phrases") and is_path(text) and not rest
+    return str(Path(text).absolute()) if option == "cache" or names_a_file else value
 
 
 def _check_unattended(condition: Condition, path: Path) -> None:

@@ -68,6 +68,8 @@ class SweepManifest(BaseModel):
     conditions: Annotated[list[SavedCondition], Field(min_length=1)]
     experiment: str
     """The experiment as it was run, in TOML."""
+    sources: dict[str, str] = {}
+    """By seat, a hash of the user's own code in it."""
 
     @property
     def seed_list(self) -> Sequence[int]:
@@ -103,6 +105,12 @@ def manifest_of(experiment: Experiment) -> SweepManifest:
         factors=experiment.factors,
         conditions=[SavedCondition.of(each, fingerprint(each.setup)) for each in experiment.conditions],
         experiment=_toml(experiment.table),
+        sources={
+            spec.setup.name: spec.source
+            for condition in experiment.conditions
+            for spec in condition.setup.seats
+            if spec.source
+        },
     )
 
 
@@ -149,6 +157,8 @@ def check_room(path: Path, manifest: SweepManifest) -> None:
         why = f"it was played by coplay {held.versions.get('coplay')}, and this is {VERSION}"
     elif (held.conditions, held.factors) != (manifest.conditions, manifest.factors):
         why = "its worlds, teams or settings are not these"
+    elif changed := [seat for seat, source in manifest.sources.items() if held.sources.get(seat) != source]:
+        why = f"the source code of {changed[0]} has changed since its games were played"
     elif not set(held.seed_list) <= set(manifest.seed_list):
         why = f"it has {len(held.seed_list)} seeds, and this one lacks some of them"
     else:

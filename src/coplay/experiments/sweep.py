@@ -1,9 +1,10 @@
 """Plays the games of an experiment that its folder still lacks."""
 
-import pickle
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing
 from pathlib import Path
+
+import cloudpickle
 
 from coplay.errors import Failure
 from coplay.experiments.experiment import Experiment, model_minds
@@ -52,7 +53,7 @@ def play_missing(
                 cell = slot.cell
                 if bool(calls_of[cell.name]) == with_model and not folder.digest(slot):
                     labels = {"experiment": experiment.name, "team": cell.team, "levels": cell.levels}
-                    setup = pickle.dumps(setups[cell.name])
+                    setup = cloudpickle.dumps(setups[cell.name])
                     yield slot, GameJob(setup, slot.seed, labels, None if cluster else scratch)
 
         # These go first, so that a model out of reach is known at once, and no other game slows its calls.

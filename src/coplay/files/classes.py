@@ -1,25 +1,31 @@
-"""Users' own classes, named as `module:Class`."""
+"""Users' own classes, named as `module:Class`: loading them, their options, and their source."""
 
+import hashlib
 import importlib
+import inspect
 import sys
+import sysconfig
+import typing
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from pathlib import Path
+from types import CodeType, ModuleType
 from typing import Any
 
+from pydantic import PydanticSchemaGenerationError, TypeAdapter, ValidationError
+
 from coplay.errors import BadInput, Failure
-from coplay.files.settings import suggest
+from coplay.files.settings import fold, suggest
+from coplay.files.tracebacks import traceback_of_error
+
+_INSTALLED = (*(sysconfig.get_path(each) for each in ("stdlib", "purelib")), str(Path(__file__).parents[1]))
 
 
 def load_class(name: str) -> Any:
-    """Import a user's class. A module in the current folder is found too, as with `python -m`.
-
-    Args:
-        name: The class, written `module:Class`.
-
-    Returns:
-        The class.
+    """Import a class. A module in the current folder is found too, as it would be by `python -m`.
 
     Raises:
-        BadInput: It cannot be imported.
+        BadInput: The module cannot be imported, or has no such class.
     """
     module_name, _, class_name = name.partition(":")
     if (here := str(Path.cwd())) not in sys.path:
@@ -28,9 +34,9 @@ def load_class(name: str) -> Any:
     try:
         module = importlib.import_module(module_name.removesuffix(".py"))
     except Exception as error:
+        hint = traceback_of_error(error) or " The module must be installed or in the current folder."
         raise BadInput(
-            f"{name}: importing {module_name!r} raised {type(error).__name__}: {error}. "
-            "The module must be installed or in the current folder."
+            f"{name}: importing {module_name!r} raised {type(error).__name__}: {error}.{hint}"
         ) from error
     if not callable(found := getattr(module, class_name, None)):
         classes = [key for key, value in vars(module).items() if isinstance(value, type)]
@@ -38,20 +44,127 @@ def load_class(name: str) -> Any:
     return found
 
 
-def instantiate(name: str) -> Any:
-    """Make an instance of a user's class, with no arguments.
+def name_of(made: type) -> str:
+    """A class as `module:Class`."""
+    return f"{made.__module__}:{made.__qualname__}"
 
-    Args:
-        name: The class, written `module:Class`.
 
-    Returns:
-        The instance.
+def portable(made: Any, name: str) -> Any:
+    """What to send another process for a class: its name, unless it is a script's or a notebook's own."""
+    return made if name.startswith("__main__:") or "." in name.partition(":")[2] else name
+
+
+def instantiate(made: Any, arguments: Mapping[str, Any] | None = None) -> Any:
+    """An instance of a class, or of the class with this name, made with these options.
 
     Raises:
-        BadInput: It cannot be imported or made.
+        BadInput: There is no such class, or an option does not fit it.
+        Failure: Its constructor raised.
     """
-    made = load_class(name)
+    name, made = (made, load_class(made)) if isinstance(made, str) else (name_of(made), made)
+    converted = converted_arguments(made, arguments or {}, name)
     try:
-        return made()
+        return made(**converted)
     except Exception as error:
-        raise Failure(f"{name} raised {type(error).__name__} when it was created: {error}") from error
+        cause = f"{type(error).__name__} when it was created: {error}{traceback_of_error(error)}"
+        raise Failure(f"{name} raised {cause}") from error
+
+
+def options_of(made: Any) -> dict[str, inspect.Parameter]:
+    """The parameters that a constructor takes by name, by their folded names. `**` stands for any other."""
+    with suppress(ValueError):
+        return {
+            "**" if each.kind == each.VAR_KEYWORD else fold(each.name): each
+            for each in inspect.signature(made).parameters.values()
+            if each.kind not in (each.POSITIONAL_ONLY, each.VAR_POSITIONAL)
+        }
+    return {}
+
+
+def converted_arguments(
+    made: Any, options: Mapping[str, Any], where: str, others: Iterable[str] = ()
+) -> dict[str, Any]:
+    """Options as a constructor's arguments, each converted by its annotation or else by its default.
+
+    Args:
+        made: The class.
+        options: Text from a command line, or values from a file.
+        where: The seat, for errors.
+        others: The seat's other keys, to offer in place of a mistyped one.
+
+    Raises:
+        BadInput: An option is unknown, missing or of the wrong type.
+    """
+    parameters, arguments = options_of(made), {}
+    for key, value in options.items():
+        if (parameter := parameters.get(key) or parameters.get("**")) is None:
+            raise BadInput(f"{where}: unknown key {key!r}. {suggest(key, (*parameters, *others))}")
+        try:
+            arguments[parameter.name if key in parameters else key] = _converted(made, parameter, value)
+        except ValidationError as error:
+            wanted = error.errors()[0]["msg"]
+            raise BadInput(f"{where}: {key}: {wanted[0].lower()}{wanted[1:]}, not {value!r:.60}.") from None
+        except PydanticSchemaGenerationError:
+            raise BadInput(
+                f"{where}: {key} cannot be given as text. Annotate it with a plain type."
+            ) from None
+    for key, parameter in parameters.items():
+        if key != "**" and key not in options and parameter.default is parameter.empty:
+            raise BadInput(f"{where}: its constructor needs {key}. Add ,{key}=VALUE to the seat.")
+    return arguments
+
+
+def source_hash(made: Any) -> str:
+    """Changes with the class's module, and with the user's other modules that it imports."""
+    digest = hashlib.blake2b(digest_size=8)
+    module = sys.modules.get(made.__module__)
+    if module and getattr(module, "__file__", None) and module.__name__ != "__main__":
+        for path in sorted(set(_own_files(module, set()))):
+            digest.update(path.read_bytes())
+    else:  # A notebook's class has no file, and a script's shares one with the code that runs the sweep.
+        for name, member in inspect.getmembers_static(made):
+            if not name.startswith("__") or inspect.isfunction(member):
+                digest.update(repr((name, _essence(member))).encode())
+    return digest.hexdigest()
+
+
+def _converted(made: Any, parameter: inspect.Parameter, value: Any) -> Any:
+    wanted = parameter.annotation
+    if isinstance(wanted, str):
+        wanted = typing.get_type_hints(made if inspect.isfunction(made) else made.__init__)[parameter.name]
+    if wanted is parameter.empty:
+        wanted = type(parameter.default) if isinstance(parameter.default, int | float | str) else Any
+    adapter = TypeAdapter(wanted)
+    text = str(value)
+    # Text may also stand for nothing, for a whole number among literals, or for a list joined by + or spaces.
+    others = [text, text.replace("+", " ").split(), *([int(text)] if text.isdecimal() else [])]
+    for reading in [*([None] if text.lower() == "none" else []), value, *others]:
+        with suppress(ValidationError):
+            return adapter.validate_python(reading)
+    return adapter.validate_python(value)
+
+
+def _own_files(module: ModuleType, seen: set[str]) -> Iterator[Path]:
+    """Its file, and those of the modules that it uses from its own package or from no installed one."""
+    seen.add(module.__name__)
+    yield Path(module.__file__ or "")
+    for value in list(vars(module).values()):
+        used = inspect.getmodule(value) if callable(value) or inspect.ismodule(value) else None
+        file = getattr(used, "__file__", None)
+        if used is None or file is None or used.__name__ in seen:
+            continue
+        package = used.__name__.partition(".")[0]
+        installed = "site-packages" in file or any(Path(file).is_relative_to(each) for each in _INSTALLED)
+        if not installed or "coplay" != package == module.__name__.partition(".")[0]:
+            yield from _own_files(used, seen)
+
+
+def _essence(member: object) -> object:
+    """A function's instructions or a plain value, with no address or line number in it."""
+    if inspect.isfunction(member):
+        return _essence(member.__code__), _essence(member.__defaults__)
+    if isinstance(member, CodeType):
+        return member.co_code, member.co_names, _essence(member.co_consts)
+    if isinstance(member, tuple | list):
+        return [_essence(each) for each in member]
+    return member if isinstance(member, str | int | float) else None

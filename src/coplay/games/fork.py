@@ -10,6 +10,7 @@ from typing import Any, Self
 
 from coplay.agents.dialogue.memory import Memory, write_memory
 from coplay.agents.seat import AgentSeat
+from coplay.agents.toolkit.seat import ToolkitSeat
 from coplay.errors import BadInput
 from coplay.files.settings import validate
 from coplay.games.reseating import SAME, reseated
@@ -173,7 +174,7 @@ class _ForkedGame(Game):
                 seat: note.get("memory") for seat, note in frame.notes if note.get("kind") == "memory"
             }
         for seat, (agent, old) in enumerate(zip(self.seats, recording.header.seats, strict=True)):
-            if not isinstance(agent, AgentSeat):
+            if not isinstance(agent, AgentSeat | ToolkitSeat):
                 continue
             profile = agent.profile
             retimed = str(profile.latency) != old.traits.latency

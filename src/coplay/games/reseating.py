@@ -70,7 +70,9 @@ def reseated(recording: Recording, seat: int, text: str, slow_mind: Mapping[str,
 
 def _agent(old: SeatSetup, options: Mapping[str, Any], where: str) -> SeatSpec:
     """A recording may come from anyone, so it chooses no server to send a key to, no code and no folder."""
-    planner = old.traits.planner
+    planner, architecture = old.traits.planner, old.traits.architecture
+    if architecture and not architecture.startswith("coplay.architectures."):
+        raise BadInput(f"{where} was the agent {old.name!r}. To run its code again, name it with --seat.")
     if planner == MODEL and old.traits.api_base and "api_base" not in options:
         raise BadInput(f"{where} used a model at {old.traits.api_base!r}. Give --api-base to call it again.")
     if planner not in (BUILTIN, MODEL) or "planner" in options or (planner != MODEL and "model" in options):

@@ -1,27 +1,44 @@
 """From what a user writes for a seat, such as `dual,latency=2s`, to a seat that can play."""
 
-from collections.abc import Callable, Mapping
+import inspect
+import warnings
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any, get_args
 
-from coplay.agents.profile import Profile, load_profile
+from coplay.agents.planners.llm.settings import ModelSettings
+from coplay.agents.profile import Profile, architecture_profile, load_profile
 from coplay.agents.seat import AgentSeat
-from coplay.errors import BadInput
-from coplay.files.classes import instantiate, load_class
-from coplay.files.settings import fold, fold_key, read_toml, suggest
+from coplay.agents.toolkit.agent import Agent, is_architecture
+from coplay.errors import BadInput, Notice
+from coplay.files.classes import (
+    converted_arguments,
+    instantiate,
+    load_class,
+    name_of,
+    options_of,
+    portable,
+    source_hash,
+)
+from coplay.files.settings import Settings, fold, fold_key, read_toml, suggest, validate
 from coplay.files.shipped import is_path, named, shipped
 from coplay.games.script import ScriptSeat, read_keys
 from coplay.human_input.proxy.persona import Persona, load_persona
 from coplay.human_input.proxy.seat import Proxy
 from coplay.match.delay import Delay, parse_delay
+from coplay.match.guard import TIME_LIMIT, TimeLimitText
 from coplay.match.plugin import BackgroundSeat, PluginSeat
 from coplay.match.seat import LateActions, Player, Seat, SeatKind, SeatSetup
 
 LINK_DELAYS = ("see", "act", "say")
 LINK_KEYS = (*LINK_DELAYS, "late_actions")
 """The options that any seat takes, for its link to the match."""
+
+
+class _PlayerSettings(Settings):
+    time_limit: TimeLimitText
 
 
 @dataclass(frozen=True)
@@ -34,27 +51,46 @@ class SeatSpec:
     the host brings the seat, with `seated`."""
     profile: Profile | None = None
     """An agent's settings."""
+    source: str = ""
+    """A hash of the user's own code in this seat, if it has any."""
+
+    def takes(self, key: str) -> bool:
+        """Whether a setting of this name has any effect on this seat."""
+        return self.profile.takes(key) if self.profile else key in self.setup.settings.get("arguments", ())
 
     def seated(self, seat: Seat) -> "SeatSpec":
         """This spec with a ready-made seat in it."""
         return replace(self, make=lambda clock: seat)
 
 
-SeatLike = str | Path | SeatSpec | Player
+SeatLike = str | Path | SeatSpec | Player | Agent | type[Agent]
 
 
-def agent_spec(setup: SeatSetup, profile: Profile) -> SeatSpec:
+def agent_spec(setup: SeatSetup, profile: Profile, own: Agent | type[Agent] | None = None) -> SeatSpec:
     """Put an agent in a seat.
 
     Args:
         setup: The seat's name and delays.
         profile: The agent's settings.
+        own: Its architecture, where that is given as an object and not by name.
 
     Returns:
         The seat.
+
+    Raises:
+        BadInput: Its architecture is no `coplay.Agent`.
     """
     setup = replace(setup, kind="agent", cooks=profile.cooks, settings=profile.model_dump(mode="json"))
-    return SeatSpec(setup, partial(_agent, profile), profile)
+    if name := profile.architecture:
+        made = type(own) if isinstance(own, Agent) else own or load_class(name)
+        if not is_architecture(made):
+            raise BadInput(f"Seat {setup.name!r}: architecture: {name} is not a subclass of coplay.Agent.")
+        if not inspect.iscoroutinefunction(made.run) or made.run is Agent.run:
+            raise BadInput(f"Seat {setup.name!r}: {name} needs the method `async def run(self)`. Add it.")
+        make = partial(_architecture, own or portable(made, name), profile, setup.name)
+        return SeatSpec(setup, make, profile, source_hash(made))
+    source = source_hash(load_class(profile.planner)) if ":" in profile.planner else ""
+    return SeatSpec(setup, partial(_agent, profile), profile, source)
 
 
 def proxy_spec(setup: SeatSetup, persona: Persona) -> SeatSpec:
@@ -119,12 +155,10 @@ def resolve_seat(
     """
     if isinstance(seat, SeatSpec):
         return seat
-    if isinstance(seat, Path):
-        seat = str(seat)
-    if not isinstance(seat, str):
-        name = f"{type(seat).__module__}:{type(seat).__qualname__}"
-        return SeatSpec(SeatSetup(name, "plugin"), partial(_plugin, _player(seat, name), name))
-
+    shared = slow_mind or {}
+    if not isinstance(seat, str | Path):
+        return _object_spec(seat, shared, beside)
+    seat = str(seat)
     name, options = split_seat(seat)
     link: dict[str, Any] = {key: _link_delay(seat, options.pop(key, "0"), beside) for key in LINK_DELAYS}
     link["late_actions"] = _late_actions(seat, options.pop("late_actions", "queue"))
@@ -134,21 +168,35 @@ def resolve_seat(
 
     if path := _seat_file(name, beside):
         if kind_of(path) == "agent":
-            return agent_spec(setup("agent"), load_profile(path, options, slow_mind or {}, beside))
+            return _checked(agent_spec(setup("agent"), load_profile(path, options, shared, beside)), options)
         return proxy_spec(setup("proxy"), load_persona(path, options))
     if fold(name) == "keyboard":
         _only(seat, options, "keys")
         return SeatSpec(replace(setup("person"), settings=options), None)
+    if ":" in name and not name.lower().startswith("keys:"):
+        if not is_architecture(made := load_class(name)):
+            return _player_spec(setup("plugin"), made, name, options, shared)
+        profile = architecture_profile(
+            made, {"architecture": name}, options, shared, beside, f"Seat {name!r}"
+        )
+        return _checked(agent_spec(setup("agent"), profile), options)
     _only(seat, options)
     if fold(name) == "remote":
         return SeatSpec(setup("remote"), None)
     if name.lower().startswith("keys:"):
         return script_spec(setup("script"), read_keys(beside / name[len("keys:") :]))
-    if ":" in name:
-        load_class(name)
-        return SeatSpec(setup("plugin"), partial(_named_plugin, name))
     known = ["keyboard", "remote", *shipped("agents"), *shipped("human_input")]
     raise BadInput(f"There is no seat named {name!r}. {suggest(name, known)}")
+
+
+def warn_of_unused(slow_mind: Mapping[str, Any], specs: Collection[SeatSpec]) -> None:
+    """Warn of each of the settings for every seat that thinks, such as `model`, that none of these takes."""
+    for key, value in slow_mind.items():
+        if value is not None and not any(spec.takes(fold_key(key)) for spec in specs):
+            cause = "No language model plays" if key in ModelSettings.model_fields else "No seat takes it"
+            if key == "api_base" and not slow_mind.get("model"):
+                cause += ": --api-base needs --model"
+            warnings.warn(f"The setting {key} has no effect. {cause}.", Notice, stacklevel=2)
 
 
 def kind_of(path: Path) -> str:
@@ -159,6 +207,41 @@ def kind_of(path: Path) -> str:
             f'{path}: this is not a seat\'s file. One begins with kind = "agent" or kind = "persona".'
         )
     return str(kind)
+
+
+def _checked(spec: SeatSpec, options: Mapping[str, str]) -> SeatSpec:
+    for key in options:
+        if not spec.takes(key):
+            text = f"Seat {spec.setup.name!r}: the setting {key} has no effect on this agent."
+            warnings.warn(text, Notice, stacklevel=2)
+    return spec
+
+
+def _object_spec(seat: Any, slow_mind: Mapping[str, Any], beside: Path) -> SeatSpec:
+    """A player, an agent or an agent's class that is given from Python."""
+    made = seat if is_architecture(seat) else type(seat)
+    name = name_of(made)
+    if not is_architecture(made):
+        make = partial(_plugin, _player(seat, name), name, TIME_LIMIT)
+        return SeatSpec(SeatSetup(name, "plugin"), make, source=source_hash(made))
+    constructor = made if seat is made else Agent  # An instance has had its arguments.
+    profile = architecture_profile(constructor, {"architecture": name}, {}, slow_mind, beside, f"Seat {name}")
+    return agent_spec(SeatSetup(name, "agent"), profile, seat)
+
+
+def _player_spec(
+    setup: SeatSetup, made: Any, name: str, options: Mapping[str, str], shared: Mapping[str, Any]
+) -> SeatSpec:
+    where, named = f"Seat {setup.name!r}", options_of(made)
+    limit = validate(
+        _PlayerSettings, {"time_limit": {**shared, **options}.get("time_limit", TIME_LIMIT)}, where
+    )
+    arguments = {key: value for key, value in shared.items() if key in named and value is not None}
+    arguments |= {key: value for key, value in options.items() if key != "time_limit"}
+    converted_arguments(made, arguments, where, (*LINK_KEYS, "time_limit"))
+    make = partial(_named_plugin, portable(made, name), arguments, name, limit.time_limit)
+    settings = {"arguments": arguments} if arguments else {}
+    return SeatSpec(replace(setup, settings=settings), make, source=source_hash(made))
 
 
 def _seat_file(name: str, beside: Path) -> Path | None:
@@ -214,10 +297,17 @@ def _script(keys: str, clock: str) -> Seat:
     return ScriptSeat(keys)
 
 
-def _plugin(player: Player, name: str, clock: str) -> Seat:
-    seat = PluginSeat(player, name)
+def _architecture(made: Any, profile: Profile, name: str, clock: str) -> Seat:
+    from coplay.agents.toolkit.seat import ToolkitSeat  # Only here, since it imports asyncio.
+
+    agent = made if isinstance(made, Agent) else instantiate(made, profile.arguments)
+    return ToolkitSeat(agent, profile, name, wall=clock == "wall")
+
+
+def _plugin(player: Player, name: str, limit: str, clock: str) -> Seat:
+    seat = PluginSeat(player, name, limit)
     return BackgroundSeat(seat) if clock == "wall" else seat
 
 
-def _named_plugin(name: str, clock: str) -> Seat:
-    return _plugin(_player(instantiate(name), name), name, clock)
+def _named_plugin(made: Any, arguments: Mapping[str, Any], name: str, limit: str, clock: str) -> Seat:
+    return _plugin(_player(instantiate(made, arguments), name), name, limit, clock)

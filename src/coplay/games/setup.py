@@ -13,7 +13,7 @@ from typing import Any
 from coplay.errors import BadInput, Notice
 from coplay.files.saving import check_folder
 from coplay.files.settings import fold, suggest, validate
-from coplay.games.seats import SeatLike, SeatSpec, resolve_seat
+from coplay.games.seats import SeatLike, SeatSpec, resolve_seat, warn_of_unused
 from coplay.match.delay import parse_delay
 from coplay.match.game import Game
 from coplay.match.match import Match
@@ -120,6 +120,8 @@ def prepare(
         loaded = loaded.changed(**changes)
     teamwork = validate(Teamwork, {key: given[key] for key in TEAM_SETTINGS if key in given}, "settings")
     specs = tuple(resolve_seat(seat, slow_mind, beside) for seat in seats)
+    if not all(isinstance(seat, SeatSpec) for seat in seats):
+        warn_of_unused(slow_mind, specs)
     match = Setup(loaded, specs, teamwork).match(seed=0)
     if match.world.chefs < len(loaded.kitchen.starts()):
         _warn_if_hopeless(match.world)

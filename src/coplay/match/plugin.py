@@ -2,11 +2,11 @@
 
 import sys
 import threading
-import traceback
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
 from coplay.errors import Failure
+from coplay.match.guard import SEED_RANGE, STARTING, Guard
 from coplay.match.seat import Player, PromptSeat, Seat
 from coplay.match.turns import checked_turn
 from coplay.match.view import Turn, View
@@ -27,52 +27,38 @@ def quick_threads() -> Iterator[None]:
 
 
 class PluginSeat(PromptSeat):
-    """Runs a user's player within the tick. An exception from it ends the game as a failure.
+    """Runs a player in the tick. If it raises, or hangs for the time `limit`, the game fails and names it."""
 
-    Args:
-        player: The user's object.
-        name: What to call it in an error.
-    """
-
-    def __init__(self, player: Player, name: str) -> None:
-        self._player = player
-        self._name = name
+    def __init__(self, player: Player, name: str, limit: str) -> None:
+        self._player, self._name = player, name
+        self.guard = Guard(name, limit)
 
     def start(self, world: World, seat: int, seed: int) -> None:
         self._world = world
         if start := getattr(self._player, "start", None):
-            with self._blamed("in start()"):
-                start(world, seat, seed)
+            with self.guard.running("in start()", STARTING):
+                start(world, seat, seed % SEED_RANGE)
 
     def act(self, view: View) -> Turn:
-        with self._blamed(f"in tick {view.now}"):
+        with self.guard.running(f"in tick {view.now}"):
             given = self._player.act(view)
         try:
-            return checked_turn(given, self._world)
+            turn = checked_turn(given, self._world)
         except ValueError as error:
             raise Failure(f"Seat {self._name} gave a bad turn in tick {view.now}: {error}.") from None
+        return turn._replace(notes=turn.notes + self.guard.timing(view.now, self._world.tick_ms))
 
-    @contextmanager
-    def _blamed(self, when: str) -> Iterator[None]:
-        try:
-            yield
-        except (Exception, SystemExit) as error:
-            # The deepest line in the file that coplay called, and not one in a library.
-            theirs = [each for each in traceback.extract_tb(error.__traceback__) if each.filename != __file__]
-            lines = [each.lineno for each in theirs if each.filename == theirs[0].filename]
-            place = f" ({theirs[0].filename}:{lines[-1]})" if theirs else ""
-            raise Failure(
-                f"Seat {self._name} raised {type(error).__name__} {when}: {error}{place}"
-            ) from error
+    def close(self) -> None:
+        self.guard.close()
 
 
 class BackgroundSeat(Seat):
-    """Runs a prompt seat in a thread. If it is slow it acts late, and next gets the newest view.
+    """Runs a player's seat in a thread. If it is slow it acts late, and next gets the newest view.
 
     It is asked again only once its last turn is collected, so it never repeats a step that it cannot see.
     """
 
-    def __init__(self, inner: PromptSeat) -> None:
+    def __init__(self, inner: PluginSeat) -> None:
         self._inner = inner
         self._changed = threading.Condition()
         self._view: View | None = None
@@ -82,11 +68,13 @@ class BackgroundSeat(Seat):
         self._asked = False
         self._thread: threading.Thread | None = None
         self._open = ExitStack()
+        self._last_tick = self._now = self._asked_in = 0
 
     def start(self, world: World, seat: int, seed: int) -> None:
         self._inner.start(world, seat, seed)
         self._view = self._turn = self._failure = None
-        self._idle, self._asked = True, False
+        self._idle, self._asked, self._last_tick = True, False, world.ticks - 1
+        self._open.callback(self._inner.close)
         self._open.enter_context(quick_threads())
         self._thread = threading.Thread(target=self._work, daemon=True)
         self._thread.start()
@@ -94,14 +82,21 @@ class BackgroundSeat(Seat):
     def see(self, view: View) -> None:
         with self._changed:
             self._view = view.after(self._view) if self._view else view
+            self._now = view.now
             if self._idle:
-                self._idle, self._asked = False, True
+                self._idle, self._asked, self._asked_in = False, True, view.now
                 self._changed.notify()
+
+    def ready(self) -> bool:
+        """The last tick waits for an answer that is overdue, so that a player who hangs is never scored."""
+        with self._changed:
+            overdue = not self._idle and self._asked_in < self._now == self._last_tick
+            return not overdue or bool(self._turn or self._failure or self._inner.guard.hang)
 
     def collect(self) -> Turn | None:
         with self._changed:
-            if self._failure:
-                raise self._failure
+            if failure := self._failure or self._inner.guard.hang:
+                raise failure
             turn, self._turn = self._turn, None
             self._idle = self._idle or turn is not None
             return turn

@@ -27,6 +27,8 @@ class SeatTraits(BaseModel):
     think_on: tuple[str, ...] = ()
     """What sets off an agent's thoughts."""
     planner: str | None = None
+    architecture: str | None = None
+    """The class of a `coplay.Agent`."""
     model: str | None = None
     api_base: str | None = None
     latency: str | None = None

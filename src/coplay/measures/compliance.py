@@ -17,8 +17,8 @@ class Compliance:
     def __init__(self, game: GameInfo) -> None:
         self._world, self._teamwork = game.world, game.teamwork
         self._chefs = chefs = range(game.world.chefs)
-        self._own_rules = [seat.kind == "agent" for seat in game.seats]
-        """An agent notes its rules itself, since they also come from free text and from memory."""
+        self._own_rules = [seat.kind == "agent" and not seat.traits.architecture for seat in game.seats]
+        """Our own agent notes its rules itself, since they also come from free text and from memory."""
         self._rules = [StandingRules(game.world) for _ in chefs]
         self._coming = [deque[tuple[int, Message]]() for _ in chefs]
         self._violations: list[int | None] = [None for _ in chefs]

@@ -27,4 +27,5 @@ SEAT_MEASURES = (
     *TALK_MEASURES,
     *("see_delay_s", "act_delay_s", "say_delay_s"),
     *("rtt_p50_ms", "rtt_p99_ms", "action_age_ticks", "on_time_share", "net_dropped", "disconnects"),
+    *("cpu_p50_ms", "cpu_p95_ms", "too_slow_share"),
 )

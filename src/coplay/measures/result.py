@@ -13,6 +13,7 @@ from coplay.match.view import Frame
 from coplay.measures.activity import Activity
 from coplay.measures.beliefs import Beliefs
 from coplay.measures.compliance import Compliance
+from coplay.measures.cpu import CpuTime
 from coplay.measures.facts import FactAccuracy
 from coplay.measures.flow import Flow
 from coplay.measures.game_info import GameInfo
@@ -122,6 +123,7 @@ class Meter:
         self._thinking = [Thinking(world.tick_ms) for _ in info.seats]
         self._facts = [FactAccuracy(seat) for seat in range(len(info.seats))]
         self._connections = [LinkTiming(setup, world.tick_ms) for setup in info.seats]
+        self._cpu = [CpuTime() for _ in info.seats]
         self._late_ms: Counter[float] = Counter()
 
     def watch(self, frame: Frame) -> None:
@@ -142,6 +144,7 @@ class Meter:
             for facts in self._facts:
                 facts.hidden.note(frame.tick, seat, note)
             self._connections[seat].note(note)
+            self._cpu[seat].note(note)
             if note.get("kind") == "rules":
                 self._promises.rules(seat, note.get("tasks"))
             elif note.get("kind") == "proposal":
@@ -193,5 +196,6 @@ class Meter:
             **self._talk.seat(seat),
             **self._promises.seat(seat),
             **self._connections[seat].seat(),
+            **self._cpu[seat].seat(state.tick),
         }
         return {name: measures[name] for name in SEAT_MEASURES}

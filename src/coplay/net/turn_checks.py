@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
 from coplay.agents.planners.plan import TaskName, check_plan
-from coplay.match.turns import checked_turn
+from coplay.match.turns import MAX_NUMBER, checked_turn
 from coplay.match.view import Note, Turn
 from coplay.worlds.world import World
 
@@ -21,7 +21,13 @@ class _Proposal(BaseModel):
     outcome: TaskName
 
 
-_MEASURED: TypeAdapter[_Rules | _Proposal] = TypeAdapter(_Rules | _Proposal)
+class _Cpu(BaseModel):
+    kind: Literal["cpu"]
+    ms: Annotated[int, Field(ge=0, le=MAX_NUMBER)]
+    too_slow: bool
+
+
+_MEASURED: TypeAdapter[_Rules | _Proposal | _Cpu] = TypeAdapter(_Rules | _Proposal | _Cpu)
 
 
 def vetted(turn: Turn, world: World) -> Turn:

@@ -18,6 +18,9 @@ from coplay.reports.style import as_pdf, as_svg, styled
 from coplay.reports.terms import terms_in
 from coplay.version import VERSION
 
+_TOO_SLOW = 0.01
+"""The share of ticks that a busy machine alone may make a quick plug-in miss."""
+
 
 class PageHead(NamedTuple):
     """What stands above a report's first section."""
@@ -110,6 +113,13 @@ def warnings_of(results: Results) -> list[str]:
         warnings.append(
             f"{count(overlapped)} model calls overlapped with others, and may have taken longer for it. That "
             "changes the games only where latency is measured."
+        )
+    if slow := [group for group in results.played if (group.mean("too_slow_share") or 0) > _TOO_SLOW]:
+        worst = max(slow, key=lambda group: group.mean("too_slow_share") or 0)
+        warnings.append(
+            f"A plug-in could not have kept up in real time in {count(len(slow))} of the conditions. In "
+            f"{label(results, worst)} it took longer than the tick in {worst.mean('too_slow_share'):.0%} of "
+            "ticks, and the virtual clock charged nothing for that."
         )
     if results.failed:
         warnings.append(f"Games that failed, and are in no mean: {count(results.failed)}.")

@@ -33,7 +33,7 @@ _THINKING = (
     "role_accuracy",
 )
 _DELAYS = ("see_delay_s", "act_delay_s", "say_delay_s")
-_AVERAGED = (*_THINKING, *_DELAYS, *TALK_MEASURES, "initiative_entropy")
+_AVERAGED = (*_THINKING, *_DELAYS, *TALK_MEASURES, "initiative_entropy", "too_slow_share")
 _FATES = ("asked", "applied", "dropped", "failed", "overrun", "overlapped")
 _SUMMED = (*(f"thoughts_{fate}" for fate in _FATES), "tokens_in", "tokens_out", "cost_usd")
 _MOST_LISTED = 50

@@ -17,6 +17,8 @@ from coplay.agents.thoughts import answered
 from coplay.errors import Failure
 from coplay.files.classes import instantiate
 from coplay.files.settings import milliseconds
+from coplay.files.tracebacks import place_of_error, traceback_of_error
+from coplay.match.guard import Guard
 from coplay.worlds.kitchen import Kitchen
 from coplay.worlds.world import World
 
@@ -63,8 +65,8 @@ def planner_for(profile: Profile, world: World, seat: int, seed: int, wall: bool
 
         return ModelPlanner(profile, world, seed, seat, wall)
     if wall:
-        return WorkerPlanner(profile.planner, world, milliseconds(profile.timeout) / 1000)
-    return InlinePlanner(profile.planner, world)
+        return WorkerPlanner(profile, world)
+    return InlinePlanner(profile, world)
 
 
 class InlinePlanner:
@@ -73,17 +75,22 @@ class InlinePlanner:
     busy = False
     most_messages: int | None = None
 
-    def __init__(self, name: str, world: World) -> None:
-        self._name, self._world = name, world
+    def __init__(self, profile: Profile, world: World) -> None:
+        self._profile, self._world = profile, world
+        self._guard = Guard(f"with the planner {profile.planner}", profile.time_limit)
 
     def start(self) -> None:
-        self._planning = _planning(self._name)
+        self._planning = _planning(self._profile.planner, self._profile.arguments)
 
     def submit(self, question: Question) -> "Future[Answer]":
-        return answered(_answer(self._planning, self._world, question))
+        """Raises Failure if a user's planner hangs."""
+        if self._profile.planner == BUILTIN:
+            return answered(_answer(self._planning, self._world, question))
+        with self._guard.running(f"in tick {question.tick}"):
+            return answered(_answer(self._planning, self._world, question))
 
     def close(self) -> None:
-        pass
+        self._guard.close()
 
 
 class WorkerPlanner:
@@ -93,18 +100,19 @@ class WorkerPlanner:
     most_messages: int | None = None
     _keys = itertools.count()
 
-    def __init__(self, name: str, world: World, timeout_s: float) -> None:
+    def __init__(self, profile: Profile, world: World) -> None:
         from coplay.agents.planners.worker import (
             shared_worker,  # Only here, so that a headless game starts sooner.
         )
 
-        self._name, self._timeout_s, self._key = name, timeout_s, next(self._keys)
-        self._kitchen = world.kitchen.model_dump_json()
+        self._name, self._timeout_s = profile.planner, milliseconds(profile.timeout) / 1000
+        self._key = next(self._keys)
+        self._which = (self._key, profile.planner, profile.arguments, world.kitchen.model_dump_json())
         self._worker = shared_worker("planner")
 
     def start(self) -> None:
         try:
-            self._worker.submit(_prepare, self._key, self._name, self._kitchen).result(self._timeout_s + 60)
+            self._worker.submit(_prepare, *self._which).result(self._timeout_s + 60)
         except Exception as error:
             cause = str(error) or "it gave no answer"
             raise Failure(f"The planner {self._name} could not start in its worker: {cause}") from None
@@ -130,17 +138,23 @@ class WorkerPlanner:
             timer.daemon = True
             answer.add_done_callback(lambda _: timer.cancel())
             # The time-out runs from when the worker is up and has come to this thought.
-            ready = self._worker.submit(_prepare, self._key, self._name, self._kitchen)
+            ready = self._worker.submit(_prepare, *self._which)
             ready.add_done_callback(lambda _: timer.start())
-        self._worker.submit(_think, self._key, self._name, self._kitchen, question).add_done_callback(settle)
+        self._worker.submit(_think, *self._which, question).add_done_callback(settle)
         return answer
 
     def close(self) -> None:
         self._worker.submit(_forget, self._key)
 
 
-def _planning(name: str) -> Planning:
-    return builtin.plan if name == BUILTIN else instantiate(name).plan
+def _planning(name: str, arguments: Mapping[str, Any]) -> Planning:
+    return builtin.plan if name == BUILTIN else instantiate(name, arguments).plan
+
+
+def failed_by(error: BaseException, seconds: float) -> Answer:
+    """The answer of a user's code that raised. It has the user's traceback in place of a model's text."""
+    cause = f"{type(error).__name__}: {error}"[:500] + place_of_error(error)
+    return Answer(None, cause, seconds, raw=traceback_of_error(error).strip() or None)
 
 
 def _answer(planning: Planning, world: World, question: Question) -> Answer:
@@ -150,7 +164,7 @@ def _answer(planning: Planning, world: World, question: Question) -> Answer:
     try:
         return Answer(check_plan(planning(world, question), world), None, time.perf_counter() - began)
     except (Exception, SystemExit) as error:
-        return Answer(None, f"{type(error).__name__}: {error}"[:500], time.perf_counter() - began)
+        return failed_by(error, time.perf_counter() - began)
 
 
 # The rest runs in the worker.
@@ -159,19 +173,20 @@ _plannings: dict[int, Planning] = {}
 
 
 @lru_cache(maxsize=32)
-def _world(kitchen: str) -> World:
+def world_from(kitchen: str) -> World:
+    """The world of a kitchen's JSON. It is the same object each time, so its paths stay cached."""
     return World(Kitchen.model_validate_json(kitchen))
 
 
-def _prepare(key: int, name: str, kitchen: str) -> None:
+def _prepare(key: int, name: str, arguments: Mapping[str, Any], kitchen: str) -> None:
     if key not in _plannings:
-        _plannings[key] = _planning(name)
-        builtin.warm_up(_world(kitchen))
+        _plannings[key] = _planning(name, arguments)
+        builtin.warm_up(world_from(kitchen))
 
 
-def _think(key: int, name: str, kitchen: str, question: Question) -> Answer:
-    _prepare(key, name, kitchen)
-    return _answer(_plannings[key], _world(kitchen), question)
+def _think(key: int, name: str, arguments: Mapping[str, Any], kitchen: str, question: Question) -> Answer:
+    _prepare(key, name, arguments, kitchen)
+    return _answer(_plannings[key], world_from(kitchen), question)
 
 
 def _forget(key: int) -> None:

@@ -1,0 +1,165 @@
+"""Runs an agent's coroutines in game time. It knows nothing of kitchens: others say when a wait is over."""
+
+import asyncio
+import inspect
+import weakref
+from collections.abc import Coroutine, Generator
+from typing import Any, Generic, NoReturn, TypeVar, cast
+
+from coplay.errors import Failure
+
+Value = TypeVar("Value")
+
+_NOT_IN_GAME_TIME = (
+    "this is not in game time, as nothing of asyncio's is. Wait with `await self.sleep('1s')`, run alongside "
+    "with `self.spawn(...)`, call a model with `await self.ask(...)`, and anything else with "
+    "`await self.compute(...)`"
+)
+
+
+class Wait(Generic[Value]):
+    """Something that a coroutine awaits, until `finish` or `fail` is called."""
+
+    def __init__(self) -> None:
+        self.over = self.claimed = False
+        self.value: Value | None = None
+        self.error: BaseException | None = None
+
+    def finish(self, value: Value) -> None:
+        self.over, self.value = True, value
+
+    def fail(self, error: BaseException) -> None:
+        self.over, self.error = True, error
+
+    def result(self) -> Value:
+        self.claimed = True
+        if self.error:
+            raise self.error
+        return cast(Value, self.value)
+
+    def __await__(self) -> Generator["Wait[Value]", None, Value]:
+        if not self.over:
+            yield self
+        return self.result()
+
+
+class Running:
+    """One coroutine, and what it waits for."""
+
+    def __init__(self, coroutine: Coroutine[Any, Any, Any], name: str, heard: int) -> None:
+        self.coroutine, self.name = coroutine, name
+        self.heard = heard
+        """How many of the seat's messages it has heard."""
+        self.wait: Wait[Any] | None = None
+        self.end: Wait[Any] = Wait()
+        self.cancelled = self.interrupt = False
+        self.handle: weakref.ref[Spawned[Any]] | None = None
+
+
+class Spawned(Generic[Value]):
+    """A coroutine that runs alongside. Await it for its result."""
+
+    def __init__(self, running: Running) -> None:
+        self._running = running
+
+    def cancel(self) -> None:
+        """Raise `asyncio.CancelledError` in it, in this tick. A call that it has made is still paid for."""
+        self._running.cancelled = self._running.interrupt = not self.done()
+
+    def done(self) -> bool:
+        """Whether it has returned, raised or been cancelled."""
+        return self._running.end.over
+
+    def __reduce__(self) -> tuple[type[None], tuple[()]]:
+        return type(None), ()  # In a copy of its agent, as `compute` makes, it is None.
+
+    def __await__(self) -> Generator[Any, None, Value]:
+        result: Value = yield from self._running.end.__await__()
+        return result
+
+
+class Coroutines:
+    """All of one agent's, in the order in which they began to wait."""
+
+    def __init__(self) -> None:
+        self._waiting: list[Running] = []
+        self._failed: list[Running] = []
+        """Those that have raised, and that nobody has awaited yet."""
+        self.current: Running | None = None
+        self.heard = 0
+        """The most messages that any has heard, which is where a new one begins."""
+
+    def spawn(self, coroutine: Coroutine[Any, Any, Value]) -> Spawned[Value]:
+        if not inspect.iscoroutine(coroutine):
+            raise TypeError(
+                f"spawn takes a coroutine, as in self.spawn(self.listen()), not {coroutine!r:.60}"
+            )
+        borrows = _is_call(coroutine) and self.current
+        running = Running(coroutine, borrows.name if borrows else coroutine.__name__, self.heard)
+        self._waiting.append(running)
+        spawned: Spawned[Value] = Spawned(running)
+        running.handle = weakref.ref(spawned)
+        return spawned
+
+    def resume(self, last_tick: bool) -> None:
+        """Run every coroutine that is due until it waits again.
+
+        Raises:
+            BaseException: What a coroutine raised, once nobody is left who could await it.
+        """
+        loop = asyncio._get_running_loop()
+        asyncio._set_running_loop(cast(asyncio.AbstractEventLoop, _NoLoop()))
+        try:
+            while due := next((each for each in self._waiting if _is_due(each)), None):
+                self._waiting.remove(due)
+                self._step(due)
+        finally:
+            asyncio._set_running_loop(loop)
+        self._failed = [each for each in self._failed if not each.end.claimed]
+        for failed in self._failed:
+            forgotten = failed.handle is None or failed.handle() is None
+            if forgotten or (last_tick and not isinstance(failed.end.error, Failure)):
+                failed.end.result()
+
+    def close(self) -> None:
+        """End them all, so that their `finally` blocks run."""
+        while self._waiting:
+            self._waiting.pop(0).coroutine.close()
+
+    def _step(self, running: Running) -> None:
+        coroutine, self.current = running.coroutine, running
+        interrupt, running.interrupt = running.interrupt, False
+        try:
+            wait = coroutine.throw(asyncio.CancelledError()) if interrupt else coroutine.send(None)
+            while not isinstance(wait, Wait):
+                wait = coroutine.throw(TypeError(_NOT_IN_GAME_TIME))
+        except StopIteration as stop:
+            running.end.finish(stop.value)
+        except asyncio.CancelledError as error:
+            if not running.cancelled:
+                unexpected = RuntimeError("it awaited a coroutine that was cancelled")
+                raise unexpected.with_traceback(error.__traceback__) from None
+            running.end.fail(error)
+        except Exception as error:
+            running.end.fail(error)
+            if not (_is_call(coroutine) and isinstance(error, Failure)):
+                self._failed.append(running)
+        else:
+            running.wait = wait
+            self._waiting.append(running)
+
+
+def _is_call(coroutine: Any) -> bool:
+    """A spawned `ask` or `compute` goes by its spawner's name, and its failure may be left unawaited."""
+    return coroutine.__qualname__ in ("Agent.ask", "Agent.compute")
+
+
+def _is_due(running: Running) -> bool:
+    return running.interrupt or running.wait is None or running.wait.over
+
+
+class _NoLoop:
+    """Stands in for asyncio's loop while an agent runs, so that using it is the same error on both clocks."""
+
+    def __getattr__(self, name: str) -> NoReturn:
+        raise TypeError(_NOT_IN_GAME_TIME)
