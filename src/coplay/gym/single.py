@@ -24,7 +24,7 @@ class LearnerEnv(gymnasium.Env[Observation, np.int64]):
         (self._agent,) = parallel.possible_agents
         self.metadata = parallel.metadata  # type: ignore[misc]
         self.render_mode = parallel.render_mode
-        self.observation_space = parallel.observation_space(self._agent)
+        self.observation_space = parallel.observation_space(self._agent)  # type: ignore[assignment]
         self.action_space = parallel.action_space(self._agent)
 
     def reset(
@@ -39,7 +39,7 @@ class LearnerEnv(gymnasium.Env[Observation, np.int64]):
         agent = self._agent
         return observations[agent], rewards[agent], terminated[agent], truncated[agent], infos[agent]
 
-    def render(self) -> NDArray[np.uint8] | None:  # type: ignore[override]
+    def render(self) -> NDArray[np.uint8] | None:
         return self.parallel.render()
 
     def close(self) -> None:

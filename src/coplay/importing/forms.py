@@ -56,7 +56,12 @@ def _json_values(path: Path) -> Iterator[tuple[int, object]]:
                 if count:
                     raise
                 yield line, json.loads(text + "".join(more for _, more in lines))
-        except (ValueError, RecursionError):
+        except (ValueError, RecursionError) as error:
+            cause = (
+                f": {error.msg} at character {error.pos + 1}"
+                if isinstance(error, json.JSONDecodeError)
+                else ""
+            )
             raise BadInput(
-                f"{path}: line {line}: not a whole JSON object. If the file was cut off, remove it."
+                f"{path}: line {line}: not a whole JSON object{cause}. If the file was cut off, remove it."
             ) from None

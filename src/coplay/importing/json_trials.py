@@ -9,10 +9,10 @@ from coplay.errors import BadInput
 from coplay.files.locations import SettingError, message
 from coplay.files.settings import Folded, validate
 from coplay.importing.trial import Trial, TrialStep, terrain
-from coplay.worlds.kitchen import MAX_CHEFS, MAX_POINTS, Grid, StartingChef, Ticks
+from coplay.worlds.kitchen import MAX_CHEFS, MAX_POINTS, Grid, Points, StartingChef, Ticks
 from coplay.worlds.layouts.layout import Layout
 from coplay.worlds.layouts.soups import Soups
-from coplay.worlds.layouts.states import Snapshot
+from coplay.worlds.layouts.states import Orders, Snapshot
 from coplay.worlds.state import Action
 
 _LAYOUT_KEYS = {
@@ -46,6 +46,11 @@ class _Game(BaseModel):
     rewards: tuple[tuple[int, Annotated[int, Field(ge=0, le=MAX_POINTS)]], ...] | None = None
     seats: tuple[Annotated[Literal["person", "agent", "script"], Folded], ...] = ()
     grid: Grid | None = None
+    # These go on to a layout, and are checked here so that an error names them as the file does.
+    orders: Orders = ()
+    bonus_orders: Orders = ()
+    soup_value: Points | None = None
+    cook_ticks: Ticks | None = None
     start: _Start | None = None
     tick_ms: int | None = None
     states_sha256: str | None = None

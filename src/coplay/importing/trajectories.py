@@ -27,7 +27,7 @@ class _Parameters(BaseModel):
 
     model_config = ConfigDict(defer_build=True)
 
-    layout_name: Annotated[str, Folded] = ""
+    layout_name: Annotated[str | None, Folded] = None
     terrain: Annotated[Grid | None, BeforeValidator(_joined)] = None
     start_all_orders: Orders | None = None
     cook_time: Ticks | None = None
@@ -98,7 +98,7 @@ def _trial(path: Path, steps: list[TrialStep], given: _Parameters) -> Trial:
     of_2019 = start is not None and start.all_orders is None
     return Trial(
         path,
-        given.layout_name,
+        given.layout_name or "",
         terrain(given.terrain) if given.terrain else None,
         start,
         steps,
