@@ -54,7 +54,7 @@ Sets = Annotated[
     Option(
         "--set",
         metavar="KEY=VALUE",
-        help="A setting of the world or the team, as in order_every=60 or talk=off.",
+        help="A setting of the world or the team, as in order_every=60, deadline=150 or talk=off.",
     ),
 ]
 

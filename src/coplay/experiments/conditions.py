@@ -16,9 +16,10 @@ from coplay.agents.profile import Profile
 from coplay.errors import BadInput
 from coplay.files.settings import Settings, fold, fold_key, suggest
 from coplay.games.seats import LINK_KEYS, SeatSpec, resolve_seat, warn_of_unused
-from coplay.games.setup import TEAM_SETTINGS, WORLD_SETTINGS, Setup, prepare
+from coplay.games.setup import TEAM_SETTINGS, Setup, prepare
 from coplay.match.delay import parse_delay
 from coplay.worlds.load import load_world, world_names
+from coplay.worlds.overrides import WORLD_SETTINGS, dotted, is_world_setting
 from coplay.worlds.world import World
 
 MAX_CONDITIONS = 10_000
@@ -192,7 +193,7 @@ def _setup(world: World, seats: list[str], settings: Table, beside: Path) -> Set
     settings = {key: value for key, value in settings.items() if fold(value) != _UNCHANGED}
     written = (str(settings.get(f"seat{number}", seat)) for number, seat in enumerate(seats, 1))
     seats = [_with_options(seat, number, settings) for number, seat in enumerate(written, 1)]
-    game = {key: value for key, value in settings.items() if key in WORLD_SETTINGS + TEAM_SETTINGS}
+    game = {key: value for key, value in settings.items() if is_world_setting(key) or key in TEAM_SETTINGS}
     slow_mind = _for_minds(settings)
     specs = [resolve_seat(seat, slow_mind, beside) for seat in seats]
     order = fold(settings.get("seat_order", "given"))
@@ -206,7 +207,11 @@ def _setup(world: World, seats: list[str], settings: Table, beside: Path) -> Set
 
 def _for_minds(settings: Table) -> Table:
     """The settings that go to every seat that takes them."""
-    return {k: v for k, v in settings.items() if k not in _GAME_KEYS and not _SEAT_KEY.fullmatch(k)}
+    return {
+        k: v
+        for k, v in settings.items()
+        if not (k in _GAME_KEYS or is_world_setting(k) or _SEAT_KEY.fullmatch(k))
+    }
 
 
 def _check_keys(design: Design, factors: Mapping[str, Mapping[str, Table]], specs: list[SeatSpec]) -> None:
@@ -235,7 +240,7 @@ def _with_options(seat: str, number: int, settings: Table) -> str:
 def _flat(table: Mapping[str, Any]) -> Table:
     """TOML reads `seat2.see = ...` as a table in a table. This undoes that, and folds the keys."""
     flat: Table = {}
-    for written, value in table.items():
+    for written, value in dotted(table).items():
         key = fold_key(written)
         if key == "options" and isinstance(value, dict):
             flat |= {f"options.{option}": each for option, each in value.items()}

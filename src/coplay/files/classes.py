@@ -6,7 +6,7 @@ import inspect
 import sys
 import sysconfig
 import typing
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 from types import CodeType, ModuleType
@@ -82,7 +82,11 @@ def options_of(made: Any) -> dict[str, inspect.Parameter]:
 
 
 def converted_arguments(
-    made: Any, options: Mapping[str, Any], where: str, others: Iterable[str] = ()
+    made: Any,
+    options: Mapping[str, Any],
+    where: str,
+    others: Iterable[str] = (),
+    supplied: Container[str] = (),
 ) -> dict[str, Any]:
     """Options as a constructor's arguments, each converted by its annotation or else by its default.
 
@@ -91,6 +95,7 @@ def converted_arguments(
         options: Text from a command line, or values from a file.
         where: The seat, for errors.
         others: The seat's other keys, to offer in place of a mistyped one.
+        supplied: The parameters that the caller fills in itself.
 
     Raises:
         BadInput: An option is unknown, missing or of the wrong type.
@@ -109,7 +114,12 @@ def converted_arguments(
                 f"{where}: {key} cannot be given as text. Annotate it with a plain type."
             ) from None
     for key, parameter in parameters.items():
-        if key != "**" and key not in options and parameter.default is parameter.empty:
+        if (
+            key != "**"
+            and key not in options
+            and key not in supplied
+            and parameter.default is parameter.empty
+        ):
             raise BadInput(f"{where}: its constructor needs {key}. Add ,{key}=VALUE to the seat.")
     return arguments
 

@@ -2,7 +2,7 @@
 
 import inspect
 import warnings
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -35,6 +35,8 @@ from coplay.match.seat import LateActions, Player, Seat, SeatKind, SeatSetup
 LINK_DELAYS = ("see", "act", "say")
 LINK_KEYS = (*LINK_DELAYS, "late_actions")
 """The options that any seat takes, for its link to the match."""
+_FROM_THE_KITCHEN = ("mdp", "mlam")
+"""The arguments of an Overcooked-AI agent that are made when its game starts."""
 
 
 class _PlayerSettings(Settings):
@@ -238,8 +240,9 @@ def _player_spec(
     )
     arguments = {key: value for key, value in shared.items() if key in named and value is not None}
     arguments |= {key: value for key, value in options.items() if key != "time_limit"}
-    converted_arguments(made, arguments, where, (*LINK_KEYS, "time_limit"))
-    make = partial(_named_plugin, portable(made, name), arguments, name, limit.time_limit)
+    supplied = [] if hasattr(made, "act") else [key for key in _FROM_THE_KITCHEN if key in named]
+    converted_arguments(made, arguments, where, (*LINK_KEYS, "time_limit"), supplied)
+    make = partial(_named_plugin, portable(made, name), arguments, supplied, name, limit.time_limit)
     settings = {"arguments": arguments} if arguments else {}
     return SeatSpec(replace(setup, settings=settings), make, source=source_hash(made))
 
@@ -278,11 +281,19 @@ def _only(seat: str, options: Mapping[str, str], *allowed: str) -> None:
 
 
 def _player(player: Any, name: str) -> Player:
+    if hasattr(player, "set_agent_index") and not hasattr(player, "act") and not isinstance(player, type):
+        return _overcooked(lambda: player, ())
     if hasattr(player, "plan") and not hasattr(player, "act"):
         raise BadInput(f"Seat {name} is a planner. Seat it as dual,planner={name}.")
     if isinstance(player, type) or not callable(getattr(player, "act", None)):
         raise BadInput(f"Seat {name} is not a player. Give an instance of a class with an act(view) method.")
     return player  # type: ignore[no-any-return]
+
+
+def _overcooked(make: Callable[..., Any], supplied: Sequence[str]) -> Player:
+    from coplay.overcooked.player import OvercookedPlayer  # Only here, since it imports numpy.
+
+    return OvercookedPlayer(make, supplied)
 
 
 def _agent(profile: Profile, clock: str) -> Seat:
@@ -309,5 +320,14 @@ def _plugin(player: Player, name: str, limit: str, clock: str) -> Seat:
     return BackgroundSeat(seat) if clock == "wall" else seat
 
 
-def _named_plugin(made: Any, arguments: Mapping[str, Any], name: str, limit: str, clock: str) -> Seat:
-    return _plugin(_player(instantiate(made, arguments), name), name, limit, clock)
+def _named_plugin(
+    made: Any, arguments: Mapping[str, Any], supplied: Sequence[str], name: str, limit: str, clock: str
+) -> Seat:
+    if supplied:
+        made = load_class(made) if isinstance(made, str) else made
+        player = _overcooked(
+            partial(made, **converted_arguments(made, arguments, name, (), supplied)), supplied
+        )
+    else:
+        player = _player(instantiate(made, arguments), name)
+    return _plugin(player, name, limit, clock)

@@ -20,9 +20,9 @@ from coplay.match.match import Match
 from coplay.teamwork.settings import Teamwork
 from coplay.worlds.feasibility import Feasibility
 from coplay.worlds.load import load_world
+from coplay.worlds.overrides import WORLD_SETTINGS, dotted, is_world_setting, overridden
 from coplay.worlds.world import World
 
-WORLD_SETTINGS = ("ticks", "tick", "order_every", "movement", "scores", "tip", "wrong_dish_cost")
 TEAM_SETTINGS = tuple(Teamwork.model_fields)
 RECORDINGS = Path("recordings")
 
@@ -107,17 +107,16 @@ def prepare(
     """
     if isinstance(seats, str):
         raise BadInput(f"seats is a list, as in seats=[{seats!r}].")
-    given = {fold(key): value for key, value in (settings or {}).items() if value is not None}
+    given = {fold(key): value for key, value in dotted(settings or {}).items() if value is not None}
     for key in given:
-        if key not in WORLD_SETTINGS + TEAM_SETTINGS:
+        if not is_world_setting(key) and key not in TEAM_SETTINGS:
             raise BadInput(f"There is no setting {key!r}. {suggest(key, WORLD_SETTINGS + TEAM_SETTINGS)}")
     slow_mind = {key: value for key, value in (slow_mind or {}).items() if value is not None}
     if "latency" in slow_mind:
         parse_delay(slow_mind["latency"], beside)  # A mistake is refused even if no seat has a slow mind.
 
     loaded = world if isinstance(world, World) else load_world(world)
-    if changes := {key: value for key, value in given.items() if key in WORLD_SETTINGS}:
-        loaded = loaded.changed(**changes)
+    loaded = overridden(loaded, {key: value for key, value in given.items() if is_world_setting(key)})
     teamwork = validate(Teamwork, {key: given[key] for key in TEAM_SETTINGS if key in given}, "settings")
     specs = tuple(resolve_seat(seat, slow_mind, beside) for seat in seats)
     if not all(isinstance(seat, SeatSpec) for seat in seats):
@@ -125,6 +124,9 @@ def prepare(
     match = Setup(loaded, specs, teamwork).match(seed=0)
     if match.world.chefs < len(loaded.kitchen.starts()):
         _warn_if_hopeless(match.world)
+    for name, source in loaded.kitchen.orders.items():
+        if not any(map(source.is_shown_to, range(len(specs)))):
+            warnings.warn(f"No seat sees the {name} orders. Check their shown_to.", Notice, stacklevel=3)
     return Setup(match.world, specs, teamwork)
 
 

@@ -2,7 +2,7 @@
 
 import random
 import threading
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
 from typing import Any
@@ -17,9 +17,6 @@ from coplay.worlds.layouts.states import joint_action
 from coplay.worlds.state import Action
 from coplay.worlds.world import World
 
-SUPPLIED = ("mdp", "mlam")
-"""The arguments of an agent's constructor that are made from the kitchen."""
-
 # Overcooked-AI keeps its recipes and its chance in globals, so its agents take turns.
 _GLOBALS = threading.Lock()
 
@@ -32,11 +29,11 @@ class OvercookedPlayer:
 
     Args:
         make: Gives the agent. It is called before each game.
-        arguments: Its arguments. Those in `SUPPLIED` are filled in then.
+        supplied: Which of the arguments `mdp` and `mlam` it takes. They are made from the kitchen.
     """
 
-    def __init__(self, make: Callable[..., Any], arguments: Mapping[str, Any]) -> None:
-        self._make, self._arguments = make, arguments
+    def __init__(self, make: Callable[..., Any], supplied: Sequence[str]) -> None:
+        self._make, self._supplied = make, supplied
 
     def start(self, world: World, seat: int, seed: int) -> None:
         from overcooked_ai_py.mdp import overcooked_mdp
@@ -50,13 +47,8 @@ class OvercookedPlayer:
         with self._globals():
             self._mdp = _gridworld(world)
             self._package.Recipe.configure(self._mdp.recipe_config)
-            supplied = {"mdp": lambda: self._mdp, "mlam": lambda: _planner(world)}
-            self._agent = self._make(
-                **{
-                    key: supplied[key]() if key in supplied else value
-                    for key, value in self._arguments.items()
-                }
-            )
+            makers = {"mdp": _gridworld, "mlam": _planner}
+            self._agent = self._make(**{key: makers[key](world) for key in self._supplied})
             self._check_own_map()
             self._agent.reset()
             self._agent.set_agent_index(seat)
@@ -66,6 +58,7 @@ class OvercookedPlayer:
         with self._globals():
             if self._package.Recipe.configuration is not self._mdp.recipe_config:
                 self._package.Recipe.configure(self._mdp.recipe_config)
+            self._agent.set_agent_index(view.chef)  # One object may have both seats, as in self-play.
             state = self._translation.state(present(self._world, view))
             action, _ = self._agent.action(self._package.OvercookedState.from_dict(state))
         return joint_action([action], 1)[0]
@@ -104,7 +97,6 @@ def _gridworld(world: World) -> Any:
 
 @lru_cache(maxsize=8)
 def _planner(world: World) -> Any:
-    """Their own cache would write pickles into the installed package, and read them back."""
     from overcooked_ai_py.planning.planners import NO_COUNTERS_PARAMS, MediumLevelActionManager
 
     return MediumLevelActionManager(_gridworld(world), NO_COUNTERS_PARAMS)

@@ -1,5 +1,6 @@
 """A soup kitchen and its states, as the plain data from which Overcooked-AI builds its own."""
 
+import re
 from typing import Any
 
 from coplay.errors import BadInput
@@ -47,7 +48,7 @@ class Translation:
         return {
             "terrain": self.terrain,
             "start_player_positions": [chef.pos for chef in world.start().chefs],
-            "layout_name": world.name,
+            "layout_name": re.sub(r"[^\w-]", "_", world.name),  # Its planner names a cache file after this.
             "start_all_orders": self._orders,
             "recipe_values": [pays for _, pays in self._ordered],
             "recipe_times": [recipe.ticks for recipe, _ in self._ordered],
