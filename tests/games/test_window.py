@@ -263,3 +263,27 @@ def test_a_remote_seat_plays_from_views_alone_and_sends_one_turn_for_each_at_mos
 def test_keys_that_cannot_work_are_refused(seats, cause):
     with pytest.raises(BadInput, match=cause):
         keyboards_for(prepare("banquet", seats))
+
+
+def test_letter_keys_go_by_their_place_and_chat_takes_composed_text(person):
+    def post(kind, **fields):
+        pygame.event.post(pygame.Event(kind, **fields))
+
+    @person.follows
+    def script():
+        yield Ready
+        person.tap("space")
+        yield person.playing
+        for kind in (pygame.KEYDOWN, pygame.KEYUP):
+            post(kind, key=pygame.K_q, scancode=pygame.KSCAN_A)  # As on a French keyboard.
+        person.tap("return")
+        post(pygame.TEXTEDITING, text="tamanegi", start=0, length=0)
+        person.tap("return")  # It picks a candidate, and must not send the line.
+        post(pygame.TEXTINPUT, text="玉ねぎ")
+        yield lambda: person.screen.entry and person.screen.entry.text
+        person.tap("return", "f3")
+        yield lambda: person.said() and person.moves()
+        person.close()
+
+    play_once(prepare("cramped_room", ["keyboard", "fast"], QUICK), 0, Path("game.jsonl"), person.watch)
+    assert (person.moves(), [message.text for message in person.said()]) == ("W", ["玉ねぎ"])

@@ -35,8 +35,8 @@ def person(monkeypatch):
 
 
 @contextmanager
-def table(broker, seats):
-    setup = prepare("cramped_room", seats, {"ticks": 20, "tick": "50ms"})
+def table(broker, seats, ticks=20):
+    setup = prepare("cramped_room", seats, {"ticks": ticks, "tick": "50ms"})
     with ThreadPoolExecutor() as pool, hosting(setup, parse_broker(broker.url), Terms()) as (host, (invite,)):
         yield host, invite, pool
 
@@ -65,3 +65,32 @@ def test_a_person_plays_on_the_host_beside_a_joined_agent(unguarded):
         guest = pool.submit(join, invite, "fast")
         host.wait_for_guests()
         check(host.play(0), guest.result(60))
+
+
+def test_a_joined_person_pauses_the_game_and_rates_it(unguarded, monkeypatch):
+    monkeypatch.setattr("coplay.ui.window.end_screen.DEAF_SECONDS", 0)
+    ticks_in_pause = []
+
+    def tap(*keys):
+        for key in keys:
+            for kind in (pygame.KEYDOWN, pygame.KEYUP):
+                pygame.event.post(pygame.Event(kind, key=key))
+
+    def act(window, screen):
+        window._fresh_until = 0.0
+        if isinstance(screen, EndScreen):
+            tap(pygame.K_4, pygame.K_ESCAPE)
+        elif screen.paused:
+            ticks_in_pause.append(screen._sitting.view.now)
+            if ticks_in_pause[-60:] == ticks_in_pause[-1:] * 60:
+                tap(pygame.K_SPACE)
+        elif screen._sitting.view.now and not ticks_in_pause and not pygame.event.peek(pygame.KEYUP):
+            tap(pygame.K_ESCAPE)
+
+    monkeypatch.setattr(Window, "draw", act)
+    with table(unguarded, ["remote", "fast"], ticks=60) as (host, invite, pool):
+        hosted = pool.submit(lambda: host.wait_for_guests() or host.play(0))
+        join(invite, "keyboard")
+        (rating,) = coplay.open_recording(hosted.result(60).recording).ending.feedback
+    assert (rating.message.kind, rating.message.grade, rating.message.sender) == ("rating", 4, 0)
+    assert 0 < ticks_in_pause[-1] < 60

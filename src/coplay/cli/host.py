@@ -78,7 +78,7 @@ def command(
     ] = False,
 ) -> None:
     """Run games for people and agents on other machines. Each `--seat remote` gets an invite."""
-    from coplay.cli.results import print_result
+    from coplay.cli.results import print_result, warn_of_failed_thoughts
     from coplay.files.saving import check_folder
     from coplay.games.setup import RECORDINGS, prepare
     from coplay.net.embedded import LOOPBACK, EmbeddedBroker
@@ -124,6 +124,7 @@ def command(
                 result = host.play(each, out)
             if result:
                 print_result(result, json)
+                warn_of_failed_thoughts(result)
             if host.stopped:
                 raise Failure(f"The game was stopped and is not scored: {host.stopped}")
 

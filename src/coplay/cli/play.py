@@ -34,7 +34,7 @@ def command(
     bind: serving.Bind = None,
 ) -> None:
     """Play in a window or a browser, by default beside `dual`. Each round is recorded, on the next seed."""
-    from coplay.cli.results import print_result
+    from coplay.cli.results import print_result, warn_of_failed_thoughts
     from coplay.games.menu import GameMenu, beside_a_person
     from coplay.games.setup import Setup, prepare
     from coplay.measures.result import measure
@@ -43,8 +43,10 @@ def command(
     results, address = sys.stdout, serving.address(web, bind, port)
 
     def played(game: "Game") -> None:
+        result = measure(game.path)
         with redirect_stdout(results):
-            print_result(measure(game.path), json)
+            print_result(result, json)
+        warn_of_failed_thoughts(result)
         if game.reason:
             print(f"coplay: the game was stopped: {game.reason}", file=sys.stderr)
 

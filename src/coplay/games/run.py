@@ -1,7 +1,7 @@
 """Play a game with no window, and measure it."""
 
 import operator
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -63,11 +63,12 @@ def run(
     return play_out(setup.game(seed, clock, setup.new_path(seed, out)))
 
 
-def play_out(game: Game) -> Result:
+def play_out(game: Game, afterwards: Callable[[Game], None] = lambda game: None) -> Result:
     """Play a game to its end on its own clock.
 
     Args:
         game: A game that has not been entered yet.
+        afterwards: Called with it when it is over, while feedback can still be recorded.
 
     Returns:
         Its measures.
@@ -83,6 +84,7 @@ def play_out(game: Game) -> Result:
             run_virtual(game)
         else:
             _run_on_wall(game)
+        afterwards(game)
     return meter.result(game.path, game.status or "quit")
 
 

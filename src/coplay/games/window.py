@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import replace
 from functools import partial
 from itertools import islice
@@ -10,12 +11,14 @@ from typing import NamedTuple
 
 from coplay.games.fork import Fork
 from coplay.games.menu import GameMenu
+from coplay.games.par import par_of
 from coplay.games.setup import Setup
 from coplay.games.window_keys import keyboards_for
 from coplay.human_input.keyboard.seat import Keyboard
 from coplay.match.clocks import WallClock
 from coplay.match.game import Game
 from coplay.match.view import View
+from coplay.ui.scene.ending import Par
 from coplay.ui.scene.minds import Minds
 from coplay.ui.scene.names import robots_of, seat_names
 from coplay.ui.scene.scene import still
@@ -66,7 +69,11 @@ def play(source: Setup | GameMenu, seed: int, out: Path | None, played: Callable
 
 
 def play_once(
-    setup: Setup, seed: int, path: Path, prepared: Callable[[Game], None] = lambda game: None
+    setup: Setup,
+    seed: int,
+    path: Path,
+    prepared: Callable[[Game], None] = lambda game: None,
+    afterwards: Callable[[Game], None] = lambda game: None,
 ) -> Game | None:
     """Play one game in the window.
 
@@ -75,13 +82,14 @@ def play_once(
         seed: The game's seed.
         path: Where to record it.
         prepared: Called with the game before it starts.
+        afterwards: Called with it when it is over, while feedback can still be recorded.
 
     Returns:
         The game, or None if the person left before it started.
     """
     keyboards_for(setup)
     with Window() as window:
-        return asyncio.run(_round(window, setup, seed, path, (), None, prepared)).game
+        return asyncio.run(_round(window, setup, seed, path, (), None, prepared, afterwards)).game
 
 
 async def _rounds(
@@ -112,6 +120,7 @@ async def _round(
     offers: Sequence[Next],
     last_score: int | None,
     prepared: Callable[[Game], None] = lambda game: None,
+    afterwards: Callable[[Game], None] = lambda game: None,
 ) -> Round:
     keyboards = keyboards_for(setup)
     sitting = sitting_for(setup, seed, keyboards)
@@ -134,12 +143,24 @@ async def _round(
         await _run(window, game, sitting)
         title = {"finished": "Time's up!", "quit": "Game ended early"}.get(game.status or "", game.reason)
         debrief = partial(game.debrief, min(keyboards)) if keyboards and len(seats) > 1 else None
-        ending = EndScreen(sitting, title, f"Recorded in {game.path}", offers, debrief, last_score)
+        has_par = game.status == "finished" and keyboards and not isinstance(setup, Fork)
+        par = _in_background(partial(par_of, setup, list(keyboards), seed)) if has_par else None
+        ending = EndScreen(sitting, title, f"Recorded in {game.path}", offers, debrief, last_score, par)
         try:
             await window.show(ending)
         finally:
             ending.submit()
+            if par is not None:
+                wait([par])  # It must not slow the next game's ticks.
+        afterwards(game)
     return Round(game, ending.next)
+
+
+def _in_background(work: Callable[[], Par | None]) -> Future[Par | None]:
+    pool = ThreadPoolExecutor(1)
+    future = pool.submit(work)
+    pool.shutdown(wait=False)
+    return future
 
 
 async def _run(window: Window, game: Game, sitting: LocalGame) -> None:
@@ -181,7 +202,7 @@ def sitting_for(setup: Setup, seed: int, keyboards: Mapping[int, Keyboard]) -> L
         state = frame.state
         minds.add(frame)
     for seat, keyboard in keyboards.items():
-        keyboard.world = world
+        keyboard.start(world, seat, seed)
         keyboard.view = View(world.seen_by(state, seat), state.tick, seat, seat, match.teamwork)
     first = next((keyboard.view for keyboard in keyboards.values() if keyboard.view), still(state))
     return LocalGame(

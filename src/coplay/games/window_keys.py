@@ -3,11 +3,13 @@
 from coplay.errors import BadInput
 from coplay.files.settings import milliseconds
 from coplay.games.setup import Setup
-from coplay.human_input.keyboard.keymap import SCREEN_COMMANDS, load_keymap
+from coplay.human_input.keyboard.keymap import SCREEN_COMMANDS, Command, load_keymap
 from coplay.human_input.keyboard.seat import Keyboard
 from coplay.worlds.numbering import seat_number
 
 _USUAL_LATENCY_MS = 1000
+_GIVE_WAY: tuple[Command, ...] = ("errands", "way", "routine", "cancel", "lift", "needs")
+"""These lose their keys to a partner's own key map, which may be older than they are."""
 
 
 def keyboards_for(setup: Setup) -> dict[int, Keyboard]:
@@ -21,6 +23,7 @@ def keyboards_for(setup: Setup) -> dict[int, Keyboard]:
         raise BadInput("A remote seat needs `coplay host`.")
     keyboards: dict[int, Keyboard] = {}
     owners: dict[str, int] = {}
+    named = [load_keymap(keys) for seat in people if (keys := setups[seat].traits.keys)]
     for seat in people:
         source = setups[seat].traits.keys or defaults.get(seat)
         if source is None:
@@ -29,6 +32,10 @@ def keyboards_for(setup: Setup) -> dict[int, Keyboard]:
                 "Give a third person keyboard,keys=FILE."
             )
         keymap = load_keymap(source)
+        others = {key for each in named if each != keymap for key in each.commands()}
+        keymap = keymap.without(
+            *(each for each in _GIVE_WAY if others.intersection(keymap.keys.get(each, ())))
+        )
         for key, command in keymap.commands().items():
             if command not in SCREEN_COMMANDS and owners.setdefault(key, seat) != seat:
                 raise BadInput(

@@ -1,11 +1,12 @@
 """The window for one seat, or for a watcher, of a game that runs elsewhere. It knows only the views."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from coplay.human_input.keyboard.keymap import load_keymap
 from coplay.human_input.keyboard.seat import Keyboard
 from coplay.match.view import Turn, View
+from coplay.teamwork.messages import Message
 from coplay.teamwork.settings import Teamwork
 from coplay.ui.scene.scene import WATCHER
 from coplay.ui.window.board import Board
@@ -27,6 +28,8 @@ def play_remote(
     *,
     keys: str | None = None,
     seats: int = 0,
+    pause: Callable[[bool], None] | None = None,
+    debrief: Callable[[Sequence[Message]], None] | None = None,
 ) -> bool:
     """Show a game that runs elsewhere until the person leaves. No callback may block.
 
@@ -39,6 +42,8 @@ def play_remote(
         status: Gives a line to show meanwhile.
         keys: The key map.
         seats: How many seats the game has.
+        pause: Called when the person pauses the game, and when they go on. Without it, it cannot be paused.
+        debrief: Gets the person's feedback after the game. Without it, none is asked for.
 
     Returns:
         Whether the game had ended when the person left.
@@ -58,10 +63,15 @@ def play_remote(
         )
         if keyboard and seat is not None:
             keyboard.start(world, seat, 0)
-        screen = Play(sitting, status, may_pause=False, counts_down=keyboard is not None)
+        screen = Play(sitting, status, may_pause=pause is not None, counts_down=keyboard is not None)
         relay = _Relay(keyboard, send)
 
+        paused = False
+
         def follow() -> None:
+            nonlocal paused
+            if pause and screen.paused != paused:
+                pause(paused := screen.paused)
             over = ended() is not None
             while (view := next_view()) is not None:
                 (relay.see if keyboard else sitting.see)(view)
@@ -72,7 +82,11 @@ def play_remote(
         screen.each_update = follow
         asyncio.run(window.show(screen))
         if (line := ended()) is not None:
-            asyncio.run(window.show(EndScreen(sitting, line or "Time's up!")))
+            ending = EndScreen(sitting, line or "Time's up!", debrief=debrief if seats > 1 else None)
+            try:
+                asyncio.run(window.show(ending))
+            finally:
+                ending.submit()
     return line is not None
 
 

@@ -5,6 +5,7 @@ import secrets
 import threading
 import time
 from collections import deque
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from pydantic import ValidationError
@@ -15,6 +16,7 @@ from coplay.match.view import Turn, View
 from coplay.net import wire
 from coplay.net.connection import MqttConnection, Network
 from coplay.net.invite import Invite
+from coplay.teamwork.messages import Message
 from coplay.worlds.state import Action
 
 _HELLO_SECONDS = 0.5
@@ -36,7 +38,7 @@ class Guest:
         self._invite = invite
         self._network = network
         self._connection = MqttConnection(invite, "guest", self._receive, self._hello)
-        self._about = {"name": name, "kind": kind, "window": _WINDOW}
+        self._about = {"name": name, "kind": kind, "window": _WINDOW, "rates": kind == "person"}
         self._session = secrets.token_hex(8)
         self._changed = threading.Condition()
         self._seq = self._ack = 0
@@ -113,6 +115,16 @@ class Guest:
             self._unplayed.append((self._seq + 1, turn.action))
             for piece in pieces:
                 self._send("turn", game=self._game, now=now, **piece)
+
+    def pause(self, paused: bool, now: int) -> None:
+        """Ask the host to hold the game, or to go on with it. Only a person may."""
+        self._send("turn", game=self._game, now=now, paused=paused)
+
+    def debrief(self, feedback: Sequence[Message], now: int) -> None:
+        """Send a person's feedback on the game that has ended. The host waits for it, even if it is empty."""
+        self._send(
+            "turn", game=self._game, now=now, feedback=wire.plain(tuple(feedback[-wire.MAX_FEEDBACK :]))
+        )
 
     def _send(self, type: str, **keys: Any) -> None:
         with self._changed:

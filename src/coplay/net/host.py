@@ -12,15 +12,18 @@ from coplay.games.run import play_out
 from coplay.games.seats import SeatLike, SeatSpec, resolve_seat, split_seat
 from coplay.games.setup import Setup
 from coplay.match.game import Game
+from coplay.match.view import Frame
 from coplay.measures.result import Result, measure
 from coplay.net.connection import Network, lets_strangers_read
 from coplay.net.embedded import EmbeddedBroker
 from coplay.net.guest_link import GuestLink, Letter
 from coplay.net.invite import Broker, Invite
 from coplay.net.remote import RemoteSeat, Terms, Watcher
+from coplay.ui.scene.minds import Minds
 from coplay.worlds.numbering import seat_number
 
 _GOODBYE_SECONDS = 2.0
+FEEDBACK_SECONDS = 180.0
 
 
 def remote_seats(seats: Sequence[str]) -> list[SeatLike]:
@@ -93,27 +96,53 @@ class Host:
         def prepared(game: Game) -> None:
             for seat in seats.values():
                 seat.match = game.match
+            game.watchers.append(_failure_alarm(game, self._tell))
             if self._watchers:
                 game.watchers.append(Watcher(self._watchers, game.match, self._games, game.clock))
+
+        rated = []
+
+        def afterwards(game: Game) -> None:
+            for index, seat in seats.items():
+                if (hello := self._players[index].hello) and hello.rates and len(specs) > 1:
+                    self._tell(f"Waiting for seat {seat_number(index)} to leave the end screen.")
+                    if feedback := seat.feedback(FEEDBACK_SECONDS):
+                        game.debrief(index, feedback)
+                        rated.append(index)
 
         self.stopped = "it did not begin"
         game: Game | None
         if any(spec.make is None for spec in specs):
             from coplay.games.window import play_once
 
-            if (game := play_once(setup, seed, setup.new_path(seed, out), prepared)) is None:
+            if (game := play_once(setup, seed, setup.new_path(seed, out), prepared, afterwards)) is None:
                 return None
             result = measure(game.path)
         else:
             game = setup.game(seed, self._terms.clock, setup.new_path(seed, out))
             prepared(game)
-            result = play_out(game)
+            result = play_out(game, afterwards)
+            result = measure(game.path) if rated else result
         self.stopped = None if game.status == "finished" else game.reason or "the window was closed"
         for index, seat in seats.items():
             if seat.dropped:
                 counts = ", ".join(f"{count} {fault}" for fault, count in seat.dropped.most_common())
                 self._tell(f"Seat {seat_number(index)}: messages dropped: {counts}.")
         return result
+
+
+def _failure_alarm(game: Game, tell: Callable[[str], None]) -> Callable[[Frame], None]:
+    """A watcher that tells once if a seat's thoughts keep failing."""
+    minds, told = Minds(game.match.setups, game.match.world.tick_ms), False
+
+    def watch(frame: Frame) -> None:
+        nonlocal told
+        if frame.thoughts and not told:
+            minds.add(frame)
+            if told := bool(warning := minds.warning()):
+                tell("Warning: " + "".join(filter(str.isprintable, warning[:400])))
+
+    return watch
 
 
 @contextmanager

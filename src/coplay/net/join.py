@@ -14,6 +14,7 @@ from coplay.net.connection import Network
 from coplay.net.guest import Guest
 from coplay.net.invite import Invite
 from coplay.net.wire import GameStart
+from coplay.teamwork.messages import Message
 from coplay.worlds.load import build_world
 from coplay.worlds.numbering import seat_number
 from coplay.worlds.world import World
@@ -130,15 +131,24 @@ def _play_in_window(guest: Guest, start: GameStart, world: World, spec: SeatSpec
             return newest
         return None
 
+    def now() -> int:
+        return newest.now if newest else 0
+
+    feedback: list[Message] = []
+    plays = start.seat is not None
     stayed = play_remote(
         world,
         start.seat,
         next_view,
-        lambda turn: guest.play(turn, newest.now if newest else 0),
+        lambda turn: guest.play(turn, now()),
         lambda: ending,
         lambda: "" if guest.in_touch or ending is not None else "Reconnecting",
         keys=spec.setup.traits.keys,
+        pause=(lambda paused: guest.pause(paused, now())) if plays and start.clock == "wall" else None,
+        debrief=feedback.extend if plays else None,
     )
+    if stayed and plays:
+        guest.debrief(feedback, now())
     if not stayed:
         guest.close()
     return newest if ending == "" else None

@@ -1,6 +1,7 @@
 """A remote player as a seat, and a remote watcher."""
 
 import threading
+import time
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -13,7 +14,7 @@ from coplay.match.view import Frame, Note, Turn, View
 from coplay.net import wire
 from coplay.net.guest_link import Fault, GuestLink, Letter
 from coplay.net.turn_checks import vetted
-from coplay.teamwork.messages import CONTROL
+from coplay.teamwork.messages import CONTROL, VERDICTS, Message
 from coplay.worlds.numbering import seat_number
 from coplay.worlds.state import Action, Event, State
 from coplay.worlds.world import World
@@ -74,6 +75,9 @@ class RemoteSeat(Seat):
         self._present = True
         self._notes: list[Note] = []
         self._explained = False
+        self._pause: wire.Played | None = None
+        """The latest word on whether the person holds the game."""
+        self._feedback: tuple[Message, ...] | None = None
 
     def start(self, world: World, seat: int, seed: int) -> None:
         self._world, self._seat = world, seat
@@ -86,6 +90,9 @@ class RemoteSeat(Seat):
 
     def ready(self) -> bool:
         present = self._check_presence()
+        hello, pause = self._line.hello, self._pause
+        if present and pause and pause.paused and hello and hello.session == pause.session:
+            return False
         if self._newest is None or not present:
             return self._newest is not None and not self._terms.pause_on_drop
         thinks = self.match.teamwork.wait_for_thoughts and self.match.setups[self._seat].kind != "person"
@@ -108,6 +115,34 @@ class RemoteSeat(Seat):
 
     def end(self, view: View) -> None:
         self._line.send(Letter("end", self._keys(), view))
+
+    def feedback(self, seconds: float) -> tuple[Message, ...]:
+        """What a person says of the game once it is over. It waits so long for one who is still there."""
+        hello, deadline = self._line.hello, time.monotonic() + seconds
+        with self._arrived:
+            while hello and hello.rates and self._feedback is None and self._line.present:
+                if time.monotonic() > deadline:
+                    break
+                self._arrived.wait(0.1)
+        return self._feedback or ()
+
+    def _take_from_person(self, played: wire.Played) -> Fault | None:
+        if self.match.setups[self._seat].kind != "person":
+            return "refused"
+        if played.feedback is not None:
+            try:
+                said = vetted(Turn(message=played.feedback), self._world).messages
+            except ValueError as error:
+                self._explain(str(error))
+                self._feedback = ()
+                return "malformed"
+            self._feedback = tuple(each for each in said if each.kind in VERDICTS)
+        elif not (last := self._pause) or last.session != played.session or last.seq < played.seq:
+            self._pause = played
+            self._tell(
+                f"Seat {seat_number(self._seat)} {'has paused the game' if played.paused else 'plays on'}."
+            )
+        return None
 
     def _take_action(self) -> tuple[wire.Played, Action]:
         waiting = [self._waiting[now] for now in sorted(self._waiting)]
@@ -148,6 +183,8 @@ class RemoteSeat(Seat):
     def _receive(self, played: wire.Played, size: int) -> Fault | None:
         if played.game < self._game:
             return None  # It crossed the end of the last game.
+        if played.game == self._game and (played.paused is not None or played.feedback is not None):
+            return self._take_from_person(played)
         if played.game > self._game or played.now > self._now:
             self._explain("the turn answers a view that has not been sent")
             return "malformed"

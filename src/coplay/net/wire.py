@@ -21,6 +21,7 @@ MAX_BYTES = 64 * 1024
 MAX_BODY = MAX_BYTES - SIGNATURE_BYTES
 MAX_PARTS = 1024
 MAX_WINDOW = 64
+MAX_FEEDBACK = 32
 # Escaping can double a part's text.
 _PART_CHARACTERS = MAX_BODY // 2 - 200
 
@@ -46,6 +47,8 @@ class Hello(Envelope):
     kind: SeatKind = "remote"
     window: Annotated[int, Field(ge=1, le=MAX_WINDOW)] = 1
     """How many views may be on their way at once."""
+    rates: bool = False
+    """A person who sends `feedback` after each game, for which the host then waits."""
 
 
 class Ack(Envelope):
@@ -63,6 +66,10 @@ class Played(Envelope):
     read: bool = False
     thoughts: tuple[Thought, ...] = ()
     notes: tuple[Note, ...] = ()
+    paused: bool | None = None
+    """A person holds the game, or lets it go on. With this or `feedback`, the other keys are not read."""
+    feedback: Annotated[tuple[Message, ...], Field(max_length=MAX_FEEDBACK)] | None = None
+    """All that a person has to say of a game that is over."""
 
     def turn(self) -> Turn:
         return Turn(

@@ -7,9 +7,12 @@ from coplay.match.delay import parse_delay
 from coplay.match.match import Match
 from coplay.match.seat import SeatSetup
 from coplay.match.view import Turn
-from coplay.teamwork.messages import Message, Topic
+from coplay.teamwork.agreements import status_of
+from coplay.teamwork.messages import Binding, Message, Topic
 from coplay.teamwork.settings import Teamwork
+from coplay.ui.scene.scene import Scenes
 from coplay.worlds.state import Action, Chef, Item
+from coplay.worlds.tasks import Task
 
 
 class Desk:
@@ -206,6 +209,58 @@ def test_a_command_taken_off_the_key_map_does_nothing():
     assert keyboard.collect() == Turn()
 
 
-def test_asking_for_advice_is_offered_only_where_a_seat_gives_it():
-    assert not Desk().keyboard.offers("advice")
-    assert Desk(structure="hierarchical", lead=2).keyboard.offers("advice")
+def test_any_agent_can_be_asked_for_advice_and_for_its_needs():
+    assert [message.topic for message in Desk().says("u", "j")] == [Topic.ADVICE, Topic.NEEDS]
+
+
+def test_keys_ask_for_errands_and_routines_and_take_them_back():
+    desk = Desk()
+    desk.tap("b")
+    assert desk.keyboard.prompt()["choices"][0] == (["1"], "pass me a plate")
+    said = desk.says("1", "k", ".", "1", ",", "backspace")
+    assert [(each.kind, each.task, each.cancels_all) for each in said] == [
+        ("request", "pass plate", False),
+        ("request", "move", False),
+        ("routine", "prep", False),
+        ("cancel", None, False),
+        ("cancel", None, True),
+    ]
+
+
+def test_the_forbid_key_lifts_a_rule_that_was_made_in_words():
+    desk = Desk()
+    desk.tick(partner_says=status_of([], [(Binding.RULE, Task("prep"))]))
+    assert [(each.kind, each.task) for each in desk.says("f", "1")] == [("allow", "prep")]
+
+
+def test_the_screen_lists_what_stands_until_one_key_lifts_it():
+    desk = Desk()
+    scenes, shown = Scenes(desk.match.world), []
+    desk.keyboard.watchers.append(lambda view: shown.append(scenes.see(view)["standing"]))
+    bonds = [(Binding.ROUTINE, Task("cook", "fried_beef")), (Binding.CLAIM, Task("plate"))]
+    desk.tick(partner_says=status_of([], bonds))
+    desk.says("f", "1", "b", "1")
+    assert [each[1:] for each in shown[-1]] == [
+        ("Rule", "no chopping"),
+        ("Routine", "frying beef"),
+        ("Claim", "I'm plating"),
+        ("Asked", "pass me a plate"),
+    ]
+    desk.says("backspace")
+    desk.tick(partner_says=status_of(bonds, []))
+    assert shown[-1] == []
+
+
+def test_an_interaction_that_does_nothing_is_explained_for_a_moment():
+    desk = Desk()
+    scenes, shown = Scenes(desk.match.world), []
+    desk.keyboard.watchers.append(
+        lambda view: shown.append(scenes.see(view, (), desk.keyboard.tried())["hints"])
+    )
+    desk.stand((1, 1), Action.WEST)
+    desk.says("space")
+    assert not any(shown)
+    desk.says("space")
+    assert [(int(hint.x), int(hint.y), hint.text) for hint in shown[-1]] == [(0, 1, "Your hands are full")]
+    desk.actions(8)
+    assert shown[-1] == []

@@ -66,3 +66,12 @@ def test_only_a_language_model_is_called_one():
         "A fast mind alone",
         "Model: openai/some",
     ]
+
+
+def test_the_player_is_warned_while_thoughts_keep_failing():
+    match = Match(load_world("burger_ring"), [SeatSetup("keyboard", "person"), DUAL], 0)
+    minds, warnings = Minds(match.setups, 250), []
+    for number, status in enumerate(["failed", "failed", "applied"]):
+        minds.add(match.advance([None, Turn(thoughts=(Thought(number, status, 0, 0, error="no key"),))]))
+        warnings.append(minds.warning())
+    assert warnings == ["", "Seat 2's thoughts are failing, so it makes no new plan: no key", ""]

@@ -123,8 +123,8 @@ def test_a_proposal_counts_down_and_talk_shows_as_a_bubble_and_a_line():
     scenes = Scenes(match.world, ["You", "Robo"])
     match.advance([None, Turn(message=Message("propose", task="cook fried_beef", value=9))])
     scene = scenes.see(match.views[0])
-    assert scene["proposal"] == "Robo: Shall I cook fried beef? (goes ahead in 2 s)"
-    assert scene["bubbles"][0].text == scene["chat"][0].text == "Shall I cook fried beef?"
+    assert scene["proposal"] == "Robo: Shall I fry some beef? (goes ahead in 2 s)"
+    assert scene["bubbles"][0].text == scene["chat"][0].text == "Shall I fry some beef?"
     for _ in range(12):
         match.advance([None, None])
     scene = scenes.see(match.views[0])
@@ -137,7 +137,7 @@ def test_the_scene_says_whose_turn_it_is():
 
 
 def test_every_kind_of_message_has_words():
-    wordless = KINDS - {"chat", "brief", "ask", "answer", "comment"}
+    wordless = KINDS - {"chat", "brief", "ask", "answer", "comment", "status"}
     assert len({words(Message(kind, task="tidy", value=1)) for kind in wordless} - {"…"}) == len(wordless)
 
 

@@ -3,16 +3,19 @@
 from typing import NamedTuple
 
 from coplay.human_input.keyboard.keymap import Command
+from coplay.language.wording import words
 from coplay.match.view import View
-from coplay.teamwork.messages import Message, MessageKind, Topic
+from coplay.teamwork.agreements import Agreements
+from coplay.teamwork.messages import EVERYTHING, Binding, Message, MessageKind, Topic
 from coplay.teamwork.proposals import open_proposals
 from coplay.teamwork.reported_orders import report_of
 from coplay.teamwork.routing import route
-from coplay.worlds.tasks import Task, tasks_of
+from coplay.worlds.state import PLATE
+from coplay.worlds.tasks import ERRANDS, Task, errands_of, parse_task, tasks_of
 from coplay.worlds.world import World
 
 LATENCIES_MS = (0, 250, 500, 1000, 2000, 4000, 8000, 16000)
-_ASKS = {"why": Topic.WHY, "abilities": Topic.ABILITIES, "advice": Topic.ADVICE}
+_ASKS = {"why": Topic.WHY, "abilities": Topic.ABILITIES, "advice": Topic.ADVICE, "needs": Topic.NEEDS}
 
 
 class Hotkey(NamedTuple):
@@ -25,6 +28,12 @@ class Hotkey(NamedTuple):
 HOTKEYS: dict[Command, Hotkey] = {
     "chat": Hotkey("chat", "Type a message"),
     "tasks": Hotkey("request", "Ask for a task", "Ask for a task"),
+    "errands": Hotkey("request", "Pass me, put it down, wait…", "Ask for an errand"),
+    "way": Hotkey("request", "Make way"),
+    "routine": Hotkey("routine", "Keep at a task until I say", "Keep at which task?"),
+    "cancel": Hotkey("cancel", "Never mind"),
+    "lift": Hotkey("cancel", "Lift all rules and requests"),
+    "needs": Hotkey("ask", "What do you need?"),
     "tell": Hotkey("inform", "Call out your private orders"),
     "forbid": Hotkey("forbid", "Leave a task to me, or lift that", "Leave which task to you?"),
     "why": Hotkey("ask", "Why are you doing that?"),
@@ -58,6 +67,18 @@ def task_choices(world: World) -> tuple[str, ...]:
     return tuple(map(str, (*kinds, *dishes, *(several if len(dishes) > 1 else ()))))
 
 
+def errand_choices(world: World) -> tuple[str, ...]:
+    """The errands that keys can name: a plate first, then those of any kitchen, then the rest."""
+    errands = sorted(errands_of(world), key=lambda task: (task.thing != PLATE, bool(task.thing)))
+    return tuple(str(task) for task in errands if task.verb != "move")
+
+
+def choice_words(name: str, world: World) -> str:
+    """A task as a menu of keys shows it."""
+    task = parse_task(name, world)
+    return words(task, world, to="me") if task.verb in ERRANDS else spoken(name)
+
+
 def kind_of(command: Command, view: View) -> MessageKind:
     """What a command sends. Where the team shares a pool, a request is posted there."""
     return "post" if command == "tasks" and view.teamwork.channel == "pool" else HOTKEYS[command].kind
@@ -66,19 +87,30 @@ def kind_of(command: Command, view: View) -> MessageKind:
 class Hotkeys:
     """Turns commands into messages, and remembers what the keys that toggle have last said."""
 
-    def __init__(self, seats: int, latency_ms: int | None) -> None:
+    def __init__(self, seats: int, latency_ms: int | None, world: World | None = None) -> None:
         self.seats = seats
         self.latency_ms = latency_ms
         self.to: int | None = None
         """The seat that is addressed. None is all."""
         self.halted: set[int] = set()
-        self.forbidden: set[str] = set()
+        self._agreements = world and Agreements(world)
         self.showing = False
         self._proposals: tuple[Message, ...] = ()
         self._told: set[int] = set()
 
     def see(self, view: View) -> None:
         self._proposals = open_proposals(self._proposals, (*view.sent, *view.messages), view.now)
+        if self._agreements and (view.sent or view.messages):
+            self._agreements.follow((*view.sent, *view.messages), view.now)
+
+    def is_forbidden(self, task: str) -> bool:
+        """Whether a rule against this task stands for a seat that is addressed, however it was made."""
+        return any(
+            each.binding == Binding.RULE
+            and str(each.task) == task
+            and (None in (self.to, each.seat) or each.seat == self.to)
+            for each in (self._agreements.standing if self._agreements else ())
+        )
 
     def reach(self, kind: MessageKind, view: View) -> tuple[int, ...]:
         """The seats that a message of this kind would get to, as far as this seat can tell."""
@@ -94,7 +126,11 @@ class Hotkeys:
         hotkey = HOTKEYS[command]
         message = Message(kind_of(command, view), task=task, to=self.to)
         match command:
-            case "why" | "abilities" | "advice":
+            case "way":
+                message = message._replace(task="move")
+            case "lift":
+                message = message._replace(value=EVERYTHING)
+            case "why" | "abilities" | "advice" | "needs":
                 message = message._replace(text=hotkey.label, value=_ASKS[command])
             case "tell":
                 return self._call_out(message, view)
@@ -102,8 +138,7 @@ class Hotkeys:
                 proposal, self._proposals = self._proposals[0], self._proposals[1:]
                 message = message._replace(task=proposal.task, to=proposal.sender, about=proposal.id)
             case "forbid" if task:
-                message = message._replace(kind="allow" if task in self.forbidden else "forbid")
-                self.forbidden ^= {task}
+                message = message._replace(kind="allow" if self.is_forbidden(task) else "forbid")
             case "watch":
                 self.showing = not self.showing
                 message = message._replace(value=int(self.showing))

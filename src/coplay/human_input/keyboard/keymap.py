@@ -12,13 +12,14 @@ from coplay.files.shipped import find
 
 Command = Literal[
     "north", "south", "west", "east", "interact",
-    "chat", "tasks", "more", "tell", "forbid", "why", "abilities", "advice", "address",
+    "chat", "tasks", "more", "errands", "way", "routine", "tell", "forbid", "cancel", "lift",
+    "why", "abilities", "needs", "advice", "address",
     "approve", "disapprove", "watch", "veto", "replace", "halt", "takeover",
     "read", "claim",
-    "slower", "quicker", "mind", "help", "pause",
+    "slower", "quicker", "mind", "rate", "help", "pause",
 ]  # fmt: skip
 COMMANDS: tuple[Command, ...] = get_args(Command)
-SCREEN_COMMANDS = frozenset({"mind", "help", "pause"})
+SCREEN_COMMANDS = frozenset({"mind", "rate", "help", "pause"})
 """These belong to the screen and to no seat, so two people may share their keys."""
 
 _NAMED_KEYS = (

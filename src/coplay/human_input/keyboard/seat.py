@@ -4,15 +4,21 @@ import time
 from collections.abc import Callable
 from typing import TypedDict
 
-from coplay.human_input.keyboard.hotkeys import HOTKEYS, Hotkeys, kind_of, spoken, task_choices
+from coplay.human_input.keyboard.hotkeys import (
+    HOTKEYS,
+    Hotkeys,
+    choice_words,
+    errand_choices,
+    kind_of,
+    task_choices,
+)
 from coplay.human_input.keyboard.keymap import COMMANDS, SCREEN_COMMANDS, Command, Keymap, cap, load_keymap
 from coplay.human_input.keyboard.taps import Taps
 from coplay.match.seat import Seat
 from coplay.match.view import Turn, View
 from coplay.skills.predict import present
 from coplay.teamwork.messages import MAX_TEXT, Message
-from coplay.worlds.numbering import seat_index
-from coplay.worlds.state import Action
+from coplay.worlds.state import Action, State
 from coplay.worlds.stations import use
 from coplay.worlds.world import World
 
@@ -54,15 +60,17 @@ class Keyboard(Seat):
         self._down: set[str] = set()
         self._outbox: list[Message] = []
         self._read = False
-        self._tasks: tuple[str, ...] = ()
+        self._work: tuple[str, ...] = ()
+        self._errands: tuple[str, ...] = ()
+        self._tried: State | None = None
         self._asking: Command | None = None
         self._page = 0
         self._notice = ("", 0.0)
 
     def start(self, world: World, seat: int, seed: int) -> None:
         self.world = world
-        self.hotkeys = Hotkeys(max(self.hotkeys.seats, world.chefs), self.hotkeys.latency_ms)
-        self._tasks = task_choices(world)
+        self.hotkeys = Hotkeys(max(self.hotkeys.seats, world.chefs), self.hotkeys.latency_ms, world)
+        self._work, self._errands = task_choices(world), errand_choices(world)
         self._outbox = []
         self.release_all()
 
@@ -79,12 +87,19 @@ class Keyboard(Seat):
 
     def collect(self) -> Turn:
         action = self._taps.take(self._clock(), self._working())
+        if action == Action.INTERACT and self.world and self.view and self.view.may_act:
+            self._tried = present(self.world, self.view)
         turn = Turn(action, tuple(self._outbox), read=self._read)
         self._outbox, self._read = [], False
         return turn
 
+    def tried(self) -> dict[int, State]:
+        """If the person has used the interact key since the last call: their chef, and the state it met."""
+        state, self._tried = self._tried, None
+        return {self.view.chef: state} if state and self.view and self.view.chef is not None else {}
+
     def press(self, key: str) -> Command | None:
-        """A key went down. Returns `chat`, `pause`, `help` or `mind` if the screen has that to do."""
+        """A key went down. Returns `chat` or one of `SCREEN_COMMANDS` if the screen has that to do."""
         command = self._commands.get(key)
         if command is None or key in self._down:
             return None
@@ -139,7 +154,7 @@ class Keyboard(Seat):
                 return self.hotkeys.seats > 2
             case "more":
                 return self.offers("tasks") and len(self._tasks) > len(self.keymap.keys["tasks"])
-            case "advice" if self.hotkeys.seats == self.world.chefs and not _has_agent_lead(view):
+            case "errands" | "routine" if not self.keymap.keys.get("tasks"):
                 return False
             case "slower" | "quicker" if self.hotkeys.latency_ms is None:
                 return False
@@ -157,7 +172,8 @@ class Keyboard(Seat):
         """The task that each task key names now."""
         keys = self.keymap.keys.get("tasks", ())
         tasks = self._tasks[self._page * len(keys) :]
-        rows: list[Row] = [([cap(key)], spoken(task)) for key, task in zip(keys, tasks, strict=False)]
+        labels = [choice_words(task, self.world) for task in tasks] if self.world else []
+        rows: list[Row] = [([cap(key)], label) for key, label in zip(keys, labels, strict=False)]
         if len(self._tasks) > len(keys) and (more := self.keymap.caps("more")):
             rows.append((more, "more…"))
         return rows
@@ -167,6 +183,13 @@ class Keyboard(Seat):
             return {"text": HOTKEYS[self._asking].question, "choices": self.task_keys()}
         text, until = self._notice
         return {"text": text, "choices": []} if self._clock() < until else None
+
+    @property
+    def _tasks(self) -> tuple[str, ...]:
+        """What the task keys stand for now. A routine may also be to pass something."""
+        if self._asking == "routine":
+            return (*self._work, *(each for each in self._errands if each.startswith("pass ")))
+        return self._errands if self._asking == "errands" else self._work
 
     def _obey(self, command: Command, key: str, view: View) -> None:
         keys = self.keymap.keys.get("tasks", ())
@@ -206,8 +229,3 @@ class Keyboard(Seat):
         station = self.world.stations.get(chef.faced)
         effect = station and use(station, chef.holds, state.items.get(chef.faced), state.tick, 0)
         return effect is not None and effect.kind in ("worked", "made", "doused")
-
-
-def _has_agent_lead(view: View) -> bool:
-    lead = seat_index(view.teamwork.lead or 1)
-    return view.teamwork.is_lead(lead) and not view.teamwork.is_human(lead)

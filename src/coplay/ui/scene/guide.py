@@ -2,6 +2,8 @@
 
 from coplay.human_input.keyboard.hotkeys import spoken
 from coplay.human_input.keyboard.seat import Keyboard, Row
+from coplay.worlds.places import stations_within_reach
+from coplay.worlds.state import PLATE
 from coplay.worlds.stations import Station
 from coplay.worlds.tasks import foods_in
 from coplay.worlds.world import World
@@ -18,20 +20,45 @@ def first_keys(keyboard: Keyboard) -> list[Row]:
     rows.append((caps("interact"), "Pick up, put down, use"))
     if keyboard.offers("chat"):
         rows.append((caps("chat"), "Type to your partner"))
+    if keyboard.offers("errands"):
+        rows.append((caps("errands"), "Ask it to pass you something"))
     if keyboard.offers("tell"):
         rows.append((caps("tell"), "Call out your private orders"))
     return [row for row in (*rows, (caps("help"), "See all the keys")) if row[0]]
 
 
-def how_to_cook(world: World) -> list[CookingStep]:
-    """The steps from an ingredient to the serving window in this world, and what to do about fire."""
-    stations = sorted(dict.fromkeys(world.stations.values()), key=lambda station: station.kind)
-    steps = [_making(station, world) for station in stations if station.makes][:_MOST_MAKING_STEPS]
+def how_to_cook(world: World, chef: int | None = None, keyboard: Keyboard | None = None) -> list[CookingStep]:
+    """The steps from an ingredient to the serving window, and what to do about fire.
+
+    Args:
+        world: The kitchen.
+        chef: The reader's chef. Stations that it cannot reach are left out. None lists them all.
+        keyboard: The reader's keys, by which the steps name the one that uses a station.
+    """
+    cells = world.stations if chef is None else stations_within_reach(world.start().chefs[chef].pos, world)
+    stations = sorted(dict.fromkeys(world.stations[pos] for pos in cells), key=lambda station: station.kind)
+    key = keyboard.keymap.caps("interact")[0] if keyboard else "the use key"
+    steps = [_making(station, world, key) for station in stations if station.makes][:_MOST_MAKING_STEPS]
     dishes = list(world.kitchen.dishes.values())
     what = (
         "the parts of an order" if any(len(dish.parts) > 1 for dish in dishes) else "the food when it is done"
     )
-    steps.append((["food/plate", f"food/{dishes[0].parts[-1]}"], f"Take a plate, and collect {what}."))
+    plating = ["food/plate", f"food/{dishes[0].parts[-1]}"]
+    has_plates, cooks = (
+        any(each.item == PLATE for each in stations),
+        any(s.kind == "cooker" for s in stations),
+    )
+    if has_plates and steps:
+        steps.append((plating, f"Take a plate, and collect {what}."))
+    elif cooks:
+        steps.append((plating, f"Get a plate from your partner, and collect {what}."))
+    elif not steps and (
+        supplies := [each.item for each in stations if each.kind == "dispenser" and each.item]
+    ):
+        text = f"Fetch what your partner needs: {', '.join(map(spoken, supplies[:4]))}."
+        steps.append(([f"food/{supplies[0]}", f"food/{supplies[-1]}"], text))
+    elif has_plates or any(each.kind == "window" for each in stations):
+        steps.append((plating, "Your partner puts the dishes together, and passes them to you."))
     if window := next((station for station in stations if station.kind == "window"), None):
         steps.append(([f"station/{window.name}", "sign/coin"], f"Serve it at the {spoken(window.name)}."))
     if any(station.burns_after for station in stations):
@@ -42,7 +69,7 @@ def how_to_cook(world: World) -> list[CookingStep]:
     return steps
 
 
-def _making(station: Station, world: World) -> CookingStep:
+def _making(station: Station, world: World, key: str) -> CookingStep:
     ordered = {food for dish in world.kitchen.dishes for food in foods_in(world, dish)}
     mixes = [mix for mix, making in station.makes.items() if making.food in ordered] or list(station.makes)
     foods = list(dict.fromkeys(food for mix in mixes for food in mix))
@@ -53,10 +80,10 @@ def _making(station: Station, world: World) -> CookingStep:
     else:
         what = "what an order shows"
     if station.kind == "board":
-        text = f"Put {what} on the {station.name}, and hold the use key."
+        text = f"Put {what} on the {station.name}, and hold {key}."
     else:
         text = f"Put {what} in the {station.name}" + (
-            "." if station.auto_start else ", and use it to start it."
+            "." if station.auto_start else f", then press {key} with empty hands."
         )
         text += (
             " Lift it out by hand." if station.by_hand else " Don't let it burn." * bool(station.burns_after)

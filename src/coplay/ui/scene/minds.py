@@ -10,6 +10,7 @@ from coplay.match.view import Belief, Frame, Intent, Thought
 from coplay.ui.scene.talk import duration
 from coplay.worlds.numbering import seat_number
 
+FAILURES_TO_WARN = 2
 _STANDS = {"takeover": "nothing: taken over", "halt": "nothing: halted", "propose": "waiting for a yes"}
 """The messages after which a seat does no work, and what it is then said to be doing."""
 _ENDS = {"handback": "takeover", "resume": "halt"}
@@ -55,6 +56,8 @@ class Minds:
         self._asked: list[dict[int, int]] = [{} for _ in setups]
         self._plans: dict[int, Thought] = {}
         self._troubles: dict[int, str] = {}
+        self._failures: dict[int, int] = {}
+        """For each seat, how many of its latest thoughts have failed."""
         self._standing: list[set[str]] = [set() for _ in setups]
         """For each seat, the kinds of message in `_STANDS` that hold."""
         self._latencies = [_spaced(setup.traits.latency or "") for setup in setups]
@@ -67,6 +70,8 @@ class Minds:
                 self._asked[seat][thought.id] = thought.asked
                 continue
             self._asked[seat].pop(thought.id, None)
+            if thought.status != "dropped":
+                self._failures[seat] = self._failures.get(seat, 0) + 1 if thought.status == "failed" else 0
             if thought.status == "applied":
                 self._plans[seat], self._troubles[seat] = thought, ""
             else:
@@ -84,6 +89,14 @@ class Minds:
                     self._standing[seat].add(message.kind)
                 else:
                     self._standing[seat].discard(_ENDS.get(message.kind))
+
+    def warning(self) -> str:
+        """A line for the player while some seat's thoughts keep failing, and otherwise nothing."""
+        seat = next((seat for seat, count in self._failures.items() if count >= FAILURES_TO_WARN), None)
+        if seat is None:
+            return ""
+        cause = self._troubles[seat].partition(": ")[2]
+        return f"Seat {seat_number(seat)}'s thoughts are failing, so it makes no new plan: {cause}"
 
     def cards(self, kinds: Sequence[str] = ("agent", "plugin", "remote")) -> list[Mind]:
         """The minds of the seats of these kinds, as plain data. A seat that declares nothing has none."""

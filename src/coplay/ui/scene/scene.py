@@ -5,16 +5,18 @@
 """
 
 from collections import deque
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple, TypedDict
 
 from coplay.human_input.keyboard.hotkeys import spoken
 from coplay.match.view import Frame, View
+from coplay.teamwork.agreements import Agreements
 from coplay.teamwork.messages import Message
 from coplay.teamwork.proposals import open_proposals
 from coplay.teamwork.settings import Teamwork
+from coplay.ui.scene.hints import Hint, Hints
 from coplay.ui.scene.items import Arranger, Bar, PlacedSprite
-from coplay.ui.scene.talk import words
+from coplay.ui.scene.talk import Standing, standing_words, words
 from coplay.worlds.numbering import seat_number
 from coplay.worlds.state import PLATE, Event, Order, Pos, State
 from coplay.worlds.world import World
@@ -90,11 +92,14 @@ class Scene(TypedDict):
     scores: list[ChatLine]
     """Each chef's own points, in a kitchen that keeps them."""
     things: list[PlacedSprite]
-    """Painted in order over the stage. Then come the bars, the bubbles and the pops."""
+    """Painted in order over the stage. Then come the bars, the bubbles, the pops and the hints."""
     bars: list[Bar]
     bubbles: list[Bubble]
     pops: list[Pop]
+    hints: list[Hint]
     tickets: list[Ticket]
+    standing: list[Standing]
+    """The rules, routines, claims and open requests, which are always to be shown."""
     chat: list[ChatLine]
     pool: list[ChatLine]
     unread: int
@@ -149,14 +154,18 @@ class Scenes:
         self._said: dict[int, tuple[int, str]] = {}
         self._pops: list[tuple[int, Pos, int]] = []
         self._halted: set[int] = set()
+        self._hints, self._agreements = Hints(world), Agreements(world)
         self._proposals: tuple[Message, ...] = ()
 
-    def see(self, view: View, others: Collection[int | None] = ()) -> Scene:
+    def see(
+        self, view: View, others: Collection[int | None] = (), tried: Mapping[int, State] | None = None
+    ) -> Scene:
         """The scene of the seat's next view. Give it every view once, in order.
 
         Args:
             view: The view to show.
             others: The chefs of more people at the same screen, which are marked as the seat's own is.
+            tried: What `Keyboard.tried` gives, so that an interaction which did nothing is explained.
         """
         state = view.state
         for message in (*view.sent, *view.messages):
@@ -166,6 +175,7 @@ class Scenes:
         things += _effects(view.events)
         own_scores = enumerate(state.scores) if self.world.own_scores else ()
         self._proposals = open_proposals(self._proposals, (*view.sent, *view.messages), view.now)
+        self._agreements.follow((*view.sent, *view.messages), view.now)
         scene: Scene = {
             "tick": state.tick,
             "seconds_left": self._seconds(self.world.ticks - state.tick),
@@ -175,6 +185,11 @@ class Scenes:
             "bars": bars,
             "bubbles": self._bubbles(view),
             "pops": self._popping(view),
+            "hints": self._hints.shown(view.now, tried or {}),
+            "standing": [
+                standing_words(each, self._bound(each.seat, view), self.world)
+                for each in self._agreements.standing
+            ],
             "tickets": [self._ticket(order, state.tick) for order in state.orders],
             "chat": list(self._chat),
             "pool": [self._pooled(message, view) for message in view.pool],
@@ -191,8 +206,13 @@ class Scenes:
         kind = "Chef" if seat < self.world.chefs else "Seat"
         return "You" if seat == view.seat else f"{kind} {seat_number(seat)}"
 
+    def _bound(self, seat: int | None, view: View) -> str:
+        """The name of the seat that an agreement binds, unless it can only be the viewer's partner."""
+        obvious = max(self.world.chefs, len(self._names)) <= 2 and view.seat not in (seat, WATCHER)
+        return "" if seat is None or obvious else self._name(seat, view)
+
     def _hear(self, message: Message, view: View) -> None:
-        who, text = self._name(message.sender, view), words(message)
+        who, text = self._name(message.sender, view), words(message, self.world)
         if message.to is not None and max(self.world.chefs, len(self._names)) > 2:
             who += f" → {self._name(message.to, view)}"
         self._chat.append(ChatLine(message.sender, who, text))
@@ -273,7 +293,7 @@ class Scenes:
         if not self._proposals or view.seat == WATCHER:
             return ""
         proposal = self._proposals[0]
-        text = f"{self._name(proposal.sender, view)}: {words(proposal)}"
+        text = f"{self._name(proposal.sender, view)}: {words(proposal, self.world)}"
         if proposal.at_tick is None:
             return text
         return f"{text} (goes ahead in {self._seconds(proposal.at_tick - view.now)} s)"

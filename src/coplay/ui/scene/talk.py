@@ -1,7 +1,13 @@
 """Messages in the words that a person reads."""
 
+from typing import NamedTuple
+
 from coplay.human_input.keyboard.hotkeys import spoken
-from coplay.teamwork.messages import Message
+from coplay.language import wording
+from coplay.teamwork.agreements import Agreement
+from coplay.teamwork.messages import Binding, Message
+from coplay.worlds.tasks import Task, find_task
+from coplay.worlds.world import World
 
 _WORDS = {
     "request": "Please {task}.",
@@ -33,22 +39,62 @@ _WORDS = {
 }
 
 
+_IN_ENGLISH = ("request", "routine", "allow", "ack", "refuse", "announce", "advise", "propose", "replace")
+_LABELS = {
+    Binding.RULE: "Rule",
+    Binding.ROUTINE: "Routine",
+    Binding.CLAIM: "Claim",
+    Binding.REQUEST: "Asked",
+    Binding.VETO: "Not now",
+}
+
+
+class Standing(NamedTuple):
+    """One thing that binds a seat, such as a `Rule`: "no serving". `seat` is None if it binds all."""
+
+    seat: int | None
+    label: str
+    text: str
+
+
+def standing_words(agreement: Agreement, who: str, world: World) -> Standing:
+    """An agreement as the screen lists it. `who` names the seat that is bound, where that is not plain."""
+    seat, binding, task = agreement
+    doing = wording.ing_words(task, world, to="me")
+    if binding == Binding.RULE:
+        halted = task == Task("wait")
+        text = (
+            "stand still" if halted else wording.words(task, world) if task.verb == "avoid" else f"no {doing}"
+        )
+    elif binding == Binding.CLAIM:
+        text = f"{doing} is taken" if who else f"I'm {doing}"
+    else:
+        text = wording.words(task, world, to="me") if binding == Binding.REQUEST else doing
+    if binding != Binding.REQUEST:
+        text = text.replace(" some ", " ")
+    return Standing(seat, _LABELS[binding], f"{who}: {text}" if who else text)
+
+
 def duration(ms: float) -> str:
     return f"{ms / 1000:.3g} s"
 
 
-def words(message: Message) -> str:
-    """A message's own text, or else what its kind and task say."""
+def words(message: Message, world: World | None = None) -> str:
+    """A message's own text, or else what its kind and task say: in English, if given the kitchen."""
     if text := " ".join("".join(c if c.isprintable() else " " for c in message.text).split()):
         return text
     match message.kind:
         case "watch":
             return "Watch me." if message.begins else "Now you do that."
+        case "cancel" if message.cancels_all:
+            return "Forget all that I asked."
         case "latency":
             return f"Thoughts now take {duration(message.latency_ms or 0)}."
         case "preference":
             return "Better than the last round." if (message.grade or 0) > 0 else "Worse than the last round."
     task = spoken(message.task or "do that")
+    if world and message.kind in _IN_ENGLISH and (known := find_task(message.task, world)):
+        task = wording.words(known, world, to="me" if message.kind in ("request", "routine") else "you")
     return _WORDS.get(message.kind, "…").format(
         task=task, thing=task.removeprefix("make "), grade=message.grade
     )

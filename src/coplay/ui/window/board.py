@@ -9,12 +9,12 @@ from coplay.ui.art.atlas import drawings, picture
 from coplay.ui.scene.minds import Mind
 from coplay.ui.scene.scene import Scene, stage
 from coplay.ui.window.canvas import NIGHT, Canvas
-from coplay.ui.window.hud import draw_score, draw_tickets
+from coplay.ui.window.hud import draw_score, draw_standing, draw_tickets
 from coplay.ui.window.kitchen import KitchenPainter
 from coplay.ui.window.panel import SidePanel
 from coplay.worlds.world import World
 
-_MARGIN, _TOP, _SIDE = 14, 100, 300
+_MARGIN, _TOP, _SIDE, _STANDING = 14, 100, 300, 33
 
 
 class Board:
@@ -34,8 +34,9 @@ class Board:
         minds: Sequence[Mind] = (),
         age_ms: float = math.inf,
         foot: float = 38,
+        lift: Sequence[str] = (),
     ) -> FRect:
-        """Returns the strip that is left free at the foot, which is `foot` high."""
+        """Returns the free strip at the foot, which is `foot` high. `lift` is that command's key."""
         canvas.surface.fill(NIGHT)
         page = canvas.rect.inflate(-2 * _MARGIN, -2 * _MARGIN)
         beside = page.width - _SIDE - _MARGIN
@@ -46,5 +47,13 @@ class Board:
         if self.shows_panel:
             self._panel.draw(canvas, middle.move_to(width=_SIDE).move_to(right=page.right), scene, minds)
             middle.width = beside
+        if self.world.chefs > 1 or scene["standing"]:
+            middle.height -= _STANDING
+            draw_standing(
+                canvas,
+                FRect(middle.left, middle.bottom + 5, middle.width, _STANDING - 5),
+                scene["standing"],
+                lift,
+            )
         self.kitchen.paint(canvas.surface, canvas.pixels(middle), scene, age_ms)
         return strip

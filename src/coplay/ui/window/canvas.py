@@ -1,8 +1,9 @@
 """Text, boxes, sprites and key caps on a surface of any size, placed in units that grow with it."""
 
 import functools
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal
+from unicodedata import east_asian_width
 
 import pygame
 from PIL import Image
@@ -17,6 +18,8 @@ GOLD, GOOD, BAD = "#ffc94d", "#5fd081", "#ff7a6b"
 LEAST = (1100, 700)
 """A canvas has at least this many units each way."""
 
+_EAST_ASIAN_FONTS = "notosanscjksc,notosanscjkjp,pingfangsc,hiraginosansgb,microsoftyahei,wenquanyimicrohei"
+
 Align = Literal["left", "center", "right"]
 _SHARE = {"left": 0.0, "center": 0.5, "right": 1.0}
 
@@ -27,6 +30,19 @@ def _font(pixels: int, bold: bool) -> pygame.font.Font:
     return pygame.font.Font(font_file(bold), max(5, pixels))
 
 
+@functools.lru_cache(maxsize=16)
+def _system_font(pixels: int) -> pygame.font.Font | None:
+    path = pygame.font.match_font(_EAST_ASIAN_FONTS)
+    return pygame.font.Font(path, max(5, pixels)) if path else None
+
+
+def _font_for(text: str, pixels: int, bold: bool) -> pygame.font.Font:
+    """Our font has no Chinese, Japanese or Korean, so a line with any is set in one of the system's."""
+    font = _font(pixels, bold)
+    wide = not text.isascii() and any(east_asian_width(c) == "W" and c.isalpha() for c in text)
+    return (wide and _system_font(pixels)) or font
+
+
 def _printable(text: str) -> str:
     return text if text.isprintable() else "".join(c if c.isprintable() else " " for c in text)
 
@@ -34,7 +50,7 @@ def _printable(text: str) -> str:
 @functools.lru_cache(maxsize=1024)
 def lettering(text: str, pixels: int, color: str, bold: bool = False, rim: int = 0) -> Surface:
     """One line of text, with a dark rim of so many pixels."""
-    font = _font(pixels, bold)
+    font = _font_for(text, pixels, bold)
     if font.size(text := _printable(text))[0] == 0:
         return Surface((0, 0))
     letters = font.render(text, True, color)
@@ -51,7 +67,7 @@ def lettering(text: str, pixels: int, color: str, bold: bool = False, rim: int =
 @functools.lru_cache(maxsize=1024)
 def wrapped(text: str, pixels: int, bold: bool, width: int, most: int) -> tuple[str, ...]:
     """Text broken into at most so many lines. It ends in an ellipsis if it is cut."""
-    font, rest = _font(pixels, bold), _printable(text).strip()
+    font, rest = _font_for(text, pixels, bold), _printable(text).strip()
     lines: list[str] = []
     while rest and len(lines) < most:
         if font.size(rest)[0] <= width:
@@ -98,9 +114,13 @@ def rounded(surface: Surface, rect: Rect, color: str, radius: int) -> None:
 
 
 class Canvas:
-    """Text is placed by the middle of its height. A click on a `hot` area counts as a press of its key."""
+    """Text is placed by the middle of its height. A click on a `hot` area counts as a press of its key.
 
-    def __init__(self, surface: Surface) -> None:
+    `printed` has what the person's keyboard shows on a key, where that is not the key's name.
+    """
+
+    def __init__(self, surface: Surface, printed: Mapping[str, str] | None = None) -> None:
+        self.printed = printed or {}
         self.surface = surface
         self.scale = min(surface.width / LEAST[0], surface.height / LEAST[1])
         self.rect = FRect(0, 0, surface.width / self.scale, surface.height / self.scale)
@@ -136,7 +156,7 @@ class Canvas:
         self.surface.blit(image, image.get_rect(center=(self.px(x), self.px(y))))
 
     def width(self, text: str, size: float, bold: bool = False) -> float:
-        return _font(self.px(size), bold).size(_printable(text))[0] / self.scale
+        return _font_for(text, self.px(size), bold).size(_printable(text))[0] / self.scale
 
     def lines(self, text: str, size: float, width: float, most: int, bold: bool = False) -> tuple[str, ...]:
         return wrapped(text, self.px(size), bold, self.px(width), most)
@@ -177,7 +197,9 @@ class Canvas:
             rect = FRect(x, y - size * 0.95, self.caps_width([cap], size) - 3, size * 1.9)
             self.box(rect, "#9aa0b8", size * 0.4)
             self.box(FRect(rect.topleft, (rect.width, rect.height - size * 0.2)), PAPER, size * 0.4)
-            self.text(cap, rect.centerx, y - size * 0.1, size, INK, bold=True, align="center")
+            self.text(
+                self.printed.get(cap, cap), rect.centerx, y - size * 0.1, size, INK, bold=True, align="center"
+            )
             x = rect.right + 3
         return x
 

@@ -32,6 +32,7 @@ def draw_help(canvas: Canvas, keyboard: Keyboard, whose: str, closing: str) -> N
         (caps("interact"), "Hold to chop or douse"),
         (caps("pause"), "Pause"),
         (caps("mind"), "Hide or show the panel"),
+        (caps("rate"), "Show the real tick rate"),
     ]
     tasks = keyboard.task_keys() if keyboard.offers("tasks") else []
     columns = (
@@ -42,7 +43,7 @@ def draw_help(canvas: Canvas, keyboard: Keyboard, whose: str, closing: str) -> N
     for title, rows, x, width in columns:
         canvas.text(title, card.left + x, card.top + 58, 12, MUTED, bold=True)
         rows = [row for row in rows if row[0]] or [([], "None in this game.")]
-        draw_rows(canvas, rows, card.left + x, card.top + 88, width, min(32, 510 / len(rows)))
+        draw_rows(canvas, rows, card.left + x, card.top + 88, width, min(32, 520 / len(rows)))
 
 
 def draw_pause(canvas: Canvas, may_pause: bool) -> None:

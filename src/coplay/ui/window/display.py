@@ -12,6 +12,8 @@ from coplay.errors import Failure
 from coplay.ui.art.atlas import HATS, Drawing
 from coplay.ui.art.chefs import chef
 from coplay.ui.window.canvas import LEAST, Canvas, sprite
+from coplay.ui.window.layout_keys import key_name, printed_keys
+from coplay.ui.window.text_field import TextField
 
 _FRAME_SECONDS = 1 / 60
 _STILL_SECONDS = 0.1
@@ -23,6 +25,8 @@ class Screen:
     """What the window shows. Keys come by name, and a click comes as the key of what it hit."""
 
     done = False
+    entry: TextField | None = None
+    """The line that was last opened for typing. While it is open, it gets the text."""
 
     @property
     def moving(self) -> bool:
@@ -41,8 +45,6 @@ class Screen:
         """A key has stayed down."""
 
     def release(self, key: str) -> None: ...
-
-    def type(self, text: str) -> None: ...
 
     def blur(self) -> None:
         """The window has lost the keyboard."""
@@ -74,6 +76,11 @@ class Window:
         pygame.display.set_icon(sprite(Drawing(chef, (0, HATS["blue"], False, "S", False)), 64))
         pygame.display.set_mode((round(LEAST[0] * scale), round(LEAST[1] * scale)), pygame.RESIZABLE)
         pygame.key.set_repeat(350, 40)
+        pygame.key.stop_text_input()  # Or an input method would take the keys that move the chef.
+        self._typing: TextField | None = None
+        self._opener: str | None = None
+        """The key that opened the line, while it is still down. It arrives as text too."""
+        self._printed = printed_keys()
         self.closed = False
         """True once the person has closed the window."""
         self._canvas: Canvas | None = None
@@ -88,8 +95,10 @@ class Window:
         began = time.perf_counter()
         surface = pygame.display.get_surface()
         assert surface is not None
-        self._canvas, self._fresh_until = Canvas(surface), began + _STILL_SECONDS
+        self._canvas, self._fresh_until = Canvas(surface, self._printed), began + _STILL_SECONDS
         screen.draw(self._canvas)
+        if self._typing:
+            pygame.key.set_text_input_rect(self._typing.caret)
         pygame.display.flip()
         # A slow frame makes the loop wary at once, and it takes some quick ones to forget it.
         self._cost = max(time.perf_counter() - began, 0.9 * self._cost)
@@ -97,6 +106,7 @@ class Window:
     async def show(self, screen: Screen, deadline: Callable[[], float | None] = lambda: None) -> None:
         """Until the screen is done or the window closed. No frame is begun that could run past `deadline`."""
         next_frame = time.perf_counter()
+        self._follow_typing(screen)
         while self._poll(screen):
             due = deadline()
             if due is not None and due < max(next_frame, time.perf_counter()) + self._cost + _SPARE_SECONDS:
@@ -126,24 +136,36 @@ class Window:
             case pygame.QUIT:
                 self.closed = True
             case pygame.KEYDOWN:
-                key = _key_name(event)
+                key = key_name(event)
+                if self._typing and self._typing.composing:
+                    return  # The input method has the keys, Enter and Backspace among them.
+                self._opener = self._opener if key == self._opener else None
                 (screen.repeat if key in self._down else screen.press)(key)
                 self._down.add(key)
+                self._opener = key if self._follow_typing(screen) else self._opener
             case pygame.KEYUP:
-                self._down.discard(key := _key_name(event))
+                self._down.discard(key := key_name(event))
+                self._opener = None if key == self._opener else self._opener
                 screen.release(key)
-            case pygame.TEXTINPUT:
-                screen.type(event.text)
+            case pygame.TEXTINPUT if self._typing and self._opener in (None, "return", "enter"):
+                self._typing.type(event.text)
+            case pygame.TEXTEDITING if self._typing:
+                self._typing.composing = event.text
+            case pygame.KEYMAPCHANGED:
+                self._printed = printed_keys()
             case pygame.WINDOWFOCUSLOST:
                 self._down.clear()
+                self._opener = None
                 screen.blur()
             case pygame.MOUSEBUTTONDOWN if event.button == 1 and self._canvas:
                 if clicked := self._canvas.key_at(event.pos):
                     screen.press(clicked)
                     screen.release(clicked)
+                    self._follow_typing(screen)
 
-
-def _key_name(event: pygame.Event) -> str:
-    """The digit row goes by place, since some layouts need Shift for its digits."""
-    place = getattr(event, "scancode", 0) - pygame.KSCAN_1
-    return "1234567890"[place] if 0 <= place < 10 else pygame.key.name(event.key)
+    def _follow_typing(self, screen: Screen) -> bool:
+        """Take text only while a line is open. Returns whether one has just been opened."""
+        before, self._typing = self._typing, screen.entry if screen.entry and screen.entry.open else None
+        if self._typing is not before:
+            (pygame.key.start_text_input if self._typing else pygame.key.stop_text_input)()
+        return self._typing is not None and self._typing is not before

@@ -2,11 +2,13 @@
 
 import time
 from collections.abc import Callable, Sequence
+from concurrent.futures import Future
 from typing import Literal
 
 from pygame import FRect
 
 from coplay.teamwork.messages import Message
+from coplay.ui.scene.ending import STAR_SHARES, Par, par_words, stars, tally
 from coplay.ui.scene.scene import stage
 from coplay.ui.window.canvas import GOLD, GOOD, MUTED, NIGHT, PANEL, RAISED, TEXT, Canvas
 from coplay.ui.window.cards import draw_rows
@@ -25,13 +27,13 @@ _BUTTONS: dict[Next, tuple[str, str, str]] = {
     "choose": ("K", "Kitchens", "k"),
     "again": ("Enter", "Play again", "return"),
 }
-_TALLY = (("served", "served"), ("expired", "ran out"), ("wrong", "not ordered"), ("fire", "caught fire"))
 
 
 class EndScreen(Screen):
     """`debrief` takes the feedback, and without it none is asked for. Call `submit` when the screen is left.
 
-    `last_score` is that of the round before, with which the person can then compare this one.
+    `last_score` is that of the round before, with which the person can then compare this one. `par`
+    is still being worked out when the screen opens.
     """
 
     def __init__(
@@ -42,30 +44,30 @@ class EndScreen(Screen):
         offers: Sequence[Next] = (),
         debrief: Callable[[Sequence[Message]], None] | None = None,
         last_score: int | None = None,
+        par: Future[Par | None] | None = None,
     ) -> None:
         self.next: Next = "quit"
         self._sitting, self._title, self._footnote = sitting, title, footnote
         self._offers: Sequence[Next] = ("quit", *offers)
-        self._debrief, self._last_score = debrief, last_score
+        self._debrief, self._last_score, self._par = debrief, last_score, par
         self._since = self._opened = time.perf_counter()
         self._verdicts: dict[str, Message] = {}
         self._comments = 0
         self._moment: int | None = None
-        self._entry: TextField | None = None
         self._painter = KitchenPainter(stage(sitting.board.world), sitting.board.drawings, PANEL)
 
     def submit(self) -> None:
         """Hand in the rating and the preference, which can be changed until now, and a half-typed comment."""
-        if self._entry and self._entry.open:
-            self._entry.press("return")
+        if self.entry and self.entry.open:
+            self.entry.press("return")
         if self._debrief and self._verdicts:
             self._debrief(list(self._verdicts.values()))
 
     def press(self, key: str) -> None:
         if time.perf_counter() - self._opened < DEAF_SECONDS:
             return
-        if self._entry and self._entry.open:
-            self._entry.press(key)
+        if self.entry and self.entry.open:
+            self.entry.press(key)
             return
         for choice in self._offers:
             if key == _BUTTONS[choice][2]:
@@ -77,26 +79,25 @@ class EndScreen(Screen):
         elif key in ("b", "w") and self._last_score is not None:
             self._judge(Message("preference", value=1 if key == "b" else -1))
         elif key == "c":
-            self._entry = TextField(f"On {self._subject()}", self._comment, key)
+            self.entry = TextField(f"On {self._subject()}", self._comment)
         elif key in ("left", "right"):
             self._step(-1 if key == "left" else 1)
 
     def repeat(self, key: str) -> None:
-        if self._entry and self._entry.open:
-            self._entry.repeat(key)
+        if self.entry and self.entry.open:
+            self.entry.repeat(key)
         elif key in ("left", "right") and self._moment is not None:
             self.press(key)
 
-    def type(self, text: str) -> None:
-        if self._entry and self._entry.open:
-            self._entry.type(text)
-
     def draw(self, canvas: Canvas) -> None:
         self._sitting.draw(canvas)
-        card = canvas.card(760, 590 if self._debrief else 330)
+        more = 84 if self._par else 0
+        card = canvas.card(760, (590 if self._debrief else 330) + more)
         self._draw_result(canvas, card)
+        if self._par:
+            self._draw_par(canvas, card.centerx, card.top + 214, self._par)
         if self._debrief:
-            self._draw_feedback(canvas, FRect(card.left, card.top + 196, card.width, 240))
+            self._draw_feedback(canvas, FRect(card.left, card.top + 196 + more, card.width, 240))
         width = min(220, (card.width - 24) / 3)
         for place, choice in enumerate(offer for offer in _BUTTONS if offer in self._offers):
             x = card.centerx + (place - len(self._offers) / 2) * (width + 18) + 9
@@ -120,7 +121,7 @@ class EndScreen(Screen):
             size = 104 if board.world.chefs < 5 else 60
             at = card.centerx + side * (130 + size * (0.5 + 0.85 * rank))
             canvas.sprite(board.drawings[f"chef/{chef}/S/stand"], at, card.top + 76, size)
-        facts = [f"{counts[kind]} {label}" for kind, label in _TALLY if counts[kind] or kind == "served"]
+        facts = tally(counts)
         if self._last_score is not None:
             facts.append(f"last round {self._last_score}")
         canvas.text("  ·  ".join(facts), card.centerx, card.top + 146, 16, MUTED, align="center")
@@ -131,17 +132,28 @@ class EndScreen(Screen):
             own += f"  ·  {winners[0]} won" if len(winners) == 1 else "  ·  a draw"
         canvas.text(own, card.centerx, card.top + 172, 16, GOLD, bold=True, align="center", within=card.width)
 
+    def _draw_par(self, canvas: Canvas, x: float, y: float, coming: Future[Par | None]) -> None:
+        par = coming.result() if coming.done() and not coming.exception() else None
+        score = self._sitting.scene["score"]
+        y -= 0 if self._sitting.scene["scores"] else 16
+        earned = stars(score, par.score) if par else 0
+        for place in range(len(STAR_SHARES)):
+            sprite = self._sitting.board.drawings["sign/star" if place < earned else "sign/no_star"]
+            canvas.sprite(sprite, x + 64 * (place - 1), y, 62)
+        line = par_words(score, par) if par else "This game has no par." if coming.done() else "Finding par…"
+        canvas.text(line, x, y + 46, 14, TEXT if par else MUTED, align="center", within=700)
+
     def _draw_feedback(self, canvas: Canvas, rect: FRect) -> None:
         drawings, moments = self._sitting.board.drawings, self._sitting.moments
         canvas.box(FRect(rect.topleft, (rect.width, 1.5)), RAISED, 0)
         canvas.text("How was your partner?", rect.left, rect.top + 28, 16, bold=True)
         rating = self._verdicts.get("rating")
-        for stars in range(1, 6):
-            star = FRect(rect.left + 48 * (stars - 1), rect.top + 46, 44, 44)
-            lit = rating is not None and stars <= (rating.grade or 0)
+        for grade in range(1, 6):
+            star = FRect(rect.left + 48 * (grade - 1), rect.top + 46, 44, 44)
+            lit = rating is not None and grade <= (rating.grade or 0)
             canvas.sprite(drawings["sign/star" if lit else "sign/no_star"], *star.center, 44)
             canvas.text(
-                str(stars),
+                str(grade),
                 star.centerx,
                 star.centery + 3,
                 13,
@@ -149,7 +161,7 @@ class EndScreen(Screen):
                 bold=True,
                 align="center",
             )
-            canvas.hot(star, str(stars))
+            canvas.hot(star, str(grade))
         y = rect.top + 116
         if self._last_score is not None:
             x, chosen = rect.left, self._verdicts.get("preference")
@@ -166,8 +178,8 @@ class EndScreen(Screen):
         scene = self._sitting.scene if self._moment is None else moments[self._moment]
         area = canvas.pixels(FRect(rect.right - 300, rect.top + 12, 300, 190))
         self._painter.paint(canvas.surface, area, {**scene, "bubbles": []})
-        if self._entry and self._entry.open:
-            self._entry.draw(canvas, FRect(rect.left, rect.bottom - 26, rect.width, 38))
+        if self.entry and self.entry.open:
+            self.entry.draw(canvas, FRect(rect.left, rect.bottom - 26, rect.width, 38))
 
     def _subject(self) -> str:
         if self._moment is None:

@@ -7,10 +7,12 @@ from pygame import FRect
 from coplay.ui.art.atlas import Drawing
 from coplay.ui.art.pen import INK
 from coplay.ui.scene.scene import Scene, Ticket
-from coplay.ui.window.canvas import BAD, GOLD, MUTED, PANEL, PAPER, RAISED, TEXT, Canvas
+from coplay.ui.scene.talk import Standing
+from coplay.ui.window.canvas import BAD, GOLD, GOOD, MUTED, PANEL, PAPER, RAISED, TEXT, Canvas
 
 _WIDEST, _NARROWEST, _GAP = 164, 74, 8
 _HURRY_SECONDS = 10
+_LABEL_COLORS = {"Rule": BAD, "Not now": BAD, "Claim": GOOD}
 
 
 def clock_face(seconds: int) -> str:
@@ -58,6 +60,37 @@ def draw_score(canvas: Canvas, area: FRect, scene: Scene, drawings: Mapping[str,
         else:
             canvas.sprite(drawings[f"chef/{line.seat}/S/stand"], x + width / 2, area.bottom - 34, 26)
             canvas.text(line.text, x + width / 2, area.bottom - 12, 11, bold=True, align="center")
+
+
+def draw_standing(canvas: Canvas, area: FRect, standing: Sequence[Standing], lift: Sequence[str]) -> None:
+    """The rules, routines, claims and requests in a row, or small in two, with the key that lifts them."""
+    if not standing:
+        return
+    right = area.right
+    if lift:
+        right -= canvas.caps_width(lift, 12) + canvas.width("Lift", 13) + 8
+        canvas.hints([(lift, "Lift")], FRect(right + 2, area.top, area.right - right + 2, area.height))
+    room = right - area.left - 4
+
+    def width(each: Standing, size: float) -> float:
+        return canvas.width(each.label, size, True) + canvas.width(each.text, size) + 2 * size
+
+    rows, size = (1, 13.0) if sum(width(each, 13) + 5 for each in standing) <= room else (2, 10.0)
+    x, row, height = area.left, 0, (area.height + 6) / rows - 6 / rows**2
+    for index, each in enumerate(standing):
+        wanted = min(width(each, size), room - 60)
+        if x + wanted > area.left + room - 56 * (row == rows - 1 and rows > 1 and each is not standing[-1]):
+            if row == rows - 1:
+                canvas.text(f"+{len(standing) - index} more", x, area.bottom - 4, size, MUTED)
+                return
+            x, row = area.left, row + 1
+        chip = FRect(x, area.top + row * (height + 1) - 2 * (rows - 1), wanted, height)
+        canvas.box(chip, RAISED, 8)
+        start = canvas.text(
+            each.label, x + size * 0.6, chip.centery, size, _LABEL_COLORS.get(each.label, GOLD), bold=True
+        )
+        canvas.text(each.text, start + size * 0.5, chip.centery, size, within=chip.right - start - size * 0.5)
+        x = chip.right + 5
 
 
 def _ticket(canvas: Canvas, rect: FRect, ticket: Ticket, drawings: Mapping[str, Drawing]) -> None:

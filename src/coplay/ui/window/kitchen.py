@@ -8,6 +8,7 @@ from pygame import Rect, Surface
 
 from coplay.ui.art.atlas import Drawing, hat_colors
 from coplay.ui.art.pen import INK, legible_on
+from coplay.ui.scene.hints import Hint
 from coplay.ui.scene.items import Bar, PlacedSprite
 from coplay.ui.scene.scene import POP_MS, Bubble, Pop, Scene, Stage
 from coplay.ui.window.canvas import BAD, GOLD, NIGHT, PAPER, lettering, rounded, sprite, wrapped
@@ -50,6 +51,8 @@ class KitchenPainter:
             taken.append(self._bubble(surface, bubble, behind, area, taken))
         for pop in scene["pops"]:
             self._pop(surface, pop, age_ms)
+        for hint in scene["hints"]:
+            self._hint(surface, hint, area)
 
     def _at(self, x: float, y: float) -> tuple[int, int]:
         return self._corner[0] + round(x * self._cell), self._corner[1] + round(y * self._cell)
@@ -119,6 +122,14 @@ class KitchenPainter:
                 line.get_rect(topleft=(rect.left + 2.2 * size, rect.top + size * 0.4 + row * line.height)),
             )
         return rect
+
+    def _hint(self, surface: Surface, hint: Hint, area: Rect) -> None:
+        size = max(11, area.height // 34)
+        image = lettering(hint.text, size, GOLD, True)
+        rect = image.get_rect(center=self._at(hint.x, hint.y)).inflate(size * 1.2, size * 0.5).clamp(area)
+        rounded(surface, rect.inflate(3, 3), GOLD, size)
+        rounded(surface, rect, NIGHT, size)
+        surface.blit(image, image.get_rect(center=rect.center))
 
     def _pop(self, surface: Surface, pop: Pop, age_ms: float) -> None:
         gone = min(1.0, (pop.age_ms + age_ms) / POP_MS)

@@ -1,7 +1,7 @@
 """One game as the people at this window have seen it so far."""
 
 import time
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Mapping, Sequence
 
 from pygame import FRect
@@ -15,6 +15,7 @@ from coplay.ui.window.board import Board
 from coplay.ui.window.canvas import Canvas
 
 _MOST_MOMENTS = 600
+_RATE_TICKS = 20
 
 
 class LocalGame:
@@ -33,13 +34,20 @@ class LocalGame:
         self._scenes = Scenes(board.world, board.names)
         self._shown_at = 0.0
         self._stride = max(1, 1000 // board.world.tick_ms, board.world.ticks // _MOST_MOMENTS)
+        self._ticks_seen: deque[tuple[float, int]] = deque(maxlen=_RATE_TICKS)
         self._gathered: list[View] = []
         for keyboard in keyboards.values():
             keyboard.watchers.append(self._gather)
 
     def see(self, view: View) -> None:
         chefs = [keyboard.view.chef for keyboard in self.keyboards.values() if keyboard.view]
-        self.view, self.scene, self._shown_at = view, self._scenes.see(view, chefs), time.perf_counter()
+        tried = {chef: state for each in self.keyboards.values() for chef, state in each.tried().items()}
+        self.view, self.scene, self._shown_at = (
+            view,
+            self._scenes.see(view, chefs, tried),
+            time.perf_counter(),
+        )
+        self._ticks_seen.append((self._shown_at, view.now))
         self.counts.update(event.kind for event in view.events)
         if not self.moments or view.tick >= self.moments[-1]["tick"] + self._stride:
             self.moments.append(self.scene)
@@ -51,12 +59,27 @@ class LocalGame:
         if not self.keyboards:
             self.see(overview(frame, teamwork))
 
+    def tick_rate(self) -> float | None:
+        """The ticks a second that have really been played of late. None until there have been two."""
+        if not self._ticks_seen:
+            return None
+        (began, first), (ended, last) = self._ticks_seen[0], self._ticks_seen[-1]
+        return (last - first) / (ended - began) if ended > began and last > first else None
+
+    def forget_tick_rate(self) -> None:
+        """A pause is no slowness."""
+        self._ticks_seen.clear()
+
     def draw(self, canvas: Canvas) -> FRect:
         """Returns the strip at the foot, which is left free."""
         minds: Sequence[Mind] = self.minds.cards() if self.minds else ()
         addressed = [keyboard.hotkeys.to for keyboard in self.keyboards.values()]
         minds = [mind for mind in minds if mind["seat"] in addressed] or minds
-        return self.board.draw(canvas, self.scene, minds, 1000 * (time.perf_counter() - self._shown_at))
+        lift = [
+            cap for each in self.keyboards.values() if each.offers("lift") for cap in each.keymap.caps("lift")
+        ]
+        age_ms = 1000 * (time.perf_counter() - self._shown_at)
+        return self.board.draw(canvas, self.scene, minds, age_ms, lift=lift[:1])
 
     def _gather(self, view: View) -> None:
         self._gathered.append(view)

@@ -8,7 +8,7 @@ from pygame import FRect
 
 from coplay.human_input.keyboard.keymap import Command, load_keymap
 from coplay.human_input.keyboard.seat import Keyboard, Row
-from coplay.ui.window.canvas import GOLD, GOOD, Canvas
+from coplay.ui.window.canvas import BAD, GOLD, GOOD, Canvas
 from coplay.ui.window.cards import draw_banner, draw_choices, draw_help, draw_pause
 from coplay.ui.window.display import Screen
 from coplay.ui.window.local_game import LocalGame
@@ -36,8 +36,7 @@ class Play(Screen):
             key: command for keymap in self._keymaps for key, command in keymap.commands().items()
         }
         self._go = time.perf_counter() + _BEATS * BEAT_SECONDS if counts_down else 0.0
-        self._entry: TextField | None = None
-        self._pause_card = False
+        self._pause_card = self._shows_rate = False
         self._helping: int | None = None
         self.counting = counts_down
         self.each_update: Callable[[], None] = lambda: None
@@ -55,12 +54,14 @@ class Play(Screen):
             self.counting = False
             for keyboard in self._keyboards:
                 keyboard.forget_taps()
+        if self.paused:
+            self._sitting.forget_tick_rate()
         self.each_update()
 
     def press(self, key: str) -> None:
-        if self._entry and key not in _ARROWS:
-            self._entry.press(key)
-            self._entry = self._entry if self._entry.open else None
+        if self.entry and key not in _ARROWS:
+            self.entry.press(key)
+            self.entry = self.entry if self.entry.open else None
         elif self._pause_card or self._helping is not None:
             self._press_on_card(key, self._screen_keys.get(key))
         elif not self._keyboards:
@@ -71,16 +72,12 @@ class Play(Screen):
                 self._obey(command, key, keyboard)
 
     def repeat(self, key: str) -> None:
-        if self._entry:
-            self._entry.repeat(key)
+        if self.entry:
+            self.entry.repeat(key)
 
     def release(self, key: str) -> None:
         for keyboard in self._keyboards:
             keyboard.release(key)
-
-    def type(self, text: str) -> None:
-        if self._entry:
-            self._entry.type(text)
 
     def blur(self) -> None:
         for keyboard in self._keyboards:
@@ -88,6 +85,8 @@ class Play(Screen):
 
     def draw(self, canvas: Canvas) -> None:
         self._draw_foot(canvas, self._sitting.draw(canvas))
+        if self._shows_rate:
+            self._draw_rate(canvas)
         left = self._go - time.perf_counter()
         if self._helping is not None:
             seat, keyboard = list(self._sitting.keyboards.items())[self._helping]
@@ -116,8 +115,10 @@ class Play(Screen):
     def _obey(self, command: Command | None, key: str, keyboard: Keyboard | None) -> None:
         if command == "mind":
             self._sitting.board.shows_panel = not self._sitting.board.shows_panel
+        elif command == "rate":
+            self._shows_rate = not self._shows_rate
         elif command == "chat" and keyboard:
-            self._entry = TextField(f"To {self._addressee(keyboard)}", keyboard.say, key)
+            self.entry = TextField(f"To {self._addressee(keyboard)}", keyboard.say)
         elif command == "pause" or (command == "help" and keyboard):
             self._pause_card, self._helping = command == "pause", 0 if command == "help" else None
             self.blur()
@@ -133,6 +134,12 @@ class Play(Screen):
         if self.counting:
             self._go = time.perf_counter() + _BEATS * BEAT_SECONDS
 
+    def _draw_rate(self, canvas: Canvas) -> None:
+        rate, meant = self._sitting.tick_rate(), 1000 / self._sitting.board.world.tick_ms
+        text = f"{'–' if rate is None else f'{rate:.1f}'} of {meant:.1f} ticks a second"
+        color = BAD if rate is not None and rate < 0.95 * meant else GOOD
+        canvas.text(text, canvas.rect.right - 26, 103, 11, color, align="right")
+
     def _addressee(self, keyboard: Keyboard) -> str:
         to = keyboard.hotkeys.to
         return "all" if to is None else self._sitting.board.names[to]
@@ -141,8 +148,8 @@ class Play(Screen):
         scene = self._sitting.scene
         prompt = next(filter(None, (keyboard.prompt() for keyboard in self._keyboards)), None)
         caps = self._keymaps[0].caps
-        if self._entry:
-            self._entry.draw(canvas, foot)
+        if self.entry:
+            self.entry.draw(canvas, foot)
         elif prompt and prompt["choices"]:
             draw_choices(canvas, foot, prompt)
         elif scene["proposal"]:
@@ -155,6 +162,8 @@ class Play(Screen):
         elif self._has_news():
             keys = [(caps("chat"), "Type it"), (caps("tell"), "Call it out")]
             draw_banner(canvas, foot, "Only you can see the order with the phone. Tell your partner.", keys)
+        elif warning := self._sitting.minds.warning() if self._sitting.minds else "":
+            draw_banner(canvas, foot, warning)
         else:
             canvas.hints(self._hints(), foot)
 
@@ -179,6 +188,8 @@ class Play(Screen):
         rows.append((caps("help"), "All keys"))
         offered: tuple[tuple[tuple[Command, ...], str], ...] = (
             (("chat",), "Chat"),
+            (("errands",), "Pass me…"),
+            (("way",), "Make way"),
             (("tell",), "Call out orders"),
             (("quicker", "slower"), "Latency"),
             (("mind",), "Panel"),

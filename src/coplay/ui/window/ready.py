@@ -20,27 +20,24 @@ class Ready(Screen):
         self.started = False
         self._sitting = sitting
         self._keyboards = list(sitting.keyboards.values())
-        self._entry: TextField | None = None
         self._helping = False
-        self._steps = how_to_cook(sitting.board.world)
+        world, seats = sitting.board.world, list(sitting.keyboards)
+        alone = len(seats) == 1 and seats[0] < world.chefs
+        self._steps = how_to_cook(world, seats[0], self._keyboards[0]) if alone else how_to_cook(world)
 
     def press(self, key: str) -> None:
-        if self._entry and self._entry.open:
-            self._entry.press(key)
+        if self.entry and self.entry.open:
+            self.entry.press(key)
         elif self._helping or any(key in each.keymap.keys.get("help", ()) for each in self._keyboards):
             self._helping = not self._helping
         elif key == "b" and self.briefing is not None:
-            self._entry = TextField("Briefing", self._brief, key, self.briefing)
+            self.entry = TextField("Briefing", self._brief, self.briefing)
         elif key in ("space", "return", "enter", "escape"):
             self.done, self.started = True, key != "escape"
 
     def repeat(self, key: str) -> None:
-        if self._entry and self._entry.open:
-            self._entry.repeat(key)
-
-    def type(self, text: str) -> None:
-        if self._entry and self._entry.open:
-            self._entry.type(text)
+        if self.entry and self.entry.open:
+            self.entry.repeat(key)
 
     def draw(self, canvas: Canvas) -> None:
         foot = self._sitting.draw(canvas)
@@ -76,8 +73,8 @@ class Ready(Screen):
             canvas.paragraph(text, right.left + 124, y - 9 * (len(lines) - 1), right.width - 140, 2)
 
         line = FRect(card.left, left.bottom + 12, card.width, 40)
-        if self._entry and self._entry.open:
-            self._entry.draw(canvas, line)
+        if self.entry and self.entry.open:
+            self.entry.draw(canvas, line)
         elif self.briefing is not None:
             text = (
                 f"Briefing: {self.briefing}"
@@ -108,7 +105,7 @@ class Ready(Screen):
             canvas.text(title, x + 70, top + (46 if alone else 22), 19 if alone else 15, bold=True)
             rows = first_keys(keyboard)
             if alone:
-                draw_rows(canvas, rows, x, top + 112, rect.width - 30, 38)
+                draw_rows(canvas, rows, x, top + 106, rect.width - 30, 36)
             else:
                 draw_rows(
                     canvas,

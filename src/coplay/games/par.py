@@ -1,0 +1,61 @@
+"""Par: the score that an ordinary player would get in a person's seat."""
+
+from collections.abc import Collection
+from dataclasses import replace
+from pathlib import Path
+from statistics import fmean
+from tempfile import TemporaryDirectory
+
+from coplay.games.seats import SeatSpec, agent_spec, resolve_seat
+from coplay.games.setup import Setup
+from coplay.match.clocks import run_virtual
+from coplay.ui.scene.ending import Par
+
+GAMES = 3
+MOST_TICKS = 5000
+"""A longer game has no par, which would take too long to find."""
+
+
+def par_of(setup: Setup, people: Collection[int], seed: int) -> Par | None:
+    """Play the kitchen with `typical` in each person's seat. It takes a few seconds, and leaves no file.
+
+    Args:
+        setup: The game that was played.
+        people: The seats that people took.
+        seed: The game's seed. Par is the mean over it and the next ones.
+
+    Returns:
+        The par, or None if no person cooked or the game is very long. No model, plug-in or remote seat is
+        called: `dual` stands in for it. No memory file is read or written.
+    """
+    cooks = [seat for seat in people if setup.seats[seat].setup.cooks]
+    if not cooks or setup.world.ticks > MOST_TICKS:
+        return None
+    seats, replaced = [], False
+    for seat, spec in enumerate(setup.seats):
+        if seat in people or spec.setup.kind == "person":
+            seats.append(_standing_in("typical", spec))
+        elif spec.profile is not None and spec.profile.planner == "builtin":
+            seats.append(agent_spec(spec.setup, spec.profile.model_copy(update={"memory": None})))
+        elif spec.setup.kind in ("proxy", "script") and spec.make:
+            seats.append(spec)
+        elif spec.setup.cooks:
+            seats.append(_standing_in("dual", spec))
+            replaced = True
+    teamwork = setup.teamwork.model_copy(update={"briefing": ""})
+    if len(seats) < len(setup.seats):
+        teamwork = type(teamwork)()  # It may name a seat that is left out.
+    rerun, scores = Setup(setup.world, tuple(seats), teamwork), []
+    with TemporaryDirectory() as folder:
+        for each in range(seed, seed + GAMES):
+            with rerun.game(each, "virtual", Path(folder) / f"{each}.jsonl") as game:
+                run_virtual(game)
+            scores.append(game.match.state.score)
+    beside = "the built-in partner" if replaced else "the same partner" if len(seats) > len(cooks) else ""
+    return Par(round(fmean(scores)), beside)
+
+
+def _standing_in(name: str, spec: SeatSpec) -> SeatSpec:
+    """A shipped seat with another's delays."""
+    new, old = resolve_seat(name), spec.setup
+    return replace(new, setup=replace(new.setup, see=old.see, act=old.act, say=old.say))
