@@ -22,10 +22,14 @@ class Weights:
     """The least ticks from food to a served dish, or from an ingredient to a started cooker."""
     shared_crossing: float = 0.5
     """In dividing roles, a way over a hatch counts as this share of the kitchen's width plus height."""
+    turnover_ticks: int = 12
+    """The ticks reckoned for emptying a cooker and filling it again."""
     booking_ticks: int = 15
     """A dish for an order that is not open yet sets out for the window so many ticks before it opens."""
     horizon: int = 300
     """With deadlines, the end of the game plays no part until it is this near."""
+    standing_horizon: int = 40
+    """The same, with standing orders."""
 
     # Ranks. A need has its goal's place in the queue, from 0, plus these. The lowest is the most pressing.
     rank_unasked: int = 3
@@ -54,6 +58,10 @@ class Weights:
     """Food that will burn lifts its dish by one rank in so many ticks."""
     spare_counters: int = 3
     """Work ahead is done only while more counters than this are free."""
+    free_shelves: int = 1
+    """A plate for a later dish is set out only if so many counters of its room stay free."""
+    board_queue: int = 2
+    """At most so many foods are fetched for each free board."""
     stop_ticks: int = 4
     """The ticks reckoned from one part to the next on a plate's round."""
 
@@ -150,6 +158,12 @@ class Weights:
     """After standing idle for so many ticks, a partner is taken for a wall."""
     lost_ticks: int = 25
     """After wasting so many ticks, a partner and what it holds are left out of the schedule."""
+    lead_delay: float = 6.0
+    """The ticks that a quick chef adds to all work of a slow partner, so as to do what is pressing itself."""
+    lead_slowness: float = 1.0
+    """And the factor on that partner's slowness."""
+    lead_head_start: float = 3.0
+    """x"""
     head_start: float = 3.0
     """The ticks in favour of the work that an unsteady partner has begun."""
     handicap: float = 3.0
@@ -166,6 +180,14 @@ class Weights:
     """Among three or more chefs, paths that meet later than this do not count as meeting."""
     most_orders: int = 2
     """So many orders of turns are tried, or more while some chef has no path."""
+    slow_sight: int = 8
+    """The same, for a quick chef beside a slow partner."""
+    slow_linger: int = 2
+    """The ticks for which a slow partner is expected to stay on at a station."""
+    slow_share: float = 0.3
+    """What a tick of a slow partner's path costs, beside one of the chef's own."""
+    slow_walk: int = 1
+    """x"""
     longest_wait: int = 10
     """Waits and work are cut to so many ticks, since nobody's path is known for longer."""
     patience: int = 4

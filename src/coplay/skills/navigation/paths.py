@@ -121,13 +121,19 @@ def _in_turn(
     for turn, index in enumerate(order):
         later = order[turn + 1 :]
         starts = [
-            (alone[each].cells[0], walkers[each].pause)
+            (alone[each].cells[0], walkers[each].pause + walkers[each].slowness // 2)
             for each in later
-            if walkers[each].pause or not traffic.follows
+            if walkers[each].pause or walkers[each].slowness > 1 or not traffic.follows
         ]
         likely = _overlaid(alone[each].cells for each in later)
-        path = path_of(floor, traffic.holding(starts) if starts else traffic, walkers[index], likely)
-        here = alone[index].cells[0]
+        walker, here = walkers[index], alone[index].cells[0]
+        slow = walker.slowness > 1 and walker.legs
+        path: Path | None = alone[index]
+        if not (slow and turn == 0):
+            path = path_of(floor, traffic.holding(starts) if starts else traffic, walker, likely)
+        if slow and path and turn:
+            lost = max(path.cost - path_alone(floor, walker._replace(slowness=1)).cost, 0)
+            path = path._replace(cost=alone[index].cost + round(WEIGHTS.slow_share * lost))
         path = paths[index] = path or Path((here, here), FAR, _LOST, here)
         if (limit := limit - path.cost + alone[index].cost) <= 0:
             return None

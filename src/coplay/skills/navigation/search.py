@@ -29,6 +29,8 @@ class Walker(NamedTuple):
     """Where it is all the same, this one is not the one to give way."""
     defers: bool = False
     """It waits for another chef's work, and so chooses after those who do not."""
+    slowness: int = 1
+    """The ticks that it takes for each step, when it goes its own way."""
 
 
 class Path(NamedTuple):
@@ -192,17 +194,25 @@ def path_alone(floor: Floor, walker: Walker, /) -> Path:
     if not legs:
         return _path(_aside(floor, Traffic(floor), cells, True) or cells, [])
     for station, ready, work in legs:
+        if walker.slowness > 1:
+            work = work * walker.slowness + WEIGHTS.slow_linger
         if faced != station:
             ticks, end = floor.trips[pos, station]
             if ticks > WEIGHTS.path_ticks and uses:
                 break
-            cells += floor.walks[pos, station][1:]
+            walk = floor.walks[pos, station]
+            cells += walk[1:] if walker.slowness == 1 else _slowly(walk, walker.slowness)
             if ticks > WEIGHTS.path_ticks:
                 return _path(cells, [pause + ticks])
             pos, faced = end, station
         uses.append(max(len(cells) - 1, ready))
         cells += cells[-1:] * (uses[-1] + 1 + work - len(cells))
     return _path(cells, uses)
+
+
+def _slowly(walk: tuple[int, ...], slowness: int) -> list[int]:
+    """The cells after the first of a walk whose steps take so many ticks, of which the first is half over."""
+    return [cell for cell in walk for _ in range(slowness)][slowness - slowness // 2 : 1 - slowness]
 
 
 def _path(cells: list[int], uses: list[int]) -> Path:

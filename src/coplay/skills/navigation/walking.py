@@ -31,7 +31,7 @@ def walker_of(
         legs += ((station, wait, work if work < WEIGHTS.longest_wait else WEIGHTS.longest_wait),)
     station, wait, work = legs[0]
     if not work or is_usable(floor.world.stations[station], load_of(holds), items.get(station)):
-        return _walker((pos, faced, legs, pause, stubborn, False))
+        return _walker((pos, faced, legs, pause, stubborn, False, 1))
     return Walker(pos, faced, ((station, wait + 1, work),), pause, stubborn, True)
 
 

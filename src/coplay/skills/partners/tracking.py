@@ -43,6 +43,8 @@ class Partners:
         self.guess = self._inference.guess
         """With `infer` off it has seen nothing, and so has no guess."""
         self.records = {other: TrackRecord() for other in range(world.chefs) if other != chef}
+        self.own_pace = 1.0
+        """The running share of ticks in which the chef itself did as its mind meant."""
         self._seen: State | None = None
         self.expected: Mapping[int, Action] = {}
         """What each chef nearby should do in this tick."""
@@ -55,6 +57,10 @@ class Partners:
         if before is None or before.tick >= state.tick:
             return
         users = [event.chef for event in events if event.kind != "blocked"] if events else ()
+        if self.expected.get(self._chef) != Action.STAY:
+            me = self._chef
+            acted = state.chefs[me] != before.chefs[me] or any(event.chef == me for event in events)
+            self.own_pace += WEIGHTS.pace_learning * (acted - self.own_pace)
         for chef, record in self.records.items():
             if chef in users:
                 record.idle, record.wasted = 0, 0
@@ -107,6 +113,18 @@ class Partners:
                 body.pos, body.faced, load, 0, 1, True, job and job.station, WEIGHTS.switch_cost if job else 0
             )
         delay, slowness = record.wasted // 3 * 3, slowness_at(pace)
+        if not steady and self.own_pace >= WEIGHTS.steady_pace:
+            return ChefState(
+                body.pos,
+                body.faced,
+                load,
+                delay + WEIGHTS.lead_delay,
+                slowness * WEIGHTS.lead_slowness,
+                False,
+                self.heading(chef),
+                WEIGHTS.handicap,
+                WEIGHTS.lead_head_start,
+            )
         return ChefState(
             body.pos,
             body.faced,
@@ -129,6 +147,13 @@ class Partners:
                 continue
             if idle < 2 and record.pace >= WEIGHTS.steady_pace and self._infer and not rivals:
                 near[chef] = walker_of(floor, state, body, jobs[chef].stops if chef in jobs else (), idle)
+            elif WEIGHTS.slow_walk and record.pace < WEIGHTS.steady_pace <= self.own_pace and self._infer:
+                if apart(pos, here) <= WEIGHTS.slow_sight:
+                    stops = (Stop(guess.station),) if (guess := self.guess(chef)) else ()
+                    pause = idle if idle < 3 else min(idle, WEIGHTS.absent_ticks) // 2 * 2
+                    near[chef] = walker_of(floor, state, body, stops, pause, True)._replace(
+                        slowness=max(2, slowness_at(record.pace))
+                    )
             elif apart(pos, here) <= WEIGHTS.unsteady_sight:
                 guess = self.guess(chef)
                 stops = (Stop(guess.station),) if guess else ()

@@ -165,7 +165,10 @@ class Bidding:
             exits = self._reach.exits[floor.room[worker.pos], need.targets]
             if source in exits:
                 return []
-            hatches = list(filter(self._is_free, exits)) or list(exits)
+            hatches = list(filter(self._is_free, exits))
+            if not hatches and start and not self.counters.drops[worker.pos, need.load]:
+                return []  # Its hands would stay full for as long as the hatch is.
+            hatches = hatches or list(exits)
             return sorted(hatches, key=lambda pos: floor.trips[worker.pos, pos][0])[: WEIGHTS.most_sources]
         if source in floor.islands or not (shortcuts := floor.shortcuts[source, need.targets]):
             return []

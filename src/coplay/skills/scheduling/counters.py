@@ -38,6 +38,7 @@ class Counters:
     def _shelf(self, key: tuple[Pos, bool]) -> tuple[Pos, ...]:
         (cell, is_plate), floor, reach = key, self._floor, self._reach
         partners = reach.pantry if is_plate else reach.dispensers.get(PLATE, ())
+        hatches = [pos for pos in self._near[cell] if pos in floor.hatches]
         scored = [
             (
                 floor.trips[cell, pos][0]
@@ -45,6 +46,7 @@ class Counters:
                 pos,
             )
             for pos in self._near[cell]
+            if hatches != [pos] or len(self._near[cell]) == 1
         ]
         return (min(scored)[1],) if scored else ()
 
@@ -61,6 +63,9 @@ class Counters:
         best = min(free, key=cost, default=None)
         ticks, _, nearest_bin = floor.closest[cell, self._reach.bins]
         is_food = load[:1] not in ((), (PLATE,), (EXTINGUISHER,))
+        takes_plates = ticks < FAR and floor.world.stations[nearest_bin].takes_plates
+        if takes_plates and load[:1] == (PLATE,) and not free:
+            return nearest_bin
         scarce = len(free) < 2 or (best in floor.hatches and len(load) == 1 and load[0] in floor.dispensers)
         return nearest_bin if ticks < FAR and ((is_food and scarce) or (load[1:] and not free)) else best
 

@@ -41,7 +41,7 @@ def goals_of(reach: Reach, state: State, asked_for: Wishes, end: int, strength: 
     ]
     goals = _by_deadline(reach, strength, timed, things, end)
     if not reach.floor.world.book.sources:
-        goals += map(Goal, _standing(reach, len(state.chefs), things, asked_for.dishes))
+        goals += map(Goal, _standing(reach, len(state.chefs), things, asked_for.dishes, end))
     asked = [task.thing for task in asked_for.first if task.verb in ("make", "serve") and task.thing]
     goals += [Goal(dish) for dish in asked if all(goal.dish != dish for goal in goals)]
     if wishes := [*asked, *asked_for.dishes]:
@@ -92,13 +92,18 @@ def _by_deadline(reach: Reach, chefs: float, orders: list[Order], things: list[I
     queue = sorted(orders, key=lambda order: order.due or 0)
     late: list[Order] = []
     while True:
-        spare, clock, rates = list(things), 0.0, []
+        spare, clock, cookers, rates = list(things), 0.0, 0.0, []
         for order in queue:
             due = min(order.due or 0, end)
-            labour, wait = _remaining(reach, order.dish, spare)
+            labour, wait, cooking = _remaining(reach, order.dish, spare)
+            cookers += cooking
             clock += labour / chefs
             rates.append((order.pays + (cost if due < end else 0)) / labour)
-            if (hopeless := max(wait, WEIGHTS.hope_share * labour / chefs) >= due) or clock >= due:
+            if (
+                (hopeless := max(wait, WEIGHTS.hope_share * labour / chefs) >= due)
+                or clock >= due
+                or (cooking and cookers >= due)
+            ):
                 dropped = queue.pop(len(rates) - 1 if hopeless else rates.index(min(rates)))
                 late += [] if hopeless else [dropped]
                 break
@@ -106,8 +111,11 @@ def _by_deadline(reach: Reach, chefs: float, orders: list[Order], things: list[I
             return [Goal(order.dish, opens=order.opened) for order in [*queue, *late] or orders[-1:]]
 
 
-def _remaining(reach: Reach, dish: str, spare: list[Item]) -> tuple[float, int]:
-    """The ticks of work left in a dish, and those that it needs at least. It uses up `spare`."""
+def _remaining(reach: Reach, dish: str, spare: list[Item]) -> tuple[float, int, float]:
+    """The ticks of work left in a dish, those that it needs at least, and those for which it fills the cookers.
+
+    It uses up `spare`.
+    """
     parts, work = reach.parts[dish], workload_of(reach)
     plates = [item for item in spare if item.name == PLATE and item.mix and less(parts, item.mix) is not None]
     plate = max(plates, key=lambda item: (work.worth[item.mix], item.mix), default=None)
@@ -115,15 +123,20 @@ def _remaining(reach: Reach, dish: str, spare: list[Item]) -> tuple[float, int]:
     if plate:
         spare.remove(plate)
     labour, wait = 1 + work.plating[dish] * (len(missing) + (not plate)) / (len(parts) + 1), 0
+    cooking = 0.0
     for part in missing:
         if made := [item for item in spare if item.name == part]:
             spare.remove(soonest := min(made, key=lambda item: item.due or 0))
             wait = max(wait, (soonest.due or 0) + WEIGHTS.serving_ticks)
+            cooking += max(soonest.due or 0, 0) / (len(reach.makers[part]) or 1)
         elif reach.origins(part):
             labour += work.making[part]
             if part in reach.tasks and reach.tasks[part].verb == "cook":
                 wait = max(wait, reach.kitchen.recipes[part].ticks + 2 * WEIGHTS.serving_ticks)
-    return labour, wait
+                cooking += (reach.kitchen.recipes[part].ticks + WEIGHTS.turnover_ticks) / len(
+                    reach.origins(part)
+                )
+    return labour, wait, cooking
 
 
 @lru_cache(maxsize=64)
@@ -143,7 +156,7 @@ def _ranked(reach: Reach, chefs: int) -> tuple[str, ...]:
     return tuple(sorted(reach.dishes, key=rate, reverse=True))
 
 
-def _standing(reach: Reach, chefs: int, things: list[Item], wished: tuple[str, ...]) -> list[str]:
+def _standing(reach: Reach, chefs: int, things: list[Item], wished: tuple[str, ...], end: int) -> list[str]:
     """With standing orders: the best end for all that is begun, then the best dish again and again."""
     ranked = _ranked(reach, chefs)
     ranked = (*(dish for dish in wished if dish in ranked), *ranked)
@@ -166,4 +179,7 @@ def _standing(reach: Reach, chefs: int, things: list[Item], wished: tuple[str, .
             fits = (dish for dish in plated if less(reach.parts[dish], item.mix) is not None)
             begun.append((0, 0, reach.floor.world.dish_of.get(item.mix) or next(fits, "")))
     again = max(chefs, min(len(reach.floor.world.cookers), 2 * chefs))
-    return [dish for *_, dish in sorted(begun) if dish] + list(ranked[:1]) * again
+    queue = [(stage, dish) for stage, _, dish in sorted(begun) if dish] + [
+        (2, dish) for dish in ranked[:1]
+    ] * again
+    return [dish for stage, dish in queue if stage < 2 or reach.cooking(dish) + WEIGHTS.serving_ticks < end]

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from coplay.files.frozen import FrozenDict
-from coplay.skills.jobs import DOUSE, TIDY, Load, Need
+from coplay.skills.jobs import DOUSE, TIDY, Load, Need, load_of
 from coplay.skills.navigation.floor import FAR
 from coplay.skills.scheduling.bias import Wishes
 from coplay.skills.scheduling.goals import Goal, less
@@ -93,19 +93,21 @@ def _clear_plates(survey: Survey) -> None:
 
 
 def _make_room(survey: Survey, rank: int) -> None:
-    """Where all the counters of a room are full, have the cheapest spare food thrown away."""
+    """Where all the counters of a room are full, have the cheapest spare item thrown away."""
     reach, items = survey.reach, survey.state.items
     for counters in map(reach.floor.counters_in.__getitem__, reach.rooms) if reach.bins else ():
         if not all(map(items.__contains__, counters)):
             continue
-        foods = [
-            (pos not in survey.stock.get((name,), ()), name in reach.tasks, name, pos)
-            for pos in counters
-            if (name := items[pos].name) not in (PLATE, EXTINGUISHER, "")
+        takes_plates = any(reach.floor.world.stations[pos].takes_plates for pos in reach.bins)
+        kept = (EXTINGUISHER, "") if takes_plates else (EXTINGUISHER, "", PLATE)
+        loads = [(load_of(items[pos]), pos) for pos in counters if items[pos].name not in kept]
+        costs = [
+            (pos not in survey.stock.get(load, ()), len(load), load[0] in reach.tasks, load, pos)
+            for load, pos in loads
         ]
-        if foods:
-            *_, name, pos = min(foods)
-            survey.needs.append(Need(TIDY, (name,), reach.bins, rank, source=pos))
+        if costs and not (min(costs)[0] and min(costs)[1] > 1):
+            *_, load, pos = min(costs)
+            survey.needs.append(Need(TIDY, load, reach.bins, rank, source=pos))
 
 
 def _send_out(survey: Survey) -> None:

@@ -22,6 +22,9 @@ class Reach:
         self.windows = self.manned(floor.of_kind.get("window", ()))
         self.bins = self.manned(floor.of_kind.get("bin", ()))
         self.dispensers = FrozenDict({name: self.manned(places) for name, places in floor.dispensers.items()})
+        plate_rooms = self._rooms_of([self.dispensers.get(PLATE, ())]) or set(rooms)
+        self.shelves = frozenset(pos for pos in floor.counters if floor.rooms_at[pos] <= plate_rooms)
+        """The counters on which plates are set out."""
         self.parts = FrozenDict({name: tuple(sorted(dish.parts)) for name, dish in kitchen.dishes.items()})
         plain = dict.fromkeys(part for parts in self.parts.values() for part in parts)
         self.pantry = tuple(pos for part in plain for pos in self.dispensers.get(part, ()))

@@ -64,7 +64,7 @@ def situation_of(
             due = opens + WEIGHTS.horizon if order.due is None else order.due - tick
             orders.append((order.dish, order.pays, opens, due))
     left = world.ticks - tick
-    ends = world.book.sources and 0 <= left < WEIGHTS.horizon
+    ends = 0 <= left < (WEIGHTS.horizon if world.book.sources else WEIGHTS.standing_horizon)
     return Situation(floor, tuple(team.items()), tuple(items), tuple(orders), left if ends else FAR, bias)
 
 

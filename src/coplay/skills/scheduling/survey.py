@@ -43,6 +43,10 @@ class Survey:
                 self.stock.setdefault(load_of(chef.holds), []).append(chef.pos)
         self.unserved: list[tuple[Load, Pos, float]] = []
         """Finished dishes that the chef will not serve now, with their places and ranks. FAR is booked."""
+        self._shelves = len(reach.shelves - state.items.keys()) - WEIGHTS.free_shelves
+        """How many more plates may be set out."""
+        self._queued = 0
+        """How many foods are to be brought to free boards."""
         self._promised: set[Pos] = set()
         self._far = False
         """Whether the goal in hand is too far off for its food to be put on."""
@@ -139,7 +143,8 @@ class Survey:
             self.needs.append(Need(task, (part,), (plate,), rank + WEIGHTS.rank_plate_waits))
         elif held or mix:
             self.needs.append(Need(task, (part,), (), rank))
-        else:
+        elif self._shelves > 0 or not self.needs:
+            self._shelves -= 1
             self.needs.append(Need(task, (PLATE,), (), rank))
             self.needs.append(Need(task, (part,), (), rank + WEIGHTS.rank_shelve))
         return []
@@ -260,6 +265,9 @@ class Survey:
                 return
         items = self.state.items
         if free := tuple(pos for pos in boards if pos not in items):
+            self._queued += 1
+            if self._queued > WEIGHTS.board_queue * len(free) and not self.stock.get(recipe.takes):
+                return
             self._bring(recipe.takes[0], Need(task, (), free, rank, work=recipe.ticks + 1))
             return
         for pos in boards:
