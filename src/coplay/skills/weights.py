@@ -24,6 +24,8 @@ class Weights:
     """In dividing roles, a way over a hatch counts as this share of the kitchen's width plus height."""
     turnover_ticks: int = 12
     """The ticks reckoned for emptying a cooker and filling it again."""
+    work_scale: float = 1.0
+    """The factor on estimated work when orders are checked against their deadlines."""
     booking_ticks: int = 15
     """A dish for an order that is not open yet sets out for the window so many ticks before it opens."""
     horizon: int = 300
@@ -32,25 +34,25 @@ class Weights:
     """The same, with standing orders."""
 
     # Ranks. A need has its goal's place in the queue, from 0, plus these. The lowest is the most pressing.
-    rank_unasked: int = 3
+    rank_unasked: float = 3
     """For a dish that comes after those that were asked for."""
-    rank_cook_early: int = -1
+    rank_cook_early: float = -1
     """For putting on food that will cook while the rest of its dish is made."""
-    rank_plate_waits: int = -1
+    rank_plate_waits: float = -1
     """For bringing a part to a plate that is set out for it."""
-    rank_unready: int = 3
+    rank_unready: float = 3
     """For setting out a plate whose other parts are not under way."""
-    rank_shelve: int = 3
+    rank_shelve: float = 3
     """For setting out the part instead."""
-    rank_partial: int = 2
+    rank_partial: float = 2
     """For taking food from a cooker on a plate that cannot be finished yet."""
-    rank_clear_board: int = 4
+    rank_clear_board: float = 4
     """For emptying a board."""
     rank_unfinished: float = 1.5
     """Against giving a plate to a goal that it does not complete."""
-    rank_ahead: int = 20
+    rank_ahead: float = 20
     """The whole rank of work for no open order."""
-    rank_rescue: int = -8
+    rank_rescue: float = -8
     """The whole rank of taking out food that is about to burn."""
     rescue_ticks: int = 25
     """Food is about to burn within so many ticks of its fire."""
@@ -74,23 +76,25 @@ class Weights:
     """Any hand-over."""
     fetch_anew: float = 1.0
     """Fetching an item while a like one lies about."""
-    full_hatch: int = 6
+    full_hatch: float = 6
     """The wait until a full hatch is clear."""
     full_hatch_wanted: int = 60
     """The same, if its item should not be moved aside."""
     room_crossing: int = 12
     """Each further room that an item must cross."""
+    way_back: float = 1.0
+    """The share of the way back to a load's source that counts as labour."""
     most_sources: int = 6
     """The most sources, or hatches, that are compared."""
 
     # Where to put things down.
     near_counters: int = 32
     """So many counters, the nearest, are looked at first."""
-    pantry_trips: int = 2
+    pantry_trips: float = 2
     """How often the way from a plate's counter to its plain parts is walked."""
-    keep_hatch_clear: int = 20
+    keep_hatch_clear: float = 20
     """The ticks that a chef walks to keep a counter between rooms clear."""
-    keep_island_clear: int = 3
+    keep_island_clear: float = 3
     """The same, for a counter with two sides in one room."""
 
     # The order of the schedule.
@@ -100,11 +104,11 @@ class Weights:
     """How much a bid's labour counts in the choice of which need comes next."""
     unsteady_rest: float = 12.0
     """The ticks for which an unsteady chef is not counted on again after a job."""
-    long_wait: int = 6
+    long_wait: float = 6
     """A wait of so many ticks is filled with other work."""
-    tardiness: int = 10
+    tardiness: float = 10
     """That other work may make the chef so many ticks late."""
-    short_wait: int = 3
+    short_wait: float = 3
     """A wait of so many ticks is filled by bringing an ingredient nearer."""
 
     # What steering adds to the cost of a need.

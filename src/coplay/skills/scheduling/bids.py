@@ -150,7 +150,7 @@ class Bidding:
 
     def _back(self, end: Pos, home: tuple[Pos, ...]) -> float:
         ticks = self._floor.closest[end, home][0]
-        return ticks if ticks < FAR else 0
+        return WEIGHTS.way_back * ticks if ticks < FAR else 0
 
     def _is_free(self, counter: Pos) -> bool:
         return counter not in self._items or counter in self.taken

@@ -54,7 +54,7 @@ class Counters:
         (cell, load), floor = key, self._floor
         free = self._near[cell]
 
-        def cost(pos: Pos) -> int:
+        def cost(pos: Pos) -> float:
             if pos not in floor.hatches:
                 return floor.trips[cell, pos][0] + WEIGHTS.keep_island_clear * (pos in floor.islands)
             alike = sum(floor.rooms_at[other] == floor.rooms_at[pos] for other in free)

@@ -96,7 +96,7 @@ def _by_deadline(reach: Reach, chefs: float, orders: list[Order], things: list[I
         for order in queue:
             due = min(order.due or 0, end)
             labour, wait, cooking = _remaining(reach, order.dish, spare)
-            cookers += cooking
+            labour, cookers = labour * WEIGHTS.work_scale, cookers + cooking
             clock += labour / chefs
             rates.append((order.pays + (cost if due < end else 0)) / labour)
             if (
@@ -112,7 +112,7 @@ def _by_deadline(reach: Reach, chefs: float, orders: list[Order], things: list[I
 
 
 def _remaining(reach: Reach, dish: str, spare: list[Item]) -> tuple[float, int, float]:
-    """The ticks of work left in a dish, those that it needs at least, and those for which it fills the cookers.
+    """The ticks of work left in a dish, those that it needs at least, and those that it fills cookers for.
 
     It uses up `spare`.
     """

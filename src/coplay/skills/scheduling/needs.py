@@ -1,5 +1,6 @@
 """The work that is open in a state: what must be brought where, for the goals and for clearing up."""
 
+from itertools import islice
 from typing import NamedTuple
 
 from coplay.files.frozen import FrozenDict
@@ -95,9 +96,16 @@ def _clear_plates(survey: Survey) -> None:
 def _make_room(survey: Survey, rank: int) -> None:
     """Where all the counters of a room are full, have the cheapest spare item thrown away."""
     reach, items = survey.reach, survey.state.items
-    for counters in map(reach.floor.counters_in.__getitem__, reach.rooms) if reach.bins else ():
-        if not all(map(items.__contains__, counters)):
+    for room in reach.rooms:
+        if not all(map(items.__contains__, counters := reach.floor.counters_in[room])):
             continue
+        held = {load_of(chef.holds) for chef in survey.state.chefs if reach.floor.room[chef.pos] == room}
+        if held.isdisjoint([(), *(need.load for need in survey.needs if not need.waits)]):
+            # Nobody here can free their hands, so only the next room can make room.
+            hatches = (pos for pos in counters if pos in reach.floor.hatches and items[pos].name)
+            survey.needs += [
+                Need(TIDY, load_of(items[pos]), (), -1, source=pos) for pos in islice(hatches, 1)
+            ]
         takes_plates = any(reach.floor.world.stations[pos].takes_plates for pos in reach.bins)
         kept = (EXTINGUISHER, "") if takes_plates else (EXTINGUISHER, "", PLATE)
         loads = [(load_of(items[pos]), pos) for pos in counters if items[pos].name not in kept]
@@ -105,7 +113,7 @@ def _make_room(survey: Survey, rank: int) -> None:
             (pos not in survey.stock.get(load, ()), len(load), load[0] in reach.tasks, load, pos)
             for load, pos in loads
         ]
-        if costs and not (min(costs)[0] and min(costs)[1] > 1):
+        if reach.bins and costs and not (min(costs)[0] and min(costs)[1] > 1):
             *_, load, pos = min(costs)
             survey.needs.append(Need(TIDY, load, reach.bins, rank, source=pos))
 
