@@ -133,7 +133,7 @@ class Bidding:
             for ticks, pos in near[: WEIGHTS.most_sources]:
                 if ticks < FAR:
                     starts.append(((*drop, (pos,)), extra, (pos,) if pos in floor.islands else dispensers))
-        if starts and (not dispensers or self._is_cramped(worker.pos, load)):
+        if starts and (not dispensers or self.is_cramped(worker.pos, load)):
             return starts
         extra += WEIGHTS.fetch_anew if starts else 0
         if len(dispensers) > WEIGHTS.most_sources:
@@ -154,7 +154,7 @@ class Bidding:
         ticks = self._floor.closest[end, home][0]
         return WEIGHTS.way_back * ticks if ticks < FAR else 0
 
-    def _is_cramped(self, cell: Pos, load: Load) -> bool:
+    def is_cramped(self, cell: Pos, load: Load) -> bool:
         """Whether a chef has neither a bin nor a counter of its room's own for this load."""
         place = self.counters.drops[cell, load]
         return place is None or place in self._floor.hatches
@@ -173,11 +173,7 @@ class Bidding:
             if source in exits:
                 return []
             hatches = list(filter(self._is_free, exits))
-            if (
-                start
-                and all(map(self._items.__contains__, exits))
-                and self._is_cramped(worker.pos, need.load)
-            ):
+            if start and all(map(self._items.__contains__, exits)) and self.is_cramped(worker.pos, need.load):
                 return []  # Its hands would stay full for as long as the hatch is.
             hatches = hatches or list(exits)
             return sorted(hatches, key=lambda pos: floor.trips[worker.pos, pos][0])[: WEIGHTS.most_sources]

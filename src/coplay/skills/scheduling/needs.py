@@ -1,6 +1,6 @@
 """The work that is open in a state: what must be brought where, for the goals and for clearing up."""
 
-from itertools import islice
+from itertools import filterfalse, islice
 from typing import NamedTuple
 
 from coplay.files.frozen import FrozenDict
@@ -94,13 +94,20 @@ def _clear_plates(survey: Survey) -> None:
 
 
 def _make_room(survey: Survey, rank: int) -> None:
-    """Where all the counters of a room are full, have the cheapest spare item thrown away."""
+    """Where all of a room's own counters are full, have the cheapest spare item thrown away."""
     reach, items = survey.reach, survey.state.items
     for room in reach.rooms:
-        if not all(map(items.__contains__, counters := reach.floor.counters_in[room])):
+        counters = reach.floor.counters_in[room]
+        own = (
+            tuple(filterfalse(reach.floor.hatches.__contains__, counters))
+            if reach.floor.hatches
+            else counters
+        )
+        if not all(map(items.__contains__, own or counters)):
             continue
         held = {load_of(chef.holds) for chef in survey.state.chefs if reach.floor.room[chef.pos] == room}
-        if held.isdisjoint([(), *(need.load for need in survey.needs if not need.waits)]):
+        wanted = (need.load for need in survey.needs if not need.waits)
+        if all(map(items.__contains__, counters)) and held.isdisjoint([(), *wanted]):
             # Nobody here can free their hands, so only the next room can make room.
             hatches = (pos for pos in counters if pos in reach.floor.hatches and items[pos].name)
             survey.needs += [
@@ -108,7 +115,7 @@ def _make_room(survey: Survey, rank: int) -> None:
             ]
         takes_plates = any(reach.floor.world.stations[pos].takes_plates for pos in reach.bins)
         kept = (EXTINGUISHER, "") if takes_plates else (EXTINGUISHER, "", PLATE)
-        loads = [(load_of(items[pos]), pos) for pos in counters if items[pos].name not in kept]
+        loads = [(load_of(items[pos]), pos) for pos in own or counters if items[pos].name not in kept]
         costs = [
             (pos not in survey.stock.get(load, ()), len(load), load[0] in reach.tasks, load, pos)
             for load, pos in loads

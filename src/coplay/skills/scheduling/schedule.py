@@ -92,7 +92,10 @@ class Schedule:
             )
             jobs[bid.chef] = instead or _job(need, self._team[bid.chef], bid.route.stations, bid.target)
         if bid.taker and (taker := bid.taker[0]) not in jobs:
-            jobs[taker] = _job(need, self._team[taker], bid.taker[1].stations)
+            # The taker clears the counter of whatever is on it now, if it has anywhere to put that.
+            there = load_of(self._open_work.state.items.get(bid.route.stations[-1]))
+            if there in ((), need.load) or not self._bidding.is_cramped(self._team[taker].pos, there):
+                jobs[taker] = _job(need, self._team[taker], bid.taker[1].stations)
         self._accept(index, bid)
 
     def _offers(self, chefs: list[int], needs: Iterable[int]) -> list[Offer]:
