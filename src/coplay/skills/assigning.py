@@ -53,9 +53,8 @@ class Assigner:
         self.left_alone.note_use(tick, event)
         if event.kind == "put" and event.item and self.doubts and event.pos in self._whole.hatches:
             job = self.agenda.jobs.get(self._chef)
-            if job and (
-                job.stops[-1].station == event.pos if job.hands_over else job.need and job.need.targets
-            ):
+            handed = job and job.hands_over and job.stops[-1].station == event.pos
+            if handed or event.item.mix in self._world.dish_of:
                 self.left_alone.note_pass(tick, event.item)
 
     def job(self, state: State, steering: Steering) -> Job | None:

@@ -72,7 +72,7 @@ class Weights:
     """Putting down an item only to free the hands."""
     drop_dish: float = 40.0
     """The same, for a dish that is ready for its order."""
-    hand_over: float = 1.0
+    hand_over: float = 0.5
     """Any hand-over."""
     fetch_anew: float = 1.0
     """Fetching an item while a like one lies about."""
@@ -82,7 +82,7 @@ class Weights:
     """The same, if its item should not be moved aside."""
     room_crossing: int = 12
     """Each further room that an item must cross."""
-    way_back: float = 1.0
+    way_back: float = 0.6
     """The share of the way back to a load's source that counts as labour."""
     most_sources: int = 6
     """The most sources, or hatches, that are compared."""
@@ -100,11 +100,11 @@ class Weights:
     # The order of the schedule.
     ticks_a_rank: float = 3.0
     """The ticks by which a need gives way to one that is a rank before it."""
-    effort: float = 0.25
+    effort: float = 0.1
     """How much a bid's labour counts in the choice of which need comes next."""
     unsteady_rest: float = 12.0
     """The ticks for which an unsteady chef is not counted on again after a job."""
-    long_wait: float = 6
+    long_wait: float = 7
     """A wait of so many ticks is filled with other work."""
     tardiness: float = 10
     """That other work may make the chef so many ticks late."""
@@ -162,12 +162,12 @@ class Weights:
     """After standing idle for so many ticks, a partner is taken for a wall."""
     lost_ticks: int = 25
     """After wasting so many ticks, a partner and what it holds are left out of the schedule."""
-    lead_delay: float = 6.0
+    lead_delay: float = 10.0
     """The ticks that a quick chef adds to all work of a slow partner, so as to do what is pressing itself."""
-    lead_slowness: float = 1.0
+    lead_slowness: float = 1.2
     """And the factor on that partner's slowness."""
     lead_head_start: float = 3.0
-    """x"""
+    """And the head start of the work that it has begun."""
     head_start: float = 3.0
     """The ticks in favour of the work that an unsteady partner has begun."""
     handicap: float = 3.0
@@ -188,10 +188,8 @@ class Weights:
     """The same, for a quick chef beside a slow partner."""
     slow_linger: int = 2
     """The ticks for which a slow partner is expected to stay on at a station."""
-    slow_share: float = 0.3
+    slow_share: float = 1.0
     """What a tick of a slow partner's path costs, beside one of the chef's own."""
-    slow_walk: int = 1
-    """x"""
     longest_wait: int = 10
     """Waits and work are cut to so many ticks, since nobody's path is known for longer."""
     patience: int = 4

@@ -147,7 +147,7 @@ class Partners:
                 continue
             if idle < 2 and record.pace >= WEIGHTS.steady_pace and self._infer and not rivals:
                 near[chef] = walker_of(floor, state, body, jobs[chef].stops if chef in jobs else (), idle)
-            elif WEIGHTS.slow_walk and record.pace < WEIGHTS.steady_pace <= self.own_pace and self._infer:
+            elif record.pace < WEIGHTS.steady_pace <= self.own_pace and self._infer:
                 if apart(pos, here) <= WEIGHTS.slow_sight:
                     stops = (Stop(guess.station),) if (guess := self.guess(chef)) else ()
                     pause = idle if idle < 3 else min(idle, WEIGHTS.absent_ticks) // 2 * 2

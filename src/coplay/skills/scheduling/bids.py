@@ -211,7 +211,10 @@ class Bidding:
             taken = max(put + 1, taker.clock + 1)
             if taken + gap + giving + gap + taken - taker.clock >= limit and taker.slowness == 1:
                 continue
-            drop = self._freeing(taker) or ()
+            drop = self._freeing(taker)
+            if taker.load and counter not in self._items and drop in (None, ((counter,),)):
+                continue  # It needs this very counter to free its hands.
+            drop = drop or ()
             onward = floor.routes[taker.pos, taker.faced, (*drop, (counter,), need.targets, *need.then)]
             if len(used := onward.used[len(drop) :]) < 2:
                 continue

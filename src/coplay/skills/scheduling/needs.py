@@ -1,15 +1,15 @@
 """The work that is open in a state: what must be brought where, for the goals and for clearing up."""
 
-from itertools import filterfalse, islice
+from itertools import filterfalse
 from typing import NamedTuple
 
 from coplay.files.frozen import FrozenDict
 from coplay.skills.jobs import DOUSE, TIDY, Load, Need, load_of
-from coplay.skills.navigation.floor import FAR
 from coplay.skills.scheduling.bias import Wishes
 from coplay.skills.scheduling.goals import Goal, less
 from coplay.skills.scheduling.reach import Reach
-from coplay.skills.scheduling.survey import Survey
+from coplay.skills.scheduling.survey import Outgoing, Survey
+from coplay.skills.weights import WEIGHTS
 from coplay.worlds.state import BATCH, BURNT, EXTINGUISHER, PLATE, Pos, State
 from coplay.worlds.tasks import Task, covers, tasks_of
 from coplay.worlds.world import World
@@ -94,52 +94,57 @@ def _clear_plates(survey: Survey) -> None:
 
 
 def _make_room(survey: Survey, rank: int) -> None:
-    """Where all of a room's own counters are full, have the cheapest spare item thrown away."""
-    reach, items = survey.reach, survey.state.items
+    """Where all of a room's own counters are full, have the cheapest spare item thrown away.
+
+    If its hatches are full as well, this is pressing, and they and even food that is wanted come into it.
+    """
+    reach, floor, items = survey.reach, survey.reach.floor, survey.state.items
     for room in reach.rooms:
-        counters = reach.floor.counters_in[room]
-        own = (
-            tuple(filterfalse(reach.floor.hatches.__contains__, counters))
-            if reach.floor.hatches
-            else counters
-        )
+        counters = floor.counters_in[room]
+        own = tuple(filterfalse(floor.hatches.__contains__, counters)) if floor.hatches else counters
         if not all(map(items.__contains__, own or counters)):
             continue
-        held = {load_of(chef.holds) for chef in survey.state.chefs if reach.floor.room[chef.pos] == room}
-        wanted = (need.load for need in survey.needs if not need.waits)
-        if all(map(items.__contains__, counters)) and held.isdisjoint([(), *wanted]):
-            # Nobody here can free their hands, so only the next room can make room.
-            hatches = (pos for pos in counters if pos in reach.floor.hatches and items[pos].name)
-            survey.needs += [
-                Need(TIDY, load_of(items[pos]), (), -1, source=pos) for pos in islice(hatches, 1)
-            ]
-        takes_plates = any(reach.floor.world.stations[pos].takes_plates for pos in reach.bins)
-        kept = (EXTINGUISHER, "") if takes_plates else (EXTINGUISHER, "", PLATE)
-        loads = [(load_of(items[pos]), pos) for pos in own or counters if items[pos].name not in kept]
-        costs = [
-            (pos not in survey.stock.get(load, ()), len(load), load[0] in reach.tasks, load, pos)
-            for load, pos in loads
-        ]
-        if reach.bins and costs and not (min(costs)[0] and min(costs)[1] > 1):
-            *_, load, pos = min(costs)
-            survey.needs.append(Need(TIDY, load, reach.bins, rank, source=pos))
+        full = all(map(items.__contains__, counters))
+        bins = tuple(pos for pos in reach.bins if room in floor.rooms_at[pos])
+        if bins and (junk := _cheapest(survey, counters if full else own, bins, full)):
+            survey.needs.append(Need(TIDY, load_of(items[junk]), bins, -1 if full else rank, source=junk))
+        elif full:
+            # Only the next room can make room. It need not while somebody here can get on.
+            held = {load_of(chef.holds) for chef in survey.state.chefs if floor.room[chef.pos] == room}
+            hatch = next((pos for pos in counters if pos in floor.hatches and items[pos].name), None)
+            if hatch and held.isdisjoint([(), *(need.load for need in survey.needs if not need.waits)]):
+                survey.needs.append(Need(TIDY, load_of(items[hatch]), (), -1, source=hatch))
+
+
+def _cheapest(
+    survey: Survey, counters: tuple[Pos, ...], bins: tuple[Pos, ...], even_wanted: bool
+) -> Pos | None:
+    """The counter whose item is missed least, of those that these bins would take."""
+    floor, costs = survey.reach.floor, []
+    takes_plates = all(floor.world.stations[pos].takes_plates for pos in bins)
+    for pos in counters:
+        load = load_of(survey.state.items[pos])
+        wanted = pos not in survey.stock.get(load, ())
+        if load[0] == PLATE and not (takes_plates and not wanted):
+            continue
+        if load[0] not in (EXTINGUISHER, "") and (even_wanted or not wanted):
+            costs.append((wanted, pos in floor.hatches, len(load), load[0] in survey.reach.tasks, pos))
+    return min(costs)[-1] if costs else None
 
 
 def _send_out(survey: Survey) -> None:
-    """Have finished dishes that nobody is about to serve left on a hatch that leads to a window.
-
-    One for which no order is open never takes the last free hatch.
-    """
+    """Have plates on which a room has no more to do left on a hatch that leads to a window."""
     reach, floor, items = survey.reach, survey.reach.floor, survey.state.items
-    dish_of = floor.world.dish_of
     spare = [
-        (load, pos, FAR) for load, places in survey.stock.items() if load[1:] in dish_of for pos in places
+        Outgoing(Task("plate", dish), load, pos, WEIGHTS.rank_ahead, False)
+        for load, places in survey.stock.items()
+        if load[0] == PLATE and (dish := floor.world.dish_of.get(load[1:]))
+        for pos in places
     ]
-    for load, pos, rank in (*survey.unserved, *spare):
+    for task, load, pos, rank, pressing in (*survey.outgoing, *spare):
         rooms = floor.rooms_at.get(pos) or {floor.room[pos]}
-        if len(rooms) > 1 or load[0] != PLATE or not reach.hops[reach.windows].get(room := min(rooms)):
+        if len(rooms) > 1 or not reach.hops[reach.windows].get(room := min(rooms)):
             continue
         free = tuple(hatch for hatch in reach.exits[room, reach.windows] if hatch not in items)
-        if len(free) > (rank == FAR):
-            task, source = Task("plate", dish_of[load[1:]]), pos if pos in items else None
-            survey.needs.append(Need(task, load, free, min(rank, len(survey.needs)), source=source))
+        if len(free) > (not pressing):
+            survey.needs.append(Need(task, load, free, rank, source=pos if pos in items else None))

@@ -203,7 +203,7 @@ class Schedule:
         wanted = Counter(other.load for other in self._open_work.needs if not other.waits)
         surplus = Counter(loads.values()) - wanted
         spare = [pos for pos, load in loads.items() if load in surplus and load[:1] not in ((), ("",))]
-        place = self._bidding.counters.drops[worker.pos, worker.load]
-        if not spare or place is None or place in exits:
+        place = self._bidding.counters.drops[worker.pos, worker.load or loads[spare[0]]] if spare else None
+        if place is None or place in exits or (worker.load[1:] and place in reach.bins):
             return None
         return _job(need, worker, (place,) if worker.load else (spare[0], place))

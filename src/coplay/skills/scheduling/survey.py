@@ -1,6 +1,7 @@
 """From the goals and what the kitchen holds to what each goal still needs."""
 
 from itertools import permutations
+from typing import NamedTuple
 
 from coplay.skills.jobs import Load, Need, load_of
 from coplay.skills.navigation.floor import FAR
@@ -11,6 +12,17 @@ from coplay.skills.scheduling.workload import workload_of
 from coplay.skills.weights import WEIGHTS
 from coplay.worlds.state import BATCH, PLATE, Item, Mix, Pos, State
 from coplay.worlds.tasks import Task
+
+
+class Outgoing(NamedTuple):
+    """A plate on which the chef, or its room, has no more to do for now."""
+
+    task: Task
+    load: Load
+    place: Pos
+    rank: float
+    pressing: bool
+    """Whether it may take the last free hatch."""
 
 
 class Survey:
@@ -41,8 +53,7 @@ class Survey:
         for chef in state.chefs:
             if chef.holds:
                 self.stock.setdefault(load_of(chef.holds), []).append(chef.pos)
-        self.unserved: list[tuple[Load, Pos, float]] = []
-        """Finished dishes that the chef will not serve now, with their places and ranks. FAR is booked."""
+        self.outgoing: list[Outgoing] = []
         self._shelves = len(reach.shelves - state.items.keys()) - WEIGHTS.free_shelves
         """How many more plates may be set out."""
         self._queued = 0
@@ -101,7 +112,7 @@ class Survey:
             if opens <= WEIGHTS.booking_ticks:
                 self.needs.append(Need(Task("serve", dish), load, reach.windows, rank, opens))
             if place and (opens > WEIGHTS.booking_ticks or dish in self._wishes.unserved):
-                self.unserved.append((load, place, FAR if opens > WEIGHTS.booking_ticks else rank))
+                self.outgoing.append(Outgoing(task, load, place, rank, opens <= WEIGHTS.booking_ticks))
             return
         rank = min(
             [
@@ -127,6 +138,14 @@ class Survey:
             )
             rank = self.hurried(stops, rank if whole else rank + WEIGHTS.rank_partial)
             self.needs.append(Need(task, load, (first,), rank, ready, then=then))
+        elif place and self._floor.hatches and not any(self._is_beside(place, part) for part in missing):
+            self.outgoing.append(Outgoing(task, load, place, rank, False))
+
+    def _is_beside(self, place: Pos, food: str) -> bool:
+        """Whether a food comes from the room of a station or a cell."""
+        rooms_at = self._floor.rooms_at
+        rooms = rooms_at.get(place) or {self._floor.room[place]}
+        return any(not rooms.isdisjoint(rooms_at[pos]) for pos in self.reach.origins(food))
 
     def _plain_part(
         self, part: str, task: Task, mix: Mix, plate: Pos | None, rank: float
@@ -270,17 +289,29 @@ class Survey:
                 return
             self._bring(recipe.takes[0], Need(task, (), free, rank, work=recipe.ticks + 1))
             return
-        for pos in boards:
+        for pos in sorted(boards, key=lambda pos: pos not in self.stock.get(load_of(items[pos]), ())):
             if pos in self._promised or rank >= WEIGHTS.rank_ahead or not items[pos].name:
                 continue
             if (making := self._stations[pos].makes.get((items[pos].name,))) is None:
-                self.needs.append(
+                self._clear_board(
                     Need(task, load_of(items[pos]), (), rank + WEIGHTS.rank_clear_board, source=pos)
                 )
             elif self._boards.pop(pos, None):
                 self.needs.append(Need(task, (), (pos,), rank + 1, work=making.ticks - items[pos].work))
             self._promised.add(pos)
             return
+
+    def _clear_board(self, need: Need) -> None:
+        """Add the need of emptying a board. With no counter to spare, what is unwanted goes to a bin."""
+        floor, items = self._floor, self.state.items
+        counters = floor.counters_in[min(floor.rooms_at[need.source])] if need.source else ()
+        free = sum(pos not in items and pos not in floor.hatches for pos in counters[: WEIGHTS.near_counters])
+        if free > WEIGHTS.free_shelves or not self.reach.bins:
+            self.needs.append(need)
+        elif need.source in self.stock.get(need.load, ()):
+            self.needs.append(need._replace(targets=self.reach.bins))
+        elif free:
+            self.needs.append(need)
 
     def _ahead(self, foods: tuple[str, ...]) -> None:
         """Work at the boards for these foods, which keeps until it is wanted."""
