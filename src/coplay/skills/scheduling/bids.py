@@ -68,7 +68,7 @@ class Bidding:
     def __init__(self, open_work: OpenWork) -> None:
         self._reach, self._floor = open_work.reach, open_work.reach.floor
         self._lying, self._items = open_work.lying, open_work.state.items
-        self._dispensers = open_work.dispensers
+        self._dispensers, self._spare = open_work.dispensers, open_work.spare
         self._wanted = {need.load for need in open_work.needs if not need.waits}
         self._dishes = [need.load for need in open_work.needs if need.task.verb == "serve"]
         self.counters = counters_of(
@@ -124,6 +124,8 @@ class Bidding:
             return [((), 0, dispensers)]
         if (drop := self._freeing(worker)) is None:
             return []
+        if drop and need.rank > -1 and self.would_waste(worker.load, drop[0][0]):
+            return []
         extra = 0 if not drop else WEIGHTS.drop_dish if worker.load in self._dishes else WEIGHTS.drop
         if not load or need.source:
             return [((*drop, (need.source,)) if need.source else drop, extra, ())]
@@ -153,6 +155,10 @@ class Bidding:
     def _back(self, end: Pos, home: tuple[Pos, ...]) -> float:
         ticks = self._floor.closest[end, home][0]
         return WEIGHTS.way_back * ticks if ticks < FAR else 0
+
+    def would_waste(self, load: Load, place: Pos) -> bool:
+        """Whether leaving this load here throws away a plate of food that a goal wants."""
+        return len(load) > 1 and place in self._reach.bins and load not in self._spare
 
     def is_cramped(self, cell: Pos, load: Load) -> bool:
         """Whether a chef has neither a bin nor a counter of its room's own for this load."""

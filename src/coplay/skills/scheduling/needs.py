@@ -24,6 +24,8 @@ class OpenWork(NamedTuple):
     needs: tuple[Need, ...]
     lying: FrozenDict[Load, tuple[Pos, ...]]
     dispensers: FrozenDict[str, tuple[Pos, ...]]
+    spare: frozenset[Load]
+    """The loads of which there are more than the goals want."""
 
 
 def open_work(reach: Reach, state: State, goals: tuple[Goal, ...], wishes: Wishes) -> OpenWork:
@@ -47,8 +49,9 @@ def open_work(reach: Reach, state: State, goals: tuple[Goal, ...], wishes: Wishe
         dispensers = FrozenDict(
             {name: _without(cells, wishes.off_limits) for name, cells in dispensers.items()}
         )
+    spare = frozenset([load for load, places in survey.stock.items() if places])
     lying = FrozenDict({load: tuple(places) for load, places in survey.lying.items()})
-    return OpenWork(reach, state, goals, tuple(needs), lying, dispensers)
+    return OpenWork(reach, state, goals, tuple(needs), lying, dispensers, spare)
 
 
 def _without(stations: tuple[Pos, ...], barred: frozenset[Pos]) -> tuple[Pos, ...]:
@@ -96,7 +99,7 @@ def _clear_plates(survey: Survey) -> None:
 def _make_room(survey: Survey, rank: int) -> None:
     """Where all of a room's own counters are full, have the cheapest spare item thrown away.
 
-    If its hatches are full as well, this is pressing, and they and even food that is wanted come into it.
+    If its hatches are full as well, their items count too, and so does food that is wanted.
     """
     reach, floor, items = survey.reach, survey.reach.floor, survey.state.items
     for room in reach.rooms:
@@ -107,7 +110,8 @@ def _make_room(survey: Survey, rank: int) -> None:
         full = all(map(items.__contains__, counters))
         bins = tuple(pos for pos in reach.bins if room in floor.rooms_at[pos])
         if bins and (junk := _cheapest(survey, counters if full else own, bins, full)):
-            survey.needs.append(Need(TIDY, load_of(items[junk]), bins, -1 if full else rank, source=junk))
+            pressing = full and junk in survey.stock.get(load_of(items[junk]), ())
+            survey.needs.append(Need(TIDY, load_of(items[junk]), bins, -1 if pressing else rank, source=junk))
         elif full:
             # Only the next room can make room. It need not while somebody here can get on.
             held = {load_of(chef.holds) for chef in survey.state.chefs if floor.room[chef.pos] == room}

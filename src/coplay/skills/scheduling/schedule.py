@@ -69,7 +69,8 @@ class Schedule:
         for chef in sorted(steady.difference(jobs)):
             worker = self._first[chef]
             unwanted = worker.load and not self._wanted(chef, worker.load)
-            if unwanted and (place := self._bidding.counters.drops[worker.pos, worker.load]):
+            place = self._bidding.counters.drops[worker.pos, worker.load] if unwanted else None
+            if place and not self._bidding.would_waste(worker.load, place):
                 jobs[chef] = _job(None, worker, (place,))
         return jobs
 
@@ -204,6 +205,6 @@ class Schedule:
         surplus = Counter(loads.values()) - wanted
         spare = [pos for pos, load in loads.items() if load in surplus and load[:1] not in ((), ("",))]
         place = self._bidding.counters.drops[worker.pos, worker.load or loads[spare[0]]] if spare else None
-        if place is None or place in exits or (worker.load[1:] and place in reach.bins):
+        if place is None or place in exits or self._bidding.would_waste(worker.load, place):
             return None
         return _job(need, worker, (place,) if worker.load else (spare[0], place))
