@@ -44,7 +44,9 @@ def test_it_delivers_beside_a_partner_who_acts_at_random(name):
 @pytest.mark.parametrize("infer", [True, False])
 @pytest.mark.parametrize("name", CLASSIC)
 def test_it_does_not_jam_beside_a_partner_who_pauses(name, infer):
-    assert play(kitchen(name), scripts={0: pausing(2)}, infer=infer).state.score >= 80
+    served = play(kitchen(name), scripts={0: pausing(2)}, infer=infer).ticks_of("served")
+    assert len(served) >= 3
+    assert {tick // 200 for tick in served} == {0, 1}
 
 
 def test_it_uses_the_other_dispenser_if_a_partner_blocks_one():

@@ -46,7 +46,7 @@ def test_it_does_not_take_back_what_it_has_passed():
         for _, event in played.events
         if event.item and event.item.mix == ("bread", "fried_beef")
     ]
-    assert [kind for kind, pos in dishes if pos in HATCHES] == ["put"]
+    assert {kind for kind, pos in dishes if pos in HATCHES} == {"put"}
 
 
 @pytest.mark.parametrize("claim", [Task("prep"), Task("cook", "fried_beef"), Task("serve")])

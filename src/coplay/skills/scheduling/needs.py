@@ -74,7 +74,9 @@ def _clear_cookers(survey: Survey, rank: int) -> None:
         if item.fire:
             survey.needs.append(Need(DOUSE, (EXTINGUISHER,), (pos,), -2, work=item.fire))
         elif item.name == BURNT:
-            survey.needs.append(Need(TIDY, (PLATE,), (pos,), -1))
+            # Any plate takes burnt food, and one more would find no counter.
+            plates = [load for load in survey.lying if load[0] == PLATE] if survey.shelves <= 0 else []
+            survey.needs.append(Need(TIDY, min(plates, key=len, default=(PLATE,)), (pos,), -1))
         elif item.name in station.by_hand:
             survey.lift(item.name, pos, item.due or 0, Need(TIDY, (), (), rank))
         elif item.name != BATCH:
@@ -92,7 +94,7 @@ def _clear_plates(survey: Survey) -> None:
     for load, places in survey.stock.items():
         if (mix := load[1:]) and places and mix not in world.dish_of and mix not in world.plate_accepts:
             held = any(pos not in world.stations for pos in places)
-            if outlets and (held or not reach.dispensers.get(PLATE)):
+            if outlets and (held or survey.shelves <= 0 or not reach.dispensers.get(PLATE)):
                 survey.needs.append(Need(TIDY, load, outlets, 0))
 
 
