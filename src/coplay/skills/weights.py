@@ -62,6 +62,8 @@ class Weights:
     """Work ahead is done only while more counters than this are free."""
     free_shelves: int = 1
     """A plate for a later dish is set out only if so many counters of its room stay free."""
+    fewest_plates: int = 2
+    """So many plates may be in use, however few the counters."""
     board_queue: int = 2
     """At most so many foods are fetched for each free board."""
     stop_ticks: int = 4

@@ -32,9 +32,12 @@ def open_work(reach: Reach, state: State, goals: tuple[Goal, ...], wishes: Wishe
     """List the needs of the goals, of clearing up, and of the tasks that are asked for with no order."""
     survey, world, dispensers = Survey(reach, state, wishes), reach.floor.world, reach.floor.dispensers
     survey.add_orders(goals)
-    _clear_cookers(survey, len(goals))
+    scarce = _has_too_many_plates(survey)
+    if scarce:
+        dispensers = FrozenDict({**dispensers, PLATE: ()})
+    _clear_cookers(survey, len(goals), scarce)
     _make_room(survey, len(goals))
-    _clear_plates(survey)
+    _clear_plates(survey, scarce)
     if reach.floor.hatches:
         _send_out(survey)
     survey.add_work_ahead(goals)
@@ -67,15 +70,15 @@ def _narrowed(need: Need, wishes: Wishes, world: World) -> Need:
     return need._replace(targets=targets, then=tuple(then[: [*then, ()].index(())]))
 
 
-def _clear_cookers(survey: Survey, rank: int) -> None:
+def _clear_cookers(survey: Survey, rank: int, scarce: bool) -> None:
     """Add the needs of fires, and of whatever fills a cooker to no purpose."""
     for pos, item in list(survey.cookers.items()):
         station = survey.reach.floor.world.stations[pos]
         if item.fire:
             survey.needs.append(Need(DOUSE, (EXTINGUISHER,), (pos,), -2, work=item.fire))
         elif item.name == BURNT:
-            # Any plate takes burnt food, and one more would find no counter.
-            plates = [load for load in survey.lying if load[0] == PLATE] if survey.shelves <= 0 else []
+            # Any plate takes burnt food.
+            plates = [load for load in survey.lying if load[0] == PLATE] if scarce else []
             survey.needs.append(Need(TIDY, min(plates, key=len, default=(PLATE,)), (pos,), -1))
         elif item.name in station.by_hand:
             survey.lift(item.name, pos, item.due or 0, Need(TIDY, (), (), rank))
@@ -87,15 +90,31 @@ def _clear_cookers(survey: Survey, rank: int) -> None:
             survey.fill(Need(task, (), (pos,), rank), less(min(ends)[1], item.mix) or ())
 
 
-def _clear_plates(survey: Survey) -> None:
-    """Add the needs of plates that can become no dish, where they fill hands or plates are scarce."""
+def _has_too_many_plates(survey: Survey) -> bool:
+    """Whether one more plate could fill the last counter beside a hatch. No bin would take it off again."""
+    reach, state = survey.reach, survey.state
+    if not (reach.floor.hatches and reach.bins) or reach.floor.world.stations[reach.bins[0]].takes_plates:
+        return False
+    names = [item.name for item in (*state.items.values(), *(chef.holds for chef in state.chefs)) if item]
+    return names.count(PLATE) >= max(
+        WEIGHTS.fewest_plates, len(reach.shelves) - names.count(EXTINGUISHER) - 1
+    )
+
+
+def _clear_plates(survey: Survey, scarce: bool) -> None:
+    """Add the needs of plates that can become no dish, or that no goal wants while plates are `scarce`."""
     reach, world = survey.reach, survey.reach.floor.world
     outlets = reach.bins or (() if reach.kitchen.wrong_dish_cost else reach.windows)
     for load, places in survey.stock.items():
-        if (mix := load[1:]) and places and mix not in world.dish_of and mix not in world.plate_accepts:
-            held = any(pos not in world.stations for pos in places)
-            if outlets and (held or survey.shelves <= 0 or not reach.dispensers.get(PLATE)):
-                survey.needs.append(Need(TIDY, load, outlets, 0))
+        if not ((mix := load[1:]) and places and outlets and load[0] == PLATE):
+            continue
+        spoilt = mix not in world.dish_of and mix not in world.plate_accepts
+        held = any(pos not in world.stations for pos in places)
+        wanted = (
+            scarce and (PLATE,) not in survey.lying and any(need.load == (PLATE,) for need in survey.needs)
+        )
+        if wanted or (spoilt and (held or scarce or not reach.dispensers.get(PLATE))):
+            survey.needs.append(Need(TIDY, load, outlets, 0))
 
 
 def _make_room(survey: Survey, rank: int) -> None:

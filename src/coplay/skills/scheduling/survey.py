@@ -54,10 +54,8 @@ class Survey:
             if chef.holds:
                 self.stock.setdefault(load_of(chef.holds), []).append(chef.pos)
         self.outgoing: list[Outgoing] = []
-        self.shelves = (
-            len(reach.shelves - state.items.keys()) - WEIGHTS.free_shelves - bool(self._floor.hatches)
-        )
-        """How many more plates may be set out. Where there are hatches, a counter is kept for what comes over."""
+        self._shelves = len(reach.shelves - state.items.keys()) - WEIGHTS.free_shelves
+        """How many more plates may be set out."""
         self._queued = 0
         """How many foods are to be brought to free boards."""
         self._promised: set[Pos] = set()
@@ -164,8 +162,8 @@ class Survey:
             self.needs.append(Need(task, (part,), (plate,), rank + WEIGHTS.rank_plate_waits))
         elif held or mix:
             self.needs.append(Need(task, (part,), (), rank))
-        elif self.shelves > 0 or not self.needs:
-            self.shelves -= 1
+        elif self._shelves > 0 or not self.needs:
+            self._shelves -= 1
             self.needs.append(Need(task, (PLATE,), (), rank))
             self.needs.append(Need(task, (part,), (), rank + WEIGHTS.rank_shelve))
         return []
