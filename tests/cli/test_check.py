@@ -101,7 +101,7 @@ def test_each_kind_is_recognised_however_it_was_saved(capsys, name, text, words,
         ("what.toml", b"colour = 3", "it has no grid, menu or kind key"),
         ("photo.png", b"\x89PNG\r\n\x1a\n\0\0", "no kind of file that coplay reads"),
         ("cut.csv.gz", b"\x1f\x8b\x08\0", "cut off or damaged"),
-        ("game.jsonl", b'{"format": 2}', "format 2"),
+        ("game.jsonl", b'{"format": 3}', "format 3"),
     ],
 )
 def test_a_bad_file_gets_one_line_and_does_not_stop_the_rest(capsys, name, data, words):

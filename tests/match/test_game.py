@@ -11,6 +11,7 @@ import pytest
 
 import coplay
 from coplay import Action, Belief, Intent, Message, Turn
+from coplay.games.run import play_out
 from coplay.games.setup import prepare
 from coplay.match.clocks import WallClock, run_virtual
 
@@ -74,8 +75,8 @@ def test_a_changed_action_does_not_verify():
 
 
 def test_a_newer_format_is_refused_by_name():
-    Path("newer.jsonl").write_text(recorded().read_text().replace('"format":1', '"format":2'))
-    with pytest.raises(coplay.BadInput, match="format 2"):
+    Path("newer.jsonl").write_text(recorded().read_text().replace('"format":1', '"format":3'))
+    with pytest.raises(coplay.BadInput, match="format 3"):
         coplay.open_recording("newer.jsonl")
 
 
@@ -124,3 +125,16 @@ def test_after_kill_9_the_recording_verifies_up_to_the_last_tick_played():
     recording = coplay.open_recording(path)
     assert not recording.complete
     assert len(list(recording.frames(verify=True))) == path.read_bytes().count(b"\n") - 1 >= 30
+
+
+def test_a_large_teams_beliefs_are_written_once_and_read_back_whole():
+    game = prepare("banquet", ["fast", "dual", "typical", "fast"], {"ticks": 60}).game(
+        0, "virtual", Path("a.jsonl")
+    )
+    played = []
+    game.watchers.append(played.append)
+    play_out(game)
+    assert [frame.beliefs for frame in coplay.open_recording("a.jsonl").frames()] == [
+        each.beliefs for each in played
+    ]
+    assert '"seats":[0,3]' in Path("a.jsonl").read_text() or '"seats":[0,1,3]' in Path("a.jsonl").read_text()

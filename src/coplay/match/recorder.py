@@ -17,7 +17,8 @@ from coplay.teamwork.messages import Sent
 from coplay.version import VERSION
 from coplay.worlds.state import State
 
-FORMAT = 1
+FORMAT = 2
+"""The newest format. It adds `guesses`, so only a game of three or more chefs is written in it."""
 Status = Literal["finished", "quit", "incomplete", "failed"]
 
 _encode = json.JSONEncoder(separators=(",", ":"), allow_nan=False).encode
@@ -48,6 +49,30 @@ def _changes(old: Sequence[Any], new: Sequence[Any]) -> str:
     return "{" + ",".join([_declared(seat, said) for seat, said in enumerate(new) if said != old[seat]]) + "}"
 
 
+def _shared(old: Sequence[tuple[Belief, ...]], new: Sequence[tuple[Belief, ...]]) -> str:
+    """The changed beliefs of a large team. Many seats come to one belief at once, so it is written once."""
+    holders: dict[Belief, list[int]] = {}
+    whole = list(old)
+    for seat, (was, now) in enumerate(zip(old, new, strict=True)):
+        if was == now:
+            continue
+        chefs = [belief.chef for belief in now]
+        if chefs != [belief.chef for belief in was] or len(set(chefs)) < len(chefs):
+            whole[seat] = now
+            continue
+        for before, belief in zip(was, now, strict=True):
+            if before != belief:
+                holders.setdefault(belief, []).append(seat)
+    text = f',"beliefs":{_changes(old, whole)}' if whole != list(old) else ""
+    guesses = ",".join([_guess(belief, tuple(seats)) for belief, seats in holders.items()])
+    return f'{text},"guesses":[{guesses}]' if guesses else text
+
+
+@lru_cache(maxsize=4096)
+def _guess(belief: Belief, seats: tuple[int, ...], /) -> str:
+    return _encode({**fields(belief), "seats": seats})
+
+
 class Recorder:
     """Writes a game to a new file as it is played.
 
@@ -66,8 +91,9 @@ class Recorder:
         self._hash = Hasher()
         self._intents: tuple[Intent | None, ...] = (None,) * len(match.setups)
         self._beliefs: tuple[tuple[Belief, ...], ...] = ((),) * len(match.setups)
+        self._shares = match.world.chefs > 2
         header = {
-            "format": FORMAT,
+            "format": FORMAT if self._shares else 1,
             "coplay": VERSION,
             "started": datetime.now(UTC).isoformat(timespec="seconds"),
             "clock": clock,
@@ -92,7 +118,11 @@ class Recorder:
         if intents != self._intents:
             line += f',"intents":{_changes(self._intents, intents)}'
         if beliefs != self._beliefs:
-            line += f',"beliefs":{_changes(self._beliefs, beliefs)}'
+            line += (
+                _shared(self._beliefs, beliefs)
+                if self._shares
+                else f',"beliefs":{_changes(self._beliefs, beliefs)}'
+            )
         self._intents, self._beliefs = intents, beliefs
         if messages:
             line += f',"messages":{_encode(_messages(messages))}'

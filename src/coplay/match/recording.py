@@ -29,7 +29,7 @@ _ACTIONS = {action.value: action for action in Action}
 class Header(BaseModel):
     model_config = ConfigDict(frozen=True, defer_build=True)
 
-    format: Literal[1]
+    format: Literal[1, 2]
     coplay: str
     started: str
     clock: str
@@ -182,6 +182,10 @@ class Recording:
             intents[self._seat(seat)] = None if intent is None else _checker(Intent)(intent)
         for seat, held in line.get("beliefs", {}).items():
             beliefs[self._seat(seat)] = tuple([_checker(Belief)(belief) for belief in held])
+        for guess in line.get("guesses", ()):
+            seats, new = guess.pop("seats"), _checker(Belief)(guess)
+            for index in map(self._seat, seats):
+                beliefs[index] = tuple([new if old.chef == new.chef else old for old in beliefs[index]])
         return Frame(
             before,
             actions,

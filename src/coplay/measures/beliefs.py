@@ -36,7 +36,10 @@ class _Guesses:
 class Beliefs:
     def __init__(self, game: GameInfo) -> None:
         setups, chefs = game.seats, range(game.world.chefs)
-        self._pairs = [_Guesses(seat, chef) for seat in range(len(setups)) for chef in chefs if chef != seat]
+        pairs = [_Guesses(seat, chef) for seat in range(len(setups)) for chef in chefs if chef != seat]
+        self._of_seat = [[pair for pair in pairs if pair.seat == seat] for seat in range(len(setups))]
+        self._of_chef = [[pair for pair in pairs if pair.chef == chef] for chef in chefs]
+        self._held: list[tuple[Belief, ...]] = [()] * len(setups)
         self._proxies = {chef for chef in chefs if setups[chef].kind == "proxy"}
         self._guessers: set[int] = set()
         self._right, self._judged = [0] * len(setups), [0] * len(setups)
@@ -51,27 +54,36 @@ class Beliefs:
         tick = frame.before.tick
         if self._proxies:
             self._settle_roles(tick)
-        for pair in self._pairs:
-            beliefs = frame.beliefs[pair.seat]
-            if (station := best_guess(beliefs, pair.chef) if beliefs else None) != pair.station:
-                pair.move(tick, station)
-                self._guessers.add(pair.seat)
-            if pair.chef in self._proxies and (intent := frame.intents[pair.chef]) and intent.role:
-                role = next((each.role for each in beliefs if each.chef == pair.chef and each.role), None)
-                self._roles.append((pair.seat, role == intent.role))
+        for seat, beliefs in enumerate(frame.beliefs):
+            if beliefs == self._held[seat]:
+                continue
+            self._held[seat], stations = beliefs, {belief.chef: belief.station for belief in beliefs}
+            for pair in self._of_seat[seat]:
+                one_each = len(stations) == len(beliefs)
+                if (
+                    station := stations.get(pair.chef) if one_each else best_guess(beliefs, pair.chef)
+                ) != pair.station:
+                    pair.move(tick, station)
+                    self._guessers.add(seat)
+        for chef in self._proxies:
+            intent = frame.intents[chef]
+            for pair in self._of_chef[chef] if intent and intent.role else ():
+                role = next(
+                    (each.role for each in frame.beliefs[pair.seat] if each.chef == chef and each.role), None
+                )
+                self._roles.append((pair.seat, intent is not None and role == intent.role))
                 if role:
                     self._role_guessers.add(pair.seat)
 
     def watch(self, frame: Frame) -> None:
         for event in frame.events:
-            if event.kind == "blocked":
-                continue
-            for pair in self._pairs:
-                if pair.chef == event.chef:
-                    pair.move(frame.state.tick, pair.station)
-                    self._right[pair.seat] += pair.ticks.get(event.pos, 0)
-                    self._judged[pair.seat] += sum(pair.ticks.values())
-                    pair.ticks.clear()
+            for pair in (
+                self._of_chef[event.chef] if event.chef is not None and event.kind != "blocked" else ()
+            ):
+                pair.move(frame.state.tick, pair.station)
+                self._right[pair.seat] += pair.ticks.get(event.pos, 0)
+                self._judged[pair.seat] += sum(pair.ticks.values())
+                pair.ticks.clear()
 
     def seat(self, seat: int, ticks: int) -> Measures:
         self._settle_roles(ticks)
