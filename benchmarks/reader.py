@@ -16,8 +16,8 @@ from collections import Counter
 from functools import cache
 from pathlib import Path
 
-from coplay.language.acts import Context, Reading, Utterance
-from coplay.language.reader import SMALL_TALK, read
+from coplay.language.acts import SMALL_TALK, Context, Reading, Utterance
+from coplay.language.reader import read
 from coplay.teamwork.reported_orders import unseen_dishes
 from coplay.worlds.load import load_world
 from coplay.worlds.places import cells_of

@@ -1,6 +1,7 @@
 """Draws docs/images/kitchens/ and docs/images/playing/. Run it as `python docs/pictures.py`."""
 
 import tempfile
+from concurrent.futures import Future
 from dataclasses import replace
 from pathlib import Path
 
@@ -8,12 +9,14 @@ from PIL import Image
 
 from coplay.files.shipped import shipped
 from coplay.games.menu import GameMenu
+from coplay.games.par import par_of
 from coplay.games.seats import resolve_seat
 from coplay.games.setup import prepare
 from coplay.games.window import WindowMenu, sitting_for
 from coplay.games.window_keys import keyboards_for
 from coplay.match.recording import open_recording
 from coplay.match.view import View
+from coplay.ui.scene.ending import Par
 from coplay.ui.window.end_screen import EndScreen
 from coplay.ui.window.pictures import render, screenshot
 from coplay.ui.window.play import Play
@@ -71,7 +74,9 @@ def draw_screens(recording: Path) -> None:
             if game.tick().tick == 200:
                 screen = Play(sitting, lambda: "", may_pause=True, counts_down=False)
                 save(screenshot(screen), "playing/game")
-        ending = EndScreen(sitting, "Time's up!", "", ("again", "choose"), lambda feedback: None)
+        par: Future[Par | None] = Future()
+        par.set_result(par_of(setup, [0], 0))
+        ending = EndScreen(sitting, "Time's up!", "", ("again", "choose"), lambda feedback: None, par=par)
         save(screenshot(ending), "playing/ending")
     viewer = Viewer(open_recording(recording))
     viewer.seek(290)

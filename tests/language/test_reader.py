@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 from real_parts import SHARED, need
 from teammates import world_named
 
-from coplay.language.acts import Context, Utterance
-from coplay.language.reader import SMALL_TALK, read
+from coplay.language.acts import SMALL_TALK, Context, Utterance
+from coplay.language.reader import read
 from coplay.teamwork.reported_orders import unseen_dishes
 from coplay.worlds.state import BURNT, Item
 from coplay.worlds.tasks import parse_task
@@ -71,6 +71,9 @@ EVERYDAY = [
     ("burger_ring", "stand still until I say", "stop"),
     ("burger_ring", "STOP!!", "request wait"),
     ("burger_ring", "don't use the left pan", "request avoid at left pan"),
+    ("burger_ring", "don't use the pan right now", "veto cook"),
+    ("burger_ring", "never fry more than one at a time", "forbid cook?"),
+    ("phone_orders", "fish burger not bacon roll", "order make fish_burger, no_order make bacon_roll"),
     ("burger_ring", "chop the carrots", "not_understood carrots"),
     ("burger_ring", "", "not_understood"),
     ("burger_ring", "qwrtp zxcv", "not_understood"),

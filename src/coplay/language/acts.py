@@ -42,6 +42,9 @@ Meaning = Literal[
     "not_understood",
 ]
 
+SMALL_TALK = ("inform", "praise", "thanks", "greeting", "apology", "complaint", "social")
+"""The meanings that call for no change of work."""
+
 
 class Reading(NamedTuple):
     """One thing that a message says."""

@@ -10,6 +10,10 @@ from coplay.language.tokens import Token
 LIKELY_GAP = -45
 """A gap that scores under this is never tried as the start of a clause."""
 GAPS_TRIED = 2
+PLAIN_FIT = 70
+"""A clause that scores more than this fits no better for it: a long one only has more words to score."""
+SPLIT_COST = 25
+_NAMES = ("THING", "plate")
 _JOINERS = ("and", "but", "then", "so", "because", "or")
 
 
@@ -48,15 +52,24 @@ def _clause(tokens: Sequence[Token], classifier: Classifier) -> Clause:
     return Clause(tokens, classifier.ranked(tokens))
 
 
+def _names_follow(tokens: Sequence[Token]) -> bool:
+    """Whether these are a name and no more, as after "not" in "beef not the lettuce"."""
+    return tokens[-1].group in _NAMES and all(token.group in ("THE", "SOME") for token in tokens[:-1])
+
+
 def _split(whole: Clause, classifier: Classifier) -> list[Clause]:
     tokens = whole.tokens
     words = tokens[:-1] if tokens[-1].word == "?" else tokens
     gaps = sorted(((classifier.gap_score(words, at), at) for at in range(1, len(words))), reverse=True)
+    for at in range(1, len(words) - 1):
+        if words[at - 1].group in _NAMES and words[at].word == "not" and _names_follow(words[at + 1 :]):
+            return [*_split(_clause(tokens[:at], classifier), classifier), _clause(tokens[at:], classifier)]
     best, halves = 0, None
     for gap, at in gaps[:GAPS_TRIED]:
         if gap >= LIKELY_GAP:
             left, right = _clause(tokens[:at], classifier), _clause(tokens[at:], classifier)
-            gain = gap + (left.score + right.score) // 2 - whole.score - 30
+            one, other, both = (min(each.score, PLAIN_FIT) for each in (left, right, whole))
+            gain = gap + (one + other) // 2 - both - SPLIT_COST
             if gain > best:
                 best, halves = gain, (left, right)
     return [each for half in halves for each in _split(half, classifier)] if halves else [whole]

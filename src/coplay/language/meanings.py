@@ -1,12 +1,13 @@
 """From a clause's speech act and its slots to what it means in this kitchen, at this moment."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
-from coplay.language.acts import MAX_OPTIONS, Meaning, Reading
+from coplay.language import requests
+from coplay.language.acts import Meaning, Reading
+from coplay.language.requests import as_a_kind, errand, one_of
 from coplay.language.slots import Slots
-from coplay.worlds.places import cells_of, place_of
-from coplay.worlds.state import EXTINGUISHER, PLATE
-from coplay.worlds.tasks import Task, Verb, covers, find_task, foods_in
+from coplay.worlds.state import EXTINGUISHER
+from coplay.worlds.tasks import Task, Verb, find_task, foods_in
 
 NOT_UNDERSTOOD = Reading("not_understood")
 _AS_THEY_ARE: dict[str, Meaning] = {
@@ -17,7 +18,7 @@ _AS_THEY_ARE: dict[str, Meaning] = {
     "repair": "social",
 }  # fmt: skip
 _LASTING_HALT = (
-    "until", "still", "put", "stay", "remain", "freeze", "MOVE", "MOVEing", "nothing", "everything",
+    "until", "still", "put", "stay", "remain", "freeze", "halt", "MOVE", "MOVEing", "nothing", "everything",
     "anything", "break", "down", "working", "all", "idle", "rest", "anywhere",
 )  # fmt: skip
 """Without such a word, "stop!" is said in passing, and ends by itself."""
@@ -37,196 +38,37 @@ def meanings_of(act: str, slots: Slots) -> list[Reading]:
     return [each for each in readings if can_burn or each.task != Task("douse")]
 
 
-def _asking(meaning: Meaning, tasks: Sequence[Task], count: int = 1) -> Reading:
-    if len(tasks) == 1:
-        return Reading(meaning, tasks[0], count)
-    return Reading("ambiguous", count=count, options=tuple(tasks[:MAX_OPTIONS]))
-
-
-def _errand(verb: Verb, thing: str = "", place: str = "", count: int = 1) -> list[Reading]:
-    return [Reading("request", Task(verb, thing, place), count)]
-
-
-def _whole(tasks: list[Task], slots: Slots) -> list[Task]:
-    """These tasks, or just their verb if they are all of its tasks: "never make burgers"."""
-    verb = tasks[0].verb
-    steps = [task for task in slots.lexicon.steps.values() if task.verb == verb]
-    total = len(steps) if verb in ("prep", "cook") else len(slots.around.world.kitchen.dishes)
-    return [Task(verb, place=tasks[0].place)] if 1 < len(tasks) == total else tasks
-
-
 def _each(meaning: Meaning, slots: Slots, verb: Verb | None = None) -> list[Reading]:
-    return [Reading(meaning, task) for tasks, _ in slots.work(verb) for task in _whole(tasks, slots)]
-
-
-def _work(slots: Slots, verb: Verb | None = None) -> list[Reading]:
-    around, readings = slots.around, []
-    for tasks, count in slots.work(verb):
-        if len(tasks) > 1 and tasks[0].verb in ("plate", "serve"):
-            tasks = [Task(tasks[0].verb)]
-        task = tasks[0]
-        if len(tasks) == 1 and task.verb == "make" and task.thing in around.unseen:
-            known = around.was_ordered(task.thing) and any(each.definite for each in slots.foods)
-            readings.append(Reading("reminder", task) if known else Reading("order", task, count))
-        elif len(tasks) == 1 and (item := around.only_passable(task)):
-            wanted = slots.items()
-            readings += _errand(
-                "pass", wanted[0][0][0] if wanted and task.verb == "plate" else item, "", count
-            )
-        else:
-            fills = task.verb == "cook" and task.thing in around.world.kitchen.dishes
-            one_pot = fills and not any(each.token.word.startswith("<dish") for each in slots.foods)
-            readings.append(_asking("request", tasks, 1 if one_pot else count))
-    return readings
-
-
-def _bare_name(slots: Slots) -> list[Reading]:
-    around = slots.around
-    kind = around.world.kitchen.all_stations()[slots.station].kind if slots.station else ""
-    if kind == "cooker" and not slots.mentions:
-        if around.has_fire():
-            return _errand("douse")
-        if around.cooking():
-            return _errand("rescue" if find_task("douse", around.world) else "plate")
-    if around.is_split() and not slots.station:
-        names = [names[0] for names, _ in slots.items() if len(names) == 1]
-        if names and all(name == PLATE or name in slots.lexicon.raws for name in names):
-            as_it_is = not any(
-                slots.lexicon.work_on(each.token.food) for each in slots.foods if each.token.food
-            )
-            if as_it_is and not slots.has("WORKing"):
-                return _pass(slots)
-    return _work(slots)
-
-
-def _lack(slots: Slots) -> list[Reading]:
-    as_they_are = not any(slots.lexicon.work_on(each.token.food) for each in slots.foods if each.token.food)
-    if slots.mentions and as_they_are and slots.has("NEED") and not slots.has("we", "<dish>", "<dishs>"):
-        return _pass(slots)
-    return _bare_name(slots) if slots.mentions else _work(slots)
-
-
-def _ready(slots: Slots) -> list[Reading]:
-    around = slots.around
-    held = around.held_by(around.context.speaker)
-    steps = [
-        task for each in slots.foods if each.token.food for task in slots.lexicon.work_on(each.token.food)
-    ]
-    if (held and held.name == PLATE) or (steps and all(task.verb == "prep" for task in steps)):
-        return [Reading("inform")]
-    dishes = [dishes for dishes, each in slots.dishes() if each.token.word.startswith("<dish")]
-    if dishes and dishes[0][0] not in slots.lexicon.steps:
-        return _errand("serve", dishes[0][0] if len(dishes[0]) == 1 else "")
-    return _errand("pass", PLATE) if around.only_passable(Task("plate")) else _errand("plate")
-
-
-def _routine(slots: Slots) -> list[Reading]:
-    if slots.has("GIVE", "GIVEing") or slots.station == slots.lexicon.stations.get("counter"):
-        asked = _pass(slots)
-    else:
-        asked = [
-            _asking(
-                "request", [Task("pass", item)] if (item := slots.around.only_passable(tasks[0])) else tasks
-            )
-            for tasks in (_whole(tasks, slots) for tasks, _ in slots.work())
-        ]
-    if not asked or asked[0].task == Task("pass"):
-        last = slots.around.said_before("request", "routine")
-        task = last.task if last and not slots.has("doing") else slots.around.context.doing
-        asked = [Reading("request", task)] if task else []
-    return [each._replace(meaning="routine", count=1) if each.task else each for each in asked] or [
-        Reading("go")
-    ]
-
-
-def _stock(slots: Slots) -> list[Reading]:
-    readings = []
-    for tasks, count in slots.work():
-        steps = [task for task in slots.lexicon.steps.values() if covers(tasks[0], task, slots.around.world)]
-        named = [task.thing for task in tasks if task.thing and task.verb != "plate"]
-        things = named or [name for names, _ in slots.items() for name in names] or [t.thing for t in steps]
-        if things:
-            readings.append(_asking("request", [Task("stock", thing) for thing in things], count))
-    return readings
-
-
-def _first(slots: Slots) -> list[Reading]:
-    dishes = [dishes for dishes, each in slots.dishes() if each.token.word.startswith("<dish")]
-    if dishes:
-        return [_asking("request", [Task("hurry", dish) for dish in slots.around.likeliest(dishes[0])])]
-    if not slots.foods and slots.has("ORDER", "one") and (ticket := slots.ticket()):
-        return _errand("hurry", ticket.thing)
-    if not slots.foods and slots.has("PHONE") and (last := slots.around.said_before("order")) and last.task:
-        return _errand("hurry", last.task.thing)
-    return _work(slots)
-
-
-def _pass(slots: Slots) -> list[Reading]:
-    items = slots.items()
-    if not items and slots.station and slots.has("NEED"):
-        return _errand("move", place=slots.destination())
-    if not items and (slots.has("COUNT", "another") and (last := slots.around.last_task())) and last.thing:
-        items = [([last.thing], slots.count)]
-    if not items and not slots.has("GIVE", "IT", "THE", "what"):
-        return []
-    place = slots.place if slots.station == slots.lexicon.stations.get("counter") else ""
-    return [
-        _asking("request", [Task("pass", name, place) for name in names], count)
-        for names, count in items or [([""], 1)]
-    ]
-
-
-def _put(slots: Slots) -> list[Reading]:
-    around = slots.around
-    if slots.has("together"):
-        return _work(slots)
-    if slots.station and slots.station != slots.lexicon.stations.get("counter") and not slots.has("NEAR"):
-        return _work(slots)
-    held = around.held_by(around.context.listener)
-    holds_it = held is not None and any(held.name in names for names, count in slots.items() if count == 1)
-    the_one = all(each.definite for each in slots.mentions) and (
-        slots.has("down", "back", "drop") or not held
-    )
-    if (
-        not slots.mentions
-        or (holds_it and slots.has("down", "drop", "NEAR"))
-        or (the_one and slots.has("down", "back", "drop", "your", "STOP"))
-    ):
-        return _errand("drop", place=slots.place)
-    return _pass(slots) if slots.station or not holds_it else _errand("drop")
+    return [Reading(meaning, task) for tasks, _ in slots.work(verb) for task in as_a_kind(tasks, slots)]
 
 
 def _leave(slots: Slots) -> list[Reading]:
     if not slots.mentions and slots.station and not slots.has("IT", "THE"):
         return _avoid(slots)
     names = next((names for names, _ in slots.items()), [])
-    return _errand("leave", names[0] if len(names) == 1 else "")
+    return errand("leave", names[0] if len(names) == 1 else "")
 
 
-def _go_to(slots: Slots) -> list[Reading]:
-    around, place = slots.around, slots.destination()
-    if not place and slots.has("here", "me") and (at := around.position(around.context.speaker)):
-        reached = [
-            pos
-            for pos in around.world.stations
-            if around.reaches(around.context.listener, around.world.stations[pos].name)
-        ]
-        usable = [pos for pos in reached if pos in cells_of(around.world.stations[pos].name, around.world)]
-        place = place_of(min(usable, key=lambda pos: abs(pos[0] - at[0]) + abs(pos[1] - at[1])), around.world)
-    return _errand("go", place=place) if place else []
+def _is_for_now(slots: Slots) -> bool:
+    """Whether a prohibition is only about this moment: "not yet", "for a sec"."""
+    return slots.has("MOMENT", "yet", "until") or (slots.has("now") and not slots.has("from"))
 
 
 def _avoid(slots: Slots) -> list[Reading]:
+    if _is_for_now(slots):
+        return _taken_back("veto", slots)
     if slots.place or (slots.station and not slots.verbs):
-        return _errand("avoid", place=slots.place or slots.station)
+        return errand("avoid", place=slots.place or slots.station)
     if slots.has("my", "this", "that") and slots.station:
-        return _errand("move", place=slots.station)
+        return errand("move", place=slots.station)
     return _forbid(slots)
 
 
 def _forbid(slots: Slots) -> list[Reading]:
+    if _is_for_now(slots) and not slots.has("until"):
+        return _taken_back("veto", slots)
     if slots.place:
-        return _errand("avoid", place=slots.place)
+        return errand("avoid", place=slots.place)
     if slots.has("GIVE", "GIVEing") and slots.has("me", "over") and not slots.has("leave"):
         return [Reading("forbid", Task("pass", names[0])) for names, _ in slots.items()]
     return _each("forbid", slots) or (
@@ -260,6 +102,8 @@ def _taken_back(meaning: Meaning, slots: Slots) -> list[Reading]:
     if items and (slots.has("GIVE", "GIVEing") or slots.station == slots.lexicon.stations.get("counter")):
         return [Reading(meaning, Task("pass", item)) for item in items]
     readings = _each(meaning, slots)
+    if any(each.task == Task("douse") for each in readings) and slots.has("more", "no"):
+        return []  # "No more fires!"
     passed = [each.task and around.only_passable(each.task) for each in readings]
     readings = [
         Reading(meaning, Task("pass", p)) if p else each for each, p in zip(readings, passed, strict=True)
@@ -295,10 +139,10 @@ def _order(slots: Slots) -> list[Reading]:
     named = [(dishes, each) for dishes, each in named if each not in seen]
     if named or (unseen and not slots.foods):
         return [
-            _asking("order", [Task("make", dish) for dish in dishes], count)
+            one_of("order", [Task("make", dish) for dish in dishes], count)
             for dishes, count in [(dishes, each.number) for dishes, each in named] or [(list(unseen), 1)]
         ]
-    return _work(slots) if slots.foods else [Reading("inform")]
+    return requests.work(slots) if slots.foods else [Reading("inform")]
 
 
 def _order_over(slots: Slots) -> list[Reading]:
@@ -331,7 +175,7 @@ def _reminder(slots: Slots) -> list[Reading]:
 
 def _again(slots: Slots) -> list[Reading]:
     if slots.foods:
-        return _order(slots) if slots.has("ORDER", "PHONE", "THEY") else _bare_name(slots)
+        return _order(slots) if slots.has("ORDER", "PHONE", "THEY") else requests.bare_name(slots)
     about_orders = slots.has("ORDER", "PHONE", "THEY")
     last = slots.around.said_before(*(("order",) if about_orders else _ASKED))
     if last is not None:
@@ -348,7 +192,7 @@ def _instead(slots: Slots) -> list[Reading]:
         if len(things) == 2 and not slots.has("instead", "rather", "not", "place"):
             slots = Slots([each for each in slots.tokens if each is not things[0]], slots.around)
     if last is None or last.task is None:
-        return _order(slots) if slots.has("ORDER", "PHONE", "THEY") else _bare_name(slots)
+        return _order(slots) if slots.has("ORDER", "PHONE", "THEY") else requests.bare_name(slots)
     if not slots.mentions and not slots.verbs and not slots.place:
         more = slots.count - last.count if last.meaning == "order" else slots.count
         return [Reading(last.meaning, last.task, more)] if slots.has("COUNT") and more > 0 else []
@@ -361,8 +205,8 @@ def _instead(slots: Slots) -> list[Reading]:
             else [Reading("reminder", last.task)]
         )
     if last.task.verb == "pass" and not slots.has("WORK"):
-        return _pass(slots)
-    return _bare_name(slots)
+        return requests.passing(slots)
+    return requests.bare_name(slots)
 
 
 def _asked_about(meaning: Meaning, slots: Slots) -> list[Reading]:
@@ -390,33 +234,26 @@ def _asked_about(meaning: Meaning, slots: Slots) -> list[Reading]:
     return [Reading(meaning, item=item)] if item or meaning == "how_long" else []
 
 
-def _rescue(slots: Slots) -> list[Reading]:
-    """Something that is said to be burning is on fire, unless the state shows that it is not yet."""
-    around = slots.around
-    alight = around.has_fire() if around.context.state else slots.has("burning", "smoke")
-    return _errand("douse") if alight else _errand("rescue", place=slots.place)
-
-
 _READERS: dict[str, Callable[[Slots], list[Reading]]] = {
-    "work": _work,
-    "lack": _lack,
-    "name": _bare_name,
-    "ready": _ready,
-    "routine": _routine,
-    "stock": _stock,
-    "first": _first,
-    "rescue": _rescue,
-    "fire": lambda slots: _errand("douse") if "douse" in slots.verbs or slots.around.has_fire() else [],
-    "tidy": lambda slots: _errand("tidy", place=slots.place),
+    "work": requests.work,
+    "lack": requests.lack,
+    "name": requests.bare_name,
+    "ready": requests.ready,
+    "routine": requests.routine,
+    "stock": requests.stock,
+    "first": requests.first,
+    "rescue": requests.rescue,
+    "fire": requests.fire,
+    "tidy": lambda slots: errand("tidy", place=slots.place),
     "claim": _claim,
-    "pass": _pass,
-    "put": _put,
+    "pass": requests.passing,
+    "put": requests.put,
     "leave": _leave,
-    "move": lambda slots: _errand("move", place=slots.destination()),
-    "goto": _go_to,
+    "move": lambda slots: errand("move", place=slots.destination()),
+    "goto": requests.go_to,
     "avoid": _avoid,
-    "wait": lambda slots: _errand("wait"),
-    "stop": lambda slots: [Reading("stop")] if slots.has(*_LASTING_HALT) else _errand("wait"),
+    "wait": lambda slots: errand("wait"),
+    "stop": lambda slots: [Reading("stop")] if slots.has(*_LASTING_HALT) else errand("wait"),
     "forbid": _forbid,
     "allow": _allow,
     "veto": lambda slots: _taken_back("veto", slots),

@@ -172,12 +172,16 @@ class Slots:
         dish = any(each.token.word.startswith("<dish") for each in self.mentions)
         if self.has("out") and self.has("put", "putting") and self.has("IT") and not self.mentions:
             return ["douse"]
+        if self.has("throw", "toss", "chuck") and self.has("away", "out"):
+            return ["tidy"]
         sent = self.has("out", "THEY", "send") or (self.has("hand", "turn") and self.words[-1] == "in")
         hints: list[Verb | None] = [each.verb for each in named]
         only_a_condition = dish and not self.place and self.has("if", "when", "once")
         hints += [None if only_a_condition else _WORK_AT.get(kind), "plate" if self.has(PLATE) else None]
         hints += [
-            "serve" if sent and (dish or self.has("IT", "THE")) and not self.has("MAKE", "of") else None
+            "serve"
+            if sent and (dish or (self.has("IT", "THE") and not self.mentions)) and not self.has("MAKE", "of")
+            else None
         ]
         hints += ["plate" if self.has("pick", "collect") and dish else None]
         if "douse" in verbs:
@@ -202,6 +206,9 @@ class Slots:
                 )
                 found.append(Mention(token, max(self._count(start, at), after), definite))
             start = at + 1
+        if len(found) > 1 and found[0].token.word == "<dish>" and found[1].token.word != "<dish>":
+            lacks = self.words[self.words.index("<dish>") + 1 :][:3]
+            found = found[any(word in lacks for word in ("needs", "wants", "missing", "lacks")) :]
         if len(found) == 1:
             return [found[0]._replace(number=self._count(0, len(self.tokens)))]
         return found

@@ -25,6 +25,11 @@ _TOKEN = re.compile(
 )
 _MARKS = {"?": "?", ".": ".", "!": ".", ";": ".", "&": "and", "+": "and"}
 _ENDINGS = {"n't": "not", "'ll": "will", "'m": "am", "'re": "are", "'ve": "have", "'d": "would", "'s": "is"}
+_EMOJI = {
+    ord(sign): f" {word} "
+    for word, signs in (("yes", "👍👌"), ("no", "👎"), ("nice", "🎉👏❤"), ("lol", "😂🙂😅"))
+    for sign in signs
+}
 _LONGEST_PHRASE = 3
 _SECONDS = {"s": 1, "sec": 1, "secs": 1, "second": 1, "seconds": 1}
 _SECONDS |= {"m": 60, "min": 60, "mins": 60, "minute": 60, "minutes": 60}
@@ -59,6 +64,7 @@ def stem(word: str) -> str:
 
 def plain_words(text: str, kept: Container[str] = ()) -> list[str]:
     """A text's words in lower case, with its punctuation as `BREAKS`. Words in `kept` are never respelled."""
+    text = text.translate(_EMOJI)
     text = unicodedata.normalize(
         "NFKC", text.replace("’", "'").replace("´", "'").replace("`", "'")
     ).casefold()

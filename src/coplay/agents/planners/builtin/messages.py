@@ -2,8 +2,8 @@
 
 from coplay.agents.planners.plan import MAX_LINE, Understood
 from coplay.agents.planners.question import Question, Said
-from coplay.language.acts import Context, Reading, Utterance
-from coplay.language.reader import SMALL_TALK, read
+from coplay.language.acts import SMALL_TALK, Context, Reading, Utterance
+from coplay.language.reader import read
 from coplay.teamwork.reported_orders import unseen_dishes
 from coplay.worlds.tasks import ERRANDS, find_task
 from coplay.worlds.world import World
