@@ -74,6 +74,7 @@ EVERYDAY = [
     ("burger_ring", "don't use the pan right now", "veto cook"),
     ("burger_ring", "never fry more than one at a time", "forbid cook?"),
     ("phone_orders", "fish burger not bacon roll", "order make fish_burger, no_order make bacon_roll"),
+    ("burger_ring", "forget everything", "cancel everything"),
     ("burger_ring", "chop the carrots", "not_understood carrots"),
     ("burger_ring", "", "not_understood"),
     ("burger_ring", "qwrtp zxcv", "not_understood"),

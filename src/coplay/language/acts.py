@@ -7,6 +7,8 @@ from coplay.worlds.tasks import Task
 from coplay.worlds.world import World
 
 MAX_OPTIONS = 8
+EVERYTHING_SAID = "everything"
+"""The `item` of a `cancel` that takes back all that stands."""
 
 Meaning = Literal[
     "request",  # do `task`, `count` times. Errands are requests too, and a correction is just the new one
@@ -14,7 +16,7 @@ Meaning = Literal[
     "forbid",  # a lasting rule, from words that plainly forbid a kind of work. No task: what it is doing
     "allow",  # lifts the rule on `task`, or with none every rule
     "veto",  # drop `task`, or what it is doing, for now
-    "cancel",  # never mind the last request, rule or claim, or the one about `task`
+    "cancel",  # never mind the last request, rule or claim, or the one about `task`. See `EVERYTHING_SAID`
     "misread",  # that is not what the speaker meant
     "claim",  # the speaker does `task`
     "away",  # expect no work from the speaker for now

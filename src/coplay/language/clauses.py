@@ -62,7 +62,9 @@ def _split(whole: Clause, classifier: Classifier) -> list[Clause]:
     words = tokens[:-1] if tokens[-1].word == "?" else tokens
     gaps = sorted(((classifier.gap_score(words, at), at) for at in range(1, len(words))), reverse=True)
     for at in range(1, len(words) - 1):
-        if words[at - 1].group in _NAMES and words[at].word == "not" and _names_follow(words[at + 1 :]):
+        denial = words[at - 1].group in _NAMES and words[at].word == "not" and _names_follow(words[at + 1 :])
+        bargain = words[0].word == "i" and (words[at].word, words[at + 1].word) == ("if", "you")
+        if denial or bargain:
             return [*_split(_clause(tokens[:at], classifier), classifier), _clause(tokens[at:], classifier)]
     best, halves = 0, None
     for gap, at in gaps[:GAPS_TRIED]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from coplay.language import requests
-from coplay.language.acts import Meaning, Reading
+from coplay.language.acts import EVERYTHING_SAID, Meaning, Reading
 from coplay.language.requests import as_a_kind, errand, one_of
 from coplay.language.slots import Slots
 from coplay.worlds.state import EXTINGUISHER
@@ -112,6 +112,8 @@ def _taken_back(meaning: Meaning, slots: Slots) -> list[Reading]:
 
 
 def _cancel(slots: Slots) -> list[Reading]:
+    if slots.has("everything", "all") and not slots.has("after") and not slots.mentions:
+        return [Reading("cancel", item=EVERYTHING_SAID)]
     last = slots.around.said_before(*_ASKED)
     if not slots.foods and last and last.meaning == "order" and not slots.verbs:
         return [Reading("no_order", last.task)]

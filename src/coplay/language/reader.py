@@ -116,9 +116,12 @@ def _after(parts: list[ReadClause], around: Surroundings) -> Surroundings:
 def _part(clause: Clause, around: Surroundings) -> ReadClause:
     """A clause's best meaning, among the acts for which it has all the parts."""
     slots = Slots(clause.tokens, around)
-    options = [
-        (score, act, found) for score, act in clause.ranked[:RIVALS] if (found := meanings_of(act, slots))
-    ]
+    options: list[tuple[int, str, list[Reading]]] = []
+    for score, act in clause.ranked[:RIVALS]:
+        if options and options[0][0] - score >= BAN_LEAD:
+            break  # Nothing so far behind can cast doubt.
+        if found := meanings_of(act, slots):
+            options.append((score, act, found))
     if around.was_asked() and not slots.mentions and not slots.verbs and (answer := _answer(clause)):
         return ReadClause(answer, slots, [Reading(answer)])
     if not options or not any(token.known and token.word != "?" for token in clause.tokens):

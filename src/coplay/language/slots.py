@@ -35,6 +35,7 @@ class Slots:
     def __init__(self, tokens: Sequence[Token], around: Surroundings) -> None:
         self.tokens, self.around, self.lexicon = tokens, around, around.lexicon
         self.words = [token.word for token in tokens]
+        self._said = {*self.words, *(token.group for token in tokens)}
         self.time = next((token.number for token in tokens if token.word == "<time>"), None)
         self._landmarks: set[int] = set()
         self.place, self.station = self._place()
@@ -46,7 +47,7 @@ class Slots:
 
     def has(self, *words: str) -> bool:
         """Whether the clause has one of these words or word classes."""
-        return any(token.word in words or token.group in words for token in self.tokens)
+        return not self._said.isdisjoint(words)
 
     def ordinal(self) -> int | None:
         """The index that "the second order" or "the last one" gives."""
@@ -58,7 +59,7 @@ class Slots:
     def ticket(self) -> Task | None:
         """The dish of the order that is named by its place in the row."""
         orders, index = self.around.state.orders, self.ordinal()
-        if index is None and self.has("urgent", "expiring", "red", "expire"):
+        if index is None and self.has("urgent", "expiring", "red", "expire") and self.has("ORDER", "one"):
             orders, index = tuple(sorted(orders, key=lambda order: order.due or 0)), 0
         return Task("make", orders[index].dish) if index is not None and orders[index:] else None
 

@@ -4,7 +4,7 @@ import re
 import tomllib
 import unicodedata
 from collections.abc import Container, Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from string import ascii_lowercase
 from typing import Any
@@ -47,6 +47,7 @@ def word_list(name: str) -> frozenset[str]:
     return frozenset(map(stem, english()["lists"][name].split()))
 
 
+@lru_cache(maxsize=4096)
 def stem(word: str) -> str:
     """Enough of a word that its plural, its -ing and its -ed agree with it."""
     if word == "fries":  # A food, which must not be taken for the verb.
