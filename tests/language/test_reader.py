@@ -221,7 +221,8 @@ def test_the_words_come_from_the_kitchens_own_menu():
     )
     context = context_in(world)
     for text in ("crisp a waffle", "use the iron for waffles", "cook a wafle pls"):
-        assert gist(text, context) == "request cook crisped_waffle"
+        assert gist(text, context).removesuffix(" at iron") == "request cook crisped_waffle"
+    assert gist("stay away from the iron", context) == "request avoid at iron"
     assert gist("never make breakfasts", context) == "forbid make breakfast"
     assert gist("where's the iron?", context) == "where iron"
 

@@ -69,6 +69,14 @@ class Lexicon:
             if stem(word) in self.food_words and stem(other) not in self.food_words
         }
         self.stations = self._station_words()
+        makers = {
+            name: kitchen.stations[name].kind
+            for name in {kitchen.recipes[food].station for food in self.steps}
+        }
+        self.unlike = frozenset(
+            name for name, kind in makers.items() if list(makers.values()).count(kind) > 1
+        )
+        """The boards or cookers whose name picks out a place, as "oven" does where there is also a fryer."""
         self.own = frozenset((*self.food_words, *self.synonyms, *self.methods, *self.stations))
         self.own |= {stem(PLATE), EXTINGUISHER}
         self._names = {name: stems_of(name) - self.methods for name in (*needed, *kitchen.dishes)}
@@ -78,6 +86,8 @@ class Lexicon:
     def is_dish(self, food: Food) -> bool:
         """Whether these words can only mean a whole dish: "soup", "beef burger", "bacon bun"."""
         if food.whole or food.stems & (self.dish_words | word_list("dishes") - self.food_words):
+            return True
+        if len(food.stems) > 1 and any(food.stems == self._names[dish] for dish in self._in_dish):
             return True
         one_food = any(food.stems <= self._names[name] for name in (*self.raws, *self.steps))
         return not one_food and bool(self.dishes(food))

@@ -156,7 +156,9 @@ class Slots:
         kind = self.around.world.stations[cells_of(self.place, self.around.world)[0]].kind
         if task.verb == "make" and kind == "cooker" and task.thing in self.lexicon.steps:
             task = self.lexicon.steps[task.thing]
-        return task._replace(place=self.place) if _WORK_AT.get(kind) == task.verb else task
+        recipe = self.around.world.kitchen.recipes.get(task.thing)
+        fits = _WORK_AT.get(kind) == task.verb and (recipe is None or recipe.station == self.station)
+        return task._replace(place=self.place) if fits else task
 
     def _verbs(self) -> list[Verb]:
         """The kinds of work that are named: by a verb, or else by a station or a plate."""
@@ -261,7 +263,7 @@ class Slots:
             with suppress(ValueError):
                 return str(parse_place(str(place), world)), station
         pointer = words[named[0] - 1] if named and named[0] else ""
-        return self._pointed_at(station, pointer), station
+        return self._pointed_at(station, pointer) or station * (station in self.lexicon.unlike), station
 
     def _pointed_at(self, station: str, pointer: str) -> str:
         """The place that "my pan", "this pot" or "the other board" means, where there are several."""
