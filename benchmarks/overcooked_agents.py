@@ -16,7 +16,7 @@ from overcooked_ai_py.planning.planners import NO_COUNTERS_PARAMS, MediumLevelAc
 from overcooked_ai_py.static import LAYOUTS_DIR
 
 import coplay
-from coplay.gym import ACTIONS, parallel_env
+from coplay.gym import ACTIONS, LosslessObserver
 from coplay.overcooked.translation import Translation
 from coplay.worlds.rng import derive
 
@@ -74,15 +74,17 @@ def check_encoding(layout: str, out: str) -> int:
     if world.chefs != 2:
         return 0
     mdp, translation = OvercookedGridworld.from_layout_name(layout), Translation(world)
-    env = parallel_env(world, observation="lossless")
-    theirs, (seen, _) = mdp.get_standard_start_state(), env.reset(seed=0)
-    for frame in coplay.open_recording(coplay.run(world, ["fast", "random"], out=out).recording).frames():
-        assert np.array_equal(list(seen.values()), mdp.lossless_state_encoding(theirs, TICKS)), layout
+    observer, theirs = LosslessObserver(world), mdp.get_standard_start_state()
+    recording = coplay.open_recording(coplay.run(world, ["fast", "random"], out=out).recording)
+    for frame in recording.frames():
+        views = [
+            coplay.View(frame.before, frame.tick, seat, seat, recording.header.teamwork) for seat in (0, 1)
+        ]
+        assert np.array_equal(list(map(observer, views)), mdp.lossless_state_encoding(theirs, TICKS)), layout
         translated = OvercookedState.from_dict(translation.state(frame.before))
         assert (translated.players, translated.objects) == (theirs.players, theirs.objects), layout
         numbers = [ACTIONS.index(each) for each in frame.actions]
         theirs, _ = mdp.get_state_transition(theirs, [Action.INDEX_TO_ACTION[each] for each in numbers])
-        seen = env.step(dict(zip(env.agents, numbers, strict=True)))[0]
     return TICKS
 
 
