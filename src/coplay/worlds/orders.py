@@ -74,6 +74,10 @@ class OrderBook(Sealed):
         alarms += [order.opened if order.opened > tick else order.due or NEVER for order in still]
         return orders if list(orders) == still else tuple(still), draws, min(alarms)
 
+    def placed(self, order: Order) -> int:
+        """The tick in which an order was placed: that of its booking, or else of its opening."""
+        return order.opened - (self.sources[order.source].notice if order.source in self.sources else 0)
+
     def _draw(self, seed: int, index: int, name: str, count: int, tick: int) -> Order:
         source = self.sources[name]
         dish = source.dishes[derive(seed, "orders", name, count) % len(source.dishes)]
@@ -90,7 +94,7 @@ class OrderBook(Sealed):
         when, whether = divmod(derive(seed, "cancelled", order.source, order.id), _FINE)
         if whether >= source.cancelled * _FINE:
             return NEVER
-        placed = order.opened - source.notice
+        placed = self.placed(order)
         life = order.due - placed
         return placed + 1 + life // 5 + when % (1 + 3 * life // 10)
 

@@ -274,12 +274,15 @@ class Scenes:
             self._pictures[order.dish] = self._arranger.item(PLATE, tuple(sorted(parts)), 0.5, 0.5, 1), needs
         dish, needs = self._pictures[order.dish]
         due = order.due if order.due is not None and order.due - order.opened < 1 << 40 else None
+        label, began = spoken(order.dish).capitalize(), order.opened
+        if tick < order.opened:  # A booking's ticket counts down to its opening.
+            label, began, due = f"Later: {label}", self.world.book.placed(order), order.opened
         return {
-            "label": spoken(order.dish).capitalize(),
+            "label": label,
             "pays": order.pays,
             "dish": list(dish),
             "needs": list(needs),
-            "left": None if due is None else round((due - tick) / (due - order.opened), 3),
+            "left": None if due is None else round((due - tick) / (due - began), 3),
             "seconds": None if due is None else self._seconds(due - tick),
             "urgent": order.is_urgent(tick),
             "private": order.shown_to is not None,

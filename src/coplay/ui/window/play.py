@@ -170,7 +170,8 @@ class Play(Screen):
     def _has_news(self) -> bool:
         """Whether a private order has just come in."""
         view, tick_ms = self._sitting.view, self._sitting.board.world.tick_ms
-        ages = (view.tick - order.opened for order in view.state.orders if order.shown_to is not None)
+        book = self._sitting.board.world.book
+        ages = (view.tick - book.placed(order) for order in view.state.orders if order.shown_to is not None)
         fresh = any(age * tick_ms < _NEWS_MS for age in ages)
         return fresh and bool(self._keyboards) and self._keyboards[0].offers("tell")
 
