@@ -1,0 +1,169 @@
+"""Scores the shipped agents on the suite, and makes the tables, charts and baselines that rest on them.
+
+python benchmarks/suite.py [agents] [map] [docs]
+python benchmarks/suite.py models --model NAME --api-base URL [--family NAME]... [--seat SEAT]...
+
+`agents` and `map` write src/coplay/suite/baselines.json. `docs` prints its tables and draws the docs' charts.
+`models` prints a row for each agent that needs a language model. Every part resumes.
+"""
+
+import argparse
+from pathlib import Path
+
+from tables import heading, row
+
+import coplay
+from coplay.files.settings import read_toml
+from coplay.files.shipped import ROOT, shipped
+from coplay.reports.style import as_svg, styled
+from coplay.suite import charts
+from coplay.suite.baselines import PATH, Baseline, Baselines
+from coplay.suite.design import DEFAULT_SEEDS, load_bench
+from coplay.suite.fingerprint import suite_fingerprint
+from coplay.suite.report import map_points
+from coplay.suite.run import Bench
+from coplay.suite.scenarios import FAMILIES, PLAIN, resolve_candidate
+from coplay.suite.scores import BenchGames, BenchResult, FamilyScore
+from coplay.suite.wording import between, points, share
+
+FIRST_SEED = 1000
+"""No seed from here on was played while the suite or an agent was being built."""
+SEEDS = {"dual": DEFAULT_SEEDS, "dual,latency=30s": 8, "keyword": 8, "fast": 8, "dual_no_tom": 8}
+FEW_SEEDS = 2
+"""For every other agent."""
+MAP_SEEDS = 3
+SCORED = [family for family in FAMILIES if family != PLAIN]
+IMAGES = ROOT / "docs" / "images"
+
+
+def needs_a_model(seat: str) -> bool:
+    try:
+        resolve_candidate(seat)
+    except coplay.BadInput:
+        return True
+    return False
+
+
+def saved() -> Baselines:
+    """The baselines so far. Those of another fingerprint are dropped."""
+    held = Baselines.model_validate_json(PATH.read_bytes())
+    fresh = Baselines(fingerprint=suite_fingerprint(), first_seed=FIRST_SEED)
+    return held if held.fingerprint == fresh.fingerprint else fresh
+
+
+def save(baselines: Baselines) -> None:
+    PATH.write_text(baselines.model_dump_json(indent=1) + "\n", encoding="utf-8")
+
+
+def baseline_of(result: BenchResult) -> Baseline:
+    return Baseline(
+        seeds=result.seeds,
+        score=result.score,
+        low=result.low,
+        high=result.high,
+        families={name: each.score for name, each in result.families.items()},
+        plain_share=result.plain_share,
+        fact_accuracy=result.fact_accuracy,
+        latency_s=result.latency_s,
+    )
+
+
+def agents(given: argparse.Namespace) -> None:
+    for seat in given.seat or [*SEEDS, *(name for name in shipped("agents") if name not in SEEDS)]:
+        if not needs_a_model(seat):
+            result = coplay.bench(
+                seat, seed=FIRST_SEED, seeds=SEEDS.get(seat, FEW_SEEDS), workers=given.workers
+            )
+            print(result.citation, flush=True)
+            baselines = saved()
+            baselines.agents[seat] = baseline_of(result)
+            save(baselines)
+
+
+def accuracy_map(given: argparse.Namespace) -> None:
+    design = load_bench(
+        shipped("experiments")["accuracy_by_latency"], {"seed": FIRST_SEED, "seeds": MAP_SEEDS}
+    )
+    bench = Bench(design)
+    result = bench.play(given.workers)
+    found = map_points(BenchGames(design, bench.folder), result)
+    save(saved().model_copy(update={"map": found, "map_seeds": MAP_SEEDS}))
+
+
+def models(given: argparse.Namespace) -> None:
+    heading("Seat", "Score", "Median latency", "Fact accuracy")
+    for seat in given.seat or ["dual", *filter(needs_a_model, shipped("agents"))]:
+        result = coplay.bench(
+            seat, model=given.model, api_base=given.api_base, families=given.family, seed=FIRST_SEED, seeds=1
+        )
+        row(f"`{seat}`", points(result.score), f"{result.latency_s} s", share(result.fact_accuracy))
+
+
+def docs(given: argparse.Namespace) -> None:
+    baselines = saved()
+    heading(
+        "Seat",
+        "Score",
+        "95% interval",
+        *(f"`{name}`" for name in SCORED),
+        "Plain share",
+        "Fact accuracy",
+        "Seeds",
+    )
+    for seat, each in sorted(baselines.agents.items(), key=lambda pair: -pair[1].score):
+        interval = between(each.low, each.high) if each.seeds > FEW_SEEDS else ""
+        families = (points(each.families[name]) for name in SCORED)
+        row(
+            f"`{seat}`",
+            points(each.score),
+            interval,
+            *families,
+            share(each.plain_share),
+            share(each.fact_accuracy),
+            each.seeds,
+        )
+    latencies = sorted({each.latency_s for each in baselines.map})
+    heading("Accuracy", *(f"{each:g} s" for each in latencies))
+    score = {(each.accuracy, each.latency_s): each.score for each in baselines.map}
+    for accuracy in sorted({each.accuracy for each in baselines.map}, reverse=True):
+        row(accuracy, *(points(score[accuracy, each]) for each in latencies))
+
+    dual = coplay.bench("dual", seed=FIRST_SEED, workers=given.workers)
+    rows = {"suite": FamilyScore(dual.score, dual.low, dual.high, 0, 0), **dual.families}
+    others = {
+        seat: {"suite": baselines.agents[seat].score, **baselines.agents[seat].families}
+        for seat in ("fast", "keyword", "dual,latency=30s")
+    }
+    about = read_toml(shipped("experiments")["accuracy_by_latency"])["about"].partition("?")[0] + "?"
+    with styled():
+        draw(
+            charts.beside_baselines("dual at 1 s", rows, others, "What thinking adds, on coplay bench"),
+            "bench",
+        )
+        if baselines.map:
+            draw(
+                charts.accuracy_map(baselines.map, {"dual": (dual.latency_s, dual.fact_accuracy)}, about),
+                "map",
+            )
+
+
+def draw(figure: object, name: str) -> None:
+    Path(IMAGES / f"{name}.svg").write_text(as_svg(figure), encoding="utf-8")
+
+
+def main() -> None:
+    parts = {"agents": agents, "map": accuracy_map, "docs": docs, "models": models}
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("parts", nargs="*", default=["agents", "map", "docs"], help=", ".join(parts))
+    parser.add_argument("--seat", action="append")
+    parser.add_argument("--family", action="append", default=[])
+    parser.add_argument("--model")
+    parser.add_argument("--api-base")
+    parser.add_argument("--workers", type=int)
+    given = parser.parse_args()
+    for name in given.parts:
+        parts[name](given)
+
+
+if __name__ == "__main__":
+    main()
