@@ -13,7 +13,7 @@ from coplay.measures.facts import Fact, HiddenFacts
 from coplay.skills.steering import Steering
 from coplay.suite.steered import SteeredSeat
 from coplay.teamwork.messages import Message
-from coplay.teamwork.reported_orders import report_of, served_unseen
+from coplay.teamwork.reported_orders import report_of, served_unseen, timely
 from coplay.worlds.rng import derive
 from coplay.worlds.world import World
 
@@ -72,7 +72,9 @@ class OracleSeat(SteeredSeat):
                 opened = fact.order.due or 0 if booked else fact.order.opened
                 heard.append(fact.order._replace(id=-1 - fact.key, dish=dish, opened=opened))
         urgent = [order.dish for order in heard if order.opened <= view.now]
-        return Steering(heard=tuple(heard), dishes=tuple(dict.fromkeys(favourites + urgent))), tuple(messages)
+        return Steering(
+            heard=timely(tuple(heard), view.now), dishes=tuple(dict.fromkeys(favourites + urgent))
+        ), tuple(messages)
 
     def _dish(self, fact: Fact) -> str:
         """The fact's dish, or a wrong one. A fact that is wrong at one accuracy is so at each lower one."""

@@ -9,6 +9,8 @@ from coplay.worlds.tasks import Task
 from coplay.worlds.world import World
 
 MOST_REPORTED = 16
+BOOKING_LEAD_TICKS = 100
+"""Work on a reported booking begins so long before it runs out."""
 UNDATED_TICKS = 400
 """How long a reported order is kept, if neither the report nor the menu gives a deadline."""
 
@@ -31,6 +33,11 @@ def assumed_order(world: World, number: int, dish: str, due: int | None, since: 
     menu, notice = world.kitchen.dishes[dish], _notice(world, dish)
     due = since + notice + (menu.deadline or UNDATED_TICKS) if due is None else due
     return Order(-1 - number, dish, menu.pays, due if notice else since, due)
+
+
+def timely(orders: tuple[Order, ...], tick: int) -> tuple[Order, ...]:
+    """These reported orders, less the bookings that are so far off that their dishes would be in the way."""
+    return tuple(each for each in orders if each.opened - tick <= BOOKING_LEAD_TICKS)
 
 
 def is_booked(world: World, dish: str) -> bool:

@@ -5,7 +5,7 @@ from coplay.agents.planners.plan import HeardOrder, Plan, heard_in
 from coplay.agents.slow_mind.journal import Journal
 from coplay.match.view import View
 from coplay.skills.steering import Steering
-from coplay.teamwork.reported_orders import served_unseen, still_wanted
+from coplay.teamwork.reported_orders import served_unseen, still_wanted, timely
 from coplay.worlds.state import State
 from coplay.worlds.tasks import ROLE_OF, Task
 from coplay.worlds.world import World
@@ -27,7 +27,10 @@ class ActivePlan:
             self._steering = self._steering._replace(heard=still_wanted(heard, served, view.tick))
 
     def steering(self, state: State) -> Steering:
-        return under_rules(self._steering, self.plan.rules, state, self._world)
+        steering = self._steering
+        if steering.heard:
+            steering = steering._replace(heard=timely(steering.heard, state.tick))
+        return under_rules(steering, self.plan.rules, state, self._world)
 
     def standing(self) -> Plan:
         """The plan without what has been used up, for the next question."""

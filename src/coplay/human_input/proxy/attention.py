@@ -15,6 +15,8 @@ from coplay.worlds.rng import derive
 from coplay.worlds.tasks import Task
 from coplay.worlds.world import World
 
+_RUN = 5
+
 
 class Attention:
     """Stands between a proxy and its views."""
@@ -32,7 +34,10 @@ class Attention:
         self.reading_until = 0
 
     def notice(self, view: View) -> tuple[View, tuple[Note, ...]]:
-        """The view without the orders that it has overlooked, and the notes of what has changed."""
+        """The view as the proxy takes it in, and the notes of what has changed.
+
+        A message comes when it has been read, and an order that it has overlooked is left out.
+        """
         persona = self._persona
         notes: tuple[Note, ...] = ()
         if persona.favourite_lasts and view.now >= self._changes_at:
@@ -40,10 +45,8 @@ class Attention:
             self._favourite = self._rng.choice(others or [self._favourite])
             self._changes_at = view.now + self._ticks(persona.favourite_lasts * self._rng.uniform(0.5, 1.5))
             notes += ({"kind": FAVOURITE, "dish": self._favourite},)
-        for message in view.messages:
-            self.reading_until = max(self.reading_until, view.now) + self._ticks(persona.read_pause)
-            if persona.overlooks:
-                self._unread.append((self.reading_until, message))
+        if persona.read_pause and (view.messages or self._unread):
+            view = view._replace(messages=self._read(view))
         if not persona.overlooks:
             return view, notes
         before, orders = self._overlooked, view.state.orders
@@ -62,6 +65,16 @@ class Attention:
         only = (Task("make", self._favourite), Task("douse"), Task("tidy"), *steering.first)
         return steering._replace(dishes=(self._favourite,), only=steering.only or only)
 
+    def _read(self, view: View) -> tuple[Message, ...]:
+        """The messages that it has finished reading by this tick. A status is shown, and takes no reading."""
+        for message in view.messages:
+            pause = 0 if message.kind == "status" else self._ticks(self._persona.read_pause)
+            self.reading_until = max(self.reading_until, view.now) + pause
+            self._unread.append((self.reading_until, message))
+        read = tuple(message for tick, message in self._unread if tick <= view.now)
+        del self._unread[: len(read)]
+        return read
+
     def _still_overlooked(self, view: View) -> list[int]:
         orders = view.state.orders
         missed = [
@@ -70,18 +83,21 @@ class Attention:
             if order.id in self._overlooked or (order.id not in self._judged and self._misses(order.id))
         ]
         self._judged = {order.id for order in orders}
-        while self._unread and self._unread[0][0] <= view.now:
-            message = self._unread.pop(0)[1]
+        for message in view.messages:
+            if message.kind == "status":
+                continue
             words = _spaced(f"{message.text} {message.task or ''}")
             missed = [order for order in missed if _spaced(order.dish) not in words]
         return [order.id for order in missed]
 
     def _misses(self, order: int) -> bool:
-        """It depends on the seed and the order alone, so that every partner meets the same lapses."""
-        return (
-            Random(derive(self._seed, "overlooks", self._world.name, order)).random()
-            < self._persona.overlooks
-        )
+        """It depends on the seed and the order alone, so that every partner meets the same lapses.
+
+        Each run of orders has its fair share of them, which keeps games alike in how hard they are.
+        """
+        run, place = divmod(order, _RUN)
+        rng = Random(derive(self._seed, "overlooks", self._world.name, run))
+        return rng.sample(range(_RUN), _RUN)[place] + rng.random() < self._persona.overlooks * _RUN
 
     def _ticks(self, seconds: float) -> int:
         return ceil(round(seconds * 1000) / self._world.tick_ms)

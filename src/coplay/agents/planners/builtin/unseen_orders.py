@@ -27,21 +27,21 @@ class UnseenOrders:
     def hear(self, reports: Iterable[tuple[Said, Reading]], wary: bool) -> None:
         """Take in what messages say of orders. If `wary`, each is taken to run out a little sooner."""
         for message, reading in reports:
-            if not reading.sure or reading.task is None or (dish := reading.task.thing) not in self._sources:
+            if reading.task is None or (dish := reading.task.thing) not in self._sources:
                 continue
-            if reading.meaning == "no_order":
-                self._heard = [order for order in self._heard if order.dish != dish]
+            if reading.meaning == "no_order" and reading.sure:
+                if same := [order for order in self._heard if order.dish == dish]:
+                    self._heard.remove(same[-1])
             elif reading.meaning == "order":
                 due = self._latest_due(dish, message.tick)
-                if reading.ticks is not None and not self._sources[dish].notice:
+                if reading.opens is not None and self._sources[dish].notice:
+                    due = min(
+                        due, message.tick + reading.opens + self._life(dish) - self._sources[dish].notice
+                    )
+                elif reading.ticks is not None and not self._sources[dish].notice:
                     due = min(due, message.tick + reading.ticks)
-                # A source that places one order at a time has placed just one: these words correct the last.
-                self._heard = [
-                    each for each in self._heard if each.dish == dish or not self._clash(each, dish, due)
-                ]
-                if due > self._question.tick:
-                    news = reading.count - self._already_known(dish, due, message.tick)
-                    self._heard += [HeardOrder(dish=dish, due=max(0, due - wary * MARGIN_TICKS))] * news
+                if reading.sure or self._is_awaited(dish, due):
+                    self._add(dish, due, reading.count, message.tick, wary * MARGIN_TICKS)
 
     def infer(self, goal: InferredGoal) -> None:
         """Add the order that would explain a partner's new goal, unless a known one does."""
@@ -52,6 +52,24 @@ class UnseenOrders:
         taken = any(self._clash(order, dish, due) for order in (*self._heard, *question.told))
         if due > question.tick and not taken and not self._already_known(dish, due, goal.since):
             self._heard.append(HeardOrder(dish=dish, due=due))
+
+    def _add(self, dish: str, due: int, count: int, said: int, margin: int) -> None:
+        # A source that places one order at a time has placed just one: these words correct the last.
+        self._heard = [each for each in self._heard if each.dish == dish or not self._clash(each, dish, due)]
+        if due > self._question.tick:
+            news = count - self._already_known(dish, due, said)
+            self._heard += [HeardOrder(dish=dish, due=max(0, due - margin))] * news
+
+    def _is_awaited(self, dish: str, due: int) -> bool:
+        """Whether a timed source has had its turn and nothing is known of it, so that a guess beats none."""
+        source, question = self._sources[dish], self._question
+        placed = due - self._life(dish)
+        served = (each for each in question.outcomes if each.kind == "served_unseen" and not source.notice)
+        return (
+            bool(source.every)
+            and not any(self._clash(order, dish, due) for order in (*self._heard, *question.told))
+            and not any(each.tick > placed + MARGIN_TICKS for each in served)
+        )
 
     def _life(self, dish: str) -> int:
         """The ticks from when an order is placed until it runs out."""
