@@ -37,7 +37,7 @@ class Collector:
 def acts_of(plan: Plan) -> Acts:
     """An order counts once it is in `heard`, as only then is it cooked."""
     readings = (each for each in plan.understood if each.meaning not in (*REMARKS, "order"))
-    acts = {(each.meaning, each.task or getattr(each, "item", "")) for each in readings}
+    acts = {(each.meaning, each.task or each.item) for each in readings}
     return acts | {("order", f"make {order.dish}") for order in plan.heard}
 
 
@@ -50,6 +50,11 @@ def labelled(label: str) -> list[Acts]:
         )
         options.append({(meaning, " ".join(task)) for meaning, *task in parts if meaning != "remark"})
     return options
+
+
+def cpu_seconds(pid: int) -> float:
+    server = psutil.Process(pid)
+    return sum(sum(each.cpu_times()[:2]) for each in (server, *server.children(recursive=True)))
 
 
 def main() -> None:
@@ -67,15 +72,15 @@ def main() -> None:
         # This partner sees no order by phone, so that only the message can tell of one.
         quiet = world.changed(orders={"phone": {"slots": [world.ticks]}})
         coplay.run(quiet, ["typical", "dual,planner=__main__:Collector"], out=out)
-    server = psutil.Process(options.server_pid) if options.server_pid else None
+    server = options.server_pid
 
     heading("Prompt", "Valid plans", "Read rightly", "Tokens in", "Tokens out", "Seconds")
     for prompt in options.prompt or ("dual", "small"):
-        settings = {"prompt": prompt, "temperature": 0, "max_tokens": 400, "timeout": "600s"}
+        settings = {"prompt": prompt, "temperature": 0, "max_tokens": 400, "timeout": "1200s"}
         profile = Profile.model_validate({"model": options.model, "api_base": options.api_base, **settings})
         planner = ModelPlanner(profile, world, seed=0, seat=1, wall=False)
         planner.start()
-        began, answers, right = sum(server.cpu_times()[:2]) if server else 0, [], 0
+        began, answers, right = cpu_seconds(server) if server else 0, [], 0
         for number, case in enumerate(cases):
             question = Collector.questions[number % len(Collector.questions)]
             said = Said(id=16, sender=0, tick=question.tick, text=case["message"])
@@ -84,7 +89,7 @@ def main() -> None:
             )
             right += answer.plan is not None and acts_of(answer.plan) in labelled(case["label"])
             print(case["message"], "->", answer.error or answer.raw, file=sys.stderr, flush=True)
-        seconds = sum(server.cpu_times()[:2]) - began if server else sum(each.seconds for each in answers)
+        seconds = cpu_seconds(server) - began if server else sum(each.seconds for each in answers)
         row(
             prompt,
             f"{sum(each.plan is not None for each in answers)} of {len(cases)}",

@@ -81,6 +81,8 @@ class InlinePlanner:
 
     def start(self) -> None:
         self._planning = _planning(self._profile.planner, self._profile.arguments)
+        if self._profile.planner == BUILTIN and str(self._profile.latency) == "measured":
+            builtin.warm_up(self._world)
 
     def submit(self, question: Question) -> "Future[Answer]":
         """Raises Failure if a user's planner hangs."""

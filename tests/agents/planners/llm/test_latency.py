@@ -9,6 +9,7 @@ from sweeping import coplay as command
 from sweeping import rows_of, write_experiment
 
 import coplay
+from coplay.games.fork import fork
 from coplay.measures.token_fit import fit_tokens
 
 ONE_AGENT = '[teams]\ndual = ["dual,period=1s"]\n[set]\nticks = 40\nlatency = "0"\n'
@@ -83,3 +84,43 @@ def test_a_game_that_the_provider_spoiled_is_left_out_and_played_again_but_bad_a
         assert command(*sweep) == 0
     (row,) = rows_of("out")
     assert row["score"] and int(row["seat1_thoughts_failed"]) > 0 and not cause.exists()
+
+
+def test_an_agent_of_any_design_is_charged_by_tokens_and_not_for_a_rate_limit():
+    class Asker(coplay.Agent):
+        async def run(self):
+            await self.ask("Hello")
+            await self.compute(str.upper, "x" * 158)
+
+    def answer(request):
+        limited = len(server.requests) == 2
+        return (
+            (429, "{}", {"Retry-After": "0.3"}) if limited else (200, completion("Hi", completion_tokens=80))
+        )
+
+    with model_server(answer) as server:
+        options = {"model": "openai/test", "api_base": server.url, "latency": "tokens:500ms:80"}
+        result = coplay.run("burger_ring", [Asker()], ticks=20, **options)
+    assert [(each.status, each.arrived - each.asked) for each in settled(result)] == [
+        ("applied", 6),
+        ("applied", 4),
+    ]
+
+
+def test_a_sweep_varies_an_option_and_a_fork_does_not_take_it_from_the_recording():
+    path = write_experiment(ONE_AGENT + '[vary]\noptions.reasoning_effort = ["low", "high"]\n', seeds=1)
+    with model_server(lambda request: '{"reason": "x"}') as server:
+        model = ("--model", "openai/test", "--api-base", server.url)
+        assert command("sweep", path, "--out", "out", "--set", "options.extra_body.topK=5", *model) == 0
+        sent = {(each["reasoning_effort"], each["topK"]) for each in server.requests}
+        with pytest.raises(coplay.BadInput, match="Give them again"):
+            fork(next(Path("out/recordings").iterdir()), 5, [], {"api_base": server.url})
+    assert sent == {("low", 5), ("high", 5)}
+
+
+def test_jitter_in_actions_costs_under_a_tenth_against_a_fixed_delay_of_its_upper_bound():
+    def score(delay):
+        seats = [f"fast,act={delay}"] * 2
+        return sum(coplay.run("forced_coordination", seats, seed=seed).score for seed in range(2))
+
+    assert score("uniform:100ms:200ms") >= 0.9 * score("200ms") > 0

@@ -93,6 +93,12 @@ def test_repeating_an_order_does_not_move_its_deadline(repeated):
     assert read({"heard": [{"dish": "fish_burger", **repeated}]}, asked).heard[0].due == 181
 
 
+def test_an_order_that_is_read_is_cooked_once_whether_or_not_it_is_also_in_heard():
+    order = {"understood": [{"message": 7, "meaning": "order", "task": "make fish_burger"}]}
+    for answer in (order, order | {"heard": [{"dish": "fish_burger"}]}):
+        assert [each.dish for each in read(answer).heard] == ["fish_burger"]
+
+
 def test_a_place_joins_its_task_and_the_models_own_acknowledgement_is_left_out():
     reading = {"message": 7, "meaning": "request", "task": "cook fried_beef", "at": "left pan"}
     plan = read({"understood": [reading], "say": "OK, on it!"})
@@ -122,9 +128,9 @@ def test_the_small_prompt_changes_one_thing_and_keeps_the_orders_heard():
         plan = read({"choice": choice}, question(says="...", last=last), "small")
         return [order.dish for order in plan.heard]
 
-    assert heard("order for fish burger") == ["bacon_roll", "fish_burger"]
-    assert heard("order for bacon roll") == heard("just talk") == ["bacon_roll"]
-    assert heard("cancel bacon roll") == []
+    assert heard("fish burger: ordered") == ["bacon_roll", "fish_burger"]
+    assert heard("bacon roll: ordered") == heard("none") == ["bacon_roll"]
+    assert heard("bacon roll: cancelled") == []
 
 
 def test_a_small_model_is_asked_about_each_message_alone_and_the_agent_answers_each_once():
@@ -135,7 +141,7 @@ def test_a_small_model_is_asked_about_each_message_alone_and_the_agent_answers_e
 
     def answer(request):
         choices = request["response_format"]["json_schema"]["schema"]["properties"]["choice"]["enum"]
-        meant = {'"fry a patty"': "please cook fried beef", '"I serve"': "I will serve"}
+        meant = {'"fry a patty"': "beef: you cook", '"I serve"': "I serve"}
         return meant.get(request["messages"][-1]["content"], choices[-1])
 
     with model_server(answer) as server:

@@ -164,7 +164,7 @@ class AnswerForm:
                 # A place that the task cannot have, as with `make`, is passed over.
                 placed = find_task(f"{task} at {place}", self._world)
                 entry["task"] = str(placed) if placed else task
-        return checked_plan(data, self._world)
+        return self._with_orders_read(checked_plan(data, self._world))
 
     def as_answer(self, plan: Plan) -> dict[str, Any]:
         """An earlier plan as the model would write it now, with what it may wish to repeat."""
@@ -178,6 +178,16 @@ class AnswerForm:
                 for entry in data[name]
             ]
         return {name: data[name] for name in self._fields if name in data and name != "reason"}
+
+    def _with_orders_read(self, plan: Plan) -> Plan:
+        """The agent confirms an order that it reads, so it must cook it even if `heard` was left out."""
+        known = {order.dish for order in (*plan.heard, *self._question.told)}
+        heard = list(plan.heard)
+        for reading in plan.understood:
+            task = find_task(reading.task, self._world)
+            if reading.meaning == "order" and reading.sure and task and task.thing in {*self._unseen} - known:
+                heard += [HeardOrder(dish=task.thing)] * reading.count
+        return plan.model_copy(update={"heard": tuple(heard[-MAX_LIST:])})
 
     def _due(self, entry: dict[str, Any], known: list[HeardOrder]) -> int | None:
         """An order that is repeated keeps its tick, which neither rounding nor repeating may push back."""

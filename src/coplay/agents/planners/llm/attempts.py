@@ -12,12 +12,15 @@ from urllib.parse import urlsplit
 
 from coplay.agents.planners.llm import provider
 from coplay.agents.planners.llm.cache import CacheEntry
+from coplay.agents.planners.llm.reading import choice_schema
 from coplay.agents.planners.llm.reply import ChatMessage, Prompt, Reply
 from coplay.agents.planners.llm.settings import ModelSettings
 from coplay.agents.planners.llm.trouble import advice, cause, retry_after, trouble_of
 from coplay.files.settings import milliseconds
 
-TEST_PROMPT = Prompt((ChatMessage("user", "This is a test of the connection. Answer with one word."),))
+TEST_PROMPT = Prompt(
+    (ChatMessage("user", 'This is a test of the connection. Answer {"choice": "ok"}'),), choice_schema(["ok"])
+)
 TEST_TIMEOUTS = 5
 """A test call may take this many times `timeout`, since a local server loads its model then."""
 _LONGEST_BACKOFF = 60

@@ -6,7 +6,16 @@ from coplay.agents.planners.llm.reading import fitted, json_objects
 from coplay.agents.planners.plan import Plan, check_plan
 from coplay.worlds.world import World
 
-_LEFT_TO_THE_MODEL = ("inform", "social", "not_understood")
+_LEFT_TO_THE_MODEL = (
+    "inform",
+    "praise",
+    "thanks",
+    "greeting",
+    "apology",
+    "complaint",
+    "social",
+    "not_understood",
+)
 """The meanings to which the agent's own reply says little, so that the model's may add something."""
 
 

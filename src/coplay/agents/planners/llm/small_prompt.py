@@ -15,7 +15,6 @@ from coplay.agents.planners.llm.reply import ChatMessage, Prompt
 from coplay.agents.planners.plan import MAX_LIST, Plan
 from coplay.agents.planners.question import Question, Said
 from coplay.teamwork.reported_orders import unseen_dishes
-from coplay.worlds.state import PLATE
 from coplay.worlds.tasks import Task, errands_of, foods_in, tasks_of
 from coplay.worlds.world import World
 
@@ -91,32 +90,39 @@ class SmallPrompter:
         made = [task for task in tasks_of(world) if task.verb in ("prep", "cook") and self._is_needed(task)]
         work = [*made, Task("plate"), Task("serve")]
         errands = [task for task in errands_of(world) if task.verb in ("pass", "move", "wait", "rescue")]
-        choices = {"just talk": means("inform")}
+        # Each choice begins with the thing, which a small model can copy from the message.
+        choices = {"none": means("inform")}
         for dish in unseen:
-            heard = _heard(question, without=dish)
-            choices[f"order for {_spaced(dish)}"] = means("order", Task("make", dish)) | _with_order(
-                question, dish
-            )
-            choices[f"cancel {_spaced(dish)}"] = means("no_order", Task("make", dish)) | {"heard": heard}
-        choices |= {f"please {_spaced(task)}": means("request", task) for task in (*work, *errands)}
-        choices |= {f"I will {_spaced(task)}": means("claim", task) for task in work}
+            make, rest = Task("make", dish), _heard(question, without=dish)
+            choices[f"{_spaced(dish)}: ordered"] = means("order", make) | _with_order(question, dish)
+            choices[f"{_spaced(dish)}: cancelled"] = means("no_order", make) | {"heard": rest}
+        for task in (*work, *errands):
+            choices[self._label(task, "you")] = means("request", task)
+        for task in work:
+            choices[self._label(task, "I")] = means("claim", task)
+        food = self._raw(work[0]) or "plates"
         examples = [
-            (f"can you do the {_spaced(work[0].thing or 'plates')}", f"please {_spaced(work[0])}"),
-            ("haha this is going well", "just talk"),
-            ("leave the serving to me", "I will serve"),
+            (f"can you do the {food}", self._label(work[0], "you")),
+            ("haha this is going well", "none"),
+            (f"I'm on the {food}", self._label(work[0], "I")),
+            ("give me a plate", "plate: you pass"),
+            ("good job, cheers", "none"),
+            ("you're blocking me", "you move"),
+            ("leave the serving to me", "I serve"),
         ]
-        if Task("pass", PLATE) in errands:
-            examples.insert(2, ("need a plate over here", "please pass plate"))
         if unseen:
             first, last = _spaced(unseen[0]), _spaced(unseen[-1])
             examples += [
-                (f"a customer wants a {first}", f"order for {first}"),
-                (f"they don't want the {last} any more", f"cancel {last}"),
-                (f"I had a {first} for lunch once", "just talk"),
-                (f"one {last} on the phone", f"order for {last}"),
+                (f"{last} next, quickly", f"{last}: ordered"),
+                (f"the {first} is cancelled", f"{first}: cancelled"),
+                (f"a customer is asking for a {first}", f"{first}: ordered"),
+                ("what a nice kitchen", "none"),
+                (f"we have to make one {last}", f"{last}: ordered"),
             ]
-        instruction = f"Say what your partner's message means. Choose from: {'; '.join(choices)}."
-        shown = tuple((json.dumps(text, ensure_ascii=False), choice) for text, choice in examples)
+        instruction = f"Label your partner's message, with none for small talk. Labels: {'; '.join(choices)}."
+        shown = tuple(
+            (json.dumps(text, ensure_ascii=False), choice) for text, choice in examples if choice in choices
+        )
         return _Ask(instruction, json.dumps(said.text, ensure_ascii=False), choices, shown)
 
     def _about_work(self, question: Question) -> _Ask | None:
@@ -136,6 +142,17 @@ class SmallPrompter:
         fetched = ", ".join(map(_spaced, dict.fromkeys(foods)))
         text = f"Your partner has fetched {fetched}. Which dish needs that?"
         return _Ask("\n".join(menu), text, choices)
+
+    def _label(self, task: Task, who: str) -> str:
+        """Such as `beef: you cook`. A food that is made from one thing alone goes by that thing's name."""
+        thing = self._raw(task) if task.verb in ("prep", "cook") else _spaced(task.thing)
+        return f"{thing}: {who} {task.verb}" if thing else f"{who} {task.verb}"
+
+    def _raw(self, task: Task) -> str:
+        recipes = self._world.kitchen.recipes
+        takes = recipes[task.thing].takes if task.thing in recipes else ()
+        alone = len(takes) == 1 and sum(each.takes == takes for each in recipes.values()) == 1
+        return _spaced(takes[0] if alone else task.thing)
 
     def _is_needed(self, task: Task) -> bool:
         return any(task.thing in foods_in(self._world, dish) for dish in self._world.kitchen.dishes)
