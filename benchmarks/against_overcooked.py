@@ -1,6 +1,7 @@
 """coplay beside Overcooked-AI 1.1.0 on the classic five kitchens, as ratios of CPU time in one run.
 
-The two take turns, round by round. A first round, which prepares the maps on both sides, is not counted.
+The two take turns, round by round. A first round, in which Overcooked-AI prepares its map, is not counted.
+Every cache of coplay's is emptied before each of its games, the tables of distances included.
 Overcooked-AI is installed in a temporary environment, unless --peer names a Python that has it.
 """
 
@@ -17,15 +18,16 @@ from pathlib import Path
 from random import Random
 from statistics import mean
 
+from caches import forget
 from tables import CLASSIC
 
 import coplay
-from coplay.skills.navigation import paths
-from coplay.skills.scheduling import situation as team
 
 TEAMS = {"fast+fast": ["fast", "fast"], "typical+dual": ["typical", "dual"]}
 GREEDY = {"their greedy pair's games": True, "their greedy pair in a bare loop": False}
 """Whether it plays by `OvercookedEnv.run_agents`, which keeps the trajectory and the game's statistics."""
+CEILING = "no minds"
+"""A recorded and measured game whose seats only replay actions. No mind can be quicker."""
 STEPS = 4000
 
 
@@ -44,17 +46,17 @@ def ask(peer: "subprocess.Popen[str]", **job: object) -> float:
     return float(peer.stdout.readline())
 
 
-def forget_choices() -> None:
-    """Empty the caches of schedules and paths. What is known of the map stays."""
-    for module in (paths, team):
-        for function in vars(module).values():
-            if hasattr(function, "cache_clear") and function.__module__ == module.__name__:
-                function.cache_clear()
+class Replayer:
+    """A seat that plays given actions, and so costs next to nothing."""
+
+    def __init__(self, actions: list[coplay.Action]) -> None:
+        self._actions = actions
+
+    def act(self, view: coplay.View) -> coplay.Action:
+        return self._actions[view.now]
 
 
-def one_round(
-    world: coplay.World, seed: int, peer: "subprocess.Popen[str]", out: str, afresh: bool
-) -> dict[str, float]:
+def one_round(world: coplay.World, seed: int, peer: "subprocess.Popen[str]", out: str) -> dict[str, float]:
     """CPU seconds a tick, for each kind of work."""
     chance = Random(seed)
     script = [tuple(chance.choices(list(coplay.Action), k=2)) for _ in range(STEPS)]
@@ -71,11 +73,16 @@ def one_round(
         state, _ = world.step(state, actions)
     took["step"] = (time.process_time() - began) / STEPS
     for name, seats in TEAMS.items():
-        if afresh:
-            forget_choices()
+        forget()
         began = time.process_time()
-        coplay.run(world, seats, seed=seed, out=out)
+        result = coplay.run(world, seats, seed=seed, out=out)
         took[name] = (time.process_time() - began) / world.ticks
+    actions = zip(*(frame.actions for frame in coplay.open_recording(result.recording).frames()), strict=True)
+    replayers = [Replayer(list(each)) for each in actions]
+    forget()
+    began = time.process_time()
+    coplay.run(world, replayers, seed=seed, out=out)
+    took[CEILING] = (time.process_time() - began) / world.ticks
     return took
 
 
@@ -83,9 +90,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--peer", help="a Python with overcooked-ai 1.1.0")
     parser.add_argument("--rounds", type=int, default=30)
-    parser.add_argument("--afresh", action="store_true", help="no game reuses a choice from an earlier one")
     options = parser.parse_args()
-    against = [("step", "their step"), *product(TEAMS, GREEDY)]
+    against = [("step", "their step"), *product((*TEAMS, CEILING), GREEDY)]
     ratios: dict[tuple[str, str], list[float]] = {pair: [] for pair in against}
     with tempfile.TemporaryDirectory() as scratch:
         command = [
@@ -95,10 +101,10 @@ def main() -> None:
         with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as peer:
             for name in CLASSIC:
                 world = coplay.load_world(name)
-                one_round(world, 0, peer, scratch, options.afresh)
+                one_round(world, 0, peer, scratch)
                 total: Counter[str] = Counter()
                 for seed in range(1, options.rounds + 1):
-                    total.update(one_round(world, seed, peer, scratch, options.afresh))
+                    total.update(one_round(world, seed, peer, scratch))
                 rates = ", ".join(f"{work} {options.rounds / took:,.0f}" for work, took in total.items())
                 print(f"{name}, in ticks a second: {rates}", flush=True)
                 for work, theirs in against:

@@ -1,45 +1,91 @@
 """The fast mind's scores, stalls and goal inference: the tables in docs/fast-mind.md."""
 
 import argparse
-import tempfile
 from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
-from statistics import mean
+from statistics import mean, stdev
 
-from random_kitchens import random_kitchen
 from tables import CLASSIC, heading, row
 
 import coplay
 from coplay.files.shipped import shipped
+from coplay.fitting.fit import unrecorded
+from coplay.games.setup import prepare
 from coplay.importing.recordings import Imported, follow_trials
+from coplay.measures.progress import Stalls
+from coplay.skills.navigation.floor import floor_of
 from coplay.skills.partners.inference import GoalInference, nearest_suitable
+from coplay.skills.scheduling.reach import reach_of
 from coplay.worlds.state import Pos
 
 LONG_GAME = 1200
+STALL = 100
+MENUS = (("classic", 200), ("burgers", 300), ("chopped_soups", 450))
+"""Each with the ticks of a short game."""
+HANDOVERS = ("none", "some", "none", "all")
 
 
 def mean_score(world: coplay.World, seats: list[str], seeds: int) -> str:
-    with tempfile.TemporaryDirectory() as out:
-        return f"{mean(coplay.run(world, seats, seed=seed, out=out).score or 0 for seed in range(seeds)):.0f}"
+    """With the seats in this order on even seeds, and the other way round on odd ones."""
+    games = (unrecorded(prepare(world, seats[:: -1 if seed % 2 else 1], {}), seed) for seed in range(seeds))
+    scores = [[*frames][-1].state.score for frames in games]
+    error = stdev(scores) / seeds**0.5 if seeds > 1 else 0
+    return f"{mean(scores):.0f}" + (f" ± {error:.0f}" if error >= 0.5 else "")
 
 
 def scores(seeds: int) -> None:
     heading("Kitchen", "`fast` with `fast`", "`typical` with `fast`", "`fast` alone")
     for name in (*CLASSIC, "burger_ring"):
-        world = coplay.load_world(name)
-        teams = [["fast", "fast"], ["typical", "fast"]]
-        alone = "" if name == "forced_coordination" else mean_score(world.changed(chefs=1), ["fast"], seeds)
-        row(name, *(mean_score(world, seats, seeds) for seats in teams), alone)
+        world, few = coplay.load_world(name), 2 if name in CLASSIC else seeds
+        alone = "" if name == "forced_coordination" else mean_score(world.changed(chefs=1), ["fast"], few)
+        row(name, mean_score(world, ["fast"] * 2, few), mean_score(world, ["typical", "fast"], seeds), alone)
 
 
-def long_game(world: coplay.World, seed: int) -> tuple[int, bool]:
-    """A team's longest stall, and whether it delivered in each half."""
-    with tempfile.TemporaryDirectory() as out:
-        result = coplay.run(world, ["fast"] * world.chefs, seed=seed, out=out)
-        frames = coplay.open_recording(result.recording).frames()
-        served = [frame.tick for frame in frames if any(event.kind == "served" for event in frame.events)]
-    return int(result.team["longest_stall_ticks"] or 0), len({2 * tick // LONG_GAME for tick in served}) == 2
+def played(world: coplay.World, seats: list[str], seed: int) -> tuple[int, bool]:
+    """A game's longest stall, and whether a dish was served in it."""
+    setup = prepare(world, seats, {})
+    stalls, served = Stalls(setup.world.start(seed)), False
+    for frame in unrecorded(setup, seed):
+        stalls.watch(frame)
+        served = served or any(event.kind == "served" for event in frame.events)
+    return int(stalls.team(frame.state)["longest_stall_ticks"] or 0), served
+
+
+def generated(seed: int, handover: str, chefs: int) -> coplay.World:
+    """A short game in a kitchen whose menu goes by its seed."""
+    menu, ticks = MENUS[seed % len(MENUS)]
+    return coplay.load_world(f"generated:{seed},menu={menu},chefs={chefs},handover={handover}").changed(
+        ticks=ticks
+    )
+
+
+def can_cook_past(world: coplay.World, idler: int) -> bool:
+    """Whether the other chef can make every dish while this one stands on its starting cell."""
+    cells = [chef.pos for chef in world.start().chefs]
+    whole = reach_of(floor_of(world, ()), cells)
+    return reach_of(floor_of(world, (cells[idler],)), [cells[1 - idler]]).dishes == whole.dishes
+
+
+def stall_table(groups: dict[str, Iterable[tuple[coplay.World, list[str], int]]]) -> None:
+    heading("Kitchens", "Games", "With no delivery", f"With a stall of {STALL} ticks", "Longest stall")
+    for label, games in groups.items():
+        results = [(*played(*game), game[0].name) for game in games]
+        bad = [f"{name} ({stall})" for stall, served, name in results if stall >= STALL or not served]
+        barren, stalled = sum(not each[1] for each in results), sum(each[0] >= STALL for each in results)
+        row(label, len(results), barren, stalled, f"{max(results)[0]} {' '.join(bad)}".strip())
+
+
+def unseen(first: int, kitchens: int, beside: int) -> None:
+    """Teams of two to four in kitchens of every kind, and pairs in kitchens of one room."""
+    seeds = range(first, first + kitchens)
+    teams = (generated(seed, HANDOVERS[seed // 9 % 4], 2 + seed // 3 % 3) for seed in seeds)
+    groups = {"Two to four `fast`": ((world, ["fast"] * world.chefs, 0) for world in teams)}
+    for partner in ("idle", "random", "novice"):
+        pairs = (generated(seed, "none", 2) for seed in range(first, first + beside))
+        possible = [world for world in pairs if partner != "idle" or can_cook_past(world, 0)]
+        groups[f"`fast` beside `{partner}`"] = iter([(world, [partner, "fast"], 0) for world in possible])
+    stall_table(groups)
 
 
 def layouts(data: Path) -> Iterable[coplay.World]:
@@ -53,27 +99,21 @@ def layouts(data: Path) -> Iterable[coplay.World]:
             yield world
 
 
-def stalls(data: Path, seeds: int, kitchens: int) -> None:
+def stalls(data: Path, seeds: int) -> None:
     groups = {
         "Shipped": (map(coplay.load_world, shipped("worlds")), seeds),
-        "Overcooked-AI's, for two": (layouts(data), seeds),
-        "Random": (map(random_kitchen, range(kitchens)), 1),
+        "Overcooked-AI's, for two": (layouts(data), 1),
     }
-    heading(
-        "Kitchens",
-        "Games",
-        "With no delivery in a half",
-        "Worst kitchen's mean longest stall",
-        "Longest of all",
+    stall_table(
+        {
+            label: [
+                (world.changed(ticks=LONG_GAME), ["fast"] * world.chefs, seed)
+                for world in worlds
+                for seed in range(count)
+            ]
+            for label, (worlds, count) in groups.items()
+        }
     )
-    for label, (worlds, count) in groups.items():
-        long = (world.changed(ticks=LONG_GAME) for world in worlds)
-        games = {world.name: [long_game(world, seed) for seed in range(count)] for world in long}
-        means = {name: mean(stall for stall, _ in played) for name, played in games.items()}
-        worst = max(means, key=means.__getitem__)
-        every = [game for played in games.values() for game in played]
-        barren = sum(not delivered for _, delivered in every)
-        row(f"{label} ({len(games)})", len(every), barren, f"{means[worst]:.0f} ({worst})", max(every)[0])
 
 
 def guesses_right(game: Imported) -> Counter[str]:
@@ -113,19 +153,23 @@ def inference(data: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("table", choices=["scores", "stalls", "inference"])
+    parser.add_argument("table", choices=["scores", "unseen", "stalls", "inference"])
     parser.add_argument("--seeds", type=int, default=30)
-    parser.add_argument("--kitchens", type=int, default=90, help="how many random kitchens")
+    parser.add_argument("--kitchens", type=int, default=500, help="how many generated kitchens for teams")
+    parser.add_argument("--beside", type=int, default=500, help="how many for each other partner")
+    parser.add_argument("--first", type=int, default=100_000, help="the seed of the first")
     parser.add_argument(
         "--data", type=Path, default=Path("../shared/overcooked-ai"), help="layouts and games"
     )
     options = parser.parse_args()
     if options.table == "scores":
         return scores(options.seeds)
+    if options.table == "unseen":
+        return unseen(options.first, options.kitchens, options.beside)
     if not (options.data / "layouts").is_dir():
         parser.error(f"{options.data} has no layouts folder. Give Overcooked-AI's data with --data")
     if options.table == "stalls":
-        return stalls(options.data, options.seeds, options.kitchens)
+        return stalls(options.data, options.seeds)
     return inference(options.data)
 
 

@@ -24,6 +24,8 @@ GAMES = {
         ("burgers", ["fast"]),
         ("burgers", ["fast"] * 2),
     ],
+    "soup": [("classic", ["fast"] * 2)],
+    "alone": [("burgers", ["fast"])],
     "partner": [
         ("classic", ["typical", "fast"]),
         ("classic", ["fast", "typical"]),

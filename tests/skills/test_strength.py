@@ -1,17 +1,27 @@
-import runpy
 import subprocess
 import sys
 from statistics import mean
 
 import pytest
 from cooking import CLASSIC, kitchen, play
-from real_parts import ROOT
 
 import coplay
 from coplay.files.shipped import shipped
 from coplay.measures.progress import Stalls
 
-random_kitchen = runpy.run_path(str(ROOT / "benchmarks" / "random_kitchens.py"))["random_kitchen"]
+CRAMPED = {
+    "three rooms and two narrow hatches": (
+        "soup_ring",
+        4,
+        ("#####EU#", "T.2.#..#", "X1..P.4C", "#U..LP##", "#...#3.X", "#TS##O##"),
+    ),
+    "one counter, one hatch and no bin": (
+        "burger_ring",
+        2,
+        ("#BS#M#", "#..#.C", "P.M..F", "#2CF1#", "X.E#L#", "######"),
+    ),
+    "one pot for three chefs": ("soup_ring", 3, ("###EXT#", "#O2...C", "U1.#.T#", "#L3...P", "##E#LS#")),
+}
 
 
 def keeps_delivering(world, longest_stall):
@@ -44,9 +54,17 @@ def test_a_pair_keeps_delivering_in_every_layout(overcooked):
     assert [world.name for world in pairs if not keeps_delivering(world, 100)] == []
 
 
-@pytest.mark.parametrize("seed", range(6))
-def test_a_team_keeps_delivering_in_a_random_kitchen(seed):
-    assert keeps_delivering(random_kitchen(seed), 100)
+@pytest.mark.parametrize(
+    "options", ["0", "1,menu=classic,chefs=3", "2,menu=chopped_soups,handover=all", "3,handover=some"]
+)
+def test_a_team_keeps_delivering_in_a_generated_kitchen(options):
+    assert keeps_delivering(kitchen(f"generated:{options}"), 100)
+
+
+@pytest.mark.parametrize("name", CRAMPED)
+def test_a_team_keeps_delivering_in_a_kitchen_that_jams_easily(name):
+    menu, chefs, grid = CRAMPED[name]
+    assert keeps_delivering(kitchen(menu, grid=grid, chefs=chefs), 100)
 
 
 def test_items_cross_an_island_where_that_is_quicker():

@@ -84,7 +84,7 @@ class Weights:
     """The same, if its item should not be moved aside."""
     room_crossing: int = 12
     """Each further room that an item must cross."""
-    way_back: float = 0.6
+    way_back: float = 0.75
     """The share of the way back to a load's source that counts as labour."""
     most_sources: int = 6
     """The most sources, or hatches, that are compared."""
@@ -102,8 +102,10 @@ class Weights:
     # The order of the schedule.
     ticks_a_rank: float = 3.0
     """The ticks by which a need gives way to one that is a rank before it."""
-    effort: float = 0.1
+    effort: float = 0.15
     """How much a bid's labour counts in the choice of which need comes next."""
+    stocking_delay: float = 0.0
+    """Bringing an ingredient nearer may make the chef so many ticks late."""
     unsteady_rest: float = 12.0
     """The ticks for which an unsteady chef is not counted on again after a job."""
     long_wait: float = 7
@@ -136,7 +138,7 @@ class Weights:
     """The same, for an item on a hatch while all the hatches of its room are full."""
 
     # Keeping to a job.
-    review_ticks: int = 12
+    review_ticks: int = 16
     """The jobs are assigned again at least this often."""
     keep_ticks: int = 12
     """Among three or more, for so long after a schedule that started afresh, chefs keep their jobs."""
@@ -182,9 +184,9 @@ class Weights:
     """Within so many cells, paths allow for a partner who is not steady."""
     path_ticks: int = 14
     """A walk to one station is planned at most so far ahead."""
-    crowd_ticks: int = 6
+    crowd_ticks: int = 8
     """Among three or more chefs, paths that meet later than this do not count as meeting."""
-    most_orders: int = 2
+    most_orders: int = 3
     """So many orders of turns are tried, or more while some chef has no path."""
     slow_sight: int = 8
     """The same, for a quick chef beside a slow partner."""

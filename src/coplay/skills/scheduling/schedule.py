@@ -173,7 +173,7 @@ class Schedule:
             way = ((counter,),) if worker.load else (dispensers, (counter,))
             if len((route := floor.routes[worker.pos, worker.faced, way]).used) == len(way):
                 later = self._bidding.best(chef, {chef: worker.after(route, route.used[-1])}, waiting, 0)
-                if later and later.done <= bid.done:
+                if later and later.done <= bid.done + WEIGHTS.stocking_delay:
                     return _job(need, worker, route.stations)
         return None
 
