@@ -166,12 +166,16 @@ class Weights:
     """After standing idle for so many ticks, a partner is taken for a wall."""
     lost_ticks: int = 25
     """After wasting so many ticks, a partner and what it holds are left out of the schedule."""
-    lead_delay: float = 10.0
+    lead_delay: float = 2.0
     """The ticks that a quick chef adds to all work of a slow partner, so as to do what is pressing itself."""
-    lead_slowness: float = 1.2
+    lead_slowness: float = 1.0
     """And the factor on that partner's slowness."""
-    lead_head_start: float = 3.0
+    lead_head_start: float = 4.0
     """And the head start of the work that it has begun."""
+    lead_hand_over: float = 3.0
+    """What it costs a quick chef, beyond the ticks, to hand an item to a slow partner by choice."""
+    lead_queue: float = 5.0
+    """What it costs it to go to a station from the cell that a slow partner is making for."""
     head_start: float = 3.0
     """The ticks in favour of the work that an unsteady partner has begun."""
     handicap: float = 3.0
@@ -190,9 +194,9 @@ class Weights:
     """So many orders of turns are tried, or more while some chef has no path."""
     slow_sight: int = 8
     """The same, for a quick chef beside a slow partner."""
-    slow_linger: int = 2
+    slow_linger: int = 3
     """The ticks for which a slow partner is expected to stay on at a station."""
-    slow_share: float = 1.0
+    slow_share: float = 0.6
     """What a tick of a slow partner's path costs, beside one of the chef's own."""
     longest_wait: int = 10
     """Waits and work are cut to so many ticks, since nobody's path is known for longer."""

@@ -124,6 +124,7 @@ class Partners:
                 self.heading(chef),
                 WEIGHTS.handicap,
                 WEIGHTS.lead_head_start,
+                led=record.pace < WEIGHTS.steady_pace and record.idle < WEIGHTS.absent_ticks,
             )
         return ChefState(
             body.pos,

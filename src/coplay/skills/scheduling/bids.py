@@ -37,9 +37,11 @@ class ChefState(NamedTuple):
     """The head start of the job that it has begun, over another chef's offer to do the same."""
     keeps: tuple[Load, tuple[Pos, ...]] | None = None
     """The load and the targets of the need that it is at, if it is to go on with that."""
+    led: bool = False
+    """It is slow, and the chef who plans is quick: that one may hand it work, and keeps out of its way."""
 
     def after(self, route: Route, clock: float) -> "ChefState":
-        return ChefState(route.end, route.stations[-1], (), clock, self.slowness, self.steady)
+        return ChefState(route.end, route.stations[-1], (), clock, self.slowness, self.steady, led=self.led)
 
 
 class Bid(NamedTuple):
@@ -65,7 +67,7 @@ _bid = partial(tuple.__new__, Bid)
 class Bidding:
     """Prices bids as a schedule fills up. Times count from the state of the open work."""
 
-    def __init__(self, open_work: OpenWork) -> None:
+    def __init__(self, open_work: OpenWork, team: dict[int, ChefState]) -> None:
         self._reach, self._floor = open_work.reach, open_work.reach.floor
         self._lying, self._items = open_work.lying, open_work.state.items
         self._dispensers, self._spare = open_work.dispensers, open_work.spare
@@ -74,13 +76,19 @@ class Bidding:
         self.counters = counters_of(
             open_work.reach, frozenset(self._items.keys() & self._floor.counters.keys())
         )
+        self._queues: list[tuple[Pos, float]] = []
+        """The cell that each slow partner is making for, and the tick in which it should get there."""
+        for worker in team.values():
+            if worker.led and worker.heading:
+                ticks, cell = self._floor.trips[worker.pos, worker.heading]
+                self._queues.append((cell, (ticks - 1) * worker.slowness))
         self.taken: set[Pos] = set()
         """Where the items lay that earlier bids pick up."""
 
     def best(self, chef: int, team: dict[int, ChefState], need: Need, ready: float) -> Bid | None:
         """The cheapest bid by which this chef meets a need whose target is free from tick `ready`."""
         worker, routes = team[chef], self._floor.routes
-        pos, faced, _, clock, slowness, _, heading, switch_cost, head_start, _ = worker
+        pos, faced, _, clock, slowness, _, heading, switch_cost, head_start, _, _ = worker
         targets = need.targets or self._shelf(worker, need)
         hops = self._reach.hops[targets].get(self._floor.room[pos])
         if hops is None or (hops and not need.load):
@@ -96,6 +104,8 @@ class Bidding:
                 done = arrival if arrival > ready else ready + 1
                 labour = used[-1] + self._back(end, home)
                 cost = done + labour + extra + (-head_start if stations[0] == heading else switch_cost)
+                if cost < least and worker.steady and self._queues:
+                    cost += self._queueing(route, clock)
                 if cost < least:
                     free = done + (need.work - 1 + used[-1] - used[target]) * slowness
                     best, least = (
@@ -109,6 +119,15 @@ class Bidding:
                     if relay := self._relay(chef, team, need, ready, route, home, least - more):
                         best, least = _bid((relay.cost + more, *relay[1:])), relay.cost + more
         return best
+
+    def _queueing(self, route: Route, clock: float) -> float:
+        """The cost of coming to a station on this route while a slow partner is there."""
+        sides = self._floor.sides
+        return WEIGHTS.lead_queue * any(
+            sides[station] == (cell,) and -2 <= clock + used - arrival <= 3 * WEIGHTS.slow_linger
+            for cell, arrival in self._queues
+            for station, used in zip(route.stations, route.used, strict=True)
+        )
 
     def _shelf(self, worker: ChefState, need: Need) -> tuple[Pos, ...]:
         """Where to leave a load, seen from the place where the chef will have it in hand."""
@@ -185,7 +204,7 @@ class Bidding:
             return sorted(hatches, key=lambda pos: floor.trips[worker.pos, pos][0])[: WEIGHTS.most_sources]
         if source in floor.islands or not (shortcuts := floor.shortcuts[source, need.targets]):
             return []
-        steady = any(other.steady and other is not worker for other in team.values())
+        steady = any((other.steady or other.led) and other is not worker for other in team.values())
         return list(filter(self._is_free, shortcuts)) if steady else []
 
     def _relay(
@@ -212,7 +231,7 @@ class Bidding:
             return Bid(done + labour, done, labour, chef, route, -1, put) if done + labour < limit else None
         best, gap = None, floor.gap(counter, need.targets) + 1
         for other, taker in team.items():
-            if other == chef or not (hops or taker.steady):
+            if other == chef or not (hops or taker.steady or taker.led):
                 continue
             taken = max(put + 1, taker.clock + 1)
             if taken + gap + giving + gap + taken - taker.clock >= limit and taker.slowness == 1:
@@ -228,6 +247,7 @@ class Bidding:
             wait = max(0, put + 1 - arrival)
             done = max(arrival + wait + (used[1] - used[0]) * taker.slowness, ready + 1)
             labour = giving + used[-1] + wait + WEIGHTS.drop * bool(taker.load)
+            labour += WEIGHTS.lead_hand_over if taker.led and not hops else 0
             if done + labour < limit:
                 free = done + (need.work - 1 + used[-1] - used[1]) * taker.slowness
                 best = _bid(

@@ -30,7 +30,7 @@ class Schedule:
 
     def __init__(self, open_work: OpenWork, team: dict[int, ChefState], bias: Bias | None) -> None:
         counts = Counter(open_work.needs)
-        self._open_work, self._bidding = open_work, Bidding(open_work)
+        self._open_work, self._bidding = open_work, Bidding(open_work, team)
         self._needs, self._left = list(counts), list(counts.values())
         self._first, self._team = team, dict(team)
         self._biases = {
