@@ -48,7 +48,8 @@ class Played:
         self.sent = [sent for frame in frames for sent in frame.messages]
 
     def said(self, *kinds, by=1):
-        return [m for m, *_ in self.sent if m.sender == by and (not kinds or m.kind in kinds)]
+        mine = [message for message, *_ in self.sent if message.sender == by]
+        return [each for each in mine if (each.kind in kinds if kinds else each.kind != "status")]
 
     def kinds(self, by=1):
         """The kinds of a seat's replies, in order."""

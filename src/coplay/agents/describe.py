@@ -207,7 +207,7 @@ class _Moment:
         yield _listed("You have agreed to", question.requested)
         yield _listed("You remember", (json.dumps(each, ensure_ascii=False) for each in question.remembered))
         unread = {each.id for each in question.messages}
-        if talk := [each for each in question.talk if each.id not in unread][-TALK:]:
+        if talk := [each for each in question.talk if each.text and each.id not in unread][-TALK:]:
             yield "Talk so far:"
             yield from (f"- {quoted(world, question, each)}" for each in talk)
 

@@ -44,6 +44,7 @@ class AgentSeat(Seat):
             profile,
             world,
             seat,
+            seed,
             self._fast,
             thinks=bool(profile.think_on),
             guesses=profile.planner != BUILTIN,
@@ -98,7 +99,9 @@ class AgentSeat(Seat):
         if fast:
             planned = slow.steering(state) if slow else UNSTEERED
             chosen = fast.choose(state, steer(planned, agreed, self.profile, world, state, view.seat))
-        commitment = self._dialogue.commit(view, agreed, chosen and chosen.task)
+        commitment = self._dialogue.commit(
+            view, agreed, chosen and chosen.task, fast.errand_state if fast else None
+        )
         job = chosen if commitment.works else None
         if fast and commitment.moves:
             action = fast.walk(state, job)

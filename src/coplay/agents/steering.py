@@ -35,6 +35,10 @@ def steer(
         steering = steering._replace(leanings=steering.leanings + _leanings(agreed))
     if agreed.reported:
         steering = steering._replace(heard=steering.heard + agreed.reported)
+    if agreed.errand or agreed.off_limits or agreed.reserved or agreed.away:
+        steering = steering._replace(
+            errand=agreed.errand, off_limits=agreed.off_limits, reserved=agreed.reserved, away=agreed.away
+        )
     if agreed.claims:
         steering = steering._replace(partners=_claiming(steering.partners, agreed, world))
     return steering._replace(selfish=settings.selfish) if settings.selfish else steering
@@ -56,7 +60,7 @@ def _tasked(steering: Steering, agreed: Agreed, delegated: bool, world: World) -
         only, steering = agreed.routine, steering._replace(first=())
     elif agreed.proposed:
         only = (agreed.proposed,)
-    if agreed.requested:
+    if steps:
         steering = steering._replace(
             forbid=tuple(
                 task
@@ -67,6 +71,7 @@ def _tasked(steering: Steering, agreed: Agreed, delegated: bool, world: World) -
             leanings=(*steering.leanings, *((step, ASKED_FOR) for step in steps)),
         )
     dishes = (
+        *(task.thing for task in agreed.requested if task.verb == "hurry"),
         *(task.thing for task in agreed.routine if task.verb == "make" and task.thing),
         *steering.dishes,
     )

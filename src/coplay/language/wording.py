@@ -2,8 +2,8 @@
 
 import re
 
-from coplay.worlds.places import split_place
-from coplay.worlds.state import EXTINGUISHER
+from coplay.worlds.places import place_of, split_place
+from coplay.worlds.state import EXTINGUISHER, Pos
 from coplay.worlds.tasks import Task
 from coplay.worlds.world import World
 
@@ -51,6 +51,29 @@ _WHOLE_KINDS = {
     "rescue": "save the food before it burns",
     "wait": "wait a moment",
 }
+_GUESSES = {
+    "request": "I should {do}",
+    "routine": "I should keep {doing}",
+    "forbid": "I should never {do}",
+    "allow": "I may {do} again",
+    "veto": "I should stop {doing}",
+    "cancel": "I should forget what you asked",
+    "claim": "you'll {do}",
+    "away": "you'll be away for a bit",
+    "order": "there's an order for {dish}",
+    "no_order": "{dish} is no longer wanted",
+    "stop": "I should stand still",
+}
+
+
+def guess_words(meaning: str, task: Task | None, world: World) -> str | None:
+    """A reading as it follows "Do you mean that". None for one that does no harm if it is wrong."""
+    if meaning not in _GUESSES:
+        return None
+    do, doing = (words(task, world), ing_words(task, world)) if task else ("do that", "doing that")
+    return _GUESSES[meaning].format(
+        do=do, doing=doing, dish=task and task.thing and item_words(task.thing, world)
+    )
 
 
 def words(task: Task, world: World | None = None, count: int = 1, *, to: str = "you") -> str:
@@ -141,3 +164,20 @@ def place_words(place: str) -> str:
     if side == "shared":
         return f"the {name_words(station)} between us" + (near and f", by the {name_words(near)}")
     return " ".join(filter(None, ("the", side, name_words(station), near and f"by the {name_words(near)}")))
+
+
+def spot_words(pos: Pos, world: World) -> str:
+    """One station, so that a person can find it: "the left pot", "the counter at the top right"."""
+    place = split_place(place_of(pos, world))
+    if place.pos is None:
+        return place_words(str(place))
+    return f"the {name_words(place.station)} {side_words(pos, world)}"
+
+
+def side_words(pos: Pos, world: World) -> str:
+    """The part of the kitchen in which a cell lies: "at the top left", "on the right", "in the middle"."""
+    across = ("left", "", "right")[int(3 * (pos[0] + 0.5) / world.width)]
+    down = ("top", "", "bottom")[int(3 * (pos[1] + 0.5) / world.height)]
+    if down:
+        return f"at the {down} {across}".strip()
+    return f"on the {across}" if across else "in the middle"

@@ -33,6 +33,15 @@ def status_of(before: Collection[Bond], after: Collection[Bond]) -> list[Message
     return [Message("status", task=str(task), value=value) for value, task in (*ended, *begun)]
 
 
+def is_about(task: Task, named: Task | None, world: World) -> bool:
+    """Whether taking back `named` touches a task: they share some work or a thing. None names all."""
+    if named is None or (named.verb == task.verb and named.thing in ("", task.thing)):
+        return True
+    return bool(named.thing and named.thing == task.thing) or bool(
+        work_in(task, world) & work_in(named, world)
+    )
+
+
 class Agreements:
     """For a screen. An agent's own word counts, since it may have read a rule in free text or refused one.
 
@@ -79,15 +88,14 @@ class Agreements:
             self._strike(each for each, source in typed.items() if source.id == message.about)
         elif message.kind == "allow":
             self._strike(
-                each for each in typed if each.binding == Binding.RULE and self._meet(each.task, task)
+                each
+                for each in typed
+                if each.binding == Binding.RULE and is_about(each.task, task, self._world)
             )
         elif message.kind == "cancel":
             own = [each for each, source in typed.items() if source.sender == message.sender]
-            own = [each for each in own if self._meet(each.task, task)]
+            own = [each for each in own if is_about(each.task, task, self._world)]
             self._strike(own if task or message.cancels_all else own[-1:])
-
-    def _meet(self, one: Task, other: Task | None) -> bool:
-        return other in (None, one) or bool(other and work_in(one, self._world) & work_in(other, self._world))
 
     def _strike(self, ended: Iterable[Agreement]) -> None:
         for each in list(ended):

@@ -24,6 +24,7 @@ TalkKind = Literal[
     "expired",  # or out of time or replaced
     "announce",  # the sender is about to do `task`
     "advise",  # the receiver would do well to do `task`
+    "status",  # the sender holds to `task` as the `Binding` in `value`, or below 0 no longer does
 ]
 PoolKind = Literal[
     "post",  # `task` is open for anyone
@@ -35,7 +36,6 @@ FeedbackKind = Literal[
     "approve",  # thumbs up, on the receiver's proposal or present task
     "disapprove",  # thumbs down
     "watch",  # `value` 1 begins showing a routine, and 0 ends it
-    "status",  # the sender holds to `task` as the `Binding` in `value`, or below 0 no longer does
     "rating",  # after the game: `value` from 1 to 5
     "preference",  # after the game: `value` 1 if it was better than the last, -1 if worse
     "comment",  # after the game: `text`, on the whole or on tick `value`

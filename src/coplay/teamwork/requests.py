@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from coplay.teamwork.messages import Message
-from coplay.worlds.tasks import Task, covers, tasks_of
+from coplay.worlds.tasks import ERRANDS, Task, covers, tasks_of
 from coplay.worlds.world import World
 
 MOST_TIMES = 20
@@ -24,9 +24,12 @@ class Request:
         times = self.source.times
         self.left = min(max(times, 1), MOST_TIMES)
         """How often the task is still to be done."""
-        self.insists = times > 0 and bool(self.task.thing)
+        self.is_errand = self.task.verb in ERRANDS
+        self.insists = times > 0 and bool(self.task.thing) and not self.is_errand
         """Whether it is to be done even if no order needs it."""
-        self.steps = _steps(self.task, self.world) if times > 0 else _if_needed(self.task)
+        self.steps = (
+            _steps(self.task, self.world) if times > 0 and not self.is_errand else _if_needed(self.task)
+        )
         """The task, and the work that must come before it."""
 
     def includes(self, task: Task) -> bool:

@@ -72,6 +72,10 @@ class StandingRules:
         self.tasks = tuple(self._set_by)
         return list(dict.fromkeys(lifted))
 
+    def source_of(self, rule: Task) -> Message:
+        """The message that set one of `tasks`."""
+        return self._set_by[rule]
+
     def touching(self, task: Task | None) -> list[Task]:
         """The rules that forbid some of this task, or with None all rules."""
         world = self._world

@@ -38,16 +38,16 @@ def test_a_veto_ends_the_request_behind_the_task_and_wears_off():
 def test_a_veto_holds_against_a_request_from_before_it_that_is_read_after_it():
     script = {0: Message("chat", "please fry some beef"), 4: Message("veto", task="cook")}
     game = play(Person(script), "commanded,latency=3s,interaction=delegation", ticks=40)
-    assert "vetoed" in game.said("refuse")[0].text and game.deeds() == []
+    assert "keep off that" in game.said("refuse")[0].text and game.deeds() == []
 
 
 def test_a_dispatcher_overrules_neither_a_persons_veto_nor_their_request():
     def refusals(message):
         team = (Person({0: message}), "fast,veto_lasts=60s", "dispatcher,latency=0")
-        game = play(*team, world="forced_coordination", ticks=12)
+        game = play(*team, world="forced_coordination", ticks=80)
         return [each.text for each in game.said("refuse") if each.to == 2]
 
-    assert "vetoed" in refusals(Message("veto", task="cook", to=1))[0]
+    assert "keep off that" in refusals(Message("veto", task="cook", to=1))[0]
     assert "busy with a person's request" in refusals(request("cook", to=1))[0]
 
 
@@ -73,7 +73,7 @@ def test_with_control_off_a_halt_changes_nothing():
 
 
 def test_stop_and_go_in_words():
-    script = {5: Message("chat", "stop"), 30: Message("chat", "carry on")}
+    script = {5: Message("chat", "stand still until i say"), 30: Message("chat", "carry on")}
     game = play(Person(script), "dual,latency=1s", ticks=60)
     stopped, went = (answer.tick for answer in game.said("answer"))
     assert set(game.actions(since=stopped, until=went)) == {"."} != set(game.actions(since=went))

@@ -35,7 +35,7 @@ def test_a_routine_that_is_shown_is_taken_over():
         return play(person, "fast,interaction=delegation", world="asymmetric_advantages", ticks=80)
 
     game = shown({0: Message("watch", value=1), 12: Message("watch", value=0)})
-    assert game.said("answer")[-1].text == "From now on I will do the cooking."
+    assert game.said("answer")[-1].text == "From now on I'll do the cooking."
     assert game.deeds(until=13) == [] and game.verbs() == {"cook"}
     assert shown({}).deeds() == []
 

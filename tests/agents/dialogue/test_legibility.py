@@ -2,12 +2,16 @@ import pytest
 from teammates import Person, play, request, world_named
 
 from coplay.agents.dialogue.outbox import Outbox
+from coplay.agents.dialogue.ownership import Ownership
 from coplay.agents.dialogue.side_effects import SideEffects
+from coplay.language.wording import ing_words
+from coplay.language.wording import words as said
 from coplay.match.view import View
 from coplay.skills.fast_mind import FastMind
 from coplay.teamwork.messages import Message, Topic
 from coplay.teamwork.settings import Teamwork
 from coplay.worlds.state import Event, Item
+from coplay.worlds.tasks import parse_task
 
 WHY = Message("ask", "Why?", value=Topic.WHY)
 
@@ -27,17 +31,17 @@ def test_why_is_answered_at_once_from_the_recorded_plan():
     applied = [t for frame in game.frames[:32] for _, t in frame.thoughts if t.status == "applied"]
     (answer,) = game.said("answer")
     assert answer.tick == 31 and applied[-1].plan["reason"] in answer.text
-    assert game.tasks()[30].replace("_", " ") in answer.text
+    assert ing_words(parse_task(game.tasks()[30], game.world), game.world) in answer.text
 
 
 def test_why_names_the_request_behind_the_task():
     game = play(Person({0: request("cook"), 3: WHY}), "fast", ticks=6)
-    assert "because seat 1 asked me to cook fried beef" in game.said("answer")[0].text
+    assert "because I was asked to fry some beef" in game.said("answer")[0].text
 
 
 @pytest.mark.parametrize(
     ("before", "words"),
-    [(Message("halt"), "halted"), (Message("takeover"), "taken over"), (request("cook"), "asked me to cook")],
+    [(Message("halt"), "halted"), (Message("takeover"), "taken over"), (request("cook"), "asked to fry")],
 )
 def test_why_knows_of_what_came_in_the_same_tick(before, words):
     assert words in play(Person({0: [before, WHY]}), "fast", ticks=4).said("answer")[0].text
@@ -46,7 +50,9 @@ def test_why_knows_of_what_came_in_the_same_tick(before, words):
 def test_a_coach_asked_why_gives_the_cause_of_its_advice():
     game = play(Person({6: WHY._replace(to=2)}), "fast", "coach,latency=0", ticks=10)
     advised, answer = game.said("advise", by=2)[0].task, game.said("answer", by=2)[0].text
-    assert answer.startswith(f"Chef 1 should {advised.replace('_', ' ')}, because the ")
+    assert answer.startswith(
+        f"Chef 1 should {said(parse_task(advised, game.world), game.world)}, because the "
+    )
 
 
 @pytest.mark.parametrize("ask", [Message("ask", value=Topic.ABILITIES), Message("chat", "what can you do?")])
@@ -55,7 +61,7 @@ def test_it_says_what_it_can_and_cannot_do(ask):
     text = play(Person(script), "dual,latency=0", world="phone_orders", ticks=8).said("answer")[-1].text
     can, rest = text.split(".", 1)
     assert "cooking" in can and "prep" not in can and "fire" not in can
-    assert "I cannot do the prep" in rest and "By your rule I do not put out the fire" in rest
+    assert "I cannot do the chopping" in rest and "By your rule I do not put out the fire" in rest
 
 
 @pytest.mark.parametrize(
@@ -88,28 +94,32 @@ def test_it_calls_out_orders_that_only_it_sees_if_it_says_everything():
 
 
 def test_it_reports_binning_a_partners_item_but_not_its_own():
-    out = Outbox("reports")
+    world, ownership = world_named("burger_ring"), Ownership()
+    out = Outbox("reports", world, seed=0)
     theirs, mine = Item(1, "lettuce"), Item(2, "bread")
     events = [Event("put", 0, (0, 0), theirs), Event("put", 1, (1, 0), mine)]
     events += [Event("binned", 1, (2, 0), item) for item in (theirs, mine)]
-    state = world_named("burger_ring").start(0)
-    SideEffects(out).follow(View(state, 0, 1, 1, Teamwork(), tuple(events)))
-    assert out.take()[0] == (Message("inform", "I binned your lettuce.", to=0),)
+    ownership.follow(events, own_chef=1)
+    SideEffects(world, ownership, out).follow(View(world.start(0), 0, 1, 1, Teamwork(), tuple(events)))
+    (report,) = out.take()[0]
+    assert report.to == 0 and "your lettuce" in report.text
 
 
 @pytest.mark.parametrize(
     ("text", "echo"),
     [
-        ("focus on beef burgers", "put beef burger first"),
-        ("phone order: a bacon roll", "an order for bacon roll"),
+        ("focus on fish burgers", "the fish burger first"),
+        ("phone order: a bacon roll", "a bacon roll"),
     ],
 )
 def test_a_goal_or_a_fact_in_free_text_is_echoed(text, echo):
     game = play(Person({0: Message("chat", text)}), "commanded,latency=0", world="phone_orders", ticks=4)
-    assert echo in game.said("answer")[0].text
+    assert echo in game.said("answer", "ack")[0].text
 
 
 def test_a_flood_of_words_is_bounded_and_each_is_answered():
     flood = [Message("chat", f"wibble {number}") for number in range(40)]
     game = play(Person({0: flood}), "commanded,latency=0", ticks=12)
-    assert sorted(reply.about for reply in game.said("refuse")) == [each.id for each in game.said(by=0)]
+    assert sorted(reply.about for reply in game.said("refuse", "answer")) == [
+        each.id for each in game.said(by=0)
+    ]

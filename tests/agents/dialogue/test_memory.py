@@ -27,8 +27,8 @@ def test_a_rule_carries_into_the_next_round_until_it_is_lifted():
 
 def test_a_routine_carries_into_the_next_round():
     script = {0: Message("watch", value=1), 12: Message("watch", value=0)}
-    remembering(Person(script, tasks=["cook"]), ticks=15)
-    assert remembering(agent="fast,interaction=delegation", ticks=40).verbs() == {"cook"}
+    remembering(Person(script, tasks=["cook"]), ticks=60)
+    assert remembering(agent="fast,interaction=delegation", ticks=60).verbs() == {"cook"}
 
 
 def test_a_comment_is_read_before_the_next_round_and_only_once():

@@ -89,7 +89,7 @@ def test_only_a_slow_mind_reads_free_text_and_it_takes_its_latency():
     words = {0: Message("chat", "please fry some beef"), 1: Message("chat", "colourless green ideas")}
     thinking = play(Person(words), "commanded,latency=2s", ticks=60)
     assert thinking.said("ack")[0].tick == 1 + 8 and "cook" in thinking.verbs()
-    assert "did not understand" in thinking.said("refuse")[0].text
+    assert [each.about for each in thinking.said("refuse", "answer", "ask")] == [thinking.said(by=0)[1].id]
     (refusal,) = play(Person(words), "fast", ticks=20).said()
     assert "no slow mind" in refusal.text
 

@@ -90,7 +90,7 @@ def test_a_rule_by_key_holds_until_it_is_lifted_and_a_request_against_it_is_refu
     script = {0: Message("forbid", task="plate"), 50: request("plate"), 80: Message("allow")}
     game = play(Person(script), "fast", world=WORLD, ticks=140)
     assert "plate" not in game.verbs(until=81) and "plate" in game.verbs(since=81)
-    assert "standing rule" in game.said("refuse")[0].text
+    assert "leave that to you" in game.said("refuse")[0].text
 
 
 def test_lifting_part_of_a_rule_leaves_the_rest():

@@ -48,7 +48,9 @@ def test_an_inbox_is_read_at_the_receivers_pace():
     def acked(delivery):
         person = Person({0: request("cook")}, reads=[25])
         game = play(person, "fast,read_every=4s", ticks=30, delivery=delivery)
-        return game.said("ack")[0].tick, next(view.now for view in person.views if view.messages)
+        return game.said("ack")[0].tick, next(
+            view.now for view in person.views if any(each.kind == "ack" for each in view.messages)
+        )
 
     assert acked("instant") == (1, 2) and acked("inbox") == (17, 26)
 
@@ -198,7 +200,7 @@ def test_a_private_order_is_in_no_other_seats_view_or_question(monkeypatch):
 
 def test_a_private_order_is_in_a_models_prompt_only_for_the_seat_that_is_shown_it():
     with model_server(lambda request: '{"reason": "Carry on."}') as server:
-        model = {"model": "openai/test", "api_base": server.url, "latency": "2s"}
+        model = {"model": "openai/test", "api_base": server.url, "latency": "2s", "prompt": "json"}
         game = play("dual", "dual", world="phone_orders", ticks=60, slow_mind=model)
     (dish,) = {order.dish for frame in game.frames for order in frame.state.orders if order.shown_to}
     asked = [question for request in server.requests if (question := question_in(request))]
@@ -213,7 +215,7 @@ def test_a_rule_typed_to_a_model_binds_as_it_does_with_the_built_in_planner():
         return json.dumps({"understood": readings})
 
     def verbs(script):
-        model = {"model": "openai/test", "api_base": server.url, "latency": "0"}
+        model = {"model": "openai/test", "api_base": server.url, "latency": "0", "prompt": "json"}
         return play(Person(script), "dual", ticks=60, slow_mind=model).verbs()
 
     with model_server(answer) as server:

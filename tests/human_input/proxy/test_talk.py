@@ -196,3 +196,37 @@ def test_a_script_is_sent_on_time_and_the_rating_at_the_end():
         (29, "preference", None),
         (29, "rating", None),
     ]
+
+
+@pytest.mark.parametrize(("reading_time", "tick"), [("0", 2), ("2s", 10)])
+def test_it_acts_on_a_message_after_its_reading_time(reading_time, tick):
+    frames = play([f"typical,follows=1,reading_time={reading_time}", Says("request", task="cook")], ticks=12)
+    assert said(frames, "ack")[0].tick == tick
+
+
+@pytest.mark.parametrize(
+    "message", [Says("advise", task="pass tomato"), Says("chat", "could you pass me a raw tomato?")]
+)
+def test_it_passes_what_an_agent_asks_for_as_readily_as_it_is_set_to(message):
+    def is_passed(share):
+        frames = play([f"expert,follows={share}", message], "phone_orders", ticks=60)
+        return any(e.kind == "put" and e.item.name == "tomato" for frame in frames for e in frame.events)
+
+    assert is_passed(1) and not is_passed(0)
+
+
+def test_it_cooks_for_an_order_that_it_is_told_of_if_it_believes_it():
+    def fries_bacon(share):
+        told = Says("inform", task="make bacon_roll")
+        return "cook fried_bacon" in tasks(play([told, f"expert,believes={share}"], "phone_orders"), seat=1)
+
+    assert fries_bacon(1) and not fries_bacon(0)
+
+
+def test_it_asks_for_passes_and_for_room():
+    asking = "talkative,speech=structured"
+    assert "pass onion" in [
+        each.task for each in said(play([asking, "idle"], "forced_coordination"), "request")
+    ]
+    Path("corridor.layout").write_text(str({"grid": "XXPXXX\nO 1 2S\nXXDXXX"}))
+    assert "move" in [each.task for each in said(play([asking, "idle"], "corridor.layout", 300), "request")]

@@ -3,9 +3,11 @@
 from typing import NamedTuple
 
 from coplay.agents.planners.plan import Plan
+from coplay.agents.planners.question import Said
 from coplay.match.view import Note
+from coplay.skills.steering import Errand
 from coplay.teamwork.messages import Message
-from coplay.worlds.state import Order
+from coplay.worlds.state import Order, Pos
 from coplay.worlds.tasks import Task
 
 
@@ -33,10 +35,17 @@ class Agreed(NamedTuple):
     """those of them that are to be done even if no order needs them,"""
     steps: tuple[Task, ...]
     """and all the work that leads to them."""
+    errand: Errand | None
+    """The errand that comes before all other work."""
+    off_limits: frozenset[Pos]
+    reserved: frozenset[int]
+    """The ids of the items that it leaves alone."""
+    away: frozenset[int]
+    """The chefs who have said that they are absent."""
     proposed: Task | None
     """Under supervision, the task that waits for leave."""
     routine: tuple[Task, ...]
-    """Work that is its own, as it was shown or briefed."""
+    """Work that is its own, as it was shown or told."""
     leanings: tuple[tuple[Task, int], ...]
     """For each kind of work that has had feedback: from -3, disliked, to 3, liked."""
     reported: tuple[Order, ...]
@@ -45,6 +54,8 @@ class Agreed(NamedTuple):
     """The work that each other seat has said is its own."""
     unread: tuple[Message, ...]
     """Free text that waits for the slow mind."""
+    talk: tuple[Said, ...]
+    """The last turns that have been read, and its own."""
     notes: tuple[str, ...]
     """What it remembers from earlier games."""
     directs: bool

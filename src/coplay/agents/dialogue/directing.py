@@ -1,6 +1,6 @@
 """From a plan's assignments to messages: a dispatcher's or a lead's requests, and a coach's advice."""
 
-from coplay.agents.dialogue.outbox import Outbox, words
+from coplay.agents.dialogue.outbox import Outbox
 from coplay.agents.dialogue.requests import OpenRequest, Requests
 from coplay.agents.dialogue.settings import DialogueSettings, ticks_in
 from coplay.agents.planners.plan import Plan
@@ -63,7 +63,7 @@ class Director:
     def give_up(self) -> None:
         """A thought has failed, so whoever waits for it is told."""
         for ask in self._asks.values():
-            self._out.reply(ask, "answer", "I could not work that out. Ask me again.")
+            self._out.reply(ask, "answer", "ask_again")
         self._asks.clear()
 
     def direct(self, plan: Plan, now: int, rules: StandingRules, requests: Requests) -> None:
@@ -75,17 +75,17 @@ class Director:
         self._handed = {chef: each for chef, each in self._handed.items() if each in requests.open}
         for request in [] if self._cooks else list(requests.open):
             if not self._hand_on(request, tasks, now):
-                requests.close(request, "failed", f"No chef could {words(request.task)}.")
+                requests.close(request, "failed", "no_chef_could")
         for chef in self.chefs:
             task = tasks.get(chef)
-            advice = f"You could {words(task)} next." if task else "Nothing needs you just now."
+            advice = "advice" if task else "no_advice"
             if ask := self._asks.pop(chef, None):
                 self._out.reply(ask, "answer", advice, task)
             elif task and not self._level:
                 self._order(chef, task, now, rules)
             elif task and self._advice_is_due(chef, now):
                 self._advised[chef], self._given[chef] = now, (task, now)
-                self._out.say(Message("advise", advice, str(task), chef))
+                self._out.say(Message("advise", self._out.line(advice, task), str(task), chef))
 
     def pass_on(self, message: Message, source: int | None) -> None:
         """Tell the agents what only the hub of a centralised team has heard."""
@@ -131,7 +131,7 @@ class Director:
     def _give(self, chef: int, task: Task, times: int, now: int) -> None:
         self._given[chef] = (task, now)
         kind: MessageKind = "post" if self._teamwork.channel == "pool" else "request"
-        self._out.say(Message(kind, f"Please {words(task)}.", str(task), chef, value=times))
+        self._out.say(Message(kind, self._out.line("direct", task), str(task), chef, value=times))
 
     def _advice_is_due(self, chef: int, now: int) -> bool:
         if self._level == "occasional" and chef in self._advised:

@@ -1,12 +1,13 @@
-"""An agent's answers to "why?", "what can you do?" and "what should I do?". Only the last takes a thought."""
+"""An agent's answers to "why?" and "what can you do?"."""
 
 from collections.abc import Sequence
 
 from coplay.agents.dialogue.directing import Director
 from coplay.agents.dialogue.directions import Directions
-from coplay.agents.dialogue.outbox import listed, plain, words
+from coplay.agents.dialogue.outbox import listed
 from coplay.agents.dialogue.oversight import Oversight
 from coplay.agents.dialogue.settings import DialogueSettings
+from coplay.language.wording import ing_words, name_words, words
 from coplay.match.view import View
 from coplay.skills.fast_mind import FastMind
 from coplay.worlds.numbering import seat_number
@@ -43,8 +44,9 @@ class Explainer:
         held_up = {
             "My chef has been taken over.": view.chef is None,
             "I was halted.": oversight.halted,
-            "I was told to stand still.": self._directions.stopped,
-            "I am watching you.": oversight.preferences.teacher is not None,
+            "I was told to stand still.": self._directions.stopped_by,
+            "You asked me to wait.": self._directions.stands,
+            "I am watching you.": self._directions.preferences.teacher is not None,
             "I am still reading the briefing.": briefing_unread,
         }
         if excuse := next((text for text, holds in held_up.items() if holds), None):
@@ -55,7 +57,7 @@ class Explainer:
         if not (task and requests.behind(task)):  # A request of this very tick has yet to turn it.
             task = next((request.task for request in requests.open if not request.idle), task)
         if task:
-            return f"I chose to {words(task)} because {self._cause(task, orders)}.{plan}"
+            return f"I'm {ing_words(task, self._world)}, because {self._cause(task, orders)}.{plan}"
         if self._settings.interaction == "delegation":
             return "I wait to be told what to do."
         return f"No work is open to me just now.{plan}"
@@ -69,19 +71,20 @@ class Explainer:
         verbs = dict.fromkeys(task.verb for task in tasks_of(self._world) if task.verb != "make")
         causes = {Task(verb): self._fast_mind.why_not(view.state, Task(verb)) for verb in verbs}
         can = [task for task, cause in causes.items() if not cause and not rules.rule_out(task)]
-        lines = [f"I can {listed(can)}."]
+        lines = [f"I can {listed(can, self._world)}."]
         lines += [f"I cannot {words(task)}: {cause}." for task, cause in causes.items() if cause]
         if rules.tasks:
-            lines.append(f"By your rule I do not {listed(rules.tasks, 'or')}.")
-        lines.append("I take requests and rules" + (", also in free text." if reads_text else " by key."))
+            lines.append(f"By your rule I do not {listed(rules.tasks, self._world, 'or')}.")
+        lines.append("I can also pass you things, make way or wait.")
+        lines.append("Just tell me, in your own words." if reads_text else "Ask me by key.")
         return " ".join(lines)
 
     def _cause(self, task: Task, orders: Sequence[Order]) -> str:
         if request := self._directions.requests.behind(task):
-            return f"seat {seat_number(request.source.sender)} asked me to {words(request.task)}"
-        if any(covers(each, task, self._world) for each in self._oversight.preferences.routine):
+            return f"I was asked to {words(request.task, self._world)}"
+        if any(covers(each, task, self._world) for each in self._directions.preferences.routine):
             return "it is part of the routine that I was given"
         for order in orders:
             if covers(Task("make", order.dish), task, self._world):
-                return f"the {plain(order.dish)} order needs it"
+                return f"the {name_words(order.dish)} order needs it"
         return "it is the most useful work that is open"

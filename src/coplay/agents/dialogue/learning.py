@@ -23,14 +23,14 @@ class Learning:
         self, path: Path, world: World, directions: Directions, oversight: Oversight, out: Outbox
     ) -> None:
         """Load the memory into rules and preferences. A new file is made now, to fail before the game."""
-        rules, preferences = directions.rules, oversight.preferences
+        rules, preferences = directions.rules, directions.preferences
         self._path, self._world, self._rules, self._preferences = path, world, rules, preferences
         if not path.exists():
             write_memory(path, Memory())
         self.start = self._saved = start = read_memory(path)
         for task in self._known(start.rules):
             rules.forbid(task, Message("comment"))
-        preferences.routine = self._known(start.routine)
+        preferences.routine = dict.fromkeys(self._known(start.routine), Message("comment"))
         preferences.leanings = {t: n for text, n in start.leanings.items() if (t := find_task(text, world))}
         self.comments = [
             Message("comment", comment.text, comment.task, id=-2 - number)
@@ -42,9 +42,9 @@ class Learning:
         self._feedback: list[Message] = []
         out.note("memory", memory=start.model_dump(mode="json"))
         directions.note_rules()
-        binding = [f"to {listed(preferences.routine)}"] * bool(preferences.routine)
-        if binding := binding + [f"not to {listed(rules.tasks, 'or')}"] * bool(rules.tasks):
-            out.say(Message("inform", f"From earlier games I remember {', and '.join(binding)}."), "reports")
+        binding = [f"to {listed(preferences.routine, world)}"] * bool(preferences.routine)
+        if binding := binding + [f"not to {listed(rules.tasks, world, 'or')}"] * bool(rules.tasks):
+            out.say(Message("inform", out.line("remembers", what=", and ".join(binding))), "reports")
 
     @property
     def notes(self) -> tuple[str, ...]:

@@ -2,13 +2,13 @@
 
 from coplay.agents.dialogue.directions import Directions
 from coplay.agents.dialogue.history import History
-from coplay.agents.dialogue.outbox import Outbox, words
-from coplay.agents.dialogue.preferences import Preferences, kind_of_work
+from coplay.agents.dialogue.outbox import Outbox
+from coplay.agents.dialogue.preferences import kind_of_work
 from coplay.agents.dialogue.proposals import Proposals
 from coplay.agents.dialogue.settings import DialogueSettings
 from coplay.match.view import View
 from coplay.teamwork.messages import Message
-from coplay.worlds.tasks import Task, covers
+from coplay.worlds.tasks import ERRANDS, Task, covers
 from coplay.worlds.world import World
 
 DISAPPROVAL_LASTS = "3s"
@@ -21,14 +21,14 @@ class Oversight:
         self._supervised = settings.interaction == "supervision"
         self._announced: Task | None = None
         self.proposals = Proposals(world, settings, out)
-        self.preferences = Preferences(world, out)
+        self._preferences = directions.preferences
         self.history = History()
         self.halted = False
         """The match holds a halted chef, so this serves only to explain."""
 
     def follow(self, view: View) -> None:
-        if self.preferences.teacher is not None:
-            self.preferences.see(view.events)
+        if self._preferences.teacher is not None:
+            self._preferences.see(view.events)
         if self._supervised:
             self.proposals.follow(view)
 
@@ -41,7 +41,7 @@ class Oversight:
         task = proposed or named or self.history.task_at(message.tick)
         if task is None or (proposed and up):
             return
-        self.preferences.lean(task, 1 if up else -1)
+        self._preferences.lean(task, 1 if up else -1)
         if not up:
             lasts = self._settings.veto_lasts if proposed else DISAPPROVAL_LASTS
             self._directions.veto(message, kind_of_work(task), lasts, now)
@@ -56,8 +56,7 @@ class Oversight:
         if task:
             self._directions.veto(message, task, self._settings.veto_lasts, view.now)
         if not replaces:
-            text = f"I will not {words(task)} for now." if task else "I was doing nothing."
-            self._out.reply(message, "answer", text, task)
+            self._out.reply(message, "answer", "vetoed" if task else "nothing_to_stop", task)
         elif named:
             self._directions.request(message, named, view)
 
@@ -70,12 +69,12 @@ class Oversight:
         if task == self.history.task:
             return task
         self.history.turn_to(task, view.now)
-        if task == _TIDY:
+        if task == _TIDY or (task and task.verb in ERRANDS):
             return task
         if view.teamwork.channel != "pool":
             if task and task != self._announced:
                 self._announced = task
-                self._out.say(Message("announce", f"I will {words(task)}.", str(task)), "everything")
+                self._out.say(Message("announce", self._out.line("announce", task), str(task)), "everything")
         elif not requests.open:
             self._out.say(Message("claim", task=str(task)) if task else Message("release"))
         return task

@@ -23,8 +23,8 @@ class Preferences:
     def __init__(self, world: World, out: Outbox) -> None:
         self._world, self._out = world, out
         self.leanings: dict[Task, int] = {}
-        self.routine: tuple[Task, ...] = ()
-        """Work that is the agent's own from now on, as it was shown or briefed."""
+        self.routine: dict[Task, Message] = {}
+        """Work that is the agent's own from now on, each with the message that showed or told it so."""
         self.teacher: int | None = None
         self._shown: dict[Task, None] = {}
 
@@ -32,17 +32,21 @@ class Preferences:
         work = kind_of_work(task)
         self.leanings[work] = clamped(self.leanings.get(work, 0) + steps)
 
+    def take_on(self, task: Task, source: Message) -> None:
+        self.routine[task] = source
+
+    def give_up(self, task: Task) -> None:
+        self.routine.pop(task, None)
+
     def watch(self, message: Message) -> None:
         """Begin or end a demonstration. One in which nothing is shown clears the routine."""
         if message.begins:
             self.teacher, self._shown = message.sender, {}
-            self._out.reply(message, "answer", "I am watching.")
+            self._out.reply(message, "answer", "watching")
         elif self.teacher is not None:
-            self.teacher, self.routine = None, tuple(self._shown)
-            learned = f"From now on I will {listed(self.routine)}."
-            self._out.reply(
-                message, "answer", learned if self.routine else "I saw no work, so I have no routine."
-            )
+            self.teacher, self.routine = None, dict.fromkeys(self._shown, message)
+            line = "learned" if self.routine else "learned_nothing"
+            self._out.reply(message, "answer", line, options=listed(self.routine, self._world))
 
     def see(self, events: tuple[Event, ...]) -> None:
         for event in events:

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from coplay.agents.dialogue.outbox import Outbox, words
+from coplay.agents.dialogue.outbox import Outbox
 from coplay.agents.dialogue.preferences import kind_of_work
 from coplay.agents.dialogue.settings import NEVER, DialogueSettings, ticks_in
 from coplay.match.view import View
@@ -51,7 +51,7 @@ class Proposals:
         if self.pending is None:
             self.pending, self._id = task, None
             self._due = None if self._timeout is None else now + self._timeout
-            self._out.say(Message("propose", f"Shall I {words(task)}?", str(task), value=self._due))
+            self._out.say(Message("propose", self._out.line("propose", task), str(task), value=self._due))
         if self._due is not None and now >= self._due:
             self.settle("timed_out")
         return self.pending is None
@@ -64,6 +64,4 @@ class Proposals:
             return
         self._out.note("proposal", task=str(task), outcome=outcome)
         if outcome == "withdrawn":
-            self._out.say(
-                Message("expired", f"I no longer need to {words(task)}.", str(task), about=self._id)
-            )
+            self._out.say(Message("expired", self._out.line("withdraw", task), str(task), about=self._id))

@@ -2,12 +2,15 @@
 
 from dataclasses import dataclass, field
 
-from coplay.agents.dialogue.outbox import Outbox, words
+from coplay.agents.dialogue.outbox import Outbox
 from coplay.agents.dialogue.settings import DialogueSettings, ticks_in
+from coplay.language.wording import spot_words
 from coplay.match.view import View
+from coplay.skills.errands.running import CARRIED_OUT, ErrandState
+from coplay.skills.steering import Errand
 from coplay.teamwork.messages import Message
-from coplay.teamwork.requests import Closing, Request
-from coplay.worlds.state import Event
+from coplay.teamwork.requests import MOST_TIMES, Closing, Request
+from coplay.worlds.state import Event, Pos
 from coplay.worlds.task_events import finishes, task_of
 from coplay.worlds.tasks import Task, covers
 from coplay.worlds.world import World
@@ -15,17 +18,26 @@ from coplay.worlds.world import World
 PATIENCE = "10s"
 """How long a request may go without progress, and with nothing cooking, before it has failed."""
 PATIENCE_IF_NEEDED = "2s"
+MOST_OPEN = 8
+_IN_PASSING = ("move", "go", "drop", "rescue", "hurry")
+"""Errands that come before the other open requests, and take the place of none but their like."""
 
 
 @dataclass(eq=False)
 class OpenRequest(Request):
     """A request, and how the work on it is going."""
 
+    endless: bool = False
+    """It is an errand to be done again and again, until it is taken back."""
     stalled: int = 0
     """Ticks since there was progress."""
     begun: bool = False
     idle: bool = False
     """The chef has no job for it just now."""
+    number: int = 0
+    """Of an errand: which run of it this is."""
+    left_at: Pos | None = None
+    """Of an endless errand: where its last item lies, until that is taken."""
     tried: set[int] = field(default_factory=set)
     """The chefs that a seat with no chef has handed it on to."""
 
@@ -36,42 +48,67 @@ class Requests:
         self._cooks = seat < world.chefs
         self._lasts = ticks_in(settings.request_lasts, world.tick_ms)
         self._newest = -1
+        self._runs = 0
         self.open: list[OpenRequest] = []
 
-    def take(self, source: Message, task: Task, now: int) -> None:
-        """Take on a request in place of those from older messages. One message may make several."""
-        if any(each.source.id == source.id and each.task == task for each in self.open):
+    @property
+    def errand(self) -> Errand | None:
+        """The errand that the chef is to be at now."""
+        if (request := self._running()) is None:
+            return None
+        sender = request.source.sender
+        return Errand(request.task, sender if 0 <= sender < self._world.chefs else None, request.number)
+
+    def take(self, source: Message, task: Task, now: int, adds: bool = False, endless: bool = False) -> None:
+        """Take on a request in place of those from older messages, or if it `adds`, on top of them."""
+        same = next((each for each in self.open if each.task == task), None)
+        if same and same.source.id == source.id:
             return
-        request = OpenRequest(self._world, source, task, now + self._lasts)
-        if source.kind == "post":
-            self._out.say(request.claim())
-        else:
-            will, left = "I will" if self._cooks else "I will get a chef to", request.left
-            self._out.reply(source, "ack", f"{will} {words(task)}{f', {left} times' * (left > 1)}.", task)
-        self.open.append(request)
+        due = self._world.ticks if endless else now + self._lasts
+        request = OpenRequest(self._world, source, task, due, endless, number=self._next_run())
+        if same and adds:
+            request.left, request.number = min(request.left + same.left, MOST_TIMES), same.number
+        if (
+            same
+            and source.kind != "post"
+            and (adds or (same.source.sender == source.sender and request.is_errand))
+        ):
+            self.open.remove(same)
+        self._acknowledge(request)
+        self.open.insert(0 if task.verb in _IN_PASSING else len(self.open), request)
         # Free text may be read after a later hotkey has been obeyed.
-        if source.kind != "post" and source.times:
+        in_passing = task.verb in _IN_PASSING
+        if source.kind != "post" and source.times and not in_passing:
             self._newest = max(self._newest, source.tick)
-        stale = source.kind != "post" and source.tick < self._newest
-        for old in [request] if stale else [each for each in self.open if each.source.id != source.id]:
-            self.close(old, "expired", f"A newer request replaces the one to {words(old.task)}.", reopen=True)
+        if source.kind != "post" and source.tick < self._newest and not (in_passing or adds):
+            replaced = [request]
+        else:
+            older = [each for each in self.open if each.source.id != source.id]
+            replaced = [each for each in older if not adds and _replaces(request, each)] or older[MOST_OPEN:]
+        for old in replaced:
+            self.close(old, "expired", "replaced", reopen=True)
 
     def follow(self, view: View) -> None:
         """Close the requests that this view's events finish, and those that have run out of time."""
         for request in list(self.open):
+            if request.left_at not in view.state.items:
+                request.left_at = None
             for event in view.events:
                 self._count(request, event)
             spoilt = request.begun and request.task.verb in ("serve", "make")
             if request.left <= 0:
-                self.close(request, "done", f"Done: {words(request.task)}.")
+                self.close(request, "done", "done")
             elif spoilt and any(self._served_in_vain(event, request) for event in view.events):
-                self.close(request, "failed", "It was served, but no order was open for it.")
-            elif view.now >= request.due:
-                self.close(request, "expired", f"I ran out of time to {words(request.task)}.")
+                self.close(request, "failed", "served_in_vain")
+            elif view.now >= request.due or any(_runs_out(event, request) for event in view.events):
+                self.close(request, "expired", "out_of_time")
 
-    def work(self, task: Task | None, view: View) -> None:
+    def work(self, task: Task | None, errand: ErrandState | None, view: View) -> None:
         """Note what the agent does in a tick in which it is free to act, and give up what gets nowhere."""
-        for request in list(self.open):
+        if (running := self._running()) and errand and errand.number == running.number:
+            self._follow_errand(running, errand)
+            return
+        for request in [each for each in self.open if not each.is_errand]:
             cooking = any((item.due or 0) > view.tick for item in view.state.items.values())
             request.idle = not (task and request.includes(task))
             if not request.idle:
@@ -80,19 +117,21 @@ class Requests:
                 request.stalled += 1
             patience = PATIENCE if request.source.times else PATIENCE_IF_NEEDED
             if request.stalled > ticks_in(patience, self._world.tick_ms):
-                cause = "I see no way to do it" if request.insists else "nothing calls for it"
-                self.close(request, "failed", f"I could not {words(request.task)}: {cause} now.")
+                cause = "I see no way to do it now" if request.insists else "nothing calls for it now"
+                self.close(request, "failed", "could_not", cause=cause)
 
     def behind(self, task: Task) -> OpenRequest | None:
         """The request that this task serves, if any."""
         return next((request for request in self.open if request.includes(task)), None)
 
-    def close(self, request: OpenRequest, closing: Closing, text: str, reopen: bool = False) -> None:
-        """With `reopen`, a task that was posted for anyone goes back to the pool."""
+    def close(
+        self, request: OpenRequest, closing: Closing, line: str, reopen: bool = False, **fields: object
+    ) -> None:
+        """Close it with the line of this name. With `reopen`, a post for anyone goes back to the pool."""
         self.open.remove(request)
         source = request.source
         if source.kind != "post":
-            self._out.reply(source, closing, text, request.task)
+            self._out.reply(source, closing, line, request.task, **fields)
             return
         self._out.say(request.release(closing))
         if reopen and source.to is None:
@@ -106,7 +145,39 @@ class Requests:
                 self.open.remove(request)
                 self._out.say(Message("release"))
 
+    def _running(self) -> OpenRequest | None:
+        errands = (each for each in self.open if each.task.verb in CARRIED_OUT and each.left_at is None)
+        return next(errands, None)
+
+    def _next_run(self) -> int:
+        self._runs += 1
+        return self._runs
+
+    def _acknowledge(self, request: OpenRequest) -> None:
+        if request.source.kind == "post":
+            self._out.say(request.claim())
+            return
+        line = "will_do" if self._cooks else "will_have_done"
+        line = "will_keep_doing" if request.endless else "will_move" if request.task == Task("move") else line
+        text = self._out.line(line, request.task, request.left)
+        self._out.reply_with(request.source, "ack", text, request.task)
+
+    def _follow_errand(self, request: OpenRequest, errand: ErrandState) -> None:
+        if errand.status == "failed":
+            self.close(request, "failed", "could_not", cause=errand.reason)
+        elif errand.status == "done" and (request.endless or request.left > 1):
+            request.left -= not request.endless
+            request.number, request.left_at = self._next_run(), errand.station if request.endless else None
+        elif errand.status == "done" and request.task.verb in ("pass", "drop") and errand.station:
+            self.close(request, "done", "passed", where=spot_words(errand.station, self._world))
+        elif errand.status == "done":
+            self.close(request, "done", "moved" if request.task.verb == "move" else "done")
+
     def _count(self, request: OpenRequest, event: Event) -> None:
+        if request.is_errand:
+            served = event.kind == "served" and event.order and event.order.dish == request.task.thing
+            request.left -= bool(served and request.task.verb == "hurry")
+            return
         task = task_of(event, self._world)
         if task and (request.includes(task) or covers(Task(request.task.verb), task, self._world)):
             request.stalled = 0
@@ -122,3 +193,14 @@ class Requests:
     def _served_in_vain(self, event: Event, request: OpenRequest) -> bool:
         served = task_of(event, self._world) if event.kind == "wrong" else None
         return served is not None and covers(request.task, served, self._world)
+
+
+def _replaces(new: OpenRequest, old: OpenRequest) -> bool:
+    if new.task.verb in _IN_PASSING or old.task.verb in _IN_PASSING:
+        return new.task.verb == old.task.verb
+    return not old.endless
+
+
+def _runs_out(event: Event, request: OpenRequest) -> bool:
+    lost = event.order.dish if event.kind == "expired" and event.order else None
+    return request.task == Task("hurry", lost or "")

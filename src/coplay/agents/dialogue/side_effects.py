@@ -2,20 +2,19 @@
 
 from collections.abc import Iterable
 
-from coplay.agents.dialogue.outbox import Outbox, plain
+from coplay.agents.dialogue.outbox import Outbox, joined
+from coplay.agents.dialogue.ownership import Ownership
+from coplay.language.wording import item_words, name_words
 from coplay.match.view import View
 from coplay.teamwork.messages import Message
 from coplay.teamwork.reported_orders import report_of
-from coplay.worlds.state import PLATE, Item, Order, Pos
-
-_REMEMBERED = 256
+from coplay.worlds.state import BURNT, PLATE, Item, Order, Pos
+from coplay.worlds.world import World
 
 
 class SideEffects:
-    def __init__(self, out: Outbox) -> None:
-        self._out = out
-        self._left_by: dict[int, int] = {}
-        """By item id, the partner who last left it somewhere."""
+    def __init__(self, world: World, ownership: Ownership, out: Outbox) -> None:
+        self._world, self._ownership, self._out = world, ownership, out
         self._reminded: set[int] = set()
         self._filled: dict[Pos | None, bool] = {}
         """By cooker, whether this agent put the last thing in."""
@@ -29,24 +28,17 @@ class SideEffects:
             mine = chef is not None and chef == view.chef
             if kind == "loaded" and into:
                 self._filled[pos] = mine
-            if not mine and chef is not None and kind in ("put", "loaded", "made", "plated"):
-                self._left_by[(into or item).id] = chef
-                if len(self._left_by) > _REMEMBERED:
-                    del self._left_by[next(iter(self._left_by))]
-            elif mine and kind == "binned":
-                owners = (self._left_by.get(each.id) for each in (item, *item.parts))
-                if (owner := next((each for each in owners if each is not None), None)) is not None:
-                    self._report(f"I binned your {_named(item)}.", owner)
+            elif mine and kind == "binned" and (owner := self._ownership.owner_of(item)) is not None:
+                self._report(self._out.line("binned", name=_named(item)), view, owner)
             elif mine and kind == "wrong":
                 cost = f" It cost {-points}." if points else ""
-                self._report(f"I served {_named(item)}, which filled no order.{cost}")
+                self._report(self._out.line("served_wrong", name=_named(item), cost=cost), view)
             elif kind == "fire" and self._filled.get(pos):
-                self._report(f"The {plain(' and '.join(item.mix))} that I put on has caught fire.")
+                self._report(self._out.line("my_fire", name=joined(map(name_words, item.mix))), view)
 
     def call_out(self, order: Order) -> None:
         if order.shown_to is not None:
-            text = f"There is an order for {plain(order.dish)} that only some of us see."
-            self._out.say(report_of(order.dish, order.due, text), "everything")
+            self._out.say(self._telling("order_for_some", order), "everything")
 
     def remind(self, dishes: Iterable[str], view: View) -> None:
         """Tell of the oldest open order for each of these dishes that it has not yet told of."""
@@ -55,14 +47,19 @@ class SideEffects:
             untold = (
                 each for each in view.state.orders if each.dish == dish and each.id not in self._reminded
             )
-            if order := next(untold, None):
+            order = next(untold, None)
+            if order and self._out.volunteer(self._telling("order_reminder", order), view.now, urgent=True):
                 self._reminded.add(order.id)
-                self._out.say(report_of(dish, order.due, f"There is an order for {plain(dish)}."), "reports")
 
-    def _report(self, text: str, to: int | None = None) -> None:
-        self._out.say(Message("inform", text, to=to), "reports")
+    def _telling(self, line: str, order: Order) -> Message:
+        return report_of(
+            order.dish, order.due, self._out.line(line, dish=item_words(order.dish, self._world))
+        )
+
+    def _report(self, text: str, view: View, to: int | None = None) -> None:
+        self._out.volunteer(Message("inform", text, to=to), view.now)
 
 
 def _named(item: Item) -> str:
-    names = [part.name if part.name != "burnt" else "burnt food" for part in item.parts]
-    return plain(" and ".join(names) if item.name == PLATE else item.name)
+    names = [part.name if part.name != BURNT else "burnt food" for part in item.parts]
+    return joined(map(name_words, names if item.name == PLATE and names else [item.name]))

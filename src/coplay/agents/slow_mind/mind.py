@@ -179,6 +179,7 @@ class SlowMind:
             told=tuple(HeardOrder(dish=order.dish, due=order.due) for order in agreed.reported),
             outcomes=tuple(self._journal.outcomes),
             messages=said(agreed.unread[: self.planner.most_messages or MESSAGES]),
+            talk=agreed.talk,
             forbidden=tuple(map(str, agreed.rules)),
             requested=tuple(map(str, agreed.requested)),
             remembered=_remembered(agreed),

@@ -18,7 +18,7 @@ UNSTEADY = 0.5
 
 class Chooser:
     def __init__(self, limits: Limits, world: World, chef: int, seed: int) -> None:
-        self.cook = FastMind(world, chef, seed)
+        self.fast_mind = FastMind(world, chef, seed)
         self.job: Job | None = None
         self._limits, self._world, self._seed = limits, world, seed
         self._rng = Random(derive(seed, "whims"))
@@ -35,11 +35,11 @@ class Chooser:
 
     def watch(self, state: State, events: Sequence[Event]) -> None:
         """Take in what happened. Call it every tick."""
-        self.cook.watch(state, events)
+        self.fast_mind.watch(state, events)
 
     def action(self, state: State, steering: Steering, claims: Mapping[int, Task]) -> Action:
         steering = steering._replace(partners=self._claiming(claims) if claims else self._partners)
-        me = state.chefs[self.cook.chef]
+        me = state.chefs[self.fast_mind.chef]
         if me.holds or (self._whim and (there := state.items.get(me.faced)) and there.work):
             self._whim, self._tempted = None, True
         elif self._tempted:
@@ -49,34 +49,35 @@ class Chooser:
         if self._whim and not steering.first:
             steering = steering._replace(first=(self._whim,))
 
-        job = self.cook.choose(state, steering)
+        job = self.fast_mind.choose(state, steering)
         if job is None or job.task != self._whim:
             self._whim = None
         if job and job.need and not job.load and job.need.ready - state.tick > self._foresight:
             job = self._whim = None
         self.job = job
-        return self.cook.walk(state, job)
+        return self.fast_mind.walk(state, job)
 
     def _claiming(self, claims: Mapping[int, Task]) -> tuple[Partner, ...]:
         """The partners with their claims. If two claim one task at once, the lower seat keeps it."""
         return tuple(
             partner._replace(claims=(task,))
-            if (task := claims.get(partner.chef)) and (task != self.task or partner.chef < self.cook.chef)
+            if (task := claims.get(partner.chef))
+            and (task != self.task or partner.chef < self.fast_mind.chef)
             else partner
             for partner in self._partners
         )
 
     def _other_work(self, state: State, steering: Steering, claims: Mapping[int, Task]) -> Task | None:
         """An open task that is not the best one. Nobody walks off from work that is in front of them."""
-        jobs = [job for job in self.cook.options(state, steering) if job.need]
-        if not jobs or jobs[0].station == state.chefs[self.cook.chef].faced:
+        jobs = [job for job in self.fast_mind.options(state, steering) if job.need]
+        if not jobs or jobs[0].station == state.chefs[self.fast_mind.chef].faced:
             return None
         others = sorted({job.task for job in jobs} - {jobs[0].task, *claims.values()})
         return self._rng.choice(others) if others else None
 
     def seems_at(self, chef: int) -> Task | None:
         """The task that a partner looks to be doing."""
-        return next((guess.task for guess in self.cook.guesses if guess.chef == chef), None)
+        return next((guess.task for guess in self.fast_mind.guesses if guess.chef == chef), None)
 
     def wanted_of(self, state: State, chef: int) -> list[Task]:
         """The open work that a partner could do, the best first. Its own task comes last."""

@@ -1,30 +1,46 @@
-"""What a proxy makes of the typed messages that reach it. It reads no free text."""
+"""What a proxy makes of the messages that reach it."""
 
 from collections import deque
+from math import ceil
 from random import Random
 
 from coplay.human_input.proxy.talk_settings import TalkSettings
+from coplay.language.acts import Context
 from coplay.match.view import View
+from coplay.skills.errands.running import CARRIED_OUT
 from coplay.skills.fast_mind import FastMind
-from coplay.skills.steering import Steering
+from coplay.skills.steering import Errand, Steering
 from coplay.teamwork.claims import Claims
 from coplay.teamwork.messages import Message, MessageKind, Topic
-from coplay.teamwork.reported_orders import reported_dish, served_unseen, still_wanted, with_report
-from coplay.teamwork.requests import Request
+from coplay.teamwork.reported_orders import (
+    report_of,
+    reported_dish,
+    served_unseen,
+    still_wanted,
+    unseen_dishes,
+    with_report,
+)
+from coplay.teamwork.requests import MOST_TIMES, Request
 from coplay.teamwork.rules import StandingRules
+from coplay.worlds.places import cells_of
 from coplay.worlds.state import Order
 from coplay.worlds.task_events import finishes
-from coplay.worlds.tasks import Task, covers, find_task
+from coplay.worlds.tasks import ERRANDS, Task, covers, find_task
 from coplay.worlds.world import World
 
 REQUEST_SECONDS = 20
 """How long a request or a piece of advice is kept in mind."""
 CLAIM_SECONDS = 8
 """How long it trusts an announcement."""
+WAIT_SECONDS = 3
+_AT_A_GLANCE = ("forbid", "allow", "announce")
+"""These take no reading time: a rule is measured from when it arrives, and an announcement is soon stale."""
 
 
 class ProxyListener:
-    def __init__(self, settings: TalkSettings, world: World, seat: int, rng: Random) -> None:
+    def __init__(
+        self, settings: TalkSettings, world: World, seat: int, rng: Random, runs_errands: bool
+    ) -> None:
         self._settings, self._world, self._rng = settings, world, rng
         self._second = 1000 / world.tick_ms
         self._request: Request | None = None
@@ -37,6 +53,9 @@ class ProxyListener:
         self._questions: deque[int] = deque(maxlen=8)
         """The ids of its last calls for advice."""
         self._unread_for = 0
+        self._reading: deque[tuple[int, Message]] = deque(maxlen=32)
+        """Each with the tick in which it has been read."""
+        self._runs_errands, self._errands = runs_errands, 0
 
     def reads(self, view: View) -> bool:
         """Whether it looks at its inbox in this tick."""
@@ -45,14 +64,21 @@ class ProxyListener:
 
     def hear(self, view: View, fast_mind: FastMind, work: tuple[Task, ...] | None) -> list[Message]:
         """Take in a view's news, and return the replies. `work` is all that its role allows."""
-        replies = self._progress(view) if self._request else []
-        self._questions += [sent.id for sent in view.sent if sent.topic == Topic.ADVICE]
+        replies = self._progress(view, fast_mind) if self._request else []
+        if view.sent:
+            self._questions += [sent.id for sent in view.sent if sent.topic == Topic.ADVICE]
         if self._heard:
             self._heard = still_wanted(
                 self._heard, served_unseen(view.events, view.seat, self._world), view.now
             )
         for message in view.messages:
-            replies += self._take(message, view, fast_mind, work)
+            if message.kind in _AT_A_GLANCE:
+                replies += self._take(message, view, fast_mind, work)
+            else:
+                self._reading.append((view.now + ceil(self._settings.reading_time * self._second), message))
+        while self._reading and self._reading[0][0] <= view.now:
+            for message in self._typed(self._reading.popleft()[1], view):
+                replies += self._take(message, view, fast_mind, work)
         if view.pool and not self._request:
             posts = [post for post in view.pool if post.kind == "post" and post.sender != view.seat]
             self._weighed &= {post.id for post in posts}
@@ -62,8 +88,18 @@ class ProxyListener:
         return replies if self._settings.replies else []
 
     def steering(self, view: View, work: tuple[Task, ...] | None) -> Steering:
-        first = (self._request.task,) if self._request else ()
-        return Steering(forbid=self._rules.tasks, only=work, first=first, heard=self._heard)
+        steering = Steering(forbid=self._rules.tasks, only=work, heard=self._heard)
+        if (request := self._request) is None:
+            return steering
+        task, asker = request.task, request.source.sender
+        if task.verb in CARRIED_OUT:
+            errand = Errand(task, asker if asker < self._world.chefs else None, self._errands)
+            return steering._replace(errand=errand)
+        if task.verb == "hurry":
+            return steering._replace(dishes=(task.thing,))
+        if task.verb == "avoid":
+            return steering._replace(off_limits=frozenset(cells_of(task.place, self._world)))
+        return steering._replace(only=()) if task.verb == "wait" else steering._replace(first=(task,))
 
     def claims(self, view: View) -> dict[int, Task]:
         """What each other seat has said that it is doing."""
@@ -77,20 +113,48 @@ class ProxyListener:
         self._claimed = task
         return [Message("claim", task=str(task)) if task else Message("release")]
 
+    def _typed(self, message: Message, view: View) -> list[Message]:
+        """An agent's free text as the advice and the orders that it plainly holds. Any other is as it is."""
+        if message.kind != "chat" or view.teamwork.is_human(message.sender):
+            return [message]
+        from coplay.language.reader import read  # Only here, since most games never load its weights.
+
+        speaker = message.sender if message.sender < self._world.chefs else None
+        unseen = tuple(unseen_dishes(self._world, view.seat))
+        typed = []
+        for reading in read(message.text, Context(self._world, view.state, view.chef, speaker, unseen)):
+            if reading.sure and reading.task and reading.meaning in ("request", "routine"):
+                typed.append(message._replace(kind="advise", task=str(reading.task)))
+            elif reading.sure and reading.task and reading.meaning == "order":
+                typed.append(report_of(reading.task.thing, None)._replace(sender=message.sender))
+        return typed
+
     def _take(
         self, message: Message, view: View, fast_mind: FastMind, work: tuple[Task, ...] | None
     ) -> list[Message]:
         kind, task = message.kind, find_task(message.task, self._world)
         if kind == "allow" and (task or not message.task):
             self._rules.allow(task, message, view.teamwork)
+        if kind == "cancel":
+            if task or message.cancels_all:
+                self._rules.allow(task, message, view.teamwork)
+            asked = self._request and self._request.source.sender == message.sender
+            return self._close(done=False) if asked else []
         if task is None:
             return [_reply("refuse", message, "I do not know that task")] if kind == "request" else []
         if kind == "announce":
             self._claims.announce(message.sender, task, view.now + round(CLAIM_SECONDS * self._second))
         elif dish := reported_dish(message, task):
-            self._heard = with_report(self._heard, dish, message.at_tick, view.now, view.state, self._world)
+            if self._settings.believes == 1 or self._rng.random() < self._settings.believes:
+                self._heard = with_report(
+                    self._heard, dish, message.at_tick, view.now, view.state, self._world
+                )
         elif kind == "forbid" and task not in self._rules.tasks and self._follows():
             self._rules.forbid(task, message)
+        elif kind == "routine":
+            return self._weigh(
+                message._replace(kind="request", value=MOST_TIMES), task, view, fast_mind, work
+            )
         elif kind in ("request", "advise", "post") or (kind == "answer" and message.about in self._questions):
             return self._weigh(message, task, view, fast_mind, work)
         return []
@@ -102,25 +166,34 @@ class ProxyListener:
         asked, world = message.kind == "request", self._world
         if not asked and self._request and self._request.source.kind in ("request", "post"):
             return []
-        reason = fast_mind.why_not(view.state, task)
+        reason = fast_mind.why_not(view.state, task, message.sender if message.sender < world.chefs else None)
         if self._rules.rule_out(task):
             reason = "I was told to leave that"
-        elif work and task.verb != "make" and not any(covers(own, task, world) for own in work):
+        elif task.verb == "leave" or (task.verb in ERRANDS and not self._runs_errands):
+            reason = "I do not know how"
+        elif work and task.verb not in ("make", "move") and not any(covers(own, task, world) for own in work):
             reason = "that is not my job"
         elif not reason and not self._follows():
             reason = "not now"
         if reason:
             return [_reply("refuse", message, reason)] if asked else []
         replies = self._close(done=False)
-        until = view.now + round(REQUEST_SECONDS * self._second)
+        until = view.now + round((WAIT_SECONDS if task.verb == "wait" else REQUEST_SECONDS) * self._second)
+        self._errands += 1
         self._request = Request(world, message if asked else message._replace(value=None), task, until)
         if message.kind == "post":
             replies.append(self._request.claim())
         return [*replies, _reply("ack", message)] if asked else replies
 
-    def _progress(self, view: View) -> list[Message]:
+    def _progress(self, view: View, fast_mind: FastMind) -> list[Message]:
         if (request := self._request) is None:
             return []
+        errand = fast_mind.errand_state
+        if request.is_errand and errand and errand.number == self._errands and errand.status != "under way":
+            self._errands += 1
+            request.left -= 1
+            if errand.status == "failed":
+                return self._close(done=False)
         request.left -= sum(finishes(event, request.task, self._world) for event in view.events)
         return self._close(done=request.left <= 0) if request.left <= 0 or view.now >= request.due else []
 

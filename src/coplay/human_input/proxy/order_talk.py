@@ -15,10 +15,10 @@ from coplay.worlds.world import World
 class OrderTalk:
     """Tells of each private order once, and follows up with its correction or its cancellation."""
 
-    def __init__(self, manners: TalkSettings, voice: ProxyWording, world: World, rng: Random) -> None:
-        self._voice, self._world, self._rng = voice, world, rng
-        can_correct = manners.speech == "text" and manners.phrases.correction
-        self._misspeaks = manners.misspeaks if can_correct else 0
+    def __init__(self, settings: TalkSettings, voice: ProxyWording, world: World, rng: Random) -> None:
+        self._wording, self._world, self._rng = voice, world, rng
+        can_correct = settings.speech == "text" and settings.phrases.correction
+        self._misspeaks = settings.misspeaks if can_correct else 0
         self._told: set[int] = set()
         self._last_dish = ""
         self._owed: deque[tuple[News, Order, str]] = deque(maxlen=8)
@@ -33,7 +33,7 @@ class OrderTalk:
     def news(self, view: View) -> Message | None:
         """The next thing that its partners should hear, if any."""
         if self._owed:
-            return self._voice.telling(*self._owed.popleft(), view)
+            return self._wording.telling(*self._owed.popleft(), view)
         private = [order for order in view.state.orders if order.shown_to is not None]
         order = next((order for order in private if order.id not in self._told), None)
         if order is None:
@@ -44,8 +44,8 @@ class OrderTalk:
         other = self._other(order)
         if self._misspeaks and other != order.dish and self._rng.random() < self._misspeaks:
             self._owed.append(("correction", order, other))
-            return self._voice.telling(news, order._replace(dish=other), order.dish, view)
-        return self._voice.telling("again" if again and news == "order" else news, order, other, view)
+            return self._wording.telling(news, order._replace(dish=other), order.dish, view)
+        return self._wording.telling("again" if again and news == "order" else news, order, other, view)
 
     def chatter(self, view: View) -> Message | None:
         """A remark on a dish that is drawn by chance, and so says nothing of the orders."""
@@ -54,7 +54,7 @@ class OrderTalk:
         source = self._rng.choice(private) if private else ""
         dishes = sources[source].dishes if source else tuple(self._world.kitchen.dishes)
         order = Order(0, self._rng.choice(dishes), 0, source=source)
-        return self._voice.telling("chatter", order, self._other(order), view)
+        return self._wording.telling("chatter", order, self._other(order), view)
 
     def _other(self, order: Order) -> str:
         """Another dish that might have been ordered."""

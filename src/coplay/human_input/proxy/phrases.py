@@ -57,6 +57,10 @@ class Phrases(Settings):
     serve: Annotated[Lines, AfterValidator(_may_use("dish"))] = ()
     douse: Annotated[Lines, AfterValidator(_may_use())] = ()
     tidy: Annotated[Lines, AfterValidator(_may_use())] = ()
+    fetch: Annotated[Lines, AfterValidator(_may_use("item"))] = Field(
+        default=(), description="It asks to be passed $item."
+    )
+    move: Annotated[Lines, AfterValidator(_may_use())] = Field(default=(), description="It asks for room.")
 
     def telling(self, news: News, dish: str, other: str, seconds: float, world: World, rng: Random) -> str:
         """This news of a dish, in words. `seconds` are rounded down to fives."""
@@ -66,6 +70,8 @@ class Phrases(Settings):
         return _filled(lines, rng, dish=dish, other=other, contents=contents, seconds=rounded)
 
     def asking(self, task: Task, world: World, rng: Random) -> str:
+        if task.verb == "pass":
+            return _filled(self.fetch, rng, item=task.thing)
         words = {"dish": task.thing}
         if task.verb in ("prep", "cook"):
             recipe = world.kitchen.recipes[task.thing]

@@ -30,14 +30,16 @@ class Proxy(PromptSeat):
         self._fingers = KeyTiming(persona, world, rng("fingers"))
         self._chooser = self._new_chooser(seat)
         self._attention = Attention(persona, world, seed)
-        self._listener = ProxyListener(persona, world, seat, rng("listener"))
+        self._listener = ProxyListener(persona, world, seat, rng("listener"), persona.moves == "planned")
         self._speaker = Speaker(persona, persona.reaction * persona.slowness, world, rng("speaker"))
         self._work = {role: work_of(role, world) for role in persona.roles}
 
     def act(self, view: View) -> Turn:
-        if view.chef is not None and view.chef != self._chooser.cook.chef:
+        if view.chef is not None and view.chef != self._chooser.fast_mind.chef:
             self._chooser = self._new_chooser(view.chef)
             self._fingers.rest(view.now)
+        if view.messages:
+            view = view._replace(messages=tuple(each for each in view.messages if each.kind != "status"))
         view, notes = self._attention.notice(view)
         if view.now < self._attention.reading_until:
             self._fingers.rest(self._attention.reading_until)
@@ -47,7 +49,7 @@ class Proxy(PromptSeat):
         work = self._work[role] if role else None
         chooser.watch(view.state, view.events)
 
-        messages = listener.hear(view, chooser.cook, work)
+        messages = listener.hear(view, chooser.fast_mind, work)
         if view.messages or not speaker.quiet:
             messages += speaker.speak(view, chooser)
             if view.now < speaker.busy_until and not self.persona.voice:

@@ -27,35 +27,37 @@ Urge = Callable[[View, Chooser, int], Message | None]
 class Speaker:
     """Says one thing at a time. A message goes out when its typing, or its key press, is over."""
 
-    def __init__(self, manners: TalkSettings, key_seconds: float, world: World, rng: Random) -> None:
-        self._manners, self._world, self._rng = manners, world, rng
-        self._voice = ProxyWording(manners, key_seconds, world, rng)
+    def __init__(self, settings: TalkSettings, key_seconds: float, world: World, rng: Random) -> None:
+        self._settings, self._world, self._rng = settings, world, rng
+        self._wording = ProxyWording(settings, key_seconds, world, rng)
         self.busy_until = 0
         """The tick in which the message in hand goes out."""
         self._in_hand: Message | None = None
-        self._cues = deque(sorted(((self._tick_of(cue), cue) for cue in manners.script), key=lambda c: c[0]))
+        self._cues = deque(sorted(((self._tick_of(cue), cue) for cue in settings.script), key=lambda c: c[0]))
         self._proposals: deque[Message] = deque(maxlen=8)
-        self._orders = OrderTalk(manners, self._voice, world, rng)
+        self._orders = OrderTalk(settings, self._wording, world, rng)
         self._given: dict[int, tuple[Task | None, int]] = {}
         """For each seat that it directs: the task, and the tick in which it gives another."""
         self._undo: tuple[int, Message] | None = None
         """What ends a halt, a takeover or a demonstration, and when."""
         self._served = self._missed = 0
         urges: list[tuple[float | None, Urge]] = [
-            (manners.request_every, self._request),
-            (manners.thumbs_every, self._thumbs),
-            (manners.veto_every, self._veto),
-            (manners.replace_every, self._replace),
-            (manners.halt_every, self._spell(Message("halt"), Message("resume"))),
-            (manners.takeover_every, self._spell(Message("takeover"), Message("handback"))),
-            (manners.watch_every, self._spell(Message("watch", value=1), Message("watch", value=0))),
-            (manners.ask_why_every, self._question("Why are you doing that?", Topic.WHY)),
-            (manners.ask_advice_every, self._question("What should I do?", Topic.ADVICE)),
-            (manners.chatter_every, lambda view, chooser, seat: self._orders.chatter(view)),
+            (settings.request_every, self._request),
+            (settings.ask_pass_every, self._ask_for_a_pass),
+            (settings.ask_room_every, self._ask_for_room),
+            (settings.thumbs_every, self._thumbs),
+            (settings.veto_every, self._veto),
+            (settings.replace_every, self._replace),
+            (settings.halt_every, self._spell(Message("halt"), Message("resume"))),
+            (settings.takeover_every, self._spell(Message("takeover"), Message("handback"))),
+            (settings.watch_every, self._spell(Message("watch", value=1), Message("watch", value=0))),
+            (settings.ask_why_every, self._question("Why are you doing that?", Topic.WHY)),
+            (settings.ask_advice_every, self._question("What should I do?", Topic.ADVICE)),
+            (settings.chatter_every, lambda view, chooser, seat: self._orders.chatter(view)),
         ]
         self._urges = [(every, urge) for every, urge in urges if every is not None]
         self._due = [self._interval(every) for every, _ in self._urges]
-        self.quiet = not (self._urges or self._cues or manners.informs or manners.directs or manners.rates)
+        self.quiet = not (self._urges or self._cues or settings.informs or settings.directs or settings.rates)
         """Whether it has nothing to say for now, unless a message comes."""
 
     def speak(self, view: View, chooser: Chooser) -> list[Message]:
@@ -73,30 +75,30 @@ class Speaker:
     def _notice(self, view: View) -> None:
         self._orders.watch(view)
         for message in view.messages:
-            if message.kind == "propose" and self._manners.proposals != "ignore":
+            if message.kind == "propose" and self._settings.proposals != "ignore":
                 self._proposals.append(message)
                 self.quiet = False
             elif message.kind in _CLOSING and message.sender in self._given and message.kind != "expired":
                 wait = 0 if message.kind == "done" else self._ticks(RETRY_SECONDS)
                 self._given[message.sender] = None, view.now + wait
-        for event in view.events if self._manners.rates else ():
+        for event in view.events if self._settings.rates else ():
             self._served += event.kind == "served"
             self._missed += event.kind in ("expired", "wrong")
 
     def _next(self, view: View, chooser: Chooser) -> Message | None:
         """The most pressing thing to say."""
-        now, voice = view.now, self._voice
+        now, wording = view.now, self._wording
         if self._undo and now >= self._undo[0]:
             undo, self._undo = self._undo[1], None
-            return voice.pressing(undo, view)
+            return wording.pressing(undo, view)
         if self._cues and now >= self._cues[0][0] and self._cues[0][1].at is not None:
-            return voice.pressing(_message(self._cues.popleft()[1]), view)
+            return wording.pressing(_message(self._cues.popleft()[1]), view)
         if self._proposals:
             proposal = self._proposals.popleft()
             return self._verdict(proposal, find_task(proposal.task, self._world), view, chooser)
-        if self._manners.informs and (message := self._orders.news(view)):
+        if self._settings.informs and (message := self._orders.news(view)):
             return message
-        if self._manners.directs and (message := self._direct(view, chooser)):
+        if self._settings.directs and (message := self._direct(view, chooser)):
             return message
         for index, (every, urge) in enumerate(self._urges):
             if now >= self._due[index]:
@@ -112,43 +114,53 @@ class Speaker:
                 continue
             taken = [task for other, (task, _) in self._given.items() if other != seat]
             tasks = sorted(chooser.wanted_of(view.state, seat), key=taken.__contains__)
-            message = self._voice.asking(tasks[0], seat, view) if tasks else None
+            message = self._wording.asking(tasks[0], seat, view) if tasks else None
             wait = self._ticks(PATIENCE_SECONDS if message else RETRY_SECONDS)
             self._given[seat] = tasks[0] if message else None, view.now + wait
             return message
         return None
 
     def _verdict(self, proposal: Message, task: Task | None, view: View, chooser: Chooser) -> Message | None:
-        good = self._manners.proposals == "approve"
-        if self._manners.proposals == "judge":
+        good = self._settings.proposals == "approve"
+        if self._settings.proposals == "judge":
             good = proposal.sender >= len(view.state.chefs) or _welcome(task, proposal.sender, view, chooser)
         kind: MessageKind = "approve" if good else "disapprove"
-        return self._voice.pressing(Message(kind, to=proposal.sender, about=proposal.id), view)
+        return self._wording.pressing(Message(kind, to=proposal.sender, about=proposal.id), view)
 
     def _request(self, view: View, chooser: Chooser, seat: int) -> Message | None:
         tasks = chooser.wanted_of(view.state, seat)
-        return self._voice.asking(tasks[0], seat, view) if tasks else None
+        return self._wording.asking(tasks[0], seat, view) if tasks else None
+
+    def _ask_for_a_pass(self, view: View, chooser: Chooser, seat: int) -> Message | None:
+        lacks = chooser.fast_mind.lacks(view.state)
+        return self._wording.asking(Task("pass", lacks[0]), seat, view) if lacks else None
+
+    def _ask_for_room(self, view: View, chooser: Chooser, seat: int) -> Message | None:
+        blocker = chooser.fast_mind.blocked_by(view.state)
+        return None if blocker is None else self._wording.asking(Task("move"), blocker, view)
 
     def _thumbs(self, view: View, chooser: Chooser, seat: int) -> Message | None:
         if (task := chooser.seems_at(seat)) is None:
             return None
         kind: MessageKind = "approve" if _welcome(task, seat, view, chooser) else "disapprove"
-        return self._voice.pressing(Message(kind, to=seat), view)
+        return self._wording.pressing(Message(kind, to=seat), view)
 
     def _veto(self, view: View, chooser: Chooser, seat: int) -> Message | None:
-        return self._voice.pressing(Message("veto", to=seat), view) if _better(seat, view, chooser) else None
+        return (
+            self._wording.pressing(Message("veto", to=seat), view) if _better(seat, view, chooser) else None
+        )
 
     def _replace(self, view: View, chooser: Chooser, seat: int) -> Message | None:
         task = _better(seat, view, chooser)
-        return task and self._voice.pressing(Message("replace", task=str(task), to=seat), view)
+        return task and self._wording.pressing(Message("replace", task=str(task), to=seat), view)
 
     def _spell(self, begin: Message, end: Message) -> Urge:
         """An urge to begin what another message ends. Only one such runs at a time."""
 
         def urge(view: View, chooser: Chooser, seat: int) -> Message | None:
-            message = None if self._undo else self._voice.pressing(begin._replace(to=seat), view)
+            message = None if self._undo else self._wording.pressing(begin._replace(to=seat), view)
             if message:
-                self._undo = view.now + self._ticks(self._manners.control_lasts), end._replace(to=seat)
+                self._undo = view.now + self._ticks(self._settings.control_lasts), end._replace(to=seat)
             return message
 
         return urge
@@ -156,17 +168,17 @@ class Speaker:
     def _question(self, text: str, value: int) -> Urge:
         def urge(view: View, chooser: Chooser, seat: int) -> Message | None:
             to = seat if value == Topic.WHY else None
-            return self._voice.pressing(Message("ask", text, to=to, value=value), view)
+            return self._wording.pressing(Message("ask", text, to=to, value=value), view)
 
         return urge
 
     def _last_words(self, view: View) -> list[Message]:
         """Feedback on the whole game. The rating goes by the share of orders that went well."""
         messages = [_message(cue) for _, cue in self._cues if cue.at is None]
-        if self._manners.rates:
+        if self._settings.rates:
             share = self._served / max(self._served + self._missed, 1)
             messages.append(Message("rating", value=1 + round(4 * share)))
-        return [timed for message in messages if (timed := self._voice.pressing(message, view))]
+        return [timed for message in messages if (timed := self._wording.pressing(message, view))]
 
     def _tick_of(self, cue: Cue) -> int:
         return self._world.ticks if cue.at is None else self._ticks(cue.at)

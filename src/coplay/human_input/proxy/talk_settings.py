@@ -41,8 +41,15 @@ class Cue(Settings):
 class TalkSettings(Settings):
     """By default a proxy listens and replies, and starts no talk of its own."""
 
-    follows: Share = 0.8
-    """The share of requests, rules and advice that it goes along with."""
+    follows: Share = Field(
+        default=0.8, description="The share of requests, rules, advice and warnings that it goes along with."
+    )
+    believes: Share = Field(
+        default=1, description="The share of the orders that it is told of that it cooks for."
+    )
+    reading_time: Time = Field(
+        default=1, description="The time until it acts on a message. It goes on working meanwhile."
+    )
     replies: bool = True
     """Whether it acknowledges and closes requests, and claims its tasks in a pool."""
     read_every: Time = 3
@@ -72,6 +79,12 @@ class TalkSettings(Settings):
     """Whether it rates the game at its end."""
 
     request_every: Every = None
+    ask_pass_every: Every = Field(
+        default=None, description="The mean time between requests for a thing that it lacks and cannot reach."
+    )
+    ask_room_every: Every = Field(
+        default=None, description="The mean time between requests that a chef in its way should move."
+    )
     thumbs_every: Every = None
     veto_every: Every = None
     replace_every: Every = None

@@ -2,10 +2,10 @@
 
 from coplay.agents.planners.plan import MAX_LINE, Understood
 from coplay.agents.planners.question import Question, Said
-from coplay.language.acts import SMALL_TALK, Context, Reading, Utterance
+from coplay.language.acts import Context, Reading, Utterance
 from coplay.language.reader import read
 from coplay.teamwork.reported_orders import unseen_dishes
-from coplay.worlds.tasks import ERRANDS, find_task
+from coplay.worlds.tasks import find_task
 from coplay.worlds.world import World
 
 
@@ -52,7 +52,6 @@ def read_messages(world: World, question: Question) -> list[tuple[Said, Reading]
 
 def understood(said: Said, reading: Reading) -> Understood:
     """A reading as a plan states it."""
-    reading = _within_the_dialogue(reading)
     return Understood(
         message=said.id,
         meaning=reading.meaning,
@@ -63,17 +62,3 @@ def understood(said: Said, reading: Reading) -> Understood:
         sure=reading.sure,
         adds=reading.adds,
     )
-
-
-def _within_the_dialogue(reading: Reading) -> Reading:
-    """The nearest meaning on which the dialogue acts."""
-    verb = reading.task and reading.task.verb
-    if not reading.sure:
-        return Reading("not_understood")
-    if verb == "wait":
-        return Reading("stop")
-    if verb == "hurry" or reading.meaning in ("order", "no_order"):
-        return Reading("inform")
-    if reading.meaning in SMALL_TALK:
-        return Reading("social")
-    return Reading("not_understood") if verb in ERRANDS else reading
