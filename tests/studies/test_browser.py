@@ -211,7 +211,7 @@ def test_people_can_fail_a_check_decline_read_ask_withdraw_and_be_erased(browser
         page.click("Continue")
         page.find(".ready")
         page.click("Withdraw")
-        page.click("keep my data")
+        page.click("leave my data")
         page.sees("You have withdrawn")
         assert page.find(".code output").text == "BYE"
         page.click("Erase my data")

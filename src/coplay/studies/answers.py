@@ -175,4 +175,4 @@ def _mean_by_unit(sample: Sequence[AnswerRow]) -> TableCell:
     for entry in sample:
         units.setdefault(entry.unit, []).append(entry.value)
     cell = estimate_cell(mean_interval([fmean(values) for values in units.values()]))
-    return cell._replace(small=", ".join(filter(None, [cell.small, f"n = {len(units)}"])))
+    return cell._replace(small=", ".join(filter(None, [cell.small, f"n = {len(units)}" * bool(units)])))

@@ -23,6 +23,7 @@ from coplay.web.live_game import LiveGame
 from coplay.web.page import Page
 from coplay.web.player import Lens, WebPlayer
 from coplay.web.seats import BrowserSeat
+from coplay.worlds.numbering import seat_number
 
 _RELOAD_S = 15.0
 """For so long, the others wait for somebody whose page has gone from the card after the game."""
@@ -137,9 +138,9 @@ class WebRound:
             await self._server.until(lambda: False, 0.1)
 
     def _ready_card(self, player: WebPlayer) -> dict[str, Any]:
-        is_host, names = player.page is self._host, self._names(player.seat)
+        is_host = player.page is self._host
         awaited = [
-            {"name": names[other.seat or 0], "token": token if is_host and not other.page.link else None}
+            {"name": f"Player {seat_number(other.seat or 0)}", "token": token if is_host and not other.page.link else None}
             for other, token in zip(self._players, self._tokens, strict=False)
             if other is not player and not (other.page.link and other.page.click)
         ]

@@ -22,8 +22,8 @@ function withdraw(page, token) {
   if (page.outcome) {
     dialog("Erase your data?", [el("p", erasing), el("p", "Your code goes too, so hand it in first if you are to be paid by it.")], erase);
   } else {
-    const text = el("p", "You may stop now, with no need to give a reason. You can let the researchers use what you did so far, or have it erased.");
-    dialog("Withdraw from the study?", [text, el("p", erasing)], plainButton("Withdraw and keep my data", send(false)), erase);
+    const text = el("p", "You may stop now, with no need to give a reason. You can leave what you did so far for the researchers to use, or have it erased.");
+    dialog("Withdraw from the study?", [text, el("p", erasing)], plainButton("Withdraw and leave my data", send(false)), erase);
   }
 }
 

@@ -61,7 +61,7 @@ function card(message, typed) {
   switch (message.phase) {
     case "ready": {
       const more = message.awaited.map(awaited);
-      if (message.started) return el("div.card.brief", { role: "status" }, el("h1", "Waiting for the others"), more, backButton(message));
+      if (message.started) return el("div.card.brief", { role: "status" }, el("h1", "Waiting for the others"), more, el("div.actions", backButton(message)));
       const briefing = message.briefing === null ? null : (typed ?? message.briefing);
       const parts = { title: setting.title, note: message.about, briefing, more, buttons: backButton(message) };
       return readyCard(board, parts, (text) => send({ type: "go", briefing: text }));
