@@ -140,7 +140,10 @@ class WebRound:
     def _ready_card(self, player: WebPlayer) -> dict[str, Any]:
         is_host = player.page is self._host
         awaited = [
-            {"name": f"Player {seat_number(other.seat or 0)}", "token": token if is_host and not other.page.link else None}
+            {
+                "name": f"Player {seat_number(other.seat or 0)}",
+                "token": token if is_host and not other.page.link else None,
+            }
             for other, token in zip(self._players, self._tokens, strict=False)
             if other is not player and not (other.page.link and other.page.click)
         ]
