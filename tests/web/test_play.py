@@ -112,6 +112,26 @@ async def test_a_game_can_be_paused_and_ended_early_and_waits_for_a_page_that_ha
     assert (ending.status, ending.ticks) == ("quit", paused["scene"]["tick"])
 
 
+async def test_a_page_gets_hints_standing_rules_the_key_that_lifts_them_and_par():
+    setup = prepare("cramped_room", ["keyboard", "fast"], {"ticks": 150, "tick": "20ms"})
+    async with playing(setup) as (open_link, _, _):
+        await click(socket := await open_link(0), "ready", "go")
+        await hear(socket, "playing")
+        for code in ("ArrowDown", "KeyF", "Digit1"):
+            await socket.send_json({"type": "down", "code": code})
+            await socket.send_json({"type": "up", "code": code})
+        shown = await hear(socket, "playing", lambda now: now["scene"]["standing"])
+        assert shown["scene"]["standing"][0][1] == "Rule"
+        await socket.send_json({"type": "down", "code": "Backspace"})
+        await hear(socket, "playing", lambda now: not now["scene"]["standing"])
+        while not shown["scene"]["hints"]:
+            await socket.send_json({"type": "down", "code": "Space"})
+            await socket.send_json({"type": "up", "code": "Space"})
+            shown = await hear(socket, "playing")
+        over = await hear(socket, "over", lambda now: "par" in now)
+    assert over["par"]["words"].startswith("Par ")
+
+
 async def test_stopping_the_server_ends_the_game_as_quit_and_a_wrong_link_gets_no_seat():
     async with playing(prepare("cramped_room", ["keyboard", "fast"], LONG)) as (open_link, games, _):
         await hear(await open_link(0, "guess"), "unknown")

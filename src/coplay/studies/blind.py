@@ -1,7 +1,7 @@
 """All that a participant's page learns of a game. It is made from their own views, and names only hats."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from coplay.games.setup import Setup
@@ -15,6 +15,7 @@ from coplay.ui.scene.scene import Scene
 from coplay.web.boards import SpriteSheets, key_facts, kitchen_facts, seat_looks
 from coplay.web.player import Lens
 from coplay.web.seats import BrowserSeat
+from coplay.worlds.state import State
 
 _SHOWN_OF_A_MIND = ("seat", "doing", "believes", "thinking_s", "plan")
 
@@ -89,7 +90,7 @@ class Boards:
         assert keyboard.view is not None
         return {
             **kitchen_facts(world, keyboard.view, seat_looks(world, names, own, hats), sheet),
-            **key_facts(keyboard),
+            **key_facts(world, own, keyboard),
             "asksBriefing": "briefing" in study.protocol.feedback and keyboard.offers("chat"),
             "asksRating": "rating" in study.protocol.feedback and len(setup.seats) > 1,
         }
@@ -104,13 +105,13 @@ class Blindfold(Lens):
         models = {model for spec in (*setup.seats, study.stand_in) if (model := spec.setup.traits.model)}
         self._models = _naming(models) if models else None
 
-    def scene(self, view: View) -> Scene:
+    def scene(self, view: View, tried: Mapping[int, State]) -> Scene:
         if self._tutorial:
             self._tutorial.see(view)
         if view.messages and self._models:
             heard = tuple(message._replace(text=self._masked(message.text)) for message in view.messages)
             view = view._replace(messages=heard)
-        return super().scene(view)
+        return super().scene(view, tried)
 
     def panels(self) -> dict[str, Any]:
         """Minds come without what does the thinking, its latency, or the text of its errors."""

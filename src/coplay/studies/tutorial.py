@@ -13,6 +13,7 @@ from coplay.match.view import View
 from coplay.skills.fast_mind import FastMind
 from coplay.skills.steering import Steering
 from coplay.teamwork.messages import Message
+from coplay.worlds.places import stations_within_reach
 from coplay.worlds.state import BATCH, PLATE, Item, Pos, State
 from coplay.worlds.stations import use
 from coplay.worlds.tasks import Task
@@ -52,7 +53,8 @@ class Tutorial:
         self.lesson: Lesson | None = None
         self._world, self._seat, self._keyboard = world, seat, keyboard
         self._mind = FastMind(world, seat, 0)
-        self._serves = _reaches_window(world, seat)
+        reached = stations_within_reach(world.start().chefs[seat].pos, world)
+        self._serves = any(world.stations[pos].kind == "window" for pos in reached)
         self._moved = self._helped = self._talked = False
         self.passed = False
         """They have served a dish. A chef who can reach no window passes by working until the team has."""
@@ -120,11 +122,3 @@ def _called(item: Item) -> str:
     if item.name == PLATE and item.parts:
         return "the dish"
     return "the food" if item.name == BATCH else f"the {spoken(item.name)}"
-
-
-def _reaches_window(world: World, chef: int) -> bool:
-    room = [world.start(0).chefs[chef].pos]
-    for cell in room:
-        room += [each for each in set(world.moves[cell].values()) if each not in room]
-    windows = [pos for pos, station in world.stations.items() if station.kind == "window"]
-    return any(abs(x - wx) + abs(y - wy) == 1 for x, y in room for wx, wy in windows)

@@ -76,23 +76,18 @@ def kitchen_facts(
 ) -> dict[str, Any]:
     """What a page needs to paint a game, with this view as the picture before the first tick."""
     scene = {**Scenes(world).see(view), "tickets": [], "chat": [], "scores": []}
-    return {
-        "atlas": sheet,
-        "stage": stage(world),
-        "scene": scene,
-        "seats": seats,
-        "howTo": how_to_cook(world),
-    }
+    return {"atlas": sheet, "stage": stage(world), "scene": scene, "seats": seats}
 
 
-def key_facts(keyboard: Keyboard) -> dict[str, Any]:
-    """What a page needs to take keys and to explain them. The keyboard must have seen a view."""
-    keymap = keyboard.keymap
+def key_facts(world: World, chef: int | None, keyboard: Keyboard) -> dict[str, Any]:
+    """What a page needs to take keys, and to explain them and the cooking to the person with this chef."""
+    keymap = keyboard.keymap.without("rate")  # The tick rate is the window's to show.
     commands = keymap.commands()
     keys = {code: commands[browser_key(code)] for code in _CODES if browser_key(code) in commands}
     return {
         "keys": {code: name for code, name in keys.items() if name != "chat" or keyboard.offers("chat")},
-        "firstKeys": first_keys(keyboard),
+        "howTo": how_to_cook(world, chef, keyboard),
+        "firstKeys": [] if chef is None else first_keys(keyboard),
         "taskKeys": keyboard.task_keys() if keyboard.offers("tasks") else [],
         "talkKeys": keyboard.card(),
         "caps": {name: keymap.caps(name) for name in keymap.keys if keyboard.offers(name)},

@@ -16,6 +16,9 @@ T = TypeVar("T")
 POLL_S = 0.1
 # A thread that starts a game gives the interpreter back to the ticks within this time, and not within 5 ms.
 _SWITCH_S = 0.0005
+# Games fill caches that live long, and make few cycles. With the usual thresholds, walking those caches holds up
+# all games for 10 to 80 ms every few seconds. So the young are collected in small steps, and the rest seldom.
+_COLLECT_AFTER = (200, 10_000)
 
 
 class Interrupted(Exception):
@@ -83,4 +86,5 @@ def tuned() -> None:
     """Set up a process that does nothing but serve, so that its ticks come on time."""
     gc.collect()
     gc.freeze()  # A full collection would walk all that is loaded by now, in the middle of a tick.
+    gc.set_threshold(*_COLLECT_AFTER)
     sys.setswitchinterval(_SWITCH_S)

@@ -1,7 +1,7 @@
 """One person's side of a game: their keys go to their seat, and their seat's views to their page."""
 
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import takewhile
 from typing import Any
 
@@ -13,6 +13,7 @@ from coplay.ui.scene.scene import ChatLine, Scene, Scenes
 from coplay.web import wire
 from coplay.web.page import Page
 from coplay.web.seats import BrowserSeat
+from coplay.worlds.state import State
 
 _MOST_LINES = 1000
 _LIVE = ("countdown", "playing")
@@ -31,9 +32,9 @@ class Lens:
         self._scenes = Scenes(setup.world, names)
         self._minds = Minds([spec.setup for spec in setup.seats], setup.world.tick_ms) if mind_panel else None
 
-    def scene(self, view: View) -> Scene:
-        """The scene of the seat's next view."""
-        return self._scenes.see(view)
+    def scene(self, view: View, tried: Mapping[int, State]) -> Scene:
+        """The scene of the seat's next view. `tried` is as `Keyboard.tried` gives it."""
+        return self._scenes.see(view, tried=tried)
 
     def watch(self, frame: Frame) -> None:
         """Take in a tick, with all seats' secrets."""
@@ -42,7 +43,9 @@ class Lens:
 
     def panels(self) -> dict[str, Any]:
         """What the page shows beside the scene."""
-        return {"minds": self._minds.cards() if self._minds else []}
+        return (
+            {"minds": self._minds.cards(), "warning": self._minds.warning()} if self._minds else {"minds": []}
+        )
 
 
 class WebPlayer:
@@ -61,7 +64,7 @@ class WebPlayer:
 
     def see(self, view: View) -> None:
         """Take in the next view. A scene holds only the latest talk, so all of it is kept here."""
-        self.scene = scene = self.lens.scene(view)
+        self.scene = scene = self.lens.scene(view, self.keyboard.tried())
         last = self._log[-1] if self._log else None
         if scene["chat"] and scene["chat"][-1] is not last:
             fresh = list(takewhile(lambda line: line is not last, reversed(scene["chat"])))

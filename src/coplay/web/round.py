@@ -1,5 +1,6 @@
 """One round of `coplay play --web`: the card before the game, the game, and the card after it."""
 
+import asyncio
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -9,12 +10,14 @@ from typing import Any
 
 from coplay.errors import BadInput
 from coplay.games.fork import Fork
+from coplay.games.par import par_of
 from coplay.games.setup import Setup
 from coplay.games.window_keys import starting_latency_ms
 from coplay.human_input.keyboard.hotkeys import spoken
 from coplay.human_input.keyboard.keymap import Keymap, load_keymap
 from coplay.match.game import Game
 from coplay.match.view import View
+from coplay.ui.scene.ending import par_words, stars, tally
 from coplay.ui.scene.names import robots_of, seat_names
 from coplay.ui.scene.scene import still
 from coplay.web.boards import SpriteSheets, key_facts, kitchen_facts, seat_looks
@@ -27,7 +30,6 @@ from coplay.worlds.numbering import seat_number
 
 _RELOAD_S = 15.0
 """For so long, the others wait for somebody whose page has gone from the card after the game."""
-_TALLY = (("served", "served"), ("expired", "ran out"), ("wrong", "not ordered"), ("fire", "caught fire"))
 
 
 def people_of(setup: Setup) -> dict[int, Keymap]:
@@ -100,7 +102,12 @@ class WebRound:
             self.game.watchers.append(lambda frame: counts.update(event.kind for event in frame.events))
             try:
                 await live.run()
-                return await self._end(self.game, counts)
+                self._show_result(self.game, counts)
+                par = asyncio.create_task(self._show_par(self.game))
+                try:
+                    return await self._take_feedback(self.game)
+                finally:
+                    par.cancel()
             except Interrupted:
                 return "quit"
 
@@ -168,13 +175,11 @@ class WebRound:
             keyboard.view = view = View(world.seen_by(state, seat), state.tick, seat, seat, match.teamwork)
         sheet = self._sheets.atlas(world, (), robots_of(self._setups))
         facts = kitchen_facts(world, view, seat_looks(world, self._names(seat), seat), sheet)
-        facts |= key_facts(keyboard) | {"mayPause": True}
-        return facts | ({"firstKeys": []} if seat is None else {})
+        return facts | key_facts(world, seat, keyboard) | {"mayPause": True}
 
-    async def _end(self, game: Game, counts: Counter[str]) -> str:
-        """Show the result until everybody has left it, and pass on what they said of their partners."""
+    def _show_result(self, game: Game, counts: Counter[str]) -> None:
         title = {"finished": "Time's up!", "quit": "Game ended early"}.get(game.status or "", game.reason)
-        facts = [f"{counts[kind]} {label}" for kind, label in _TALLY if counts[kind] or kind == "served"]
+        facts = tally(counts)
         facts += [f"last round {self._last_score}"] * (self._last_score is not None)
         for player in self._players:
             offers = ["quit", *self._offers] if player.page is self._host else ["again"]
@@ -187,6 +192,19 @@ class WebRound:
                 compares=self._last_score is not None,
                 offers=offers,
             )
+
+    async def _show_par(self, game: Game) -> None:
+        """It takes seconds to find, so it is added to the result."""
+        if game.status != "finished" or isinstance(self._setup, Fork):
+            return
+        people, score = list(people_of(self._setup)), game.match.state.score
+        if par := await self._server.aside(lambda: par_of(self._setup, people, game.match.seed)):
+            shown = {"stars": stars(score, par.score), "words": par_words(score, par)}
+            for page in (player.page for player in self._players if player.page.shown["phase"] == "over"):
+                page.show({**page.shown, "par": shown})
+
+    async def _take_feedback(self, game: Game) -> str:
+        """Until everybody has left the result. What they said of their partners is passed on."""
         wish, waiting = "quit", list(self._players)
 
         def has_left(page: Page) -> bool:

@@ -22,9 +22,10 @@ export class Board {
       minds: el("div.minds"),
       pool: el("div.panel.pool"),
       choices: el("div.panel.choices"),
+      standing: el("div.standing", { role: "status" }),
       foot: el("div.foot"),
     };
-    const { tickets, clock, score, scores, lesson, minds, pool, choices, foot } = this.parts;
+    const { tickets, clock, score, scores, lesson, minds, pool, choices, standing, foot } = this.parts;
     this.input = el("input", { type: "text", maxLength: 500, ariaLabel: "Chat", autocomplete: "off" });
     this.input.hidden = !facts.caps.chat;
     this.help = el("div.panel.help", { hidden: true }, this.allKeys());
@@ -33,7 +34,7 @@ export class Board {
       "main.game",
       tickets,
       el("div.panel.totals", el("h3", title), el("div", sprites.picture("sign/clock"), clock, sprites.picture("sign/coin"), score), scores),
-      canvas,
+      el("div.stage", canvas, facts.seats.length > 1 && standing),
       el("div.side", lesson, minds, pool, el("div.panel.talk", el("h3", "Talk"), this.chat.element, this.input), this.help, choices),
       foot,
       this.cover,
@@ -42,7 +43,7 @@ export class Board {
   }
 
   /** Takes in a message from the server. */
-  update({ scene, said = 0, prompt = null, minds = [], lesson = null }) {
+  update({ scene, said = 0, prompt = null, minds = [], lesson = null, warning }) {
     if (scene.tick !== this.scene?.tick) this.sceneAt = performance.now();
     this.scene = scene;
     this.marked = lesson?.at;
@@ -53,9 +54,10 @@ export class Board {
     this.put("scores", scene.scores, (lines) => lines.map((line) => this.line(line)));
     this.put("lesson", lesson, () => lesson && [el("h3", lesson.title), el("p", lesson.text), lesson.keys.length > 0 && keyRows([[lesson.keys, ""]])]);
     this.put("pool", scene.pool, (lines) => lines.length > 0 && [el("h3", "Tasks"), lines.map((line) => this.line(line))]);
+    this.put("standing", scene.standing, (agreed) => this.standing(agreed));
     this.put("minds", minds, (cards) => cards.map((mind) => this.mind(mind)));
     this.put("choices", prompt, () => prompt?.choices.length > 0 && [el("h3", prompt.text), keyRows([...prompt.choices, [["Esc"], "Cancel"]])]);
-    this.put("foot", this.banner(scene, prompt), (banner) =>
+    this.put("foot", this.banner(scene, prompt, warning), (banner) =>
       banner ? el("div.banner", el("b", banner[0]), keyRows(banner[1])) : keyRows(this.hints()),
     );
     this.put("tickets", scene.tickets.map(({ left, seconds, urgent, ...rest }) => rest), () => scene.tickets.map((each) => this.ticket(each)));
@@ -86,11 +88,18 @@ export class Board {
     return [...this.facts.firstKeys, ...(this.facts.mayPause ? this.keysOf(["pause", "Pause"]) : [])];
   }
 
-  banner(scene, prompt) {
+  banner(scene, prompt, warning) {
     if (prompt && !prompt.choices.length) return [prompt.text, []];
     if (scene.proposal) return [scene.proposal, this.keysOf(["approve", "Yes"], ["disapprove", "No"])];
-    if (scene.notice) return [scene.notice, []];
+    if (scene.notice || warning) return [scene.notice || warning, []];
     return scene.unread ? [`Unread messages: ${scene.unread}`, this.keysOf(["read", "Read"])] : null;
+  }
+
+  /** The rules, claims and open requests, and how to lift them. */
+  standing(agreed) {
+    const chip = ([seat, label, text]) => el("span.chip", { style: { borderColor: this.facts.seats[seat]?.color } }, el("b", `${label} `), text);
+    const lift = this.facts.caps.lift ? keyRows(this.keysOf(["lift", "Lift all"])) : this.facts.caps.chat && el("span.muted", "Type “never mind” to lift one");
+    return agreed.length > 0 && [agreed.map(chip), lift];
   }
 
   line([seat, who, text]) {

@@ -1,6 +1,6 @@
 // The cards that lie over the kitchen before, during and after a game.
 
-import { clockFace, el, keyed, keyRows } from "./dom.js";
+import { clockFace, el, fill, keyed, keyRows } from "./dom.js";
 
 // Keys that were still meant for the game must not dismiss its result.
 const DEAF_MS = 800;
@@ -95,7 +95,8 @@ export function resultCard(board, { title, score, lines = [], footnote, asksRati
     "form.card.brief.over",
     { onsubmit, oninput: () => draft?.write(rating()), inert: true, tabIndex: -1 },
     el("h1", title),
-    el("div.result", board.sprites.picture("sign/coin"), el("output", `${score}`)),
+    el("div.result", board.sprites.picture("sign/coin"), el("output", `${score}`), el("span.par")),
+    el("small.par-words"),
     lines.map((line) => el("p.muted", line)),
     asksRating && ratingFields(compares, draft?.read() ?? {}),
     el("div.actions", buttons.map(button)),
@@ -106,6 +107,13 @@ export function resultCard(board, { title, score, lines = [], footnote, asksRati
     card.focus({ preventScroll: true });
   }, DEAF_MS);
   return card;
+}
+
+/** Adds par and its stars to the result, without disturbing a rating that is being given. */
+export function showPar({ cover, sprites }, { stars, words }) {
+  const pictures = [1, 2, 3].map((star) => sprites.picture(star <= stars ? "sign/star" : "sign/no_star"));
+  Object.assign(fill(cover.querySelector(".par"), pictures), { role: "img", ariaLabel: `${stars} of 3 stars` });
+  fill(cover.querySelector(".par-words"), words);
 }
 
 /** Each chef's own points, in a kitchen that keeps them. */

@@ -38,7 +38,7 @@ class GameScreen {
     if (message.log) board.chat.reset(message.log, message.said);
     if (message.scene) board.update(message);
     if (!message.phase) return;
-    const { phase, scene, minds, prompt, lesson, ping, said, ...rest } = message;
+    const { phase, scene, minds, prompt, lesson, warning, par, ping, said, ...rest } = message;
     const covered = JSON.stringify([phase, rest]);
     if (covered === this.covered) return;
     this.covered = covered;

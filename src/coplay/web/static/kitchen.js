@@ -4,7 +4,7 @@ const MARGIN = 0.16;
 const HEADROOM = 0.2;
 const LONGEST_GLIDE_MS = 250;
 const POP_MS = 1400;
-const [INK, PAPER, GOLD, BAD] = ["#33263a", "#fff8e8", "#ffc94d", "#ff7a6b"];
+const [INK, NIGHT, PAPER, GOLD, BAD] = ["#33263a", "#1f2438", "#fff8e8", "#ffc94d", "#ff7a6b"];
 const BARS = { work: "#4fd06f", burn: "#ff5a47" };
 const FONT = "system-ui, sans-serif";
 
@@ -46,6 +46,7 @@ export class Kitchen {
     scene.things.forEach((thing) => this.thing(thing, behind, seconds));
     if (marked) this.mark(marked);
     scene.bars.forEach((bar) => this.bar(bar));
+    scene.hints.forEach((hint) => this.hint(hint));
     scene.bubbles.forEach((bubble) => taken.push(this.bubble(bubble, behind, taken)));
     scene.pops.forEach((pop) => this.pop(pop, age));
   }
@@ -109,6 +110,21 @@ export class Kitchen {
     box(context, INK, left - rim, top - rim, width + 2 * rim, height + 2 * rim, cell);
     box(context, PAPER, left, top, width, height, cell);
     box(context, BARS[kind], left, top, width * fill, height, cell);
+  }
+
+  /** Why using a station did nothing. */
+  hint([x, y, text]) {
+    const { canvas, context } = this;
+    const size = Math.max(12 * devicePixelRatio, canvas.height / 34);
+    context.font = `bold ${size}px ${FONT}`;
+    const [width, height] = [context.measureText(text).width + 1.2 * size, 1.7 * size];
+    const [middle, centre] = this.at(x, y);
+    const left = Math.max(2, Math.min(middle - width / 2, canvas.width - width - 2));
+    const top = Math.max(2, Math.min(centre - height / 2, canvas.height - height - 2));
+    box(context, GOLD, left - 2, top - 2, width + 4, height + 4, size);
+    box(context, NIGHT, left, top, width, height, size);
+    context.fillStyle = GOLD;
+    context.fillText(text, left + width / 2, top + height / 2);
   }
 
   /** It hangs toward the middle of the kitchen, clear of the bubbles before it. */

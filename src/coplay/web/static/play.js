@@ -1,6 +1,6 @@
 // The page of `coplay play --web`. The secret is in the link's fragment, which a browser sends to no server or log.
 
-import { noticeCard, offlineCard, ownScores, readyCard, resultCard } from "./cards.js";
+import { noticeCard, offlineCard, ownScores, readyCard, resultCard, showPar } from "./cards.js";
 import { el, keyed, show } from "./dom.js";
 import { openGame } from "./game.js";
 import { connect } from "./link.js";
@@ -46,6 +46,7 @@ async function hear(message) {
     const typing = phase === "ready" && document.activeElement.matches(".ready input:not([readonly])") && document.activeElement;
     const typed = screen.board.cover.querySelector(".ready .field input")?.value;
     screen.hear(message, (shown) => card(shown, typed));
+    if (message.par) showPar(screen.board, message.par);
     if (typing && !typing.isConnected) screen.board.cover.querySelector(".field input")?.focus();
   }
 }
