@@ -1,5 +1,6 @@
 """What a page is sent, and what it is not."""
 
+import asyncio
 import json
 import re
 from pathlib import Path
@@ -58,6 +59,18 @@ async def test_the_mind_panel_and_the_latency_keys_are_off_unless_the_study_turn
         kinds = [sent.message.kind for frame in open_recording(path).frames() for sent in frame.messages]
         assert ("mind" in keys, "slower" in keys, "latency" in kinds, bool(last["minds"])) == (on,) * 4
         assert not TELLING.findall(json.dumps(last["minds"]))
+
+
+async def test_a_toolkit_agent_plays_two_games_at_once_and_is_never_named():
+    seats = ["keyboard", "rollout,latency=40ms,horizon=5"]
+    async with served(**one_game(seats, mind_panel=True, set={"wait_for_thoughts": True})) as site:
+        visitors = [await site.at_game() for _ in range(2)]
+        await asyncio.gather(*(visitor.finish() for visitor in visitors))
+        assert [(game.status, game.score > 0) for game in await site.games()] == [("finished", True)] * 2
+    assert not re.findall("rollout|search", "".join(visitors[0].received), re.I)
+    for path in Path("data").glob("participants/*/*.jsonl"):
+        thoughts = [each for frame in open_recording(path).frames(verify=True) for _, each in frame.thoughts]
+        assert {each.status for each in thoughts} == {"asked", "applied"}
 
 
 async def test_without_hotkeys_a_participant_can_only_cook_and_chat():

@@ -132,6 +132,23 @@ async def test_a_page_gets_hints_standing_rules_the_key_that_lifts_them_and_par(
     assert over["par"]["words"].startswith("Par ")
 
 
+async def test_a_toolkit_agent_thinks_cooks_and_has_a_card_in_round_after_round():
+    seats = ["keyboard", "rollout,latency=40ms,horizon=5"]
+    setup = prepare("cramped_room", seats, {"ticks": 60, "tick": "20ms", "wait_for_thoughts": True})
+    async with playing(setup) as (open_link, games, rounds):
+        socket = await open_link(0)
+        for wish in ("again", "quit"):
+            await click(socket, "ready", "go")
+            (mind,) = (await click(socket, "over", wish))["minds"]
+            assert (mind["about"], mind["latency"], mind["trouble"]) == ("RolloutSearch", "40 ms", "")
+            assert mind["plan"]
+        await rounds
+    for game in games:
+        frames = open_recording(game.path).frames(verify=True)
+        assert any(event.chef == 1 and event.kind == "loaded" for frame in frames for event in frame.events)
+    assert len(games) == 2
+
+
 async def test_stopping_the_server_ends_the_game_as_quit_and_a_wrong_link_gets_no_seat():
     async with playing(prepare("cramped_room", ["keyboard", "fast"], LONG)) as (open_link, games, _):
         await hear(await open_link(0, "guess"), "unknown")

@@ -16,8 +16,8 @@ T = TypeVar("T")
 POLL_S = 0.1
 # A thread that starts a game gives the interpreter back to the ticks within this time, and not within 5 ms.
 _SWITCH_S = 0.0005
-# Games fill caches that live long, and make few cycles. With the usual thresholds, walking those caches holds up
-# all games for 10 to 80 ms every few seconds. So the young are collected in small steps, and the rest seldom.
+# Games fill caches that live long, and make few cycles. With the usual thresholds, walking those caches
+# holds up all games for 10 to 80 ms every few seconds. So the young are collected often, and the rest seldom.
 _COLLECT_AFTER = (200, 10_000)
 
 
