@@ -11,14 +11,15 @@ from coplay.worlds.state import Order
 from coplay.worlds.world import World
 
 CookingHedge = Literal[
-    "every_dish",  # Takes every dish that might be wanted to be on order, behind the orders that it sees.
-    "stock",  # The same, but serves none until it sees the order.
+    "every_dish",  # Keeps one of every dish that might be wanted ready, behind the orders that it sees.
+    "half_menu",  # The same, for the first half of those dishes.
     "in_turn",  # Takes one such dish at a time to be on order, and puts it first.
     "one_dish",  # Bets on the first such dish all game.
 ]
 TellingHedge = Literal[
     "tell_all",  # Tells of each order as it opens.
     "remind",  # Tells of each order that is still open when half of its time is gone.
+    "round_up",  # Names all the open orders in one message, whenever two are untold.
 ]
 Hedge = Literal[CookingHedge, TellingHedge]
 COOKING_HEDGES: tuple[Hedge, ...] = get_args(CookingHedge)
@@ -29,34 +30,49 @@ TURN_TICKS = 60
 FAR_OFF_TICKS = 400
 
 
-class HedgeSeat(SteeredSeat):
+class CookingHedgeSeat(SteeredSeat):
+    """Cooks for orders that nobody may have placed."""
+
     def __init__(self, hedge: Hedge) -> None:
         self._hedge = hedge
 
     def start(self, world: World, seat: int, seed: int) -> None:
         super().start(world, seat, seed)
-        self._dishes = tuple(unseen_dishes(world, seat) or world.kitchen.dishes)
+        self._unseen = unseen_dishes(world, seat)
+        dishes = tuple(self._unseen or world.kitchen.dishes)
+        count = {"half_menu": len(dishes) // 2, "one_dish": 1}.get(self._hedge)
+        self._dishes = dishes[:count]
+
+    def decide(self, view: View) -> tuple[Steering, tuple[Message, ...]]:
+        turn, dishes, world = view.now // TURN_TICKS, self._dishes, self.world
+        first = (dishes[turn % len(dishes)],) if self._hedge in ("in_turn", "one_dish") else ()
+        if first and not world.book.sources:
+            return Steering(dishes=first), ()
+        due, heard = turn * TURN_TICKS + FAR_OFF_TICKS, []
+        for number, dish in enumerate(first or dishes):
+            booked = dish in self._unseen and self._unseen[dish].notice
+            heard.append(Order(-1 - number, dish, world.kitchen.dishes[dish].pays, due if booked else 0, due))
+        return Steering(heard=tuple(heard), dishes=() if any(each.opened for each in heard) else first), ()
+
+
+class TellingHedgeSeat(SteeredSeat):
+    """Tells of orders whether or not its partner knows of them."""
+
+    def __init__(self, hedge: Hedge) -> None:
+        self._hedge = hedge
         self._told: set[int] = set()
 
     def decide(self, view: View) -> tuple[Steering, tuple[Message, ...]]:
-        if self._hedge in TELLING_HEDGES:
-            return Steering(), self._reports(view)
-        turn, dishes = view.now // TURN_TICKS, self._dishes
-        first = {"in_turn": (dishes[turn % len(dishes)],), "one_dish": dishes[:1]}.get(self._hedge, ())
-        if first and not self.world.book.sources:
-            return Steering(dishes=first), ()
-        due, unseen = turn * TURN_TICKS + FAR_OFF_TICKS, unseen_dishes(self.world, self.seat)
-        heard = []
-        for number, dish in enumerate(first or dishes):
-            waits = self._hedge == "stock" or (dish in unseen and unseen[dish].notice)
-            heard.append(
-                Order(-1 - number, dish, self.world.kitchen.dishes[dish].pays, due if waits else 0, due)
-            )
-        return Steering(heard=tuple(heard), dishes=() if any(each.opened for each in heard) else first), ()
-
-    def _reports(self, view: View) -> tuple[Message, ...]:
         orders = [order for order in view.state.orders if order.id not in self._told and order.due]
         if self._hedge == "remind":
             orders = [order for order in orders if 2 * view.now >= order.opened + (order.due or 0)]
+        elif self._hedge == "round_up" and len(orders) < 2:
+            orders = []
         self._told.update(order.id for order in orders)
-        return tuple(report_of(order.dish, order.due) for order in orders)
+        if self._hedge == "round_up" and orders:
+            return Steering(), (Message("chat", f"On order: {', '.join(order.dish for order in orders)}."),)
+        return Steering(), tuple(report_of(order.dish, order.due) for order in orders)
+
+
+def hedge_seat(hedge: Hedge, clock: str) -> SteeredSeat:
+    return TellingHedgeSeat(hedge) if hedge in TELLING_HEDGES else CookingHedgeSeat(hedge)

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
-from typing import Any, Literal, get_args
+from typing import Any, Final, Literal, get_args
 
 from pydantic import Field
 
@@ -14,7 +14,7 @@ from coplay.games.seats import SeatLike, SeatSpec, resolve_seat, split_seat
 from coplay.games.setup import Setup, prepare
 from coplay.match.game import Game
 from coplay.match.seat import Seat, SeatSetup
-from coplay.suite.hedges import COOKING_HEDGES, TELLING_HEDGES, Hedge, HedgeSeat
+from coplay.suite.hedges import COOKING_HEDGES, TELLING_HEDGES, Hedge, hedge_seat
 from coplay.suite.oracle import OracleSeat, OracleSettings
 from coplay.worlds.load import load_world
 
@@ -23,7 +23,8 @@ FOLDER = Path(__file__).parent
 CANDIDATE = 1
 """The index of the candidate's seat. The partner has the one before it."""
 ORACLE = "oracle"
-FAST = "fast"
+FAST: Final = "fast"
+FloorPlayer = Literal["fast", Hedge]
 
 Family = Literal["told", "watched", "booked", "preference", "unaware", "plain"]
 FAMILIES: tuple[Family, ...] = get_args(Family)
@@ -36,23 +37,23 @@ class Scenario(Settings):
     world: Name = Field(description="The kitchen, which gives the scenario its name.")
     family: Family
     partner: str = Field(description="The proxy in seat 1.")
-    floor: Literal["fast", Hedge] = Field(
+    floor: FloorPlayer = Field(
         default="fast", description="The best of the players who do not think, as measured for admission."
     )
 
     @property
-    def floors(self) -> tuple[str, ...]:
+    def floors(self) -> tuple[FloorPlayer, ...]:
         """All the players who do not think, of which `floor` must be the best."""
         if self.family == PLAIN:
             return (FAST,)
         return (FAST, *(TELLING_HEDGES if self.family == "unaware" else COOKING_HEDGES))
 
-    def with_floor(self, floor: str | None = None) -> "ScenarioSetup":
+    def with_floor(self, floor: FloorPlayer | None = None) -> "ScenarioSetup":
         """The game of its floor, or of another of its `floors`."""
         floor = floor or self.floor
         if floor == FAST:
             return self.with_seat(resolve_seat("fast,says=nothing"))
-        return self.with_seat(SeatSpec(SeatSetup(f"fast ({floor})", "plugin"), partial(_hedge, floor)))
+        return self.with_seat(SeatSpec(SeatSetup(f"fast ({floor})", "plugin"), partial(hedge_seat, floor)))
 
     def with_ceiling(self) -> "ScenarioSetup":
         return self.with_seat(resolve_candidate(ORACLE))
@@ -123,10 +124,6 @@ def _suite() -> SuiteFile:
 
 _world = cache(load_world)
 _partner = cache(resolve_seat)
-
-
-def _hedge(hedge: Any, clock: str) -> Seat:
-    return HedgeSeat(hedge)
 
 
 def _oracle(settings: OracleSettings, clock: str) -> Seat:
