@@ -10,6 +10,7 @@ from pathlib import Path
 from coplay.errors import BadInput, Failure
 from coplay.files.saving import save
 from coplay.games.setup import Setup
+from coplay.human_input.proxy.persona import Persona
 from coplay.match.state_hash import Hasher
 from coplay.suite.kept import kept_folder
 from coplay.suite.scenarios import PLAIN, SUITE, scenarios_of
@@ -43,9 +44,10 @@ def probed_fingerprint() -> str:
         kitchen = floor.world.kitchen.model_dump(
             mode="json", exclude_defaults=True, exclude={"about", "looks"}
         )
-        phrases = floor.seats[0].setup.settings["phrases"]
-        lines = {kind: each for kind, each in phrases.items() if each and kind != "about"}
-        digest.update(json.dumps([scenario.model_dump(), kitchen, lines], sort_keys=True).encode())
+        persona = Persona.model_validate(floor.seats[0].setup.settings).model_dump(
+            mode="json", exclude_defaults=True, exclude={"about": True, "phrases": {"about"}}
+        )
+        digest.update(json.dumps([scenario.model_dump(), kitchen, persona], sort_keys=True).encode())
         for setup in [floor] if scenario.family == PLAIN else [floor, scenario.with_ceiling()]:
             digest.update(_opening(setup).encode())
     return digest.hexdigest()

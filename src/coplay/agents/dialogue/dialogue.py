@@ -304,6 +304,8 @@ class Dialogue:
             return
         self._reason, self._guidelines = adopted.reason, adopted.guidelines or self._guidelines
         self._side_effects.remind(adopted.tell, view)
+        if adopted.tell and self._initiative:
+            self._initiative.reminded(view.now)
         if adopted.say and self._settings.coach not in ("silent", "asked"):
             if messages:
                 self._out.say(Message("chat", adopted.say), "reports")

@@ -19,6 +19,8 @@ PAUSE = "10s"
 """The least time between two things that it asks for. It doubles each time that it is ignored."""
 LACKS_FOR = {False: "3s", True: "8s"}
 """How long it goes without a thing before it asks, by whether the partner is busy."""
+AFTER_A_REMINDER = "120s"
+"""How long it asks for nothing after telling of an order, which says what it needs in one message."""
 WARNS_AHEAD = "8s"
 REMINDS_AFTER = "15s"
 """How long it stands still on a partner's word before it says that it still does."""
@@ -38,6 +40,7 @@ class Initiative:
         self._asked: Task | None = None
         self._asked_at = -world.ticks - self._ticks(PAUSE)
         self._ignored = 0
+        self._quiet_until = 0
         self._warned: tuple[tuple[int, bool], ...] = ()
         self._reminded_of: int | None = None
 
@@ -49,6 +52,10 @@ class Initiative:
             seat for seat in reached if seat < self._world.chefs and view.teamwork.is_human(seat)
         )
         self.next_look = 0 if self._people else self._world.ticks
+
+    def reminded(self, now: int) -> None:
+        """The agent has just told the team of an order."""
+        self._quiet_until = now + self._ticks(AFTER_A_REMINDER)
 
     def look(self, view: View) -> None:
         """Say the most pressing thing, if there is one."""
@@ -71,7 +78,7 @@ class Initiative:
             return
         if blocker is not None and blocker in people:
             self._ask(Task("move"), self._out.line("in_my_way"), blocker, view)
-        elif wanted := self._wanted(people, view):
+        elif view.now >= self._quiet_until and (wanted := self._wanted(people, view)):
             task, chef = wanted
             self._ask(task, self._out.line("ask_for", do=words(task, self._world, to="me")), chef, view)
 

@@ -66,9 +66,9 @@ class Attention:
         return steering._replace(dishes=(self._favourite,), only=steering.only or only)
 
     def _read(self, view: View) -> tuple[Message, ...]:
-        """The messages that it has finished reading by this tick. A status is shown, and takes no reading."""
+        """The messages that it has finished reading by this tick."""
         for message in view.messages:
-            pause = 0 if message.kind == "status" else self._ticks(self._persona.read_pause)
+            pause = self._ticks(self._persona.read_pause) * max(1, len(self._dishes_in(message)))
             self.reading_until = max(self.reading_until, view.now) + pause
             self._unread.append((self.reading_until, message))
         read = tuple(message for tick, message in self._unread if tick <= view.now)
@@ -83,12 +83,12 @@ class Attention:
             if order.id in self._overlooked or (order.id not in self._judged and self._misses(order.id))
         ]
         self._judged = {order.id for order in orders}
-        for message in view.messages:
-            if message.kind == "status":
-                continue
-            words = _spaced(f"{message.text} {message.task or ''}")
-            missed = [order for order in missed if _spaced(order.dish) not in words]
-        return [order.id for order in missed]
+        named = {dish for message in view.messages for dish in self._dishes_in(message)}
+        return [order.id for order in missed if order.dish not in named]
+
+    def _dishes_in(self, message: Message) -> list[str]:
+        words = _spaced(f"{message.text} {message.task or ''}")
+        return [dish for dish in self._world.kitchen.dishes if _spaced(dish) in words]
 
     def _misses(self, order: int) -> bool:
         """It depends on the seed and the order alone, so that every partner meets the same lapses.

@@ -42,7 +42,10 @@ class Persona(Limits, TalkSettings):
     overlooks: Share = Field(
         default=0, description="The share of orders that it does not notice until a message names their dish."
     )
-    read_pause: Time = Field(default=0, description="How long it stands still to read each message.")
+    read_pause: Time = Field(
+        default=0,
+        description="How long it stands still to read a message, or each dish that one names.",
+    )
     roles: Annotated[tuple[Annotated[Role, Folded], ...], BeforeValidator(_listed)] = ()
     """It does only the work of one role at a time, each for an equal part of the game. Empty is all work."""
 
