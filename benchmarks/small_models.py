@@ -67,7 +67,8 @@ def main() -> None:
     options = parser.parse_args()
     with Path(__file__).with_name("model_messages.tsv").open(encoding="utf-8") as file:
         cases = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))[:: options.every]
-    world = coplay.load_world("phone_orders")
+    # With no rhythm to its phone orders, one message can tell of two.
+    world = coplay.load_world("phone_orders").changed(orders={"phone": {"every": None}})
     with tempfile.TemporaryDirectory() as out:
         # This partner sees no order by phone, so that only the message can tell of one.
         quiet = world.changed(orders={"phone": {"slots": [world.ticks]}})

@@ -19,7 +19,10 @@ def test_the_kitchen_says_who_can_reach_and_see_what():
     lines = describe_kitchen(load_world("phone_orders")).splitlines()
     first, second = (next(line for line in lines if line.startswith(f"Chef {n} can reach")) for n in (1, 2))
     assert "board" in first and "pan" not in first and "2 pan" in second and "window" not in second
-    assert "Only Chef 1 sees the phone orders (bacon_roll, fish_burger). Each is open for 30s." in lines
+    assert (
+        "Only Chef 1 sees the phone orders (bacon_roll, fish_burger). Each is open for 30s. "
+        "One is placed about every 35s."
+    ) in lines
     assert "- fried_beef: beef, 8s at pan, burns 10s later" in lines
 
 

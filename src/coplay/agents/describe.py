@@ -156,6 +156,8 @@ def _order_rules(world: World) -> Iterator[str]:
         if lives := [life for dish in source.dishes if (life := world.kitchen.dishes[dish].deadline)]:
             text += f". Each is open for {'' if min(lives) == max(lives) else 'at least '}"
             text += in_seconds(world, min(lives))
+        if source.every:
+            text += f". One is placed about every {in_seconds(world, source.every)}"
         yield text + "."
     costs = {
         "A dish that nobody ordered": world.kitchen.wrong_dish_cost if sources else 0,

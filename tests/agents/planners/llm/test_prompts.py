@@ -1,7 +1,9 @@
 """What a model is told, and what is made of its answer."""
 
 import json
+import re
 from pathlib import Path
+from typing import get_args
 
 import pytest
 from model_server import model_server
@@ -15,6 +17,8 @@ from coplay.agents.planners.llm.reply import prompt_text
 from coplay.agents.planners.llm.settings import ModelSettings
 from coplay.agents.planners.plan import Understood
 from coplay.files.shipped import shipped
+from coplay.language.acts import EVERYTHING_SAID, Meaning
+from coplay.worlds.tasks import ERRANDS, VERBS
 
 PHONE = load_world("phone_orders")
 EVERYTHING = ("beliefs", "steering", "next", "assignments", "guidelines")
@@ -94,9 +98,62 @@ def test_repeating_an_order_does_not_move_its_deadline(repeated):
 
 
 def test_an_order_that_is_read_is_cooked_once_whether_or_not_it_is_also_in_heard():
-    order = {"understood": [{"message": 7, "meaning": "order", "task": "make fish_burger"}]}
-    for answer in (order, order | {"heard": [{"dish": "fish_burger"}]}):
-        assert [each.dish for each in read(answer).heard] == ["fish_burger"]
+    for also in ({}, {"heard": [{"dish": "fish_burger"}]}, {"heard": [{"dish": "fish_burger", "left": 3}]}):
+        assert [each.dish for each in read(order() | also, question(says="fish")).heard] == ["fish_burger"]
+
+
+def order(meaning="order", dish="fish_burger", **more):
+    return {"understood": [{"message": 7, "meaning": meaning, "task": f"make {dish}", **more}]}
+
+
+@pytest.mark.parametrize("also", [{}, {"heard": [{"dish": "fish_burger"}]}])
+def test_an_order_runs_from_when_it_was_told_of(also):
+    asked = question(says="fish, ten seconds left")
+    assert [each.due for each in read(order(left=10) | also, asked).heard] == [98 + 40]
+    (undated,) = read(order() | also, asked).heard
+    assert 98 < undated.due <= 98 + PHONE.kitchen.dishes["fish_burger"].deadline
+
+
+@pytest.mark.parametrize("also", [{}, {"heard": [{"dish": "fish_burger"}]}])
+def test_calling_off_one_of_two_orders_leaves_the_other(also):
+    asked = question(says="one fish is off", last={"heard": [{"dish": "fish_burger", "due": 150}] * 2})
+    assert len(read(order("no_order") | also, asked).heard) == 1
+
+
+def test_what_a_model_has_learnt_stands_until_it_says_otherwise_and_its_steering_does_not():
+    learnt = {
+        "heard": [{"dish": "bacon_roll", "due": 150}],
+        "beliefs": [{"chef": 0, "role": "prep"}],
+        "guidelines": ["Plate early."],
+    }
+    asked = question(last=learnt | {"roles": ["cook"]})
+    for answer in ({"reason": ""}, dict.fromkeys(learnt)):
+        assert read(answer, asked).compact() == learnt
+    assert read({name: [] for name in learnt}, asked) == Plan()
+
+
+def test_the_schema_is_the_same_for_each_message_and_within_the_limits_of_providers():
+    asked = question(says="hi", wants=EVERYTHING)
+    later = asked.model_copy(update={"messages": (asked.messages[0].model_copy(update={"id": 99}),)})
+    schema, tables = prompter().prompt(asked).schema, []
+    assert prompter().prompt(later).schema == schema
+    json.loads(json.dumps(schema), object_hook=lambda table: tables.append(table) or table)
+    objects = [each for each in tables if each.get("type") == "object"]
+    assert all(list(each["properties"])[: len(each["required"])] == each["required"] for each in objects)
+    assert sum(len(each["properties"]) - len(each["required"]) for each in objects) <= 24  # Anthropic's limit
+    assert all(each["type"] == "string" for each in tables if "enum" in each)
+
+
+def test_every_verb_can_be_asked_for_and_is_explained():
+    prompt = prompter().prompt(question(says="hi"))
+    reading = prompt.schema["properties"]["understood"]["items"]["properties"]
+    assert {task.split()[0] for task in reading["task"]["enum"]} == {*VERBS, *ERRANDS}
+    assert {*VERBS, *ERRANDS, EVERYTHING_SAID} <= set(re.findall(r"\w+", prompt_text(prompt.messages)))
+    assert set(reading["meaning"]["enum"]) == set(get_args(Meaning))
+    assert EVERYTHING_SAID in reading["item"]["enum"]
+    for task in reading["task"]["enum"]:
+        for place in reading["at"]["enum"][-1:]:
+            assert read({"understood": [{"message": 7, "meaning": "request", "task": task, "at": place}]})
 
 
 def test_a_place_joins_its_task_and_the_models_own_acknowledgement_is_left_out():
@@ -122,10 +179,11 @@ def test_a_prompt_file_that_uses_the_json_blanks_still_gets_the_question_as_json
 
 
 def test_the_small_prompt_changes_one_thing_and_keeps_the_orders_heard():
-    last = {"heard": [{"dish": "bacon_roll", "due": 150}]}
+    last = {"heard": [{"dish": "bacon_roll", "due": 210}]}
+    small = prompter("small", PHONE.changed(orders={"phone": {"every": None}}))
 
     def heard(choice):
-        plan = read({"choice": choice}, question(says="...", last=last), "small")
+        plan = small.plan(json.dumps({"choice": choice}), question(says="...", last=last))
         return [order.dish for order in plan.heard]
 
     assert heard("fish burger: ordered") == ["bacon_roll", "fish_burger"]
@@ -152,3 +210,31 @@ def test_a_small_model_is_asked_about_each_message_alone_and_the_agent_answers_e
     ]
     replies = [(each.kind, each.task) for each in sent if each.about is not None and each.text]
     assert replies == [("ack", "cook fried_beef"), ("answer", "serve")]
+
+
+@pytest.mark.parametrize(
+    ("prompt", "answer"),
+    [
+        ("dual", order()),
+        ("dual", order("request", "beef_burger")),
+        ("json", {"understood": [{"meaning": "inform"}], "heard": [{"dish": "fish_burger"}]}),
+        ("dual", {"understood": [{"meaning": "thanks"}]}),
+    ],
+)
+def test_a_message_gets_one_reply_though_the_model_writes_one_too(prompt, answer):
+    class Talker:
+        def act(self, view):
+            return coplay.Turn(message=coplay.Message("chat", "...") if view.now == 2 else ())
+
+    def reply(request):
+        found = re.search(r'#(\d+) Chef|"messages":\[{"id":(\d+)', request["messages"][-1]["content"])
+        readings = [each | {"message": int(found[1] or found[2])} for each in answer["understood"] if found]
+        return json.dumps(answer | {"understood": readings, "say": "OK!"} if found else {"reason": "x"})
+
+    with model_server(reply) as server:
+        options = {"model": "openai/test", "api_base": server.url, "settings": {"people": "1"}}
+        result = coplay.run(PHONE, [Talker(), f"dual,prompt={prompt}"], ticks=14, latency="0", **options)
+    sent = [
+        each.message for frame in coplay.open_recording(result.recording).frames() for each in frame.messages
+    ]
+    assert len([each for each in sent if each.text == "OK!" or (each.text and each.about is not None)]) == 1

@@ -29,7 +29,7 @@ class JsonPrompter:
         return Prompt(messages, _plan_schema(self._world, question))
 
     def plan(self, answer: str, question: Question) -> Plan:
-        return checked_plan(plan_data(answer), self._world)
+        return checked_plan(plan_data(answer), question, self._world)
 
 
 def json_blanks(world: World) -> dict[str, str]:

@@ -1,21 +1,15 @@
 """Finds the plan in a model's answer, and checks it."""
 
+from collections import Counter
 from typing import Any
 
 from coplay.agents.planners.llm.reading import fitted, json_objects
 from coplay.agents.planners.plan import Plan, check_plan
+from coplay.agents.planners.question import Question
+from coplay.language.acts import SMALL_TALK
 from coplay.worlds.world import World
 
-_LEFT_TO_THE_MODEL = (
-    "inform",
-    "praise",
-    "thanks",
-    "greeting",
-    "apology",
-    "complaint",
-    "social",
-    "not_understood",
-)
+_LEFT_TO_THE_MODEL = (*SMALL_TALK, "not_understood")
 """The meanings to which the agent's own reply says little, so that the model's may add something."""
 
 
@@ -27,11 +21,14 @@ def plan_data(answer: str) -> dict[str, Any]:
     return plans[-1]
 
 
-def checked_plan(data: dict[str, Any], world: World) -> Plan:
+def checked_plan(data: dict[str, Any], question: Question, world: World) -> Plan:
     """The data as a plan in this world's names. Raises ValueError about the first thing wrong.
 
     The agent itself replies to each message that it acts on, so a model's own reply to one is left out.
     """
     plan = check_plan(fitted(data, Plan), world)
-    replied = any(each.meaning not in _LEFT_TO_THE_MODEL for each in plan.understood)
+    meanings = {each.meaning for each in plan.understood}
+    before = Counter(order.dish for order in (question.last.heard if question.last else ()))
+    tells_of_an_order = "inform" in meanings and Counter(order.dish for order in plan.heard) - before
+    replied = tells_of_an_order or meanings.difference(_LEFT_TO_THE_MODEL)
     return plan.model_copy(update={"say": ""}) if replied else plan

@@ -9,6 +9,7 @@ from string import Template
 from typing import Any, NamedTuple
 
 from coplay.agents.describe import chef_name, describe_kitchen, describe_question
+from coplay.agents.planners.llm.orders_read import with_orders_read
 from coplay.agents.planners.llm.plan_reading import checked_plan
 from coplay.agents.planners.llm.reading import choice_schema, read_choice
 from coplay.agents.planners.llm.reply import ChatMessage, Prompt
@@ -55,7 +56,10 @@ class SmallPrompter:
         choice = read_choice(answer, list(choices))
         kept = question.last.compact() if question.last else {}
         kept = {name: kept[name] for name in ("heard", "priorities") if name in kept}
-        return checked_plan({"reason": f"I chose: {choice}.", **kept, **choices[choice]}, self._world)
+        plan = checked_plan(
+            {"reason": f"I chose: {choice}.", **kept, **choices[choice]}, question, self._world
+        )
+        return with_orders_read(plan, question, self._world)
 
     def _ask(self, question: Question) -> _Ask:
         world = self._world
@@ -93,9 +97,8 @@ class SmallPrompter:
         # Each choice begins with the thing, which a small model can copy from the message.
         choices = {"none": means("inform")}
         for dish in unseen:
-            make, rest = Task("make", dish), _heard(question, without=dish)
-            choices[f"{_spaced(dish)}: ordered"] = means("order", make) | _with_order(question, dish)
-            choices[f"{_spaced(dish)}: cancelled"] = means("no_order", make) | {"heard": rest}
+            choices[f"{_spaced(dish)}: ordered"] = means("order", Task("make", dish))
+            choices[f"{_spaced(dish)}: cancelled"] = means("no_order", Task("make", dish))
         for task in (*work, *errands):
             choices[self._label(task, "you")] = means("request", task)
         for task in work:
@@ -158,15 +161,9 @@ class SmallPrompter:
         return any(task.thing in foods_in(self._world, dish) for dish in self._world.kitchen.dishes)
 
 
-def _heard(question: Question, without: str = "") -> list[dict[str, Any]]:
-    return [
-        order.compact() for order in (question.last.heard if question.last else ()) if order.dish != without
-    ]
-
-
 def _with_order(question: Question, dish: str) -> Change:
     """The orders heard of, with one for this dish. One that is already known is not counted twice."""
-    heard = _heard(question)
+    heard = [order.compact() for order in (question.last.heard if question.last else ())]
     known = any(order["dish"] == dish for order in heard) or any(
         order.dish == dish for order in question.told
     )
