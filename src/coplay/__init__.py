@@ -12,6 +12,9 @@ if TYPE_CHECKING:
     from coplay.agents.planners.runners import Planner
     from coplay.agents.toolkit.agent import Agent
     from coplay.agents.toolkit.rollout import rollout
+    from coplay.analysis.saved import open_results
+    from coplay.analysis.sweeping import sweep
+    from coplay.analysis.watching import watch
     from coplay.games.conformance import check_player
     from coplay.games.run import run
     from coplay.match.recording import open_recording
@@ -48,8 +51,11 @@ __all__ = [
     "load_world",
     "measure",
     "open_recording",
+    "open_results",
     "rollout",
     "run",
+    "sweep",
+    "watch",
 ]
 
 # Imported on first use, so that `coplay --help` and worker processes start at once.
@@ -59,6 +65,9 @@ _HOMES = {
     "agents.planners.runners": ("Planner",),
     "agents.toolkit.agent": ("Agent",),
     "agents.toolkit.rollout": ("rollout",),
+    "analysis.saved": ("open_results",),
+    "analysis.sweeping": ("sweep",),
+    "analysis.watching": ("watch",),
     "games.conformance": ("check_player",),
     "games.run": ("run",),
     "suite.run": ("bench",),

@@ -1,5 +1,7 @@
 """The two ways in which coplay stops with a message instead of a traceback, and the one in which it warns."""
 
+import warnings
+
 
 class BadInput(ValueError):
     """A file, name or option is wrong. The message gives the place, the cause and a likely fix. Exit 2."""
@@ -11,3 +13,8 @@ class Failure(RuntimeError):
 
 class Notice(UserWarning):
     """The work goes on, but perhaps not as the user expects. A command prints each one once, as a line."""
+
+
+def notify(text: str) -> None:
+    """Give a `Notice`, as from the caller's caller."""
+    warnings.warn(text, Notice, stacklevel=3)

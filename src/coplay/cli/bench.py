@@ -8,8 +8,9 @@ import typer
 from typer import Option
 
 from coplay.cli import options
-from coplay.cli.progress import Workers, forecast, progress_bar, warn
+from coplay.cli.progress import Workers, forecast, warn
 from coplay.errors import BadInput
+from coplay.experiments.progress import progress_bar
 
 if TYPE_CHECKING:
     from coplay.suite.design import BenchDesign

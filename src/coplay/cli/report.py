@@ -5,7 +5,8 @@ from typing import Annotated
 
 from typer import Argument
 
-from coplay.cli.progress import Workers, print_summary, progress_bar
+from coplay.cli.progress import Workers, print_summary
+from coplay.experiments.progress import progress_bar
 
 
 def command(

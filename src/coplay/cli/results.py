@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, redirect_stdout
 from typing import TYPE_CHECKING
 
+from coplay.measures.display import measure_tables, shown
 from coplay.worlds.numbering import seat_number
 
 if TYPE_CHECKING:
@@ -40,11 +41,11 @@ def warn_of_failed_thoughts(result: "Result") -> None:
             first = next(each for mind, each in thoughts if mind == seat and each.status == "failed")
             count = f"{failed} of {measures['thoughts_asked']} thoughts failed"
             print(
-                f"coplay: Seat {seat_number(seat)}: {count}. The first: {_shown(first.error):.700}",
+                f"coplay: Seat {seat_number(seat)}: {count}. The first: {shown(first.error):.700}",
                 file=sys.stderr,
             )
             if first.answer and first.prompt is None:  # A user's code raised, and this is its traceback.
-                print(*map(_shown, first.answer.splitlines()), sep="\n", file=sys.stderr)
+                print(*map(shown, first.answer.splitlines()), sep="\n", file=sys.stderr)
     if result.spoiled:
         print(f"coplay: The game is spoiled: {result.spoiled}. Do not use its score.", file=sys.stderr)
 
@@ -58,7 +59,7 @@ def print_fitted_latencies(calls: "Mapping[str, Sequence[TimedCall]]") -> None:
             overlapped = sum(call.overlapped for call in timed)
             fate = "so it may be too slow" if fit.overlapped else "and are left out"
             note = f" {overlapped} calls overlapped with others, {fate}." if overlapped else ""
-            print(f"Fitted to {fit.calls} calls of {_shown(model)}: --latency {fit}{note and '.'}{note}")
+            print(f"Fitted to {fit.calls} calls of {shown(model)}: --latency {fit}{note and '.'}{note}")
 
 
 def print_result(result: "Result", as_json: bool) -> None:
@@ -75,32 +76,15 @@ def _print_tables(result: "Result") -> None:
     from rich.console import Console
     from rich.table import Table
 
-    team = Table("team", "", box=box.SIMPLE_HEAD, show_edge=False)
-    for name, value in result.team.items():
-        if value is not None and name != "points":
-            team.add_row(name, _shown(value))
-    numbers = [f"seat {number}" for number in range(1, len(result.seats) + 1)]
-    seats = Table("", *numbers, box=box.SIMPLE_HEAD, show_edge=False)
-    for name in result.seats[0]:
-        if any(seat[name] is not None for seat in result.seats):
-            seats.add_row(name, *(_shown(seat[name]) for seat in result.seats))
-    for column in (*team.columns[1:], *seats.columns[1:]):
-        column.justify, column.overflow = "right", "fold"
-
+    tables = []
+    for head, *rows in measure_tables(result.team, result.seats):
+        tables.append(table := Table(*head, box=box.SIMPLE_HEAD, show_edge=False))
+        for row in rows:
+            table.add_row(*row)
+        for column in table.columns[1:]:
+            column.justify, column.overflow = "right", "fold"
     console = Console(markup=False, highlight=False, emoji=False)
-    outcome = f"Score {result.score}"
-    if not result.complete:
-        outcome = f"Not scored ({result.status}), with {result.team['points']} points"
-    elif result.spoiled:
-        outcome += f" (spoiled: {result.spoiled})"
-    console.print(f"{outcome} after {result.ticks} ticks, on seed {result.seed}", style="bold")
+    console.print(result.headline, style="bold")
     console.print(f"Recording: {result.recording}\n", soft_wrap=True)
-    console.print(Columns([team, seats], padding=(1, 3)))
+    console.print(Columns(tables, padding=(1, 3)))
     console.print()
-
-
-def _shown(value: object) -> str:
-    if isinstance(value, float):
-        return f"{value:.2g}" if 0 < abs(value) < 0.01 else f"{value:.2f}"
-    # A seat's name comes from a file, and must not reach the terminal as an escape sequence.
-    return "-" if value is None else "".join(filter(str.isprintable, str(value)))

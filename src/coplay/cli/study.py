@@ -81,7 +81,7 @@ def _announce(served: "Served") -> None:
 
 
 def _rehearse(study: str, folder: Path, count: int) -> None:
-    from coplay.cli.progress import progress_bar
+    from coplay.experiments.progress import progress_bar
     from coplay.studies.rehearsal import rehearse
     from coplay.studies.study import load_study
 

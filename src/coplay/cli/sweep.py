@@ -7,8 +7,8 @@ import typer
 from typer import Argument, Option
 
 from coplay.cli import options
-from coplay.cli.progress import Workers, forecast, print_summary, progress_bar, warn
-from coplay.errors import BadInput
+from coplay.cli.progress import Workers, forecast, print_summary, warn
+from coplay.experiments.progress import progress_bar
 
 _INTERRUPTED = 130
 
@@ -42,39 +42,28 @@ def command(
 ) -> None:
     """Play every game of an experiment, and write results.csv and report.html. Run it again to resume."""
     from coplay.experiments.experiment import load_experiment
-    from coplay.experiments.folder import Folder, check_room, locked, manifest_of
-    from coplay.experiments.sweep import play_missing
-    from coplay.files.settings import fold, read_toml
-    from coplay.files.shipped import find
+    from coplay.experiments.sweep import Sweep, check_workers
+    from coplay.suite.design import bench_in
 
-    if workers and scheduler:
-        raise BadInput(
-            "--workers counts local processes, and a cluster has its own. Give only one of the two."
-        )
+    check_workers(workers, scheduler)
     settings = options.settings_of(sets, model=model, api_base=api_base)
-    if fold(read_toml(path := find(experiment, "experiments", "experiment")).get("kind")) == "bench":
+    if design := bench_in(experiment, {"seeds": seeds, **settings}):
         from coplay.cli.bench import play_bench
-        from coplay.suite.design import load_bench
 
-        play_bench(load_bench(path, {"seeds": seeds, **settings}), out, workers, scheduler, calls, dry_run)
+        play_bench(design, out, workers, scheduler, calls, dry_run)
         return
-    loaded = load_experiment(experiment, settings, seeds)
-    folder = Folder(out or Path("results") / loaded.name, manifest_of(loaded))
+    sweep = Sweep(load_experiment(experiment, settings, seeds), out)
+    folder = sweep.folder
     if dry_run:
-        print(forecast(loaded, calls), flush=True)  # It holds even if the folder is refused.
-    check_room(folder.path, folder.manifest)
+        print(forecast(sweep.experiment, calls), flush=True)  # It holds even if the folder is refused.
+    sweep.check_room()
     if dry_run:
         if finished := sum(folder.digest(slot) is not None for slot in folder.slots()):
             print(f"{finished} of the games are already in {folder.path}.")
         return
     try:
-        with locked(folder.path):
-            check_room(folder.path, folder.manifest)  # Another sweep may have come before the lock.
-            with progress_bar("Playing", loaded.games) as progress:
-                play_missing(loaded, folder, workers, scheduler, calls, progress, warn)
-            from coplay.experiments.publish import publish
-
-            results = publish(folder)
+        with progress_bar("Playing", sweep.experiment.games) as progress:
+            results = sweep.play(workers, scheduler, calls, progress, warn)
     except KeyboardInterrupt:
         warn(f"Stopped. The finished games are kept in {folder.path}: run the command again for the rest.")
         raise typer.Exit(_INTERRUPTED) from None

@@ -88,10 +88,19 @@ def _factors(design: Design) -> dict[str, dict[str, Table]]:
     return factors
 
 
-def conditions_of(design: Design, path: Path) -> list[Condition]:
-    """Every condition, checked and with its files read. `path` is the design's own file."""
+def conditions_of(design: Design, path: Path, loaded: Mapping[str, World] | None = None) -> list[Condition]:
+    """Every condition, checked and with its files read.
+
+    Args:
+        design: The worlds, teams and settings.
+        path: The design's own file.
+        loaded: Worlds to take for their names, which then need no file.
+
+    Raises:
+        BadInput: The design is wrong, or a file that it names is.
+    """
     try:
-        return _conditions(design, path.parent)
+        return _conditions(design, path.parent, loaded or {})
     except BadInput as error:
         raise BadInput(f"{path}: {error}") from None
 
@@ -114,14 +123,14 @@ def fingerprint(setup: Setup) -> str:
     return hashlib.blake2b(json.dumps(whole).encode(), digest_size=12).hexdigest()
 
 
-def _conditions(design: Design, beside: Path) -> list[Condition]:
+def _conditions(design: Design, beside: Path, loaded: Mapping[str, World]) -> list[Condition]:
     factors = _factors(design)
     _check_seat_numbers(design, factors)
     names = [name for written in design.worlds for name in world_names(written)]
     count = len(names) * len(design.teams) * math.prod(map(len, factors.values()))
     if count > MAX_CONDITIONS:
         raise BadInput(f"{count:,} conditions are over the limit of {MAX_CONDITIONS:,}. Vary less at once.")
-    worlds = [load_world(name, beside) for name in names]
+    worlds = [loaded.get(name) or load_world(name, beside) for name in names]
     if len({world.name for world in worlds}) < len(worlds):
         raise BadInput("worlds: two have the same name. Remove or rename one.")
     conditions: list[Condition] = []

@@ -12,6 +12,7 @@ from pydantic import AfterValidator, BeforeValidator, Field
 from coplay.agents.profile import MODEL, Profile
 from coplay.errors import BadInput
 from coplay.experiments.conditions import Condition, Design, conditions_of, level_seconds
+from coplay.experiments.from_python import as_written
 from coplay.files.locations import Source
 from coplay.files.settings import Folded, fold, fold_key, milliseconds, read_toml, suggest, validate
 from coplay.files.shipped import find, is_path
@@ -19,6 +20,7 @@ from coplay.files.text import read_text
 from coplay.games.seats import split_seat
 from coplay.games.setup import Setup
 from coplay.measures.selectors import check_pick
+from coplay.worlds.world import World
 
 MAX_GAMES = 1_000_000
 _OVERLAP = 4
@@ -55,6 +57,7 @@ class Experiment:
     conditions: list[Condition]
     table: dict[str, Any]
     """The file's settings with those of the command laid over them: all that it takes to repeat it."""
+    from_dict: bool = False
 
     @property
     def games(self) -> int:
@@ -91,23 +94,38 @@ def model_minds(setup: Setup) -> list[Profile]:
 
 
 def load_experiment(
-    source: str | Path, settings: Mapping[str, Any] | None = None, seeds: int | None = None
+    source: str | Path | Mapping[str, Any],
+    settings: Mapping[str, Any] | None = None,
+    seeds: int | None = None,
 ) -> Experiment:
-    """The experiment of a shipped name or a file. Each of `settings` is fixed, in place of being varied."""
-    path = find(source, "experiments", "experiment")
-    table = read_toml(path)
+    """Read and check an experiment.
+
+    Args:
+        source: A shipped name, a file, or a dict with a file's keys.
+        settings: Each is fixed, in place of being varied.
+        seeds: How many seeds to play, in place of the experiment's.
+
+    Raises:
+        BadInput: It is wrong, or a file that it names is.
+    """
+    given: dict[str, Any] = {}
+    if isinstance(source, Mapping):
+        path, table = Path("sweep"), {"kind": "experiment", **as_written(source, given)}
+    else:
+        table = read_toml(path := find(source, "experiments", "experiment"))
     if fold(table.get("kind")) != "experiment":
         raise BadInput(f'{path}: this is not an experiment. One begins with kind = "experiment".')
     if seeds is not None:
         table["seeds"] = seeds
-    written = validate(ExperimentFile, table, Source({path: read_text(path)}))
+    where = path if isinstance(source, Mapping) else Source({path: read_text(path)})
+    written = validate(ExperimentFile, table, where)
     if fixed := {fold_key(key): value for key, value in (settings or {}).items() if value is not None}:
         table |= written.fixing(fixed).model_dump(include={"set", "vary"})
         written = written.fixing({key: _from_here(key, value) for key, value in fixed.items()})
     control = written.control or next(iter(written.teams))
     if control not in written.teams:
         raise BadInput(f"{path}: control: there is no team {control!r}. {suggest(control, written.teams)}")
-    conditions = conditions_of(written, path)
+    conditions = conditions_of(written, path, {k: v for k, v in given.items() if isinstance(v, World)})
     for condition in conditions:
         _check_unattended(condition, path)
     experiment = Experiment(
@@ -119,6 +137,7 @@ def load_experiment(
         written.timed_levels(path),
         conditions,
         table,
+        from_dict=isinstance(source, Mapping),
     )
     if experiment.games > MAX_GAMES:
         raise BadInput(f"{path}: {experiment.games:,} games are over the limit of {MAX_GAMES:,}.")

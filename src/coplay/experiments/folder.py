@@ -1,5 +1,6 @@
 """A sweep's folder: what it is a sweep of, and the games that are in it so far."""
 
+import hashlib
 import json
 import os
 import platform
@@ -74,6 +75,11 @@ class SweepManifest(BaseModel):
     @property
     def seed_list(self) -> Sequence[int]:
         return range(self.seeds) if isinstance(self.seeds, int) else self.seeds
+
+    def content_hash(self) -> str:
+        """Six characters that change with the conditions and the user's code, and not with the seeds."""
+        content = self.model_dump_json(include={"conditions", "factors", "sources"}) + self.versions["coplay"]
+        return hashlib.blake2b(content.encode(), digest_size=3).hexdigest()
 
 
 class Slot(NamedTuple):

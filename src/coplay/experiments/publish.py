@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
-from coplay.experiments.folder import Folder, Slot
-from coplay.experiments.table import flat_measures, measure_columns, write_csv
+from coplay.experiments.folder import Folder, Slot, SweepManifest
+from coplay.experiments.table import RESULTS_CSV, GameRows, flat_measures, measure_columns, write_csv
 from coplay.reports.page import write_report
 from coplay.reports.results import Results
 
@@ -18,8 +18,19 @@ def publish(folder: Folder) -> Results:
 
 def write_results(folder: Folder) -> Results:
     """Write results.csv, reading one game at a time, and return what a report needs of the games."""
-    manifest = folder.manifest
-    results = Results(
+    results = _no_results(folder.manifest)
+    write_csv(folder.path / RESULTS_CSV, _columns(folder.manifest), _rows(folder, results))
+    return results
+
+
+def read_results(folder: Folder) -> tuple[Results, GameRows]:
+    """What a report needs of the games, and the rows of results.csv. Nothing is written."""
+    results = _no_results(folder.manifest)
+    return results, GameRows(_columns(folder.manifest), list(_rows(folder, results)))
+
+
+def _no_results(manifest: SweepManifest) -> Results:
+    return Results(
         title=manifest.name,
         about=manifest.about,
         units=len(manifest.seed_list),
@@ -29,15 +40,17 @@ def write_results(folder: Folder) -> Results:
         versions=manifest.versions,
         source=manifest.experiment,
         command=f"coplay sweep {manifest.name}.toml",
+        seeds=manifest.seed_list,
     )
+
+
+def _columns(manifest: SweepManifest) -> list[str]:
     columns = ["world", "team", "seed", *manifest.factors]
     measures = measure_columns(max(cell.seats for cell in manifest.conditions))
     # A varied `ticks` is already a column, and holds the same number.
-    columns += [
+    return columns + [
         name for name in (*measures, "status", "cause", "state_hash", "recording") if name not in columns
     ]
-    write_csv(folder.path / "results.csv", columns, _rows(folder, results))
-    return results
 
 
 def _rows(folder: Folder, results: Results) -> Iterator[dict[str, Any]]:

@@ -2,18 +2,81 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing
+from numbers import Integral
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import cloudpickle
 
-from coplay.errors import Failure
+from coplay.errors import BadInput, Failure
 from coplay.experiments.experiment import Experiment, model_minds
-from coplay.experiments.folder import Folder, Slot
+from coplay.experiments.folder import Folder, Slot, check_room, locked, manifest_of
 from coplay.experiments.jobs import GameJob, measure_again, play
+from coplay.experiments.progress import Progress
 from coplay.experiments.workers import Cluster, Processes, Workers, cores
 
-Progress = Callable[[int], None]
-"""Is told of each number of games that are newly settled."""
+if TYPE_CHECKING:
+    from coplay.reports.results import Results
+
+
+class Sweep:
+    """A checked experiment and its folder.
+
+    Args:
+        experiment: What to play.
+        out: The folder. By default, one under `results`.
+    """
+
+    def __init__(self, experiment: Experiment, out: str | Path | None = None) -> None:
+        self.experiment = experiment
+        manifest = manifest_of(experiment)
+        name = f"{experiment.name}-{manifest.content_hash()}" if experiment.from_dict else experiment.name
+        self.folder = Folder(Path(out or Path("results") / name).expanduser(), manifest)
+
+    def check_room(self) -> None:
+        """Raises BadInput if the folder holds anything but this experiment, on the same or fewer seeds."""
+        check_room(self.folder.path, self.folder.manifest)
+
+    def play(
+        self,
+        workers: int | None = None,
+        scheduler: str | None = None,
+        calls: int | None = None,
+        progress: Progress = lambda games: None,
+        warn: Callable[[str], None] = lambda text: None,
+    ) -> "Results":
+        """Play the games that the folder lacks, and write results.csv and the report.
+
+        Args:
+            workers: How many processes play. By default, one for each core.
+            scheduler: The address of a Dask cluster to play on.
+            calls: How many calls to a model may overlap.
+            progress: Is told of the games as they are settled.
+            warn: Is told of what may keep the user waiting.
+
+        Raises:
+            BadInput: An argument is wrong, or the folder cannot be used.
+            Failure: A model or the cluster is out of reach.
+        """
+        check_workers(workers, scheduler, calls)
+        self.check_room()
+        with locked(self.folder.path):
+            self.check_room()  # Another sweep may have come before the lock.
+            play_missing(self.experiment, self.folder, workers, scheduler, calls, progress, warn)
+            from coplay.experiments.publish import publish  # Matplotlib is slow to load.
+
+            return publish(self.folder)
+
+
+def check_workers(workers: int | None, scheduler: str | None, calls: int | None = None) -> None:
+    """Raises BadInput unless games can be played with these."""
+    for name, count in (("workers", workers), ("calls_at_once", calls)):
+        if count is not None and not (isinstance(count, Integral) and count >= 1):
+            raise BadInput(f"{name} is a whole number from 1, not {count!r}.")
+    if workers and scheduler:
+        raise BadInput(
+            "--workers counts local processes, and a cluster has its own. Give only one of the two."
+        )
 
 
 def play_missing(

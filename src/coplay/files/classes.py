@@ -1,15 +1,17 @@
 """Users' own classes, named as `module:Class`: loading them, their options, and their source."""
 
+import dis
 import hashlib
 import importlib
 import inspect
+import pickle
 import sys
 import sysconfig
 import typing
 from collections.abc import Container, Iterable, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
-from types import CodeType, ModuleType
+from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 from pydantic import PydanticSchemaGenerationError, TypeAdapter, ValidationError
@@ -19,6 +21,8 @@ from coplay.files.settings import fold, suggest
 from coplay.files.tracebacks import traceback_of_error
 
 _INSTALLED = (*(sysconfig.get_path(each) for each in ("stdlib", "purelib")), str(Path(__file__).parents[1]))
+_given: dict[str, type] = {}
+"""Classes that came as objects, by name. No import would find one from a function's body."""
 
 
 def load_class(name: str) -> Any:
@@ -27,6 +31,8 @@ def load_class(name: str) -> Any:
     Raises:
         BadInput: The module cannot be imported, or has no such class.
     """
+    if name in _given:
+        return _given[name]
     module_name, _, class_name = name.partition(":")
     if (here := str(Path.cwd())) not in sys.path:
         sys.path.append(here)
@@ -47,6 +53,37 @@ def load_class(name: str) -> Any:
 def name_of(made: type) -> str:
     """A class as `module:Class`."""
     return f"{made.__module__}:{made.__qualname__}"
+
+
+def given_name(seat: Any) -> str:
+    """A name by which this process finds a class, or a class whose instances are copies of an object.
+
+    Raises:
+        BadInput: The object cannot be copied.
+    """
+    made = seat if isinstance(seat, type) else _copier(seat)
+    name = name_of(made)
+    if getattr(sys.modules.get(made.__module__), made.__qualname__, None) is not made:
+        if made is seat:  # One function may make many classes of one name.
+            name += "." + hashlib.blake2b(repr(_essence(made, set())).encode(), digest_size=3).hexdigest()
+        _given[name] = made
+    return name
+
+
+def _copier(original: object) -> type:
+    """The pickle passes only to this process's own workers."""
+    import cloudpickle
+
+    parent = type(original)
+    try:
+        snapshot = cloudpickle.dumps(original)
+        state = hashlib.blake2b(cloudpickle.dumps(original.__getstate__()), digest_size=3).hexdigest()
+    except Exception as error:
+        raise BadInput(
+            f"{name_of(parent)}: each game needs a copy of it, and none can be made: {error}. Give its class."
+        ) from None
+    members = {"__module__": parent.__module__, "__qualname__": f"{parent.__qualname__}.{state}"}
+    return type(parent.__name__, (parent,), members | {"__new__": lambda cls: pickle.loads(snapshot)})
 
 
 def portable(made: Any, name: str) -> Any:
@@ -132,9 +169,7 @@ def source_hash(made: Any) -> str:
         for path in sorted(set(_own_files(module, set()))):
             digest.update(path.read_bytes())
     else:  # A notebook's class has no file, and a script's shares one with the code that runs the sweep.
-        for name, member in inspect.getmembers_static(made):
-            if not name.startswith("__") or inspect.isfunction(member):
-                digest.update(repr((name, _essence(member))).encode())
+        digest.update(repr(_essence(made, set())).encode())
     return digest.hexdigest()
 
 
@@ -169,12 +204,44 @@ def _own_files(module: ModuleType, seen: set[str]) -> Iterator[Path]:
             yield from _own_files(used, seen)
 
 
-def _essence(member: object) -> object:
-    """A function's instructions or a plain value, with no address or line number in it."""
+def _essence(member: object, seen: set[int]) -> object:
+    """Instructions and plain values, with no address or line number in them.
+
+    A function brings in what it names from its script or notebook, so that a change to a helper counts.
+    """
+    if inspect.isfunction(member) or isinstance(member, type):
+        if id(member) in seen:
+            return member.__qualname__
+        seen.add(id(member))
+    if isinstance(member, type):
+        own = inspect.getmembers_static(member)
+        kept = [(name, each) for name, each in own if not name.startswith("__") or inspect.isfunction(each)]
+        return _essence(kept, seen)
     if inspect.isfunction(member):
-        return _essence(member.__code__), _essence(member.__defaults__)
+        parts = [member.__code__, member.__defaults__, member.__kwdefaults__, _named_by(member)]
+        return _essence([*parts, *inspect.getclosurevars(member).nonlocals.values()], seen)
+    if isinstance(member, staticmethod | classmethod | property):
+        return _essence(member.fget if isinstance(member, property) else member.__func__, seen)
     if isinstance(member, CodeType):
-        return member.co_code, member.co_names, _essence(member.co_consts)
-    if isinstance(member, tuple | list):
-        return [_essence(each) for each in member]
+        return member.co_code, member.co_names, _essence(member.co_consts, seen)
+    if isinstance(member, tuple | list | dict):
+        return [_essence(each, seen) for each in (member.items() if isinstance(member, dict) else member)]
+    if isinstance(member, set | frozenset):
+        return sorted(repr(_essence(each, seen)) for each in member)
+    if hasattr(member, "tobytes"):  # An array.
+        return hashlib.blake2b(member.tobytes()).hexdigest()
     return member if isinstance(member, str | int | float) else None
+
+
+def _named_by(function: FunctionType) -> list[object]:
+    """The values, functions and classes of `__main__` that a function of `__main__` uses."""
+
+    def names(code: CodeType) -> Iterator[str]:
+        yield from (each.argval for each in dis.get_instructions(code) if each.opname == "LOAD_GLOBAL")
+        for inner in code.co_consts:
+            yield from names(inner) if isinstance(inner, CodeType) else ()
+
+    if function.__module__ != "__main__":
+        return []
+    used = (function.__globals__.get(name) for name in names(function.__code__))
+    return [each for each in used if not callable(each) or getattr(each, "__module__", "") == "__main__"]

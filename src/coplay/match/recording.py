@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError, field_validator
 
@@ -16,12 +16,16 @@ from coplay.files.text import read_lines
 from coplay.match.recorder import FORMAT, Status
 from coplay.match.seat import SeatSetup, SeatTraits
 from coplay.match.state_hash import Hasher
+from coplay.match.tables import event_table, message_table, thought_table
 from coplay.match.view import Belief, Frame, Intent, Thought
 from coplay.teamwork.messages import MAX_SEATS, Message, Sent
 from coplay.teamwork.settings import Teamwork
 from coplay.worlds.load import build_world
 from coplay.worlds.state import Action
 from coplay.worlds.world import World
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 _ACTIONS = {action.value: action for action in Action}
 
@@ -166,6 +170,22 @@ class Recording:
                 f"{self.path}: the game ended after {ending.ticks} ticks, and the file has {state.tick}. "
                 "Remove its last line to open it as an incomplete game."
             )
+
+    def events(self) -> "DataFrame":
+        """A pandas table with a row for each thing that happened in the kitchen. Chefs count from 1."""
+        return event_table(self.frames(), self.world.tick_ms)
+
+    def messages(self) -> "DataFrame":
+        """A pandas table with a row for each message, feedback included. Seats count from 1."""
+        return message_table(self.frames(), self.ending.feedback, self.world.tick_ms)
+
+    def thoughts(self) -> "DataFrame":
+        """A pandas table with a row for each thought, and its fate. Seats count from 1."""
+        return thought_table(self.frames(), self.world.tick_ms)
+
+    def __repr__(self) -> str:
+        seats = " + ".join(seat.name for seat in self.header.seats)
+        return f"<Recording of {seats} in {self.world.name}, {self.ending.status}: {self.path}>"
 
     def _frame(self, line: dict[str, Any], last: Frame) -> Frame:
         before = last.state

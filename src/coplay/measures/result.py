@@ -14,6 +14,7 @@ from coplay.measures.activity import Activity
 from coplay.measures.beliefs import Beliefs
 from coplay.measures.compliance import Compliance
 from coplay.measures.cpu import CpuTime
+from coplay.measures.display import measure_tables, tables_as_html
 from coplay.measures.facts import FactAccuracy
 from coplay.measures.flow import Flow
 from coplay.measures.game_info import GameInfo
@@ -51,6 +52,19 @@ class Result:
     def spoiled(self) -> str | None:
         """Why the score should not be used, if a model's provider failed too many thoughts."""
         return why_spoiled(self.seats)
+
+    @property
+    def headline(self) -> str:
+        """How the game ended, in a line."""
+        outcome = f"Score {self.score}"
+        if not self.complete:
+            outcome = f"Not scored ({self.status}), with {self.team['points']} points"
+        elif self.spoiled:
+            outcome += f" (spoiled: {self.spoiled})"
+        return f"{outcome} after {self.ticks} ticks, on seed {self.seed}"
+
+    def _repr_html_(self) -> str:
+        return tables_as_html(self.headline, measure_tables(self.team, self.seats))
 
 
 def measure(path: str | Path) -> Result:

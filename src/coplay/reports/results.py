@@ -162,6 +162,8 @@ class Results:
     source: str = ""
     """The settings, in TOML, and the command that runs them."""
     command: str = ""
+    seeds: Sequence[int] = ()
+    """The seed of each unit, where the units are seeds."""
     groups: list[Group] = field(default_factory=list)
     worlds: dict[str, dict[str, dict[frozenset[tuple[str, str | None]], Group]]] = field(default_factory=dict)
     """The same groups by world, team and levels."""

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from coplay.errors import BadInput
 from coplay.experiments.folder import locked
 from coplay.experiments.jobs import digest_of
-from coplay.experiments.table import flat_measures, measure_columns, write_csv
+from coplay.experiments.table import RESULTS_CSV, GameRows, flat_measures, measure_columns, write_csv
 from coplay.match.recording import Recording, open_recording
 from coplay.measures.details import Digest
 from coplay.reports.blocks import Section, Table
@@ -94,8 +94,12 @@ class Publisher:
         self._unfocused = 0
         self._round_trips: list[float] = []
 
-    def write(self) -> Published:
-        manifest, store, folder = self._manifest, self._store, self._store.folder
+    def read(self) -> tuple[Results, GameRows]:
+        """What a report needs of the games, and the rows of results.csv. Nothing is written."""
+        return self._results, GameRows(self._columns(), list(self._rows()))
+
+    def _columns(self) -> list[str]:
+        manifest = self._manifest
         grouped = ("group_id", "own_seat", "played_with", "stand_in_tick", "lobby_wait_s")
         columns = [
             *("participant", "completed", "study_outcome", *grouped * (manifest.group_size > 1)),
@@ -105,7 +109,11 @@ class Publisher:
             *measure_columns(max(cell.seats for cell in manifest.conditions)),
             *("focus_losses", "focus_lost_s", "state_hash", "recording"),
         ]
-        write_csv(folder / "results.csv", list(dict.fromkeys(columns)), self._rows())
+        return list(dict.fromkeys(columns))
+
+    def write(self) -> Published:
+        manifest, store, folder = self._manifest, self._store, self._store.folder
+        write_csv(folder / RESULTS_CSV, self._columns(), self._rows())
         if manifest.rehearsal:
             lead = forecast(manifest, self._results, self._spent)
         else:

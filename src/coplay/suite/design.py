@@ -15,6 +15,7 @@ from coplay.experiments.conditions import Condition, fingerprint, level_seconds
 from coplay.experiments.experiment import MAX_GAMES, Experiment
 from coplay.files.locations import Source
 from coplay.files.settings import Folded, Settings, fold, read_toml, validate
+from coplay.files.shipped import find
 from coplay.files.text import read_text
 from coplay.games.seats import SeatSpec, split_seat
 from coplay.games.setup import Setup
@@ -116,10 +117,17 @@ def load_bench(path: Path, settings: Mapping[str, Any] | None = None) -> BenchDe
     return design
 
 
+def bench_in(name: str | Path, settings: Mapping[str, Any]) -> BenchDesign | None:
+    """As `load_bench`, for a shipped name or a file that may hold an experiment instead: then None."""
+    path = find(name, "experiments", "experiment")
+    return load_bench(path, settings) if fold(read_toml(path).get("kind")) == "bench" else None
+
+
 def default_folder(design: BenchDesign, experiment: Experiment, suite_fingerprint: str) -> Path:
     """A folder of its own for each bench, which stays the same when only seeds are added."""
     setups = [(each.name, fingerprint(each.setup)) for each in experiment.conditions]
-    digest = hashlib.blake2b(json.dumps([setups, design.seed, suite_fingerprint]).encode(), digest_size=3)
+    whole = [setups, design.seed, suite_fingerprint, design.candidate().source]
+    digest = hashlib.blake2b(json.dumps(whole).encode(), digest_size=3)
     name = _safe(Path(split_seat(design.seat)[0]).stem)[:40]
     return Path("results") / "bench" / f"{name}-{digest.hexdigest()}"
 

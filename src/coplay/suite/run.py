@@ -1,15 +1,17 @@
 """Plays a bench as a sweep, and writes its table and its report."""
 
-import operator
 import tomllib
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
-from coplay.errors import BadInput, Failure
+from coplay.errors import BadInput, Failure, notify
 from coplay.experiments.experiment import Experiment
 from coplay.experiments.folder import MANIFEST, Folder, check_room, locked, manifest_of, read_manifest
-from coplay.experiments.sweep import Progress, play_missing
+from coplay.experiments.from_python import as_written
+from coplay.experiments.progress import Progress, progress_bar
+from coplay.experiments.sweep import check_workers, play_missing
 from coplay.files.settings import validate
 from coplay.suite.design import CURVE, DEFAULT_SEEDS, BenchDesign, default_folder
 from coplay.suite.fingerprint import suite_fingerprint
@@ -17,11 +19,14 @@ from coplay.suite.kept import fetch_kept, keep
 from coplay.suite.scores import BenchGames, BenchResult
 from coplay.suite.wording import cautions, citation
 
+if TYPE_CHECKING:
+    from coplay.reports.results import Results
+
 _MOST_FAILURES = 10
 
 
 def bench(
-    seat: str | Path = "dual",
+    seat: Any = "dual",
     *,
     model: str | None = None,
     api_base: str | None = None,
@@ -37,7 +42,8 @@ def bench(
     """Score a seat on the suite, as `coplay bench` does. Calling it again resumes.
 
     Args:
-        seat: Any seat that needs no person, written as on the command line, or `oracle`.
+        seat: Any seat that needs no person, written as on the command line, or `oracle`. An agent or
+            a player will do too, or its class.
         model: The language model of a seat that thinks.
         api_base: Where that model is served.
         latency: How long its thoughts take.
@@ -56,12 +62,8 @@ def bench(
         BadInput: The seat, a setting or the folder is wrong.
         Failure: A model is out of reach, or some games failed.
     """
-    if not isinstance(seat, str | Path):
-        raise BadInput("A bench plays in other processes, so name the seat in text, as in 'mine:MyAgent'.")
-    if workers is not None and operator.index(workers) < 1:
-        raise BadInput(f"workers is 1 or more, not {workers}.")
     settings = {
-        "seat": str(seat),
+        "seat": as_written(seat, {}, "seat"),
         "model": model,
         "api_base": api_base,
         "latency": latency,
@@ -70,7 +72,9 @@ def bench(
         "seeds": seeds,
         "vary": {"latency": CURVE} if curve else {},
     }
-    return Bench(validate(BenchDesign, settings, "bench"), out).play(workers, scheduler)
+    played = Bench(validate(BenchDesign, settings, "bench"), out)
+    with progress_bar("Playing", played.experiment.games, in_logs=False) as progress:
+        return played.play(workers, scheduler, None, progress, notify)
 
 
 class Bench:
@@ -119,10 +123,7 @@ class Bench:
             BadInput: The folder cannot be used.
             Failure: A model is out of reach, or some games failed.
         """
-        if workers and scheduler:
-            raise BadInput(
-                "--workers counts local processes, and a cluster has its own. Give only one of the two."
-            )
+        check_workers(workers, scheduler, calls)
         self.check_room()
         with locked(self.folder.path):
             self.check_room()  # Another command may have come before the lock.
@@ -148,8 +149,16 @@ def publish_bench(folder: Folder) -> BenchResult:
         Failure: Some games failed or are unplayed. A score without them would not compare.
     """
     from coplay.experiments.publish import write_results  # Matplotlib is slow to load.
-    from coplay.reports.page import warnings_of
     from coplay.suite.report import write_bench_report
+
+    games, result = read_bench(folder, write_results(folder))
+    write_bench_report(games, result)
+    return result
+
+
+def read_bench(folder: Folder, results: "Results") -> tuple[BenchGames, BenchResult]:
+    """The games and the result of the bench whose folder gave `results`. Raises as `publish_bench` does."""
+    from coplay.reports.page import warnings_of
 
     where = folder.path / MANIFEST
     try:
@@ -160,7 +169,6 @@ def publish_bench(folder: Folder) -> BenchResult:
         raise BadInput(
             f"{where}: it has other scenarios than this coplay. Open it with the one that played it."
         )
-    results = write_results(folder)
     if results.failed or results.unplayed:
         listed = "".join(f"\n  {game}: {cause}" for game, cause in results.failures[:_MOST_FAILURES])
         raise Failure(
@@ -170,6 +178,4 @@ def publish_bench(folder: Folder) -> BenchResult:
     games = BenchGames(design, folder)
     result = games.result()
     warnings = (*warnings_of(results), *cautions(result))
-    result = replace(result, citation=citation(design, result), warnings=warnings)
-    write_bench_report(games, result)
-    return result
+    return games, replace(result, citation=citation(design, result), warnings=warnings)

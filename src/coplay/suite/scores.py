@@ -5,15 +5,19 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from statistics import fmean, median
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from coplay.experiments.folder import Folder, Slot
+from coplay.experiments.folder import Folder, Slot, read_manifest
+from coplay.experiments.table import RESULTS_CSV, read_frame
 from coplay.files.settings import milliseconds
 from coplay.measures.statistics import Estimate, Floats, bootstrap, latency_budget
 from coplay.suite.design import CANDIDATE, CEILING, FLOOR, VARIED, BenchDesign
 from coplay.suite.scenarios import PLAIN, SUITE, Scenario
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 LEAST_SEEDS = 2
 """For an interval."""
@@ -71,6 +75,17 @@ class BenchResult:
         if not self.varied:
             del data["varied"], data["budgets"]
         return json.dumps(json.loads(json.dumps(data), parse_constant=lambda name: None))
+
+    def to_pandas(self) -> "DataFrame":
+        """The rows of results.csv, one for each game. Raises ImportError if pandas is not installed."""
+        return read_frame(self.folder / RESULTS_CSV, read_manifest(self.folder).factors)
+
+    def _repr_html_(self) -> str:
+        from coplay.reports.notebook import chart_as_html  # Matplotlib is slow to load.
+
+        chart = self.folder / "charts" / "families.svg"
+        svg = chart.read_text("utf-8") if chart.is_file() else ""
+        return chart_as_html(svg, [self.citation], self.warnings, self.folder)
 
 
 class BenchGames:

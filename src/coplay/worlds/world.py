@@ -1,5 +1,6 @@
 """The engine: one pure step function for every kitchen."""
 
+import pkgutil
 from collections.abc import Sequence
 from functools import partial
 from types import MappingProxyType
@@ -99,6 +100,10 @@ class World(Sealed):
         """
         kitchen = checked_kitchen(merged(self.kitchen.model_dump(), settings), self.name)
         return self if kitchen == self.kitchen else World(kitchen)
+
+    def _repr_png_(self) -> bytes:
+        """A notebook shows this. The painter lies above the engine, so it is found by name when needed."""
+        return bytes(pkgutil.resolve_name("coplay.ui.window.pictures:png_of")(self))
 
     def start(self, seed: int = 0) -> State:
         """Begin a game.

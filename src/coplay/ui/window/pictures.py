@@ -1,6 +1,7 @@
 """Pictures and GIFs, made with no display."""
 
 import functools
+import io
 import math
 from collections.abc import Iterable, Iterator
 from itertools import islice
@@ -55,10 +56,22 @@ def render(world: World, state: State, cell: int = 48) -> Image.Image:
     return image_of(surface)
 
 
+def png_of(world: World) -> bytes:
+    """The kitchen at its start, as a PNG file."""
+    file = io.BytesIO()
+    render(world, world.start()).save(file, "PNG")
+    return file.getvalue()
+
+
 def export_gif(recording: Recording, path: Path, first: int = 0, last: int | None = None) -> None:
     """Write the ticks from `first` to `last` at the game's own speed, with the panel."""
     with replacing(path) as draft, draft.open("wb") as file:
-        file.writelines(_encoded(_film(recording, first, last), _palette(recording, first, last)))
+        file.writelines(gif_of(recording, first, last))
+
+
+def gif_of(recording: Recording, first: int = 0, last: int | None = None) -> Iterator[bytes]:
+    """That GIF, a piece at a time. Raises BadInput if the recording ends before `first`."""
+    return _encoded(_film(recording, first, last), _palette(recording, first, last))
 
 
 def _film(recording: Recording, first: int, last: int | None) -> Iterator[tuple[Image.Image, float]]:

@@ -1,0 +1,88 @@
+"""The folder of a sweep, a bench or a study, opened for reading."""
+
+from contextlib import closing
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from coplay.errors import BadInput
+from coplay.experiments.folder import MANIFEST, Folder, read_manifest
+from coplay.experiments.publish import read_results
+from coplay.experiments.table import RESULTS_CSV, GameRows, read_frame
+from coplay.reports.notebook import results_as_html
+from coplay.reports.results import Results
+from coplay.reports.summary import summary_text
+from coplay.studies.database import holds_study
+from coplay.studies.publish import Publisher
+from coplay.studies.store import Store
+from coplay.suite.run import holds_bench, read_bench
+from coplay.suite.scores import BenchResult
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+
+class SavedResults:
+    """The games in a folder, as they were when it was opened. In a notebook it shows as its main chart."""
+
+    folder: Path
+    """It holds report.html, results.csv and the recordings."""
+    kind: str
+    """`sweep`, `bench` or `study`."""
+
+    def __init__(self, folder: Path, kind: str, scores: Results, rows: GameRows) -> None:
+        self.folder, self.kind, self.scores, self._rows = folder, kind, scores, rows
+
+    def to_pandas(self) -> "DataFrame":
+        """The rows of results.csv, one for each game. Each `recording` is a path inside `folder`.
+
+        Raises:
+            ImportError: pandas is not installed.
+        """
+        levels = list(self.scores.factors)
+        if self.kind != "study" and not self._rows.rows and (self.folder / RESULTS_CSV).is_file():
+            return read_frame(self.folder / RESULTS_CSV, levels)  # It was shared without its recordings.
+        return self._rows.to_pandas(levels)
+
+    @property
+    def failures(self) -> list[tuple[str, str]]:
+        """The first 50 games of a sweep that failed, each with its cause."""
+        return self.scores.failures
+
+    @cached_property
+    def bench(self) -> BenchResult | None:
+        """A bench's score, as `coplay.bench` returns it. None for other folders and an unfinished bench."""
+        if self.kind != "bench" or self.scores.failed or self.scores.unplayed:
+            return None
+        return read_bench(Folder(self.folder, read_manifest(self.folder)), self.scores)[1]
+
+    def __repr__(self) -> str:
+        lines = self.bench.citation if self.bench else summary_text(self.scores)
+        return f"The {self.kind} in {self.folder}\n{lines}"
+
+    def _repr_html_(self) -> str:
+        return self.bench._repr_html_() if self.bench else results_as_html(self.scores, self.folder)
+
+
+def open_results(folder: str | Path) -> SavedResults:
+    """Open the folder of a sweep, a bench or a study, finished or not. Nothing in it is changed.
+
+    Args:
+        folder: The folder, or its results.csv or report.html.
+
+    Returns:
+        The games that it holds now.
+
+    Raises:
+        BadInput: It is no such folder, or is damaged.
+    """
+    path = Path(folder).expanduser()
+    path = path.parent if path.name in (RESULTS_CSV, "report.html", MANIFEST) else path
+    if holds_study(path):
+        with closing(Store(path)) as store:
+            return SavedResults(path, "study", *Publisher(store).read())
+    if not (path / MANIFEST).is_file():
+        cause = "it holds no sweep, bench or study" if path.is_dir() else "there is no such folder"
+        raise BadInput(f"{path}: {cause}. Give the folder that has report.html in it.")
+    opened = Folder(path, read_manifest(path))
+    return SavedResults(path, "bench" if holds_bench(opened) else "sweep", *read_results(opened))
