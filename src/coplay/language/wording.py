@@ -39,6 +39,8 @@ _COUNTED = re.compile(
     r"|tortilla|waffle|wrap)$"
 )
 """Foods of which one says "a". "Some" is never far wrong for the rest."""
+ANY = 0
+"""The count for a thing in general, as in a rule or a routine: "onions", "beef"."""
 _NUMBERS = ("two", "three", "four", "five", "six", "seven", "eight")
 _WHOLE_KINDS = {
     "prep": "do the chopping",
@@ -70,7 +72,9 @@ def guess_words(meaning: str, task: Task | None, world: World) -> str | None:
     """A reading as it follows "Do you mean that". None for one that does no harm if it is wrong."""
     if meaning not in _GUESSES:
         return None
-    do, doing = (words(task, world), ing_words(task, world)) if task else ("do that", "doing that")
+    count = 1 if meaning in ("request", "claim") else ANY
+    do = words(task, world, count) if task else "do that"
+    doing = ing_words(task, world, count) if task else "doing that"
     return _GUESSES[meaning].format(
         do=do, doing=doing, dish=task and task.thing and item_words(task.thing, world)
     )
@@ -82,7 +86,7 @@ def words(task: Task, world: World | None = None, count: int = 1, *, to: str = "
     Args:
         task: Any task.
         world: The kitchen, if it is known. It tells a dish from a food.
-        count: How many of the thing.
+        count: How many of the thing, or `ANY`.
         to: Whom an errand is for: "you" when taking it on, and "me" when asking for it.
     """
     verb, thing, place = task
@@ -144,16 +148,19 @@ def item_words(thing: str, world: World | None = None, count: int = 1) -> str:
     if thing == EXTINGUISHER or "+" in thing:
         return f"the {name}"
     counted = _COUNTED.search(name) or (world is not None and thing in world.kitchen.dishes)
-    if count <= 1:
-        return (
-            f"{'an' if name[0] in 'aeiou' else 'a'} {name}" if counted and name[-1] != "s" else f"some {name}"
-        )
+    counted = counted and name[-1] != "s"
+    if count == ANY:
+        return _plural(name) if counted else name
+    if count == 1:
+        return f"{'an' if name[0] in 'aeiou' else 'a'} {name}" if counted else f"some {name}"
     number = _NUMBERS[count - 2] if count - 2 < len(_NUMBERS) else str(count)
-    if not counted or name[-1] == "s":
-        return f"{number} lots of {name}"
+    return f"{number} {_plural(name)}" if counted else f"{number} lots of {name}"
+
+
+def _plural(name: str) -> str:
     if name.endswith("y") and name[-2:-1] not in "aeiou":
-        return f"{number} {name[:-1]}ies"
-    return f"{number} {name}{'es' if name.endswith(('ato', 'ch', 'sh', 'x')) else 's'}"
+        return f"{name[:-1]}ies"
+    return name + ("es" if name.endswith(("ato", "ch", "sh", "x")) else "s")
 
 
 def place_words(place: str) -> str:

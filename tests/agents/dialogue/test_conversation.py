@@ -61,6 +61,13 @@ def test_an_errand_until_told_goes_on_as_its_items_are_taken_and_ends_on_never_m
     assert on_screen(game, 165) == []
 
 
+def test_enough_of_an_item_stops_it_for_now_and_a_new_request_lifts_that():
+    game = talk((0, "that's enough onions"), (40, "pass me an onion"), world="forced_coordination", more=30)
+    assert on_screen(game, 30) == [(Binding.VETO, "pass onion")] and "onions" in replies(game, 0)
+    assert not any(item.name == "onion" for item in game.frames[39].state.items.values())
+    assert left_for_partner(game, "onion") and on_screen(game, 69) == []
+
+
 def test_it_stocks_ahead_of_any_order():
     game = talk(
         (0, request("stock chopped_onion", value=2)),

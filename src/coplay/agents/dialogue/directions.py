@@ -175,8 +175,8 @@ class Directions:
 
     def veto(self, message: Message, task: Task, lasts: str, now: int) -> None:
         """Keep off a task for a time, such as `10s`, and give up the request that it serves."""
-        for work in work_behind(task, self._world):
-            self.vetoes.add(message, work, lasts, now)
+        if work_behind(task, self._world):
+            self.vetoes.add(message, task, lasts, now)
         alike = (each for each in self.requests.open if each.task.verb == task.verb)
         like = next((each for each in alike if task.thing in ("", each.task.thing)), None)
         if request := self.requests.behind(task) or like:

@@ -10,7 +10,7 @@ from typing import get_args
 
 from coplay.agents.dialogue.settings import Says, ticks_in
 from coplay.files.frozen import FrozenDict
-from coplay.language.wording import ing_words, words
+from coplay.language.wording import ANY, ing_words, words
 from coplay.match.view import Note
 from coplay.teamwork.messages import BEFORE_THE_GAME, Message, MessageKind
 from coplay.worlds.rng import derive
@@ -19,6 +19,8 @@ from coplay.worlds.world import World
 
 UNPROMPTED_A_MINUTE = 6
 KEPT_FOR_WARNINGS = 1
+_IN_GENERAL = ("will_keep_doing", "rule_taken", "rule_lifted", "vetoed")
+"""The lines that are about a kind of thing, and not about one."""
 _LEVELS: tuple[Says, ...] = get_args(Says)
 
 
@@ -38,6 +40,7 @@ class Outbox:
         wordings = _lines()[name]
         wording = self._rng.choice([each for each in wordings if each != self._last.get(name)] or wordings)
         self._last[name] = wording
+        times = ANY if name in _IN_GENERAL else max(times, 1)
         do = words(task, self._world, times) if task else "do that"
         doing = ing_words(task, self._world, times) if task else "doing that"
         return wording.format_map({"do": do, "doing": doing, **fields})

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from coplay.agents.dialogue.outbox import Outbox
 from coplay.agents.dialogue.settings import DialogueSettings, ticks_in
-from coplay.language.wording import spot_words
+from coplay.language.wording import name_words, spot_words
 from coplay.match.view import View
 from coplay.skills.errands.running import CARRIED_OUT, ErrandState
 from coplay.skills.steering import Errand
@@ -21,6 +21,10 @@ PATIENCE_IF_NEEDED = "2s"
 MOST_OPEN = 8
 _IN_PASSING = ("move", "go", "drop", "rescue", "hurry")
 """Errands that come before the other open requests, and take the place of none but their like."""
+_DONE_LINES = {
+    "move": "moved",
+    **{verb: f"done_{verb}" for verb in ("prep", "cook", "stock", "make", "rescue")},
+}
 
 
 @dataclass(eq=False)
@@ -97,7 +101,7 @@ class Requests:
                 self._count(request, event)
             spoilt = request.begun and request.task.verb in ("serve", "make")
             if request.left <= 0:
-                self.close(request, "done", "done")
+                self._finish(request)
             elif spoilt and any(self._served_in_vain(event, request) for event in view.events):
                 self.close(request, "failed", "served_in_vain")
             elif view.now >= request.due or any(_runs_out(event, request) for event in view.events):
@@ -171,7 +175,12 @@ class Requests:
         elif errand.status == "done" and request.task.verb in ("pass", "drop") and errand.station:
             self.close(request, "done", "passed", where=spot_words(errand.station, self._world))
         elif errand.status == "done":
-            self.close(request, "done", "moved" if request.task.verb == "move" else "done")
+            self._finish(request)
+
+    def _finish(self, request: OpenRequest) -> None:
+        verb, thing, _ = request.task
+        line = _DONE_LINES.get(verb, "done") if thing or verb not in ("prep", "make") else "done"
+        self.close(request, "done", line, name=name_words(thing))
 
     def _count(self, request: OpenRequest, event: Event) -> None:
         if request.is_errand:

@@ -20,7 +20,7 @@ class _Veto(NamedTuple):
 
 
 class Vetoes:
-    """A veto's task is work, or `wait`, `leave ITEM` or `avoid at PLACE`."""
+    """A veto's task is work, or `pass ITEM`, `stock FOOD`, `wait`, `leave ITEM` or `avoid at PLACE`."""
 
     def __init__(self, world: World) -> None:
         self._world = world
@@ -53,7 +53,7 @@ class Vetoes:
             if task.verb == "avoid":
                 in_the_way = asked_for.place == task.place or asked_for == Task("make")
             else:
-                in_the_way = task == WAIT or bool(work_in(task, world) & work_in(asked_for, world))
+                in_the_way = task in (WAIT, asked_for) or bool(_work(task, world) & _work(asked_for, world))
             if in_the_way:
                 del self._vetoes[task]
 
@@ -63,7 +63,7 @@ class Vetoes:
 
     @property
     def work(self) -> tuple[Task, ...]:
-        return tuple(task for task in self._vetoes if task.verb not in ERRANDS)
+        return tuple(work for task in self._vetoes for work in work_behind(task, self._world))
 
     @property
     def stations(self) -> frozenset[Pos]:
@@ -86,6 +86,10 @@ def work_behind(task: Task, world: World) -> list[Task]:
     making = [each for each in tasks_of(world) if each.verb in ("prep", "cook")]
     makes_it = [each for each in making if each.thing == task.thing]
     return makes_it or [each for each in making if task.thing in world.kitchen.recipes[each.thing].takes]
+
+
+def _work(task: Task, world: World) -> frozenset[Task]:
+    return frozenset().union(*(work_in(each, world) for each in work_behind(task, world)))
 
 
 def has_alternatives(place: str, world: World) -> bool:

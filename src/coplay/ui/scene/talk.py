@@ -60,7 +60,7 @@ class Standing(NamedTuple):
 def standing_words(agreement: Agreement, who: str, world: World) -> Standing:
     """An agreement as the screen lists it. `who` names the seat that is bound, where that is not plain."""
     seat, binding, task = agreement
-    doing = wording.ing_words(task, world, to="me")
+    doing = wording.ing_words(task, world, wording.ANY, to="me")
     if binding == Binding.RULE:
         halted = task == Task("wait")
         text = (
@@ -70,8 +70,6 @@ def standing_words(agreement: Agreement, who: str, world: World) -> Standing:
         text = f"{doing} is taken" if who else f"I'm {doing}"
     else:
         text = wording.words(task, world, to="me") if binding == Binding.REQUEST else doing
-    if binding != Binding.REQUEST:
-        text = text.replace(" some ", " ")
     return Standing(seat, _LABELS[binding], f"{who}: {text}" if who else text)
 
 
