@@ -64,8 +64,8 @@ def test_an_errand_until_told_goes_on_as_its_items_are_taken_and_ends_on_never_m
 def test_enough_of_an_item_stops_it_for_now_and_a_new_request_lifts_that():
     game = talk((0, "that's enough onions"), (40, "pass me an onion"), world="forced_coordination", more=30)
     assert on_screen(game, 30) == [(Binding.VETO, "pass onion")] and "onions" in replies(game, 0)
-    assert not any(item.name == "onion" for item in game.frames[39].state.items.values())
-    assert left_for_partner(game, "onion") and on_screen(game, 69) == []
+    passed = [f.tick for f in game.frames for e in f.events if e.kind == "put" and e.pos[0] == 2]
+    assert min(passed) > 40 and left_for_partner(game, "onion") and on_screen(game, 69) == []
 
 
 def test_it_stocks_ahead_of_any_order():
@@ -182,6 +182,10 @@ def test_it_asks_for_what_it_lacks_and_less_often_when_it_is_ignored():
     gaps = [later.tick - earlier.tick for earlier, later in pairwise(asks)]
     assert gaps == sorted(gaps) and gaps[-1] > 2 * gaps[0]
     assert not talk(world="phone_orders", agent="dual,says=replies", more=100).said()
+
+
+def test_it_seldom_breaks_in_on_a_partner_who_is_at_work():
+    assert len(play("expert", "dual", world="phone_orders", ticks=480).said("advise")) <= 1
 
 
 def test_it_warns_of_a_pan_that_only_its_partner_can_save():

@@ -90,6 +90,8 @@ class Dialogue:
             self._directions.ownership.follow(view.events, view.chef)
             self._side_effects.follow(view)
             self._orders.follow(view)
+            if self._initiative:
+                self._initiative.follow(view)
         if self._at_rest and not (view.messages or conclusions or view.pool):
             return self._at_rest
         self._calls_for_thought = False

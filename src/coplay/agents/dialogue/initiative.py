@@ -17,8 +17,10 @@ from coplay.worlds.world import World
 LOOKS_EVERY = "1s"
 PAUSE = "10s"
 """The least time between two things that it asks for. It doubles each time that it is ignored."""
-LACKS_FOR = {False: "3s", True: "8s"}
-"""How long it goes without a thing before it asks, by whether the partner is busy."""
+PARTNER_IDLE = "5s"
+"""How long a partner goes without using a station before it is asked for what the agent lacks."""
+SELF_IDLE = "10s"
+"""How long the agent must have had nothing to do before it breaks in on a partner who is at work."""
 AFTER_A_REMINDER = "120s"
 """How long it asks for nothing after telling of an order, which says what it needs in one message."""
 WARNS_AHEAD = "8s"
@@ -37,6 +39,8 @@ class Initiative:
         """The tick in which `look` is next to be called."""
         self._lacking: dict[str, int] = {}
         """What it lacks, each with the tick since when."""
+        self._used_at: dict[int, int] = {}
+        """The tick in which each chef last used a station."""
         self._asked: Task | None = None
         self._asked_at = -world.ticks - self._ticks(PAUSE)
         self._ignored = 0
@@ -56,6 +60,11 @@ class Initiative:
     def reminded(self, now: int) -> None:
         """The agent has just told the team of an order."""
         self._quiet_until = now + self._ticks(AFTER_A_REMINDER)
+
+    def follow(self, view: View) -> None:
+        for event in view.events:
+            if event.chef is not None and event.kind != "blocked":
+                self._used_at[event.chef] = view.now
 
     def look(self, view: View) -> None:
         """Say the most pressing thing, if there is one."""
@@ -96,10 +105,11 @@ class Initiative:
             in_hand = [*held, *(state.items.get(state.chefs[chef].faced) for chef in people)]
             if any(item and item.name in towards for item in in_hand):
                 continue
-            task = find_task(f"pass {thing}", self._world)
-            if task and view.now - since >= self._ticks(LACKS_FOR[all(held)]):
-                apart = [chef for chef in people if not self._shares_a_room(chef, state)]
-                return task, (apart or people)[0]
+            chef = next((each for each in people if not self._shares_a_room(each, state)), people[0])
+            waited = {each: view.now - max(since, self._used_at.get(each, 0)) for each in (chef, view.seat)}
+            is_due = waited[chef] >= self._ticks(PARTNER_IDLE) or waited[view.seat] >= self._ticks(SELF_IDLE)
+            if is_due and (task := find_task(f"pass {thing}", self._world)):
+                return task, chef
         return None
 
     def _warn(self, pos: Pos, people: list[int], view: View) -> bool:
