@@ -114,7 +114,7 @@ def _taken_back(meaning: Meaning, slots: Slots) -> list[Reading]:
 def _cancel(slots: Slots) -> list[Reading]:
     if slots.has("everything", "all") and not slots.has("after") and not slots.mentions:
         return [Reading("cancel", item=EVERYTHING_SAID)]
-    last = slots.around.said_before(*_ASKED)
+    last = slots.around.said_before(*_ASKED, "forbid", "veto", "claim", "stop")
     if not slots.foods and last and last.meaning == "order" and not slots.verbs:
         return [Reading("no_order", last.task)]
     return _taken_back("cancel", slots)

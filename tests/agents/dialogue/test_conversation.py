@@ -129,6 +129,12 @@ def test_never_mind_takes_back_only_the_last_thing():
     assert on_screen(game, 14) == [(Binding.RULE, "serve")]
 
 
+def test_never_mind_spares_an_order_from_before_the_last_rule():
+    turns = (0, "bacon roll on the phone"), (5, "never do any frying"), (10, "never mind")
+    game = talk(*turns, world="phone_orders")
+    assert on_screen(game, 14) == [] and "cook fried_bacon" in game.deeds()
+
+
 def test_a_claim_lapses_if_its_maker_does_nothing():
     game = talk((0, "i'll chop the lettuce"), more=150)
     assert "prep" not in game.verbs(since=8, until=45) and "prep" in game.verbs(since=50)
