@@ -57,6 +57,8 @@ class Bubble(NamedTuple):
     dy: int
     text: str
     chef: int
+    below: bool
+    """Whether it hangs below the chef, and not above."""
 
 
 class Ticket(TypedDict):
@@ -250,7 +252,11 @@ class Scenes:
                 x, y = view.state.chefs[seat].pos
                 was = self._was[seat] if self._was else (x, y)
                 short = text if len(text) <= 70 else text[:69] + "…"
-                bubbles.append(Bubble(x + 0.5, y - 0.2, was[0] - x, was[1] - y, short, seat))
+                # It hides no neighbour, or else hangs toward the middle, clear of the station in use.
+                under, over = ((x, y + step) in (chef.pos for chef in view.state.chefs) for step in (1, -1))
+                below = over if under != over else y < self.world.height / 2 - 0.5
+                tip = y + 0.95 if below else y - 0.2
+                bubbles.append(Bubble(x + 0.5, tip, was[0] - x, was[1] - y, short, seat, below))
         return bubbles
 
     def _popping(self, view: View) -> list[Pop]:

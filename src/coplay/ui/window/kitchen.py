@@ -97,9 +97,7 @@ class KitchenPainter:
     def _bubble(self, surface: Surface, bubble: Bubble, behind: float, area: Rect, taken: list[Rect]) -> Rect:
         size = max(11, area.height // 38)
         lines = [lettering(line, size, INK, True) for line in wrapped(bubble.text, size, True, 14 * size, 3)]
-        # It hangs toward the middle of the kitchen, where it hides no station that the chef is using.
-        below = bubble.y < self._stage["height"] / 2 - 0.7
-        tip = self._at(bubble.x + bubble.dx * behind, bubble.y + bubble.dy * behind + (1.15 if below else 0))
+        below, tip = bubble.below, self._at(bubble.x + bubble.dx * behind, bubble.y + bubble.dy * behind)
         width = max((line.width for line in lines), default=0) + size * 2.9
         rect = Rect(0, 0, width, sum(line.height for line in lines) + size * 0.8)
         rect.midtop = tip[0], tip[1] + (size // 2 if below else -size // 2 - rect.height)

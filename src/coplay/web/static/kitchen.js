@@ -127,16 +127,15 @@ export class Kitchen {
     context.fillText(text, left + width / 2, top + height / 2);
   }
 
-  /** It hangs toward the middle of the kitchen, clear of the bubbles before it. */
-  bubble([x, y, dx, dy, text], behind, taken) {
+  /** It keeps clear of the bubbles before it. */
+  bubble([x, y, dx, dy, text, , below], behind, taken) {
     const { canvas, context } = this;
     const size = Math.max(12 * devicePixelRatio, canvas.height / 38);
     context.font = `bold ${size}px ${FONT}`;
     const lines = wrapped(context, text, 14 * size);
     const widest = Math.min(14 * size, Math.max(...lines.map((line) => context.measureText(line).width)));
     const [width, height] = [widest + 1.3 * size, (lines.length * 1.2 + 0.8) * size];
-    const below = y < this.stage.height / 2 - 0.7;
-    const [tipX, tipY] = this.at(x + dx * behind, y + dy * behind + (below ? 1.15 : 0));
+    const [tipX, tipY] = this.at(x + dx * behind, y + dy * behind);
     const left = Math.max(2, Math.min(tipX - width / 2, canvas.width - width - 2));
     let top = below ? tipY + size / 2 : tipY - size / 2 - height;
     for (const other of taken) {
