@@ -184,6 +184,22 @@ async def test_a_page_cannot_tell_a_person_from_an_agent_until_the_end():
     ]
 
 
+async def test_the_standing_rules_look_the_same_beside_a_person_and_beside_an_agent():
+    async with served(**in_pairs(set=LONG)) as site:
+        shown = []
+        for pair in [await site.pair() for _ in range(2)]:
+            sockets = await all_of(each.playing() for each in pair)
+            for code in ("KeyF", "Digit1"):
+                await sockets[0].send_json({"type": "down", "code": code})
+            said = await pair[0].hear(sockets[0], "playing", lambda now: now["scene"]["standing"])
+            later = said["scene"]["tick"] + 5
+            for each, socket in zip(pair, sockets, strict=True):
+                now = await each.hear(socket, "playing", lambda now: now["scene"]["tick"] > later)  # noqa: B023
+                shown.append(now["scene"]["standing"])
+    rule = [[None, "Rule", "no cooking"]]
+    assert shown == [rule, [[1, "Rule", "You: no cooking"]], rule, []]
+
+
 async def test_the_pair_is_the_unit_and_orders_are_balanced_over_pairs():
     async with served(**in_pairs(feedback=["rating"])) as site:
         for funs in ((1, 3), (5, 7)):

@@ -101,15 +101,20 @@ class Blindfold(Lens):
 
     def __init__(self, study: Study, setup: Setup, names: Sequence[str], tutorial: Tutorial | None) -> None:
         super().__init__(setup, names, study.protocol.mind_panel)
-        self._tutorial = tutorial
+        self._tutorial, self._hides_people = tutorial, study.hides_people
         models = {model for spec in (*setup.seats, study.stand_in) if (model := spec.setup.traits.model)}
         self._models = _naming(models) if models else None
 
     def scene(self, view: View, tried: Mapping[int, State]) -> Scene:
         if self._tutorial:
             self._tutorial.see(view)
-        if view.messages and self._models:
-            heard = tuple(message._replace(text=self._masked(message.text)) for message in view.messages)
+        if view.messages:
+            # Only an agent says what it holds to, so the tags under the kitchen would give it away.
+            heard = tuple(
+                message._replace(text=self._masked(message.text))
+                for message in view.messages
+                if not (self._hides_people and message.kind == "status")
+            )
             view = view._replace(messages=heard)
         return super().scene(view, tried)
 

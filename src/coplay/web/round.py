@@ -187,15 +187,19 @@ class WebRound:
                 "over",
                 title=title,
                 facts=facts,
+                awaitsPar=self._has_par(game),
                 footnote=f"Recorded in {game.path.name}",
                 asksRating=player.seat is not None and len(self._setups) > 1,
                 compares=self._last_score is not None,
                 offers=offers,
             )
 
+    def _has_par(self, game: Game) -> bool:
+        return game.status == "finished" and not isinstance(self._setup, Fork)
+
     async def _show_par(self, game: Game) -> None:
         """It takes seconds to find, so it is added to the result."""
-        if game.status != "finished" or isinstance(self._setup, Fork):
+        if not self._has_par(game):
             return
         people, score = list(people_of(self._setup)), game.match.state.score
         if par := await self._server.aside(lambda: par_of(self._setup, people, game.match.seed)):

@@ -21,7 +21,7 @@ def first_keys(keyboard: Keyboard) -> list[Row]:
     if keyboard.offers("chat"):
         rows.append((caps("chat"), "Type to your partner"))
     if keyboard.offers("errands"):
-        rows.append((caps("errands"), "Ask it to pass you something"))
+        rows.append((caps("errands"), "Ask for an item"))
     if keyboard.offers("tell"):
         rows.append((caps("tell"), "Call out your private orders"))
     return [row for row in (*rows, (caps("help"), "See all the keys")) if row[0]]
@@ -65,7 +65,8 @@ def how_to_cook(world: World, chef: int | None = None, keyboard: Keyboard | None
         text = "Put out a fire with the extinguisher, then plate and bin what is left."
         steps.append((["food/extinguisher", "sign/fire"], text))
     if world.chefs > 1:
-        steps.append((["counter/front", "chef/1/S/stand"], "To pass something on, leave it on a counter."))
+        partner = f"chef/{0 if chef else 1}/S/stand"
+        steps.append((["counter/front", partner], "To pass something on, leave it on a counter."))
     return steps
 
 

@@ -177,7 +177,7 @@ class Scenes:
         things += _effects(view.events)
         own_scores = enumerate(state.scores) if self.world.own_scores else ()
         self._proposals = open_proposals(self._proposals, (*view.sent, *view.messages), view.now)
-        self._agreements.follow((*view.sent, *view.messages), view.now)
+        self._agreements.follow((*view.sent, *self._addressed(view)), view.now)
         scene: Scene = {
             "tick": state.tick,
             "seconds_left": self._seconds(self.world.ticks - state.tick),
@@ -207,6 +207,12 @@ class Scenes:
             return self._names[seat]
         kind = "Chef" if seat < self.world.chefs else "Seat"
         return "You" if seat == view.seat else f"{kind} {seat_number(seat)}"
+
+    def _addressed(self, view: View) -> Sequence[Message]:
+        """What was heard. In a team of two, a word to all can only be to the viewer."""
+        if view.seat == WATCHER or max(self.world.chefs, len(self._names)) > 2:
+            return view.messages
+        return [message._replace(to=view.seat) for message in view.messages]
 
     def _bound(self, seat: int | None, view: View) -> str:
         """The name of the seat that an agreement binds, unless it can only be the viewer's partner."""

@@ -35,7 +35,7 @@ export class Board {
       tickets,
       el("div.panel.totals", el("h3", title), el("div", sprites.picture("sign/clock"), clock, sprites.picture("sign/coin"), score), scores),
       el("div.stage", canvas, facts.seats.length > 1 && standing),
-      el("div.side", lesson, minds, pool, el("div.panel.talk", el("h3", "Talk"), this.chat.element, this.input), this.help, choices),
+      el("div.side", lesson, minds, pool, el("div.panel.talk", { hidden: facts.seats.length < 2 }, el("h3", "Talk"), this.chat.element, this.input), this.help, choices),
       foot,
       this.cover,
     );

@@ -72,7 +72,7 @@ function ratingFields(compares, given) {
  * `buttons` are rows of `[value, label, key, cap]`, and the last is the main one. `leave` gets the value of the one
  * that was pressed, and the rating as the server takes it. A `draft` keeps the rating over a reload.
  */
-export function resultCard(board, { title, score, lines = [], footnote, asksRating, compares, buttons, draft }, leave) {
+export function resultCard(board, { title, score, lines = [], footnote, awaitsPar, asksRating, compares, buttons, draft }, leave) {
   const opened = performance.now();
   const rating = () => {
     const given = new FormData(card);
@@ -96,7 +96,7 @@ export function resultCard(board, { title, score, lines = [], footnote, asksRati
     { onsubmit, oninput: () => draft?.write(rating()), inert: true, tabIndex: -1 },
     el("h1", title),
     el("div.result", board.sprites.picture("sign/coin"), el("output", `${score}`), el("span.par")),
-    el("small.par-words"),
+    awaitsPar && el("small.par-words"),
     lines.map((line) => el("p.muted", line)),
     asksRating && ratingFields(compares, draft?.read() ?? {}),
     el("div.actions", buttons.map(button)),
@@ -113,7 +113,7 @@ export function resultCard(board, { title, score, lines = [], footnote, asksRati
 export function showPar({ cover, sprites }, { stars, words }) {
   const pictures = [1, 2, 3].map((star) => sprites.picture(star <= stars ? "sign/star" : "sign/no_star"));
   Object.assign(fill(cover.querySelector(".par"), pictures), { role: "img", ariaLabel: `${stars} of 3 stars` });
-  fill(cover.querySelector(".par-words"), words);
+  fill(cover.querySelector(".par-words"), words.split("·").map((part) => el("div", part)));
 }
 
 /** Each chef's own points, in a kitchen that keeps them. */
