@@ -69,6 +69,14 @@ def leave_a_will(invite, topic, payload):
     client.socket().close()
 
 
+def test_a_joined_architecture_plays_the_game_that_it_plays_in_process(coplay):
+    host = coplay("host burger_ring --seat typical --seat remote --ticks 60 --clock virtual --json")
+    coplay(f"join {host.invites()[0]} --seat rollout --latency 2s")
+    result, frames = verified(host)
+    local = api.run("burger_ring", ["typical", "rollout"], seed=result["seed"], ticks=60, latency="2s")
+    assert result["state_hash"] == local.state_hash and any(frame.thoughts for frame in frames)
+
+
 def test_a_joined_agent_plays_the_game_that_it_plays_in_process(coplay, broker):
     options = "--seed 987654321987 --ticks 120 --clock virtual --games 2 --json"
     host = coplay(f"host phone_orders --seat typical --seat remote,act=300ms {options} {option(broker)}")

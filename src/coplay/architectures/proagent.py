@@ -37,9 +37,8 @@ class ProAgent(coplay.Agent):
                 continue
             _, predicted, task = decision.model_dump().values()
             self.observed.clear()
-            outcome = await self.do(
-                task
-            )  # The verifier: a task whose conditions fail ends at once, with why.
+            # The verifier: a task whose conditions fail ends at once, with why.
+            outcome = await self.do(task)
             entry = f"- You expected your partner to {predicted}, and chose to {task}: {outcome.reason}."
             if self.corrects_beliefs and self.observed:
                 entry += f" In fact your partner {', '.join(self.observed[:3])}."

@@ -171,6 +171,15 @@ def test_do_carries_out_that_task_alone_and_says_how_it_ended():
     assert (before, after) == (0, 20)
 
 
+def test_it_can_choose_and_make_a_dish_whose_orders_it_is_not_shown():
+    async def run(self):
+        self.log += [self.tasks()[-2:], await self.do("make fish_burger")]
+
+    mine = agent(run)
+    game = play("typical", mine, world="phone_orders", ticks=120)
+    assert mine.log[0] == ["make bacon_roll", "make fish_burger"] and "cook fried_fish" in game.deeds()
+
+
 def test_a_newer_do_ends_an_older_one():
     async def run(self):
         older = self.spawn(self.do("cook onion_soup"))

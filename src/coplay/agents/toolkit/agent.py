@@ -47,7 +47,10 @@ class Agent:
         return _runtime(self).describe()
 
     def tasks(self) -> list[str]:
-        """The tasks that the chef could usefully begin now, best first. With none, it is `["wait"]`."""
+        """The tasks that the chef could usefully begin now, best first, or else `wait`.
+
+        After them comes `make DISH` for each dish whose orders the seat is not shown, as one may be open.
+        """
         return _runtime(self).body.tasks()
 
     async def do(self, task: str) -> "TaskOutcome":

@@ -10,6 +10,7 @@ from coplay.skills.fast_mind import UNSTEERED, FastMind
 from coplay.skills.jobs import Job
 from coplay.skills.predict import present
 from coplay.skills.steering import Errand, Steering
+from coplay.teamwork.reported_orders import unseen_dishes
 from coplay.worlds.state import Action, State
 from coplay.worlds.task_events import finishes
 from coplay.worlds.tasks import ERRANDS, Task, covers, parse_task
@@ -76,7 +77,9 @@ class Body:
         mind, state = FastMind(self._world, self.fast.chef, self._seed, infer=False), self._state()
         mind.watch(state)
         jobs = mind.options(state, self.plan.steering(state) if self.plan else UNSTEERED)
-        return list(dict.fromkeys(str(job.task) for job in jobs)) or [WAIT]
+        unseen = (Task("make", dish) for dish in unseen_dishes(self._world, self._view.seat))
+        possible = [str(task) for task in unseen if not mind.why_not(state, task)]
+        return [*(dict.fromkeys(str(job.task) for job in jobs) or [WAIT]), *possible]
 
     async def do(self, text: str) -> TaskOutcome:
         self._end(False, "a newer task replaced it")
