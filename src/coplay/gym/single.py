@@ -46,10 +46,4 @@ class LearnerEnv(gymnasium.Env[Observation, np.int64]):
         self.parallel.close()
 
 
-def _make(world: Any = "cramped_room", **options: Any) -> LearnerEnv:
-    from coplay.gym import gymnasium_env
-
-    return gymnasium_env(world, **options)
-
-
-gymnasium.register("Coplay-v0", _make)
+gymnasium.register("Coplay-v0", "coplay.gym:gymnasium_env", kwargs={"world": "cramped_room"})

@@ -30,7 +30,7 @@ Row = tuple[list[str], str]
 """Some keys, as printed on them, and what they do."""
 
 
-class Prompt(TypedDict):
+class KeyPrompt(TypedDict):
     """What the keyboard has to tell its person now. With `choices`, it waits for one of those keys."""
 
     text: str
@@ -178,7 +178,7 @@ class Keyboard(Seat):
             rows.append((more, "more…"))
         return rows
 
-    def prompt(self) -> Prompt | None:
+    def prompt(self) -> KeyPrompt | None:
         if self._asking:
             return {"text": HOTKEYS[self._asking].question, "choices": self.task_keys()}
         text, until = self._notice

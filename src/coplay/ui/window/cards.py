@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from pygame import FRect
 
-from coplay.human_input.keyboard.seat import Keyboard, Prompt, Row
+from coplay.human_input.keyboard.seat import Keyboard, KeyPrompt, Row
 from coplay.ui.window.canvas import GOLD, MUTED, PANEL, RAISED, Canvas
 
 
@@ -54,7 +54,7 @@ def draw_pause(canvas: Canvas, may_pause: bool) -> None:
     canvas.button(FRect(card.left, card.top + 126, card.width, 52), "Q", leave, "q")
 
 
-def draw_choices(canvas: Canvas, foot: FRect, prompt: Prompt) -> None:
+def draw_choices(canvas: Canvas, foot: FRect, prompt: KeyPrompt) -> None:
     """The tasks to choose from. They lie over the panel, since the game goes on."""
     rect = FRect(0, 0, 300, 44 + 27 * len(prompt["choices"])).move_to(bottomright=(foot.right, foot.top - 7))
     canvas.box(rect.inflate(4, 4), GOLD, 14)

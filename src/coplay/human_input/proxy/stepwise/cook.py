@@ -3,7 +3,7 @@
 from random import Random
 
 from coplay.human_input.proxy.stepwise.room import UNREACHABLE, Room
-from coplay.human_input.proxy.stepwise.steps import TIDY, Step, Steps
+from coplay.human_input.proxy.stepwise.steps import TIDY, CookStep, Stocktaking
 from coplay.skills.steering import Steering
 from coplay.worlds.state import STEPS, Action, Pos, State
 from coplay.worlds.tasks import Task, covers
@@ -14,7 +14,7 @@ STANDING_AT_ONCE = 2
 """With standing orders, it makes the same dish so many times at once."""
 LOOK_EVERY = 6
 """While nothing changes hands, it looks round once in so many ticks."""
-_NOTHING = Step(TIDY, None, (), ())
+_NOTHING = CookStep(TIDY, None, (), ())
 
 
 class StepwiseCook:
@@ -45,15 +45,15 @@ class StepwiseCook:
         station = self._room.nearest(state.chefs[self._chef].pos, stations)
         return self._walk(state, station), self._step.task, station
 
-    def _next_step(self, state: State, steering: Steering) -> Step:
-        look = Steps(self._world, self._room, state, self._chef)
+    def _next_step(self, state: State, steering: Steering) -> CookStep:
+        look = Stocktaking(self._world, self._room, state, self._chef)
         # Every dish lays claim to what is there for it, but only the first few are worked on.
         ways = [look.toward(dish, servable) for dish, servable in self._dishes(state, steering)]
         steps = [step for way in list(filter(None, ways))[:DISHES_AT_ONCE] for step in way]
         steps = [step for step in (*steps, *look.clearing_up()) if self._is_allowed(step.task, steering)]
         steps.sort(key=lambda step: (not step.urgent, not self._among(steering.first, step.task)))
         if holds := state.chefs[self._chef].holds:
-            put_down = Step(TIDY, holds, (), look.free_counters() or self._room.bins)
+            put_down = CookStep(TIDY, holds, (), look.free_counters() or self._room.bins)
             return next((step for step in steps if step.item and not step.sources), put_down)
         return steps[0] if steps else _NOTHING
 

@@ -13,7 +13,7 @@ from coplay.worlds.world import World
 TIDY = Task("tidy")
 
 
-class Step(NamedTuple):
+class CookStep(NamedTuple):
     """Get an item, if the step needs one, and use one of the targets."""
 
     task: Task
@@ -24,7 +24,7 @@ class Step(NamedTuple):
     urgent: bool = False
 
 
-class Steps:
+class Stocktaking:
     """One look round the kitchen. Each item is given to the first dish that can use it."""
 
     def __init__(self, world: World, room: Room, state: State, chef: int) -> None:
@@ -35,7 +35,7 @@ class Steps:
         self._spare |= {body.pos: body.holds for body in state.chefs if body.holds}
         self._booked_stations: set[Pos] = set()
 
-    def toward(self, dish: str, servable: bool) -> list[Step]:
+    def toward(self, dish: str, servable: bool) -> list[CookStep]:
         """The steps toward one more of this dish. One that is not yet servable is made and left."""
         room, parts, task = self._room, self._world.kitchen.dishes[dish].parts, Task("plate", dish)
         plates = [pos for pos, item in self._spare.items() if item.name == PLATE and _fits(item.mix, parts)]
@@ -49,7 +49,7 @@ class Steps:
             if servable or not room.windows:
                 return self._carry(Task("serve", dish), plate, place, room.windows or self._hatches(place))
             return self._off_the_hatch(task, plate, place)
-        steps: list[Step] = []
+        steps: list[CookStep] = []
         found = [(part, self._obtain(part, steps)) for part in missing]
         if plate and place and self._is_mine(place):
             return steps + list(self._assemble(task, plate, place, found))
@@ -62,7 +62,7 @@ class Steps:
                 steps += self._carry(task, Item(-1, part), at, self.free_counters())
         return steps
 
-    def clearing_up(self) -> Iterator[Step]:
+    def clearing_up(self) -> Iterator[CookStep]:
         """The steps that deal with fires, and with whatever no dish was given and is in the way."""
         room = self._room
         for pos, item in list(self._spare.items()):
@@ -75,13 +75,13 @@ class Steps:
                 empty = next((at for at, each in self._spare.items() if _is_empty_plate(each)), None)
                 yield from self._carry(TIDY, Item(-1, PLATE), empty, (pos,))
             elif kind == "board" and (item.name,) in room.stations[pos].makes:
-                yield Step(TIDY, None, (), (pos,))
+                yield CookStep(TIDY, None, (), (pos,))
             elif kind == "cooker" or item.name == EXTINGUISHER:
                 continue
             elif pos == self._me or pos in room.stations:
                 yield from self._clear_away(item, pos)
 
-    def _clear_away(self, item: Item, pos: Pos) -> list[Step]:
+    def _clear_away(self, item: Item, pos: Pos) -> list[CookStep]:
         """A server bins a plate of food that nobody has ordered. Other things are kept if there is room."""
         room, shelves = self._room, self.free_counters()
         bins = tuple(
@@ -100,7 +100,7 @@ class Steps:
 
     def _assemble(
         self, task: Task, plate: Item, place: Pos | None, found: list[tuple[str, Pos | None]]
-    ) -> Iterator[Step]:
+    ) -> Iterator[CookStep]:
         """Bring the plate and its parts together. `place` is None for a plate from the dispenser."""
         room, items = self._room, self._state.items
         near = [(part, at) for part, at in found if at and self._is_mine(at)]
@@ -127,7 +127,7 @@ class Steps:
         elif place and room.windows:
             yield from self._off_the_hatch(task, plate, place)
 
-    def _obtain(self, food: str, steps: list[Step]) -> Pos | None:
+    def _obtain(self, food: str, steps: list[CookStep]) -> Pos | None:
         """Where this food lies or cooks. If nowhere, add the steps that lead to it."""
         if at := self._claim(food):
             return at
@@ -145,7 +145,7 @@ class Steps:
                 (begun,) if begun in here else (),
             )
             if not lacking and targets:
-                steps.append(Step(task, None, (), targets))
+                steps.append(CookStep(task, None, (), targets))
         else:
             lacking = recipe.takes
             targets = tuple(pos for pos in self._free(here) if pos not in self._booked_stations)[:1]
@@ -169,16 +169,16 @@ class Steps:
             del self._spare[place]
         return place
 
-    def _carry(self, task: Task, item: Item, at: Pos | None, targets: tuple[Pos, ...]) -> list[Step]:
+    def _carry(self, task: Task, item: Item, at: Pos | None, targets: tuple[Pos, ...]) -> list[CookStep]:
         """The step that brings an item from `at`, or from a dispenser, if this chef can take it."""
         if not targets:
             return []
         if at == self._me:
-            return [Step(task, item, (), targets)]
+            return [CookStep(task, item, (), targets)]
         sources = self._room.dispensers(item.name) if at is None else (at,) if self._is_mine(at) else ()
-        return [Step(task, item, sources, targets)] if sources else []
+        return [CookStep(task, item, sources, targets)] if sources else []
 
-    def _off_the_hatch(self, task: Task, item: Item, at: Pos) -> list[Step]:
+    def _off_the_hatch(self, task: Task, item: Item, at: Pos) -> list[CookStep]:
         return self._carry(task, item, at, self.free_counters()) if at in self._room.hatches else []
 
     def _hatches(self, at: Pos | None) -> tuple[Pos, ...]:
