@@ -120,6 +120,18 @@ def test_calling_off_one_of_two_orders_leaves_the_other(also):
     assert len(read(order("no_order") | also, asked).heard) == 1
 
 
+def test_a_plate_may_be_named_as_the_state_names_it():
+    reading = {"message": 7, "meaning": "request", "task": "pass plate with bread + fried_fish"}
+    assert read({"understood": [reading]}).understood[0].task == "pass plate+bread+fried_fish"
+
+
+def test_a_booking_is_not_mistaken_for_an_earlier_one_that_has_opened_since():
+    world = PHONE.changed(orders={"phone": {"notice": 160, "every": 60}})
+    asked = question(world, "fish in 40 s", outcomes=[{"tick": 99, "kind": "shown", "what": "fish_burger"}])
+    for left, still_to_come in ((40, 1), (0, 0)):
+        assert len(prompter("dual", world).plan(json.dumps(order(left=left)), asked).heard) == still_to_come
+
+
 def test_what_a_model_has_learnt_stands_until_it_says_otherwise_and_its_steering_does_not():
     learnt = {
         "heard": [{"dish": "bacon_roll", "due": 150}],

@@ -6,6 +6,7 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from email.utils import formatdate
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -91,6 +92,14 @@ def test_the_docs_have_a_recipe_for_each_provider_and_name_no_other_example_mode
     assert list(RECIPES) == ["OpenAI", "Anthropic", "Gemini", "OpenRouter", "Ollama", "vLLM"]
     pages = "".join(path.read_text() for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")])
     assert set(re.findall(r"openai/gpt[\w.-]*\w", pages)) == {EXAMPLE_MODEL}
+
+
+def test_no_model_in_a_recipe_has_a_date_for_its_shutdown_in_litellms_list():
+    listed = Path(find_spec("litellm").origin).with_name("model_prices_and_context_window_backup.json")
+    models = json.loads(listed.read_text(encoding="utf-8"))
+    for provider in ("OpenAI", "Anthropic", "Gemini"):
+        name = re.search("model=([^,]+)", RECIPES[provider])[1]
+        assert "deprecation_date" not in (models.get(name) or models[name.partition("/")[2]])
 
 
 def test_openai_is_sent_a_strict_schema(monkeypatch):
@@ -215,6 +224,16 @@ def test_the_wall_clock_asks_nothing_more_until_the_provider_allows_it():
     [
         ("openai/test", error(429, "No funds.", code="insufficient_quota"), "not paid for"),
         ("gemini/test", gemini_limit("GenerateRequestsPerDayPerProjectPerModel"), "daily quota"),
+        ("anthropic/test", error(400, "Your credit balance is too low to access the API."), "not paid for"),
+        ("openai/test", error(429, "Limit reached.", code="project_spend_limit_exceeded"), "not paid for"),
+        (
+            "anthropic/test",
+            error(429, "Paused.", details={"error_code": "enforced_spend_limit_reached"}),
+            "paid",
+        ),
+        ("anthropic/test", error(400, "You have reached your specified API usage limits."), "not paid for"),
+        ("openrouter/test", error(402, "Insufficient credits", code=402), "not paid for"),
+        ("gemini/test", error(400, "API key not valid.", status="INVALID_ARGUMENT"), "refuses the key"),
         ("openai/test", error(400, "Unsupported value: 'top_q'"), "refuses the request.*top_q"),
         ("hosted_vllm/test", error(400, "This model's maximum context length is 1024 tokens."), "no room"),
         ("openai/test", error(429, "Slow down", {"Retry-After": "900"}), "stays busy"),
@@ -259,6 +278,38 @@ def test_an_answer_that_is_not_one_says_why_and_whose_fault_it_is(body, fault, w
     with model_server(lambda request: (200, body)) as server:
         reply = client(server).submit(ASK).result()
     assert reply.fault == fault and words in reply.error
+
+
+@pytest.mark.parametrize(
+    ("model", "ending", "words"),
+    [
+        ("anthropic/test", {"stop_reason": "max_tokens"}, "cut off"),
+        ("anthropic/test", {"stop_reason": "refusal", "content": []}, "refused"),
+        ("gemini/test", {"candidates": [{"finishReason": "MAX_TOKENS", "content": {}}]}, "cut off"),
+        ("gemini/test", {"candidates": [{"finishReason": "SAFETY"}]}, "refused"),
+        ("gemini/test", {"candidates": [], "promptFeedback": {"blockReason": "SAFETY"}}, "refused"),
+        ("ollama_chat/test", {"done_reason": "length"}, "cut off"),
+    ],
+)
+def test_each_providers_own_words_for_a_cut_or_a_refusal_are_understood(model, ending, words, monkeypatch):
+    with model_server(lambda request: (200, json.dumps(json.loads(native(request)[1]) | ending))) as server:
+        monkeypatch.setenv("OLLAMA_API_BASE", server.url)
+        reply = client(server, model).submit(ASK).result()
+    assert reply.fault == "model" and words in reply.error
+
+
+def test_anthropics_thinking_is_passed_on_and_kept_out_of_the_answer():
+    thinking = {"type": "enabled", "budget_tokens": 1024}
+
+    def answer(request):
+        body = json.loads(native(request)[1])
+        body["content"].insert(0, {"type": "thinking", "thinking": "Hm.", "signature": "x"})
+        return 200, json.dumps(body)
+
+    with model_server(answer) as server:
+        made = client(server, "anthropic/claude-haiku-4-5", options={"thinking": thinking})
+        reply = made.submit(ASK, choice_schema(["a"])).result()
+    assert (reply.text, server.requests[-1]["thinking"]) == (PLAN, thinking)
 
 
 def test_calls_that_overlap_are_marked():

@@ -33,15 +33,17 @@ class UnseenOrders:
                 if same := [order for order in self._heard if order.dish == dish]:
                     self._heard.remove(same[-1])
             elif reading.meaning == "order":
-                due = self._latest_due(dish, message.tick)
+                due, since = self._latest_due(dish, message.tick), message.tick
                 if reading.opens is not None and self._sources[dish].notice:
+                    # A booking that opened well before this one's time was another for the same dish.
+                    since += max(0, reading.opens - (self._sources[dish].every or self._life(dish)) // 2)
                     due = min(
                         due, message.tick + reading.opens + self._life(dish) - self._sources[dish].notice
                     )
                 elif reading.ticks is not None and not self._sources[dish].notice:
                     due = min(due, message.tick + reading.ticks)
                 if reading.sure or self._is_awaited(dish, due):
-                    self._add(dish, due, reading.count, message.tick, wary * MARGIN_TICKS)
+                    self._add(dish, due, reading.count, since, wary * MARGIN_TICKS)
 
     def infer(self, goal: InferredGoal) -> None:
         """Add the order that would explain a partner's new goal, unless a known one does."""

@@ -28,7 +28,7 @@ class TextPrompter:
         if question.last and (last := form.as_answer(question.last)):
             now.append(f"Your last plan: {json.dumps(last, separators=(',', ':'), ensure_ascii=False)}")
         if question.delay * world.tick_ms >= 1000:
-            now.append(f"It took {in_seconds(world, question.delay)} to arrive.")
+            now.append(f"Your last plan took {in_seconds(world, question.delay)} to arrive.")
         if question.messages:
             now += [
                 "New messages:",

@@ -25,10 +25,12 @@ Trouble = Literal[
 ]
 
 _SECRET_NAME = re.compile("KEY|TOKEN|SECRET|PASSWORD")
+_SPENT = "insufficient.quota|credit.balance|(spend|usage)_limit_(exceeded|reached)|specified .{0,10}API usage"
+"""OpenAI and Anthropic may send these with a 429, but no wait will end them."""
 _ADVICE: dict[Trouble, str] = {
     "busy": "stays busy: {} Try later, lower --calls-at-once or raise max_wait.",
     "key": "refuses the key: {} Set the provider's key in the environment.",
-    "credit": "is not paid for: {} Add credit to the provider's account, or wait for its daily quota.",
+    "credit": "is not paid for: {} Add credit, raise the account's spend limit, or wait for its daily quota.",
     "no_provider": f"is not known: it names no provider. Write PROVIDER/NAME, as in {EXAMPLE_MODEL}, or "
     "openai/NAME for a server of your own.",
     "no_model": f"is not known: {{}} Write PROVIDER/NAME, as in {EXAMPLE_MODEL}.",
@@ -53,7 +55,7 @@ def trouble_of(error: Exception) -> Trouble:
 
     if isinstance(error, TimeoutError):
         return "timeout"
-    if status == 402 or says("insufficient.quota|credit balance"):
+    if status == 402 or says(_SPENT):
         return "credit"
     if status == 429:
         # Gemini says "current quota" of every limit, and OpenAI only of an empty account.
