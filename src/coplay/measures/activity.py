@@ -62,7 +62,7 @@ class Activity:
 
     def seat(self, seat: int, thinks: bool) -> Measures:
         if seat not in self._chefs:
-            return dict.fromkeys(("noop_share", "idle_share", "thinking_idle_share"))
+            return {}
         waiting = self._waiting[seat]
         return {
             "noop_share": ratio(self._stays[seat], self._ticks),

@@ -29,3 +29,9 @@ SEAT_MEASURES = (
     *("rtt_p50_ms", "rtt_p99_ms", "action_age_ticks", "on_time_share", "net_dropped", "disconnects"),
     *("cpu_p50_ms", "cpu_p95_ms", "too_slow_share"),
 )
+SEAT_COUNTS = (
+    *("reversals", "requests", "requests_done", "rule_violations", "messages", "questions_answered", "halts"),
+    *("interventions", "tokens_in", "tokens_out", "cost_usd", "net_dropped", "disconnects"),
+    *(name for name in SEAT_MEASURES if name.startswith("thoughts_")),
+)
+"""Those of a seat's measures that are summed over seats, as in `agents.messages`. The others are averaged."""

@@ -212,4 +212,4 @@ class Meter:
             **self._connections[seat].seat(),
             **self._cpu[seat].seat(state.tick),
         }
-        return {name: measures[name] for name in SEAT_MEASURES}
+        return {name: measures.get(name) for name in SEAT_MEASURES}

@@ -5,14 +5,9 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from coplay.files.settings import suggest
-from coplay.measures.names import SEAT_MEASURES, TEAM_MEASURES
+from coplay.measures.names import SEAT_COUNTS, SEAT_MEASURES, TEAM_MEASURES
 
 _PEOPLE = ("person", "proxy", "remote")
-_COUNTS = {
-    *("reversals", "requests", "requests_done", "rule_violations", "messages", "questions_answered", "halts"),
-    *("interventions", "tokens_in", "tokens_out", "cost_usd", "net_dropped", "disconnects"),
-    *(name for name in SEAT_MEASURES if name.startswith("thoughts_")),
-}
 
 
 def check_pick(name: str) -> str:
@@ -61,4 +56,4 @@ def pick(name: str, result: Mapping[str, Any], kinds: Sequence[str]) -> float | 
         for number, (seat, kind) in enumerate(zip(result["seats"], kinds, strict=True), 1)
         if whose in ("", side_of(kind), f"seat{number}") and seat.get(measure) is not None
     ]
-    return sum(values) / (1 if measure in _COUNTS else len(values)) if values else None
+    return sum(values) / (1 if measure in SEAT_COUNTS else len(values)) if values else None
