@@ -128,6 +128,11 @@ def test_a_bench_opens_with_its_score():
     assert (opened.kind, opened.bench) == ("bench", played)
     pandas.testing.assert_frame_equal(opened.to_pandas(), played.to_pandas())
     assert "<img" in opened._repr_html_()
+    other = coplay.bench("fast", families="told", seeds=1, workers=1)
+    difference = next(line for line in opened.compare(other.folder).findings if line.startswith("Difference"))
+    assert float(difference.split()[1].replace("−", "-")[:-1]) == pytest.approx(
+        played.score - other.score, abs=0.6
+    )
 
 
 def test_a_study_opens_with_the_rows_of_its_report():

@@ -5,7 +5,13 @@ import math
 import numpy as np
 import pytest
 
-from coplay.measures.statistics import latency_budget, mean_interval, paired_difference, unpaired_difference
+from coplay.measures.statistics import (
+    latency_budget,
+    mean_interval,
+    paired_difference,
+    pooled_ratio,
+    unpaired_difference,
+)
 
 TRIALS = 1000
 LATENCIES = [0, 1, 2, 4, 8, 16]
@@ -49,6 +55,17 @@ def test_intervals_cover_a_known_latency_budget():
         return latency_budget(LATENCIES, scores, luck + chance.normal(0, 20, 20))
 
     assert 0.93 <= coverage([trial() for _ in range(TRIALS // 2)], truth=6) <= 0.98
+
+
+def test_intervals_cover_a_known_pooled_ratio():
+    chance = np.random.default_rng(4)
+    scales, gains = np.array([[40], [100], [400]]), np.array([[1.5], [1.0], [1.1]])
+
+    def trial():
+        luck = scales * chance.gamma(16, 1 / 16, 10)  # A seed is lucky in every kitchen at once.
+        return pooled_ratio(*(luck * each * chance.gamma(25, 1 / 25, (3, 10)) for each in (gains, 1)))
+
+    assert 0.92 <= coverage([trial() for _ in range(TRIALS)], truth=1.2) <= 0.98
 
 
 def test_the_budget_is_interpolated_undefined_or_past_the_last_latency():

@@ -3,12 +3,13 @@
 view -> plans that are due -> dialogue -> steering -> the fast mind's job and action -> the next question
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import partial
 
 from coplay.agents.declared import beliefs_of, intent_of
 from coplay.agents.dialogue.agreed import Agreed
 from coplay.agents.dialogue.dialogue import Dialogue
+from coplay.agents.planners.question import Question
 from coplay.agents.profile import BUILTIN, Profile
 from coplay.agents.slow_mind.mind import SlowMind
 from coplay.agents.steering import steer, would_break_a_rule
@@ -29,6 +30,8 @@ class AgentSeat(Seat):
         self.profile, self._wall = profile, wall
         self._slow: SlowMind | None = None
         self._rehearsal: tuple[list[Thought], int, Delay | None] = ([], 0, None)
+        self.on_question: Callable[[int, Question], None] | None = None
+        """If set before `start`, it is given each thought's id and question."""
 
     def rehearse(self, thoughts: Iterable[Thought], until: int, latency: Delay | None = None) -> None:
         """Before `start`: until that tick, think exactly the thoughts that a recording has for this seat.
@@ -54,6 +57,7 @@ class AgentSeat(Seat):
         """The first view, and the thought that must arrive before the agent acts on it."""
         if profile.think_on:
             self._slow = SlowMind(profile, world, seat, seed, self._wall)
+            self._slow.on_question = self.on_question
             self._slow.rehearse(*self._rehearsal)
             self._slow.planner.start()
 

@@ -179,6 +179,7 @@ def recorded_answer(thought: Thought) -> Answer:
         cost_usd=thought.cost_usd,
         fault=thought.fault,
         overlapped=thought.overlapped,
+        turns=thought.turns,
     )
 
 
@@ -197,5 +198,6 @@ def _arrival(flight: _Flight, now: int, overrun: bool) -> Arrival:
         cost_usd=answer.cost_usd,
         fault=answer.fault,
         overlapped=answer.overlapped,
+        turns=answer.turns,
     )
     return Arrival(thought, answer)

@@ -5,6 +5,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from coplay.analysis.benches import bench_tiles
 from coplay.errors import BadInput
 from coplay.experiments.folder import MANIFEST, Folder, read_manifest
 from coplay.experiments.publish import read_results
@@ -12,11 +13,12 @@ from coplay.experiments.table import RESULTS_CSV, GameRows, read_frame
 from coplay.reports.notebook import results_as_html
 from coplay.reports.results import Results
 from coplay.reports.summary import summary_text
+from coplay.reports.two_folders import Comparison, NamedResults, write_comparison
 from coplay.studies.database import holds_study
 from coplay.studies.publish import Publisher
 from coplay.studies.store import Store
 from coplay.suite.run import holds_bench, read_bench
-from coplay.suite.scores import BenchResult
+from coplay.suite.scores import BenchGames, BenchResult
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -49,12 +51,41 @@ class SavedResults:
         """The first 50 games of a sweep that failed, each with its cause."""
         return self.scores.failures
 
-    @cached_property
+    @property
     def bench(self) -> BenchResult | None:
         """A bench's score, as `coplay.bench` returns it. None for other folders and an unfinished bench."""
+        return self._bench[1] if self._bench else None
+
+    @cached_property
+    def _bench(self) -> tuple[BenchGames, BenchResult] | None:
         if self.kind != "bench" or self.scores.failed or self.scores.unplayed:
             return None
-        return read_bench(Folder(self.folder, read_manifest(self.folder)), self.scores)[1]
+        return read_bench(Folder(self.folder, read_manifest(self.folder)), self.scores)
+
+    def compare(self, other: "SavedResults | str | Path", out: str | Path | None = None) -> Comparison:
+        """Compare these scores with another folder's, as `coplay report --against` does.
+
+        Args:
+            other: The results that serve as the control, or their folder.
+            out: Where the comparison's report goes. By default, `against-OTHER` inside `folder`.
+
+        Returns:
+            The differences, in each condition that both have and pooled.
+
+        Raises:
+            BadInput: They share no condition, or `out` holds other results or cannot be written to.
+        """
+        other = other if isinstance(other, SavedResults) else open_results(other)
+        paths = self.folder.resolve(), other.folder.resolve()
+        names = [path.name for path in paths]
+        if names[0] == names[1]:
+            names = [str(self.folder), str(other.folder)]
+        folder = Path(out or self.folder / f"against-{paths[1].name}")
+        if holds_study(folder) or (folder / MANIFEST).exists():
+            raise BadInput(f"{folder}: it has a report of its own. Give the comparison another folder.")
+        lead = bench_tiles(self._bench[0], other._bench[0], names) if self._bench and other._bench else []
+        own, theirs = map(NamedResults, names, (self.scores, other.scores))
+        return write_comparison(own, theirs, folder, lead)
 
     def __repr__(self) -> str:
         lines = self.bench.citation if self.bench else summary_text(self.scores)

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     import typer
 
 COMMANDS = (
-    *("play", "run", "replay", "measure", "bench", "sweep", "report"),
+    *("play", "run", "replay", "measure", "bench", "sweep", "report", "export"),
     *("list", "check", "import", "fit", "memory", "host", "join", "study"),
 )
 

@@ -126,13 +126,16 @@ def fingerprint(setup: Setup) -> str:
 def _conditions(design: Design, beside: Path, loaded: Mapping[str, World]) -> list[Condition]:
     factors = _factors(design)
     _check_seat_numbers(design, factors)
-    names = [name for written in design.worlds for name in world_names(written)]
+    spelled = ([written] if written in loaded else world_names(written, beside) for written in design.worlds)
+    names = list(dict.fromkeys(itertools.chain.from_iterable(spelled)))  # Two globs may overlap.
     count = len(names) * len(design.teams) * math.prod(map(len, factors.values()))
     if count > MAX_CONDITIONS:
         raise BadInput(f"{count:,} conditions are over the limit of {MAX_CONDITIONS:,}. Vary less at once.")
     worlds = [loaded.get(name) or load_world(name, beside) for name in names]
-    if len({world.name for world in worlds}) < len(worlds):
-        raise BadInput("worlds: two have the same name. Remove or rename one.")
+    sources: dict[str, str] = {}
+    for name, world in zip(names, worlds, strict=True):
+        if (first := sources.setdefault(world.name, name)) != name:
+            raise BadInput(f"worlds: {first} and {name} have the same name. Remove or rename one.")
     conditions: list[Condition] = []
     for world, team in itertools.product(worlds, design.teams):
         for levels, setup in _crossed(design, factors, world, team, beside):

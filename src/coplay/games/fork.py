@@ -43,6 +43,8 @@ class Fork(Setup):
     def game(self, seed: int, clock: str, path: Path, labels: Mapping[str, Any] | None = None) -> Game:
         plain = super().game(seed, clock, path)
         origin = {"forked_from": self.recording.path.name, "forked_at": self.tick}
+        if study := self.recording.header.labels.get("study"):
+            origin["study"] = study  # It still holds what the participant typed.
         return _ForkedGame(self, plain.match, plain.seats, path, clock, {**origin, **(labels or {})})
 
 

@@ -11,6 +11,7 @@ Note = Mapping[str, Any]
 """A small JSON object for the recording, with a `kind`."""
 ThoughtFault = Literal["model", "provider", "cap"]
 """Why a call failed: the model's own answer, the service or the way to it, or a cap on spending."""
+PromptTurns = tuple[tuple[Literal["system", "user", "assistant"], int], ...]
 WARM_START = "warm start"
 """The `why` of a thought that is asked before the first tick."""
 
@@ -116,6 +117,8 @@ class Thought(NamedTuple):
     """Of a failed call to a model: whose fault that was."""
     overlapped: bool = False
     """Another call to the same server was under way, so `seconds` may be inflated."""
+    turns: PromptTurns = ()
+    """Where the prompt was several messages: the role of each, and its length."""
 
 
 class Turn(NamedTuple):

@@ -16,6 +16,7 @@ LEAST_FOR_INTERVAL = 5
 """With fewer values, not even their whole range would cover the mean about 95% of the time."""
 _RESAMPLES = 2000
 _BLOCK = 1 << 17
+_TINY = 1e-12
 
 Floats = NDArray[np.float64]
 
@@ -79,6 +80,36 @@ def unpaired_difference(first: ArrayLike, second: ArrayLike) -> Estimate:
         return Estimate(None)
     draws = _resampled_means(one, seed=0) - _resampled_means(other, seed=1)
     return _estimate(float(one.mean() - other.mean()), draws[:, 0], n)
+
+
+def difference(first: ArrayLike, second: ArrayLike) -> Estimate:
+    """The paired difference of two aligned samples, or the unpaired one if they share no position."""
+    estimate = paired_difference(first, second)
+    return estimate if estimate.n else unpaired_difference(first, second)
+
+
+def pooled_ratio(own: Sequence[ArrayLike], control: Sequence[ArrayLike]) -> Estimate:
+    """Estimate the mean, over strata, of one mean over another. All strata are resampled together.
+
+    Args:
+        own: A sample for each stratum, such as a kitchen.
+        control: The samples to divide by, aligned with those. Each mean is above 0.
+
+    Returns:
+        The ratio with its interval. `n` counts the positions of `own`, or of `control` if it has fewer.
+    """
+    scores = np.array([*own, *control], dtype=float).T
+    present = ~np.isnan(scores)
+    n = int(min(side.any(axis=1).sum() for side in np.split(present, 2, axis=1)))
+    ratios = np.divide(*np.split(np.nanmean(scores, axis=0), 2))
+    sample = np.hstack([np.nan_to_num(scores), present])[present.any(axis=1)]
+    totals, counts = np.split(_resampled_means(sample, seed=0), 2, axis=1)
+    first, second = np.split(totals / np.maximum(counts, _TINY), 2, axis=1)
+    # A resample may miss a stratum's few games, or hold only those in which its control scored nothing.
+    usable = (second > 0) & (np.split(counts, 2, axis=1)[0] > 0)
+    draws = np.where(usable, first / np.maximum(second, _TINY), ratios).mean(axis=1)
+    # A ratio of means runs a little high, and its resamples higher again. Over many strata that would show.
+    return _estimate(float(ratios.mean()), draws - np.median(draws) + ratios.mean(), n)
 
 
 def latency_budget(latencies: Sequence[float], scores: Sequence[ArrayLike], control: ArrayLike) -> Estimate:

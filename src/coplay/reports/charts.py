@@ -68,7 +68,7 @@ def along(
         if max(map(abs, axes.dataLim.intervaly)) < 1e-9:
             axes.set_ylim(-1, 1)  # Every value is 0.
     last = sorted(filter(None, legend), key=lambda name: (name == _BUDGET, name == _AT_ZERO))
-    _legend(figure, {name: legend[name] for name in last})
+    add_legend(figure, {name: legend[name] for name in last})
     return figure
 
 
@@ -92,7 +92,7 @@ def time_shares(rows: Sequence[tuple[str, Mapping[str, Counter[str]]]]) -> Figur
         axes.xaxis.set_major_formatter(PercentFormatter(1))
         axes.tick_params(axis="y", length=0, labelsize=8, labelcolor=INK)
         axes.spines["left"].set_visible(False)
-    _legend(figure, time_legend())
+    add_legend(figure, time_legend())
     return figure
 
 
@@ -117,7 +117,7 @@ def guesses(teams: Mapping[str, Floats], names: Sequence[str]) -> Figure:
     )
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     axes.grid(axis="y")
-    _legend(figure, legend)
+    add_legend(figure, legend)
     return figure
 
 
@@ -129,7 +129,8 @@ def time_legend() -> dict[str, Any]:
     }
 
 
-def _legend(figure: Figure, handles: Mapping[str, Any]) -> None:
+def add_legend(figure: Figure, handles: Mapping[str, Any]) -> None:
+    """One legend under the figure, if there is anything to name."""
     if handles:
         labels = [printable(name, 60) for name in handles]
         fit = 130 // (max(map(len, labels)) + 8)

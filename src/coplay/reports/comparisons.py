@@ -9,7 +9,7 @@ from typing import NamedTuple
 from coplay.measures.statistics import Estimate, latency_budget
 from coplay.reports.results import Group, Results
 
-_MOST_LINES = 7
+MOST_LINES = 7
 
 
 class Axis(NamedTuple):
@@ -68,7 +68,7 @@ class LatencyBudget(NamedTuple):
 def label(results: Results, group: Group) -> str:
     """The condition in words, without what all conditions share."""
     several = len(results.worlds) > 1
-    return " · ".join([*([group.world] if several else []), group.team, *_levels(results, group.levels)])
+    return " · ".join([*([group.world] if several else []), group.team, *level_words(results, group.levels)])
 
 
 def axis_of(results: Results) -> Axis:
@@ -85,18 +85,21 @@ def panels_of(results: Results, axis: Axis) -> list[Facet]:
         return {key: level for key, level in group.levels.items() if key != axis.key}
 
     groups = results.played
-    split = len({(group.team, *others(group).values()) for group in groups}) > _MOST_LINES
+    split = len({(group.team, *others(group).values()) for group in groups}) > MOST_LINES
     panels: dict[str, dict[str, Series]] = {}
     # Under a split, a condition that a setting does not change belongs in the panel of each of its levels.
-    fullest = max((len(_levels(results, others(group))) for group in groups), default=0)
-    mixes = [others(group) for group in groups if len(_levels(results, others(group))) == fullest]
+    fullest = max((len(level_words(results, others(group))) for group in groups), default=0)
+    mixes = [others(group) for group in groups if len(level_words(results, others(group))) == fullest]
     mixes = list({tuple(mix.values()): mix for mix in mixes}.values()) if split else [{}]
     for mix in mixes:
         for group in groups:
             if split and not _agrees(others(group), mix):
                 continue
-            title = " · ".join([group.world, *_levels(results, mix)])
-            words = [*([group.team] if axis.key else []), *([] if split else _levels(results, others(group)))]
+            title = " · ".join([group.world, *level_words(results, mix)])
+            words = [
+                *([group.team] if axis.key else []),
+                *([] if split else level_words(results, others(group))),
+            ]
             name = " · ".join(words)
             line = panels.setdefault(title, {}).setdefault(name, Series(name, {}))
             line.groups[axis.level_of(group)] = group
@@ -106,6 +109,11 @@ def panels_of(results: Results, axis: Axis) -> list[Facet]:
 def control_of(results: Results, group: Group) -> Group | None:
     """The control team under the same settings."""
     return None if group.team == results.control else results.find(group.world, results.control, group.levels)
+
+
+def first_levels(results: Results) -> dict[str, str | None]:
+    """The first level of each setting: for latency, the least."""
+    return {key: _axis(key, levels).levels[0] for key, levels in results.factors.items()}
 
 
 def first_of(results: Results, group: Group, key: str) -> Group | None:
@@ -154,7 +162,8 @@ def _number(text: str) -> float | None:
         return None
 
 
-def _levels(results: Results, levels: Mapping[str, str | None]) -> list[str]:
+def level_words(results: Results, levels: Mapping[str, str | None]) -> list[str]:
+    """The levels that tell a condition from others, as in `latency 2s`."""
     return [
         f"{key} {level}"
         for key, level in levels.items()

@@ -8,6 +8,8 @@ from pathlib import Path
 from coplay.reports.blocks import Chart
 from coplay.reports.outcomes import Outcomes
 from coplay.reports.page import warnings_of
+from coplay.reports.pooled import pooled_section
+from coplay.reports.pooling import pooling_of
 from coplay.reports.results import Results
 from coplay.reports.style import as_svg, styled
 from coplay.reports.summary import findings
@@ -16,7 +18,9 @@ from coplay.reports.summary import findings
 def results_as_html(results: Results, folder: Path) -> str:
     """The report's first chart, with its findings and warnings."""
     with styled():
-        blocks = Outcomes(results).score().blocks if results.played else []
+        blocks = pooled_section(results, pooling_of(results)).blocks
+        if results.played and not any(isinstance(block, Chart) for block in blocks):
+            blocks = Outcomes(results).score().blocks
         svg = next((as_svg(block.figure) for block in blocks if isinstance(block, Chart)), "")
     lines = findings(results) if results.played else ["No game has been scored."]
     return chart_as_html(svg, lines, warnings_of(results), folder)

@@ -34,6 +34,7 @@ from coplay.reports.comparisons import (
 from coplay.reports.results import FLUENCY, Group, Results
 
 _MOST_PANELS = 12
+_MOST_NAMED = 6
 _MOST_FLUENCY_CHARTS = 5
 
 
@@ -67,7 +68,7 @@ class Outcomes:
             for panel in self._panels
         ]
         figure = charts.along(
-            axis, plots, self._names, f"Score {self._versus}", self._provenance(results.played)
+            axis, plots, self._names, f"Score {self._versus}", provenance(results, results.played)
         )
         blocks: list[Block] = [Chart("score", figure, self._left_out)]
         if self.budgets:
@@ -108,7 +109,9 @@ class Outcomes:
                 name = f"fluency-{index + 1}" if index else "fluency"
                 title = f"Fluency {self._versus}" + f": {panel.title}" * (len(self._panels) > 1)
                 groups = [group for line in panel.lines for group in line.groups.values()]
-                figure = charts.along(self._axis, plots, self._names, title, self._provenance(groups))
+                figure = charts.along(
+                    self._axis, plots, self._names, title, provenance(self._results, groups)
+                )
                 blocks.append(Chart(name, figure, "A game in which a measure does not apply is left out."))
         if len(self._panels) > _MOST_FLUENCY_CHARTS:
             blocks.append("The fluency of the other conditions is in results.csv.")
@@ -155,37 +158,37 @@ class Outcomes:
             )
         return without_empty_columns(Table([*head, *(f"Minus {first}" for first in firsts.values())], rows))
 
-    def _provenance(self, groups: Sequence[Group]) -> str:
-        """All that a reader needs if the chart is printed alone."""
-        results = self._results
-        worlds = dict.fromkeys(group.world for group in groups)
-        seats = [seat for group in groups for seat in group.seats if side_of(seat[1]) == "people"]
-        proxies = list(dict.fromkeys(name.split(",")[0] for name, kind in seats if kind == "proxy"))
-        partners = ["people"] if any(kind != "proxy" for _, kind in seats) else []
-        if proxies:
-            what = "proxies, not people" if len(proxies) > 1 else "a proxy, not a person"
-            partners.append(f"{', '.join(proxies)} ({what})")
-        first = f"Kitchen: {', '.join(worlds)}. Partner: {' and '.join(partners) or 'agents only'}. "
-        first += f"Planner: {planners_of(groups)}."
-        sizes = sorted(group.estimate("score").n for group in groups)
-        n = f"{sizes[0]}" if sizes[0] == sizes[-1] else f"{sizes[0]} to {sizes[-1]}"
-        latencies = results.factors.get("latency", {"": None}).values()
-        imposed = self._axis.is_latency or None not in latencies
-        second = "The latency is imposed, not measured. " if imposed else ""
-        second += f"Means over n = {n} {results.unit}{'s' * (sizes[-1] != 1)}, "
-        second += (
-            "with 95% bootstrap intervals." if sizes[-1] >= LEAST_FOR_INTERVAL else "too few for intervals."
-        )
-        if failed := results.total("thoughts_failed"):
-            second += f" {failed:,.0f} of {results.total('thoughts_asked'):,.0f} thoughts failed."
-        return f"{first}\n{second}"
-
     def _budget_tile(self, budget: LatencyBudget) -> Tile:
         where = f"{budget.panel} · " if len(self._panels) > 1 else ""
         gain = f"Gain over {self._results.control} at latency {budget.least}: "
         gain += number(budget.gain.value, sign=True)
         gain += f" ({bounds})" if (bounds := interval(budget.gain, sign=True)) else ""
         return Tile(f"Latency budget of {where}{budget.line}", *budget_words(budget, gain))
+
+
+def provenance(results: Results, groups: Sequence[Group]) -> str:
+    """All that a reader needs if the chart is printed alone."""
+    worlds = dict.fromkeys(group.world for group in groups)
+    seats = [seat for group in groups for seat in group.seats if side_of(seat[1]) == "people"]
+    proxies = list(dict.fromkeys(name.split(",")[0] for name, kind in seats if kind == "proxy"))
+    partners = ["people"] if any(kind != "proxy" for _, kind in seats) else []
+    if proxies:
+        what = "proxies, not people" if len(proxies) > 1 else "a proxy, not a person"
+        partners.append(f"{', '.join(proxies)} ({what})")
+    named = ", ".join(list(worlds)[:_MOST_NAMED])
+    named += f" and {len(worlds) - _MOST_NAMED} more" * (len(worlds) > _MOST_NAMED)
+    first = f"Kitchen: {named}. Partner: {' and '.join(partners) or 'agents only'}. "
+    first += f"Planner: {planners_of(groups)}."
+    sizes = sorted(group.estimate("score").n for group in groups)
+    n = f"{sizes[0]}" if sizes[0] == sizes[-1] else f"{sizes[0]} to {sizes[-1]}"
+    latencies = results.factors.get("latency", {"": None}).values()
+    imposed = axis_of(results).is_latency or None not in latencies
+    second = "The latency is imposed, not measured. " if imposed else ""
+    second += f"Means over n = {n} {results.unit}{'s' * (sizes[-1] != 1)}, "
+    second += "with 95% bootstrap intervals." if sizes[-1] >= LEAST_FOR_INTERVAL else "too few for intervals."
+    if failed := results.total("thoughts_failed"):
+        second += f" {failed:,.0f} of {results.total('thoughts_asked'):,.0f} thoughts failed."
+    return f"{first}\n{second}"
 
 
 def budget_words(budget: LatencyBudget, gain: str = "") -> tuple[str, str]:

@@ -13,6 +13,8 @@ from coplay.reports import diagnostics
 from coplay.reports.blocks import Block, Chart, Code, Section, Table, Tile, count
 from coplay.reports.comparisons import label
 from coplay.reports.outcomes import Outcomes, planners_of
+from coplay.reports.pooled import pooled_section
+from coplay.reports.pooling import pooling_of
 from coplay.reports.results import Group, Results
 from coplay.reports.style import as_pdf, as_svg, styled
 from coplay.reports.terms import terms_in
@@ -64,6 +66,7 @@ def _sections(results: Results, more: Sequence[Section]) -> list[Section]:
         return [*more, _failures(results), _repeating(results)]
     outcomes = Outcomes(results)
     sections = [
+        pooled_section(results, pooling_of(results)),
         outcomes.score(),
         outcomes.differences(),
         *more,

@@ -12,7 +12,7 @@ import numpy as np
 from coplay.measures.details import HORIZON, Digest
 from coplay.measures.names import TALK_MEASURES
 from coplay.measures.selectors import pick, side_of
-from coplay.measures.statistics import Estimate, Floats, mean_interval, paired_difference, unpaired_difference
+from coplay.measures.statistics import Estimate, Floats, difference, mean_interval
 
 FLUENCY = {
     "concurrent_activity": "Concurrent activity (share of ticks)",
@@ -137,9 +137,7 @@ class Group:
 
     def minus(self, other: "Group", name: str) -> Estimate:
         """Paired, unless participants were split between the two so that there is no pair."""
-        estimate = paired_difference(self.sample(name), other.sample(name))
-        if not estimate.n:
-            estimate = unpaired_difference(self.sample(name), other.sample(name))
+        estimate = difference(self.sample(name), other.sample(name))
         return estimate.bare() if self.distinct == other.distinct == 1 else estimate
 
 

@@ -10,6 +10,8 @@ from coplay.measures.statistics import LEAST_FOR_INTERVAL
 from coplay.reports.blocks import interval, number
 from coplay.reports.comparisons import label
 from coplay.reports.outcomes import Outcomes, budget_words, planners_of
+from coplay.reports.pooled import pooled_lines
+from coplay.reports.pooling import pooling_of
 from coplay.reports.results import Results
 from coplay.reports.style import printable
 
@@ -31,8 +33,9 @@ def summary_text(results: Results) -> str:
 
 
 def findings(results: Results) -> list[str]:
-    """The planner and the latency budgets, a line each."""
-    lines = [f"An interval needs n of {LEAST_FOR_INTERVAL} or more."] * (results.units < LEAST_FOR_INTERVAL)
+    """The pooled estimates, the planner and the latency budgets, a line each."""
+    lines = pooled_lines(pooling_of(results))
+    lines += [f"An interval needs n of {LEAST_FOR_INTERVAL} or more."] * (results.units < LEAST_FOR_INTERVAL)
     lines.append(f"Planner: {planners_of(results.groups)}")
     for budget in Outcomes(results).budgets:
         value, note = budget_words(budget)

@@ -1,12 +1,15 @@
 """From a name or a path to a world."""
 
+import fnmatch
+import glob
+import re
 from pathlib import Path
 from typing import Any
 
 from coplay.errors import BadInput
 from coplay.files.locations import Source, message
-from coplay.files.settings import merged, parse_toml, suggest
-from coplay.files.shipped import find, is_path
+from coplay.files.settings import fold, merged, parse_toml, read_toml, suggest
+from coplay.files.shipped import find, is_path, shipped
 from coplay.files.text import read_text
 from coplay.worlds.checks import checked_kitchen, checked_menu
 from coplay.worlds.generated.options import is_generated, parse_generated
@@ -14,6 +17,7 @@ from coplay.worlds.kitchen import Menu
 from coplay.worlds.world import World
 
 _MOST_MENUS = 8
+_GLOB = re.compile(r"[*?\[]")
 
 
 def load_world(source: str | Path, beside: Path = Path()) -> World:
@@ -44,20 +48,22 @@ def load_world(source: str | Path, beside: Path = Path()) -> World:
     return build_world({"name": path.stem, **table}, files)
 
 
-def world_names(name: str) -> list[str]:
+def world_names(name: str, beside: Path = Path()) -> list[str]:
     """Spell out a name that may stand for several worlds.
 
     Args:
-        name: A range such as `generated:0..19`, or anything that `load_world` takes.
+        name: A range such as `generated:0..19`, a glob of files or of shipped names, or anything that
+            `load_world` takes.
+        beside: The folder from which a relative path is taken.
 
     Returns:
         The name of each world.
 
     Raises:
-        BadInput: The range or its options are wrong.
+        BadInput: The range or its options are wrong, or the glob matches nothing.
     """
     if not is_generated(name):
-        return [name]
+        return _matching(name, beside) if _GLOB.search(name) and not (beside / name).exists() else [name]
     seeds, options = parse_generated(name)
     return [options.name(seed) for seed in seeds]
 
@@ -91,6 +97,25 @@ def build_world(table: object, where: object) -> World:
         BadInput: The table is wrong.
     """
     return World(checked_kitchen(table, where))
+
+
+def _matching(pattern: str, beside: Path) -> list[str]:
+    if is_path(pattern):
+        found = glob.glob(pattern, root_dir=beside, recursive=True)  # noqa: PTH207 (it may be absolute)
+        names = [name for name in found if _is_kitchen(beside / name)]
+        place = f"kitchen file, from {beside.absolute()}"
+    else:
+        names, place = fnmatch.filter(shipped("worlds"), fold(pattern)), "shipped kitchen"
+    if not names:
+        raise BadInput(f"{pattern!r} matches no {place}. Check the pattern.")
+    return sorted(names)
+
+
+def _is_kitchen(path: Path) -> bool:
+    """A folder of kitchens often holds their menus and an experiment too."""
+    if path.suffix.lower() == ".toml" and path.is_file():
+        return "grid" in map(fold, read_toml(path))
+    return path.suffix.lower() == ".layout"
 
 
 def _generated(name: str, beside: Path) -> World:

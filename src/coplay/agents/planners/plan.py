@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_valida
 
 from coplay.files.settings import fold, suggest
 from coplay.language.acts import MAX_OPTIONS, Meaning
-from coplay.match.view import ThoughtFault
+from coplay.match.view import PromptTurns, ThoughtFault
 from coplay.teamwork.messages import MAX_TEXT
 from coplay.teamwork.reported_orders import assumed_order
 from coplay.worlds.kitchen import MAX_CHEFS
@@ -180,6 +180,7 @@ class Answer(NamedTuple):
     """A cap on spending was hit, which `error` names. The game ends unscored."""
     fault: ThoughtFault | None = None
     overlapped: bool = False
+    turns: PromptTurns = ()
 
 
 def check_plan(answer: Plan | Mapping[str, Any], world: World) -> Plan:

@@ -71,6 +71,7 @@ class SlowMind:
         """The ids of the messages in each thought under way."""
         self._rehearsed: set[int] = set()
         self._rehearsal_ends = 0
+        self.on_question: Callable[[int, Question], None] | None = None
 
     @property
     def waiting(self) -> bool:
@@ -159,6 +160,8 @@ class SlowMind:
         else:
             answer = self.planner.submit(question)
         thought = self.queue.ask(answer, view, why or " ".join(question.why), self._name, repeats=True)
+        if self.on_question:
+            self.on_question(thought.id, question)
         self._reading[thought.id] = tuple(message.id for message in question.messages)
         self._triggers, self._last_asked = [], view.now
         return thought

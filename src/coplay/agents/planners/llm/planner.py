@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from coplay.agents.planners.llm.client import ModelClient
 from coplay.agents.planners.llm.prompt import prompter_for
-from coplay.agents.planners.llm.reply import Prompt, Reply, prompt_text
+from coplay.agents.planners.llm.reply import Prompt, Reply, prompt_text, turns_of
 from coplay.agents.planners.plan import Answer
 from coplay.agents.planners.question import Question, SeenChef
 from coplay.agents.profile import Profile
@@ -26,6 +26,7 @@ def answer_of(reply: Reply, prompt: Prompt) -> Answer:
         capped=capped,
         fault=reply.fault,
         overlapped=reply.overlapped,
+        turns=() if capped else turns_of(prompt.messages),
     )
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
 
-from coplay.match.view import ThoughtFault
+from coplay.match.view import PromptTurns, ThoughtFault
 
 Schema = dict[str, Any]
 """A JSON schema whose root is an object."""
@@ -47,3 +47,18 @@ class Reply(NamedTuple):
 def prompt_text(messages: Sequence[ChatMessage]) -> str:
     """The messages as the one text that a recording keeps, with a blank line between them."""
     return "\n\n".join(message.content for message in messages)
+
+
+def turns_of(messages: Sequence[ChatMessage]) -> PromptTurns:
+    """What it takes to split `prompt_text` again. A lone message of the user's needs nothing."""
+    turns = tuple((message.role, len(message.content)) for message in messages)
+    return () if [role for role, _ in turns] == ["user"] else turns
+
+
+def messages_in(text: str, turns: PromptTurns) -> list[ChatMessage]:
+    """The messages of a recorded prompt. One with no `turns` is a lone message of the user's."""
+    messages, start = [], 0
+    for role, length in turns:
+        messages.append(ChatMessage(role, text[start : start + length]))
+        start += length + len("\n\n")
+    return messages or [ChatMessage("user", text)]
