@@ -1,6 +1,7 @@
 """Where the sprites of items, cookers and chefs go."""
 
 import math
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from coplay.ui.scene.looks import food_looks, vessel
@@ -31,6 +32,7 @@ class Bar(NamedTuple):
     kind: Literal["work", "burn"] = "work"
 
 
+_Layout = tuple[Sequence[PlacedSprite], Sequence[PlacedSprite], Sequence[Bar]]
 _HANDS = {
     Action.NORTH: (0.33, 0.06),
     Action.SOUTH: (0, 0.27),
@@ -48,6 +50,8 @@ class Arranger:
         self.world = world
         self.looks = food_looks(world)
         self._vessels = {pos: vessel(world.stations[pos]) for pos in world.cookers}
+        self._lying: dict[Pos, tuple[Item, _Layout]] = {}
+        """What was last laid out on each station that is no cooker. Most of it lies still."""
 
     def item(
         self, name: str, mix: Mix, x: float, y: float, size: float, dx: int = 0, dy: int = 0
@@ -76,21 +80,21 @@ class Arranger:
         held = self.item(chef.holds.name, chef.holds.mix, x + right, y + down, 0.58, dx, dy)
         return [body, *held]
 
-    def station(
-        self, pos: Pos, item: Item, tick: int
-    ) -> tuple[list[PlacedSprite], list[PlacedSprite], list[Bar]]:
+    def station(self, pos: Pos, item: Item, tick: int) -> _Layout:
         """What lies on a station, the signs that float above every chef, and its progress."""
+        if (last := self._lying.get(pos)) and last[0] is item:
+            return last[1]
         station = self.world.stations.get(pos)
         x, y = pos[0] + 0.5, pos[1] + _TOP
         if station is not None and station.kind == "cooker":
             return self._cooker(station, pos, item, tick)
         making = station.makes.get((item.name,)) if station else None
         bars = [Bar(x, pos[1] + 0.06, round(item.work / making.ticks, 3))] if making else []
-        return self.item(item.name, item.mix, x, y, 0.68), [], bars
+        layout: _Layout = self.item(item.name, item.mix, x, y, 0.68), (), bars
+        self._lying[pos] = item, layout
+        return layout
 
-    def _cooker(
-        self, station: Station, pos: Pos, item: Item, tick: int
-    ) -> tuple[list[PlacedSprite], list[PlacedSprite], list[Bar]]:
+    def _cooker(self, station: Station, pos: Pos, item: Item, tick: int) -> _Layout:
         x, y, top = pos[0] + 0.5, pos[1] + _TOP, pos[1] + 0.04
         in_pot = self._vessels[pos] == "pot"
         if item.fire:

@@ -236,7 +236,8 @@ class Scenes:
         things = [
             PlacedSprite("sign/focus", x + 0.5, y + 0.5) for x, y in faced if (x, y) in self.world.stations
         ]
-        signs, bars = [], []
+        signs: list[PlacedSprite] = []
+        bars: list[Bar] = []
         for pos, item in state.items.items():
             lying, floating, progress = self._arranger.station(pos, item, state.tick)
             things += lying
