@@ -8,6 +8,7 @@ from coplay.games.setup import prepare
 from coplay.human_input.keyboard.seat import Keyboard
 from coplay.match.clocks import run_virtual
 from coplay.match.view import Turn
+from coplay.studies.study import load_study
 from coplay.studies.tutorial import Tutorial
 from coplay.worlds.state import STEPS, Action
 
@@ -42,8 +43,26 @@ class Pupil(Keyboard):
         return Action.STAY
 
 
+class Beginner(Pupil):
+    """It takes two seconds to read each lesson, and presses two keys a second."""
+
+    text, idle_ms = "", 0
+
+    def _action(self, lesson):
+        if lesson["text"] != self.text:
+            self.text, self.idle_ms = lesson["text"], 2000
+        self.idle_ms -= self.world.tick_ms
+        if self.idle_ms > 0:
+            return Action.STAY
+        self.idle_ms = 0 if lesson["keys"] and "holding" in self.text else 500
+        return super()._action(lesson)
+
+
 def practise(world, seats, ticks):
-    setup, pupil = prepare(world, seats, {"ticks": ticks}), Pupil()
+    return taught(Pupil(), prepare(world, seats, {"ticks": ticks}))
+
+
+def taught(pupil, setup):
     specs = tuple(spec if spec.make else spec.seated(pupil) for spec in setup.seats)
     with type(setup)(setup.world, specs, setup.teamwork).game(1, "virtual", Path("game.jsonl")) as game:
         run_virtual(game)
@@ -65,6 +84,17 @@ def practise(world, seats, ticks):
 def test_following_the_lessons_passes_the_practice(world, seats):
     pupil = practise(world, seats, 300)
     assert pupil.tutorial.passed, pupil.lessons[-3:]
+
+
+@pytest.mark.parametrize("study", ["latency_study", "pair_study"])
+def test_a_slow_beginner_passes_a_shipped_practice_at_the_first_try(study):
+    pupil = taught(Beginner(), load_study(study).practice.setup)
+    assert pupil.tutorial.passed, pupil.lessons[-3:]
+
+
+def test_somebody_who_practises_alone_is_led_through_one_dish_and_no_more():
+    texts = [lesson["text"] for lesson in practise("soup_ring", ["keyboard"], 400).lessons]
+    assert sum(text.startswith("Now take") for text in texts) == 3  # Two vegetables and a plate.
 
 
 def test_the_lessons_come_one_at_a_time_in_plain_words():

@@ -11,15 +11,19 @@ from coplay.human_input.keyboard.keymap import Command
 from coplay.human_input.keyboard.seat import Keyboard
 from coplay.match.view import View
 from coplay.skills.fast_mind import FastMind
+from coplay.skills.jobs import Job
 from coplay.skills.steering import Steering
+from coplay.skills.weights import WEIGHTS
 from coplay.teamwork.messages import Message
 from coplay.worlds.places import stations_within_reach
 from coplay.worlds.state import BATCH, PLATE, Item, Pos, State
 from coplay.worlds.stations import use
-from coplay.worlds.tasks import Task
+from coplay.worlds.tasks import Task, foods_in
 from coplay.worlds.world import World
 
 _SERVE = Task("serve")
+_SERVING = Steering(first=(_SERVE,))
+_FINISHING = _SERVING._replace(forbid=(Task("prep"), Task("cook")))
 _LEAVE_IT = "I'm practising, so leave the serving to me."
 _DOING = {
     "fetched": "take {item}",
@@ -59,6 +63,7 @@ class Tutorial:
         self.passed = False
         """They have served a dish. A chef who can reach no window passes by working until the team has."""
         self._start: Pos | None = None
+        self._dish = ""
 
     def see(self, view: View) -> None:
         """Take in the seat's next view, and choose the lesson."""
@@ -92,7 +97,7 @@ class Tutorial:
 
     def _cooking(self, state: State) -> Lesson:
         title, chef = "Serve a dish" if self._serves else "Help to make a dish", state.chefs[self._seat]
-        if (job := self._mind.choose(state, Steering(first=(_SERVE,)))) is None:
+        if (job := self._job(state)) is None:
             return self._lesson(title, "There is nothing to do just now. Wait, and watch for the next step.")
         station, there = self._world.stations[job.station], state.items.get(job.station)
         name = (
@@ -106,13 +111,27 @@ class Tutorial:
         if effect is None or effect.kind not in _DOING:
             lesson = self._lesson(title, f"Wait by the marked {name} until it is ready.")
         else:
-            doing = _DOING[effect.kind].format(item=_called(effect.item), station=name)
+            item = there if there and effect.kind == "made" else effect.item
+            doing = _DOING[effect.kind].format(item=_called(item), station=name)
             doing = doing.replace(" on the ", " in the ") if station.kind == "cooker" else doing
             if chef.faced == job.station:
                 lesson = self._lesson(title, f"Now {doing}.", "interact")
             else:
                 lesson = self._lesson(title, f"Walk to the marked {name} and face it, to {doing}.")
         return {**lesson, "at": job.station}
+
+    def _job(self, state: State) -> Job | None:
+        """A chef who cooks alone is led through one order. Several at once take a beginner too long."""
+        if len(state.chefs) > 1 or not state.orders:
+            return self._mind.choose(state, _SERVING)
+        order = min(
+            state.orders,
+            key=lambda each: (each.dish != self._dish, len(foods_in(self._world, each.dish)), -each.id),
+        )
+        self._dish, state = order.dish, state._replace(orders=(order,))
+        job = self._mind.choose(state, _SERVING)
+        is_ahead = job and job.need and job.need.rank >= WEIGHTS.rank_ahead
+        return self._mind.choose(state, _FINISHING) if is_ahead else job
 
     def _lesson(self, title: str, text: str, *commands: Command) -> Lesson:
         return {"title": title, "text": text, "keys": self._keyboard.keymap.caps(*commands), "at": None}
