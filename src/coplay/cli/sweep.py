@@ -25,6 +25,7 @@ def command(
     seeds: Annotated[
         int | None, Option(min=1, metavar="N", help="Play seeds 0 to N - 1.", show_default="the experiment's")
     ] = None,
+    latency: options.Latency = None,
     model: options.Model = None,
     api_base: options.ApiBase = None,
     calls: options.CallsAtOnce = None,
@@ -46,7 +47,7 @@ def command(
     from coplay.suite.design import bench_in
 
     check_workers(workers, scheduler)
-    settings = options.settings_of(sets, model=model, api_base=api_base)
+    settings = options.settings_of(sets, latency=latency, model=model, api_base=api_base)
     if design := bench_in(experiment, {"seeds": seeds, **settings}):
         from coplay.cli.bench import play_bench
 

@@ -54,15 +54,16 @@ def test_calls_overlap_and_each_is_a_thought_under_its_coroutines_name():
 
     async def run(self):
         slow, quick = self.spawn(ponder(self)), self.spawn(self.compute(abs, -2, latency="500ms"))
-        self.log += [await slow, await quick]
+        self.log += [await slow, await quick, await ponder(self)]
 
-    game = play(mine := agent(run), world="cramped_room", ticks=20)
-    assert mine.log == [1, 2]
+    game = play(mine := agent(run), world="cramped_room", ticks=40)
+    assert mine.log == [1, 2, 1]
     assert [(each.why, each.planner, each.asked, each.answer) for each in thoughts(game)] == [
         ("run", "abs", 0, "2"),
         ("ponder", "abs", 0, "1"),
+        ("ponder", "abs", 14, "1"),
     ]
-    assert game.measures(0)["thoughts_applied"] == 2
+    assert game.measures(0)["thoughts_applied"] == 3
 
 
 def test_a_failed_call_raises_when_it_was_due_and_names_the_users_line():

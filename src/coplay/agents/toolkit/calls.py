@@ -137,7 +137,7 @@ class Calls:
         submit: Callable[[], "Future[Answer]"],
         read: Callable[[Answer], Any],
     ) -> Any:
-        name = self._coroutines.current.name if self._coroutines.current else ""
+        name = self._coroutines.caller()
         delay = None if latency in (None, "") else parse_delay(latency)
         self._made.append(call := _Call(name[:MAX_TEXT], answerer[:MAX_TEXT], delay, prompt, submit, read))
         try:

@@ -2,8 +2,11 @@
 
 import asyncio
 import inspect
+import sys
+import traceback
 import weakref
 from collections.abc import Coroutine, Generator
+from itertools import takewhile
 from typing import Any, Generic, NoReturn, TypeVar, cast
 
 from coplay.errors import Failure
@@ -100,6 +103,15 @@ class Coroutines:
         spawned: Spawned[Value] = Spawned(running)
         running.handle = weakref.ref(spawned)
         return spawned
+
+    def caller(self) -> str:
+        """The name of the agent's innermost coroutine that is running now."""
+        frames = (frame for frame, _ in traceback.walk_stack(sys._getframe(1)))
+        awaiting = takewhile(lambda frame: frame.f_code.co_flags & inspect.CO_COROUTINE, frames)
+        own = (
+            frame.f_code.co_name for frame in awaiting if frame.f_globals.get("__package__") != __package__
+        )
+        return next(own, self.current.name if self.current else "")
 
     def resume(self, last_tick: bool) -> None:
         """Run every coroutine that is due until it waits again.
