@@ -2,6 +2,7 @@
 
 import os
 import re
+import runpy
 import shlex
 import subprocess
 import sys
@@ -11,9 +12,10 @@ import pytest
 from real_parts import ROOT, program
 from typer.main import get_command
 
+import coplay
 from coplay.cli.app import build_app
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 BLOCK = re.compile(r'^```(\w+)(?: title="(.+?)")?\n(.*?)^```', re.MULTILINE | re.DOTALL)
 
 
@@ -57,3 +59,17 @@ def test_every_link_leads_to_a_file_and_a_heading(page):
             headings = re.findall(r"^#+ (.*)", path.read_text("utf-8"), re.MULTILINE)
             anchors = [re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings]
             assert anchor in anchors, f"{page.name}: {target}"
+
+
+def test_the_reference_is_that_of_the_source():
+    for path, text in runpy.run_path(ROOT / "docs" / "reference.py")["pages"]().items():
+        assert path.read_text("utf-8") == text, "Run `python docs/reference.py`."
+
+
+def test_the_reference_has_every_public_name():
+    listed = re.findall(r":: coplay\.(\w+)", (ROOT / "docs/reference/python.md").read_text("utf-8"))
+    assert set(coplay.__all__) - set(listed) == {"__version__"}
+
+
+def test_the_citation_has_this_version():
+    assert f"\nversion: {coplay.__version__}\n" in (ROOT / "CITATION.cff").read_text("utf-8")

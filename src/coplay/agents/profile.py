@@ -34,35 +34,64 @@ Occasion = Literal["period", "message", "surprise", "failure", "idle"]
 
 
 class Profile(ModelSettings, DialogueSettings):
-    kind: Annotated[Literal["agent"], Folded] = "agent"
-    about: str = ""
-    cooks: bool = True
-    think_on: Annotated[tuple[Occasion, ...], BeforeValidator(_words)] = (
-        "period",
-        "message",
-        "surprise",
-        "failure",
+    kind: Annotated[Literal["agent"], Folded] = Field(
+        default="agent", description="Says that the file is an agent's profile."
     )
-    """With none, there is no slow mind. With `idle`, the chef does only the task that a thought gives it."""
-    period: Time = "4s"
-    planner: str = BUILTIN
-    """`builtin`, `model` or `module:Class`. Giving a `model` turns `builtin` into `model`."""
-    latency: Latency | None = None
-    """`load_profile` fills it in: `measured` for a model, and otherwise 1s."""
-    thoughts_in_flight: Annotated[int, Field(ge=1, le=256)] = 1
-    warm_start: bool = False
-    late_plans: Annotated[Literal["check", "apply", "drop"], Folded] = "check"
-    max_plan_age: Time = "5s"
-    """Under `drop`, a plan whose state is older than this when it arrives is not used."""
-    tom: Annotated[Literal["both", "fast", "none"], Folded] = "both"
-    """The speeds at which it models its partners."""
-    reflects: bool = True
-    architecture: str | None = None
-    """The `module:Class` of a `coplay.Agent`, which plays in place of the two minds."""
-    arguments: dict[str, Any] = Field(default_factory=dict)
-    """For the constructor of the architecture, or of a planner of your own."""
-    time_limit: TimeLimitText = TIME_LIMIT
-    """How long an architecture may take over a tick, or on the virtual clock your planner over a thought."""
+    about: str = Field(default="", description="A line on it, for `coplay list` and reports.")
+    cooks: bool = Field(default=True, description="`false` is a seat with no chef.")
+    think_on: Annotated[tuple[Occasion, ...], BeforeValidator(_words)] = Field(
+        default=(
+            "period",
+            "message",
+            "surprise",
+            "failure",
+        ),
+        description="What sets off a thought, joined with `+` on the command line. With none there is no "
+        "slow mind. With `idle`, the chef does only the task that a thought gives it.",
+    )
+    period: Time = Field(default="4s", description="The time from one question to the next.")
+    planner: str = Field(
+        default=BUILTIN, description="`builtin`, `model` or `module:Class`. Naming a model selects `model`."
+    )
+    latency: Latency | None = Field(
+        default=None,
+        description="How long a thought takes: any delay. By default `1s`, or `measured` for a model.",
+    )
+    thoughts_in_flight: Annotated[int, Field(ge=1, le=256)] = Field(
+        default=1,
+        description="How many thoughts may be under way. Raise it to make plans older without making them "
+        "rarer.",
+    )
+    warm_start: bool = Field(
+        default=False,
+        description="Makes a plan before tick 0, at no cost in game time. A briefing is always read so.",
+    )
+    late_plans: Annotated[Literal["check", "apply", "drop"], Folded] = Field(
+        default="check",
+        description="A plan that arrives loses what events have overtaken (`check`), is used whole "
+        "(`apply`), or is dropped if it is old (`drop`).",
+    )
+    max_plan_age: Time = Field(
+        default="5s",
+        description="Under `drop`, a plan whose state is older than this when it arrives is not used.",
+    )
+    tom: Annotated[Literal["both", "fast", "none"], Folded] = Field(
+        default="both", description="Theory of mind: at `both` speeds, `fast` only, or `none`."
+    )
+    reflects: bool = Field(default=True, description="Keeps up to five guidelines from plan to plan.")
+    architecture: str | None = Field(
+        default=None,
+        description="The `module:Class` of a `coplay.Agent`, which plays in place of the two minds.",
+    )
+    arguments: dict[str, Any] = Field(
+        default_factory=dict,
+        description="For the constructor of the architecture, or of a planner of your own.",
+    )
+    time_limit: TimeLimitText = Field(
+        default=TIME_LIMIT,
+        description="How long an architecture may take over a tick, or on the virtual clock your planner "
+        "over a thought.",
+    )
 
     def takes(self, key: str) -> bool:
         """Whether a setting of this name has any effect on this agent."""

@@ -26,7 +26,9 @@ ForkSeats = Annotated[
 def command(
     files: Annotated[list[Path], Argument(metavar="FILE", help="A recording, or several to --verify.")],
     verify: Annotated[bool, Option("--verify", help="Step it again, and check every state.")] = False,
-    gif: Annotated[Path | None, Option(metavar="OUT", help="Write it as a GIF.")] = None,
+    gif: Annotated[
+        Path | None, Option(metavar="OUT", help="Write it as a GIF, at the game's own speed.")
+    ] = None,
     first: Annotated[
         int, Option("--from", metavar="TICK", min=0, help="Begin the GIF or the viewer here.")
     ] = 0,

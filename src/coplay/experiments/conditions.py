@@ -37,12 +37,19 @@ def _listed(value: Any) -> Any:
 class Design(Settings):
     """The part of a file that says which conditions there are."""
 
-    worlds: Annotated[tuple[str, ...], BeforeValidator(_listed), Field(min_length=1)]
-    teams: Annotated[dict[str, Any], Field(min_length=1)]
-    """Each is a list of seats, or a table with `seats` and the team's own settings."""
-    set: Table = Field(default_factory=dict)
-    vary: Table = Field(default_factory=dict)
-    """Each is a list of values, or a table of named levels that are each a table of settings."""
+    worlds: Annotated[tuple[str, ...], BeforeValidator(_listed), Field(min_length=1)] = Field(
+        description="Shipped names, files, globs of either, or ranges such as `generated:0..19`."
+    )
+    teams: Annotated[dict[str, Any], Field(min_length=1)] = Field(
+        description="For each name, its seats as for `--seat`. A team with settings of its own is a table, "
+        "with those and `seats`."
+    )
+    set: Table = Field(default_factory=dict, description="Settings for every game.")
+    vary: Table = Field(
+        default_factory=dict,
+        description="Settings to cross with the worlds, the teams and each other. Each is a list of values, "
+        "or a table of named levels that are each a table of settings.",
+    )
 
     def fixing(self, settings: Table) -> Self:
         """This design with these settings the same in every game, whether it set or varied them."""

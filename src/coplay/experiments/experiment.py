@@ -38,11 +38,21 @@ def _seeds(written: Any) -> Sequence[int]:
 
 
 class ExperimentFile(Design):
-    kind: Annotated[Literal["experiment"], Folded]
-    about: str = ""
-    seeds: Annotated[Any, BeforeValidator(_seeds)] = range(10)
-    control: str | None = None
-    measures: tuple[Annotated[str, Folded, AfterValidator(check_pick)], ...] = Field((), max_length=12)
+    kind: Annotated[Literal["experiment"], Folded] = Field(description="`experiment`.")
+    about: str = Field(default="", description="A sentence for the report and for `coplay list`.")
+    seeds: Annotated[Any, BeforeValidator(_seeds)] = Field(
+        default=range(10), description="A number N for seeds 0 to N - 1, or a list."
+    )
+    control: str | None = Field(
+        default=None, description="The team that the others are paired with. By default, the first."
+    )
+    measures: tuple[Annotated[str, Folded, AfterValidator(check_pick)], ...] = Field(
+        default=(),
+        max_length=12,
+        description="Up to 12 more measures to chart and pair. A seat's measure can be narrowed: "
+        "`agents.idle_share`, `people.feedback_s`, `seat2.score`. Over several seats, counts "
+        "are summed and the rest averaged.",
+    )
 
 
 @dataclass(frozen=True)

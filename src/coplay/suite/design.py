@@ -32,8 +32,10 @@ Levels = Annotated[tuple[Annotated[str, BeforeValidator(str)], ...], Field(min_l
 class BenchDesign(Settings):
     """The settings of one bench. The command's flags give them, or a file does."""
 
-    kind: Annotated[Literal["bench"], Folded] = "bench"
-    about: str = ""
+    kind: Annotated[Literal["bench"], Folded] = Field(
+        default="bench", description="Says that the file is a bench."
+    )
+    about: str = Field(default="", description="A sentence for the report and for `coplay list`.")
     seat: str = Field(default="dual", description="The candidate: any seat that needs no person.")
     model: str | None = Field(default=None, description="The language model of a seat that thinks.")
     api_base: str | None = Field(default=None, description="Where that model is served.")

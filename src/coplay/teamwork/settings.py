@@ -21,20 +21,49 @@ def _seats(given: object) -> object:
 class Teamwork(Settings):
     """The settings that hold for a whole team. Seats are numbered from 1 here, as users write them."""
 
-    structure: Annotated[Literal["decentralised", "centralised", "hierarchical"], Folded] = "decentralised"
-    lead: SeatNumber | None = None
-    """The hub or the lead. A match sets it, by default to the first seat with no chef, or else to seat 1."""
-    people: Annotated[tuple[SeatNumber, ...] | None, BeforeValidator(_seats)] = None
-    """The human side. A match sets it, by default to the people, proxies and remote seats."""
-    talk: Annotated[Literal["two_way", "to_agents", "from_agents", "off"], Folded] = "two_way"
-    channel: Annotated[Literal["conversation", "observation", "pool"], Folded] = "conversation"
-    delivery: Annotated[Literal["instant", "inbox"], Folded] = "instant"
-    turns: Annotated[Literal["simultaneous", "one_at_a_time"], Folded] = "simultaneous"
-    turn_ticks: Annotated[int, Field(ge=1)] = 10
-    wait_for_thoughts: bool = False
-    control: bool = True
-    """Whether the human side and the lead may halt, veto and take over agents."""
-    briefing: Annotated[str, Field(max_length=MAX_TEXT)] = ""
+    structure: Annotated[Literal["decentralised", "centralised", "hierarchical"], Folded] = Field(
+        default="decentralised",
+        description="`decentralised`: every seat reaches every other. `centralised`: messages pass only to "
+        "and from the hub. `hierarchical`: only the lead directs.",
+    )
+    lead: SeatNumber | None = Field(
+        default=None,
+        description="The seat that is the hub or the lead. It may be a person. By default, the first seat "
+        "with no chef, or else seat 1.",
+    )
+    people: Annotated[tuple[SeatNumber, ...] | None, BeforeValidator(_seats)] = Field(
+        default=None,
+        description="The seats on the human side, as in `1,2`. By default, the people, proxies and remote "
+        "seats.",
+    )
+    talk: Annotated[Literal["two_way", "to_agents", "from_agents", "off"], Folded] = Field(
+        default="two_way",
+        description="Which way words pass between the two sides: `two_way`, `to_agents`, `from_agents` or "
+        "`off`.",
+    )
+    channel: Annotated[Literal["conversation", "observation", "pool"], Folded] = Field(
+        default="conversation",
+        description="How seats learn of each other's work: by `conversation`, by `observation` alone, or "
+        "from a `pool` of posts and claims.",
+    )
+    delivery: Annotated[Literal["instant", "inbox"], Folded] = Field(
+        default="instant", description="`instant`, or `inbox`, where a message waits until it is read."
+    )
+    turns: Annotated[Literal["simultaneous", "one_at_a_time"], Folded] = Field(
+        default="simultaneous", description="`simultaneous`, or `one_at_a_time`."
+    )
+    turn_ticks: Annotated[int, Field(ge=1)] = Field(
+        default=10, description="With `one_at_a_time`, the length of a chef's turn."
+    )
+    wait_for_thoughts: bool = Field(
+        default=False, description="Whether the world stands until each thought has arrived."
+    )
+    control: bool = Field(
+        default=True, description="Whether the human side and the lead may halt, veto, replace and take over."
+    )
+    briefing: Annotated[str, Field(max_length=MAX_TEXT)] = Field(
+        default="", description="Up to 500 characters that every seat gets before the game."
+    )
 
     def is_human(self, seat: int) -> bool:
         """Whether the seat with this index is on the human side."""

@@ -50,13 +50,22 @@ StationKind = Literal["counter", "dispenser", "board", "cooker", "window", "bin"
 
 
 class StationSpec(Settings):
-    symbol: Symbol
-    kind: Annotated[StationKind, Folded]
-    item: Name | None = None
-    """What a dispenser gives, or what a counter starts with."""
-    start: Annotated[Literal["auto", "interact"], Folded] = "auto"
-    burns_after: Ticks | None = None
-    douse: Ticks = 5
+    symbol: Symbol = Field(description="Its character in the grid.")
+    kind: Annotated[StationKind, Folded] = Field(
+        description="`counter`, `dispenser`, `board`, `cooker`, `window` or `bin`."
+    )
+    item: Name | None = Field(
+        default=None,
+        description="What a dispenser gives or a counter starts with: a food, `plate` or `extinguisher`.",
+    )
+    start: Annotated[Literal["auto", "interact"], Folded] = Field(
+        default="auto", description="A cooker starts when full (`auto`) or by empty hands (`interact`)."
+    )
+    burns_after: Ticks | None = Field(
+        default=None,
+        description="The ticks from when a cooker is done until it catches fire. By default it never does.",
+    )
+    douse: Ticks = Field(default=5, description="How many uses of the extinguisher put out its fire.")
     takes_plates: bool = Field(
         default=False, description="Whether a bin takes the plate along with what is on it."
     )
@@ -65,17 +74,20 @@ class StationSpec(Settings):
 class Recipe(Settings):
     """How the food of this name is made: `ticks` are interactions at a board, and time in a cooker."""
 
-    station: Name
-    takes: Foods
-    ticks: Ticks
+    station: Name = Field(description="The name of the board or cooker that makes it.")
+    takes: Foods = Field(description="The foods that go in. A board takes one.")
+    ticks: Ticks = Field(description="Interactions at a board, or time in a cooker.")
 
 
 class Dish(Settings):
     """A plate with exactly these parts."""
 
-    parts: Foods
-    pays: Points
-    deadline: Ticks | None = None
+    parts: Foods = Field(description="The foods on the plate, and no others.")
+    pays: Points = Field(description="The points for serving it.")
+    deadline: Ticks | None = Field(
+        default=None,
+        description="How long an order for it stays open. A dish that an order source draws needs one.",
+    )
 
 
 class OrderSource(Settings):
@@ -121,54 +133,94 @@ class OrderSource(Settings):
 
 
 class Look(Settings):
-    color: Annotated[str, Field(pattern=r"^#[0-9a-fA-F]{6}$")] | None = None
-    shape: Name | None = None
+    color: Annotated[str, Field(pattern=r"^#[0-9a-fA-F]{6}$")] | None = Field(
+        default=None, description="Such as `#f9cf45`."
+    )
+    shape: Name | None = Field(default=None, description="Such as `wedge`.")
 
 
 class Placed(Settings):
     """An item that is there at tick 0. In a cooker, `parts` are its ingredients and `name` is left out."""
 
-    name: Name | None = None
-    parts: Annotated[tuple[Name, ...], Field(max_length=MAX_PARTS)] = ()
-    pos: tuple[int, int] | None = None
-    cooked: Tick | None = None
+    name: Name | None = Field(
+        default=None, description="A food, `plate` or `extinguisher`. In a cooker, leave it out."
+    )
+    parts: Annotated[tuple[Name, ...], Field(max_length=MAX_PARTS)] = Field(
+        default=(), description="What is on the plate or in the cooker."
+    )
+    pos: tuple[int, int] | None = Field(
+        default=None,
+        description="`[x, y]` from 0, of a counter, board or cooker. Leave it out for what a chef holds.",
+    )
+    cooked: Tick | None = Field(
+        default=None, description="In a cooker that has started, the ticks that it has had."
+    )
 
 
 class StartingChef(Settings):
     """Where a chef stands at tick 0, and what it holds."""
 
-    pos: tuple[int, int]
-    facing: Annotated[Action, BeforeValidator(lambda way: str(way).upper())] = Action.NORTH
-    holds: Placed | None = None
+    pos: tuple[int, int] = Field(description="`[x, y]` from 0.")
+    facing: Annotated[Action, BeforeValidator(lambda way: str(way).upper())] = Field(
+        default=Action.NORTH, description="`N`, `S`, `E` or `W`."
+    )
+    holds: Placed | None = Field(default=None, description='An item, as in `{ name = "plate" }`.')
 
 
 class Start(Settings):
     """A start other than empty-handed chefs on the grid's digits in a clean kitchen."""
 
-    chefs: Annotated[tuple[StartingChef, ...], Field(max_length=MAX_CHEFS)] = ()
-    items: tuple[Placed, ...] = ()
+    chefs: Annotated[tuple[StartingChef, ...], Field(max_length=MAX_CHEFS)] = Field(
+        default=(), description="A list of chefs, in place of the grid's digits."
+    )
+    items: tuple[Placed, ...] = Field(
+        default=(), description="A list of items on counters, boards and cookers."
+    )
 
 
 class Menu(Settings):
     """All of a kitchen but its map. With no `orders`, every dish is a standing order."""
 
-    about: str = ""
-    tick: Annotated[str, BeforeValidator(_tick)] = "150ms"
-    ticks: Ticks = 400
-    movement: Annotated[Literal["all_or_none", "first_come"], Folded] = "first_come"
-    scores: Annotated[Literal["team", "separate"], Folded] = "team"
-    tip: Points = 0
-    wrong_dish_cost: Points = 0
+    about: str = Field(default="", description="A line on it, for `coplay list`.")
+    tick: Annotated[str, BeforeValidator(_tick)] = Field(default="150ms", description="The length of a tick.")
+    ticks: Ticks = Field(default=400, description="The length of a game.")
+    movement: Annotated[Literal["all_or_none", "first_come"], Folded] = Field(
+        default="first_come",
+        description="Who moves when chefs collide: `first_come`, or `all_or_none` as in Overcooked-AI.",
+    )
+    scores: Annotated[Literal["team", "separate"], Folded] = Field(
+        default="team",
+        description="With `separate`, a dish also counts toward the own score of the chef who serves it.",
+    )
+    tip: Points = Field(
+        default=0, description="A chef's own points for serving an order. They are not in the team's score."
+    )
+    wrong_dish_cost: Points = Field(
+        default=0, description="What the team loses for serving what nobody ordered."
+    )
     waste_cost: Points = Field(default=0, description="What the team loses for each plate of food in a bin.")
-    order_every: Ticks | None = None
-    """Sets `every` for each order source that all seats see."""
-    ingredients: Table[Symbol] = Field(max_length=MAX_ENTRIES)
-    """Each has a dispenser with this symbol."""
-    stations: Table[StationSpec] = Field(max_length=MAX_ENTRIES)
-    recipes: Table[Recipe] = Field(default_factory=FrozenDict, max_length=MAX_ENTRIES)
-    dishes: Table[Dish] = Field(min_length=1, max_length=MAX_ENTRIES)
-    orders: Table[OrderSource] = Field(default_factory=FrozenDict, max_length=MAX_SOURCES)
-    looks: Table[Look] = Field(default_factory=FrozenDict)
+    order_every: Ticks | None = Field(
+        default=None, description="Sets `every` for each order source that all seats see."
+    )
+    ingredients: Table[Symbol] = Field(
+        max_length=MAX_ENTRIES,
+        description='Each raw food, with the symbol of its dispenser, as in `onion = "O"`.',
+    )
+    stations: Table[StationSpec] = Field(max_length=MAX_ENTRIES, description="The other stations, by name.")
+    recipes: Table[Recipe] = Field(
+        default_factory=FrozenDict, max_length=MAX_ENTRIES, description="How each food is made, by its name."
+    )
+    dishes: Table[Dish] = Field(
+        min_length=1, max_length=MAX_ENTRIES, description="What can be served, by name."
+    )
+    orders: Table[OrderSource] = Field(
+        default_factory=FrozenDict,
+        max_length=MAX_SOURCES,
+        description="Order sources, by name. With none, every dish is a standing order.",
+    )
+    looks: Table[Look] = Field(
+        default_factory=FrozenDict, description="How foods are drawn, by name. No food needs one."
+    )
 
     def all_stations(self) -> dict[str, StationSpec]:
         """The stations by name, with a dispenser for each ingredient."""
@@ -190,11 +242,20 @@ class Menu(Settings):
 class Kitchen(Menu):
     """A whole kitchen file: a menu, a map and a start."""
 
-    name: Annotated[str, Field(min_length=1, max_length=200)]
-    grid: Grid
-    chefs: Annotated[int, Field(ge=1, le=MAX_CHEFS)] | None = None
-    """How many of the start cells are used. None is all."""
-    start: Start = Field(default_factory=Start)
+    name: Annotated[str, Field(min_length=1, max_length=200)] = Field(
+        description="What it is called. A file may leave it out, and then gives its own name."
+    )
+    grid: Grid = Field(
+        description="Rows of station symbols. A dot or a space is floor, and the digits 1 to 8 are start "
+        "cells. The edge has no floor."
+    )
+    chefs: Annotated[int, Field(ge=1, le=MAX_CHEFS)] | None = Field(
+        default=None, description="How many of the start cells are used. By default, all."
+    )
+    start: Start = Field(
+        default_factory=Start,
+        description="Chefs and items at tick 0, if not empty-handed on the digits in a clean kitchen.",
+    )
 
     def cells(self) -> dict[Pos, str]:
         """The symbol at each position of the map."""

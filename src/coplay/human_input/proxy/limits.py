@@ -33,48 +33,63 @@ Varying = Literal["slowness", "lapses", "slips", "whims", Habit]
 class Limits(Settings):
     """The defaults are no limit at all."""
 
-    gap_repeat: Time = 0
-    """The median time from a key to the same key again,"""
-    gap_switch: Time = 0
-    """to another key,"""
-    gap_run: Time = 0
-    """to another key after three or more of the same, which leave time to plan,"""
-    gap_used: Time = 0
-    """from an interaction to the next key,"""
-    gap_bumped: Time = 0
-    """and from a collision to the next key."""
-    caution: Annotated[float, Field(gt=0, le=100)] = 1
-    """A factor on a gap that begins within two steps of another chef."""
-    jitter: Annotated[float, Field(ge=0, le=3)] = 0
-    """The standard deviation of the logarithm of a gap."""
-    lapses: Share = 0
-    """The share of gaps in which attention wanders, but for those between repeats."""
-    lapse: Time = 0
-    """The mean time that this adds."""
-    reaction: Time = 0
-    """The median time from when a wait can end to the next key."""
-    slowness: Annotated[float, Field(gt=0, le=100)] = 1
-    """A factor on all of the times above."""
-    slips: Share = 0
-    """The share of keys that come out as a wrong direction."""
-    press_on_run: Share = 0
-    """How often it presses on into a wall that it has walked up to,"""
-    press_on_step: Share = 0
-    """and after a single step, or after it has pressed on already."""
-    fumbles: Share = 0
-    """How often it interacts with a station that it faces and cannot use."""
-    whims: Share = 0
-    """How often, with its hands newly free, it takes up other open work than the best."""
-    foresight: Time = 3600
-    """It sets out for food that is cooking no sooner than this before the food is ready."""
-    hands_over: bool = True
-    """Whether it passes items over a counter where it could also walk round."""
-    vary: bool = False
-    """Whether each seed is another player, drawn from `spread`."""
-    spread: dict[Annotated[Varying, Folded], Annotated[float, Field(ge=0, le=3)]] = Field(
-        default_factory=dict
+    gap_repeat: Time = Field(default=0, description="The median time from a key to the same key again.")
+    gap_switch: Time = Field(default=0, description="The median time from a key to another.")
+    gap_run: Time = Field(
+        default=0,
+        description="The median time to another key after three or more of the same, which leave time to "
+        "plan.",
     )
-    """Between players: the standard deviation of the logarithm of each setting."""
+    gap_used: Time = Field(default=0, description="The median time from an interaction to the next key.")
+    gap_bumped: Time = Field(default=0, description="The median time from a collision to the next key.")
+    caution: Annotated[float, Field(gt=0, le=100)] = Field(
+        default=1, description="A factor on a gap that begins within two steps of another chef."
+    )
+    jitter: Annotated[float, Field(ge=0, le=3)] = Field(
+        default=0, description="The standard deviation of the logarithm of a gap."
+    )
+    lapses: Share = Field(
+        default=0, description="The share of gaps in which attention wanders, but for those between repeats."
+    )
+    lapse: Time = Field(default=0, description="The mean time that a lapse adds.")
+    reaction: Time = Field(
+        default=0,
+        description="The median time from when a wait can end to the next key. A feedback key takes as long.",
+    )
+    slowness: Annotated[float, Field(gt=0, le=100)] = Field(
+        default=1, description="A factor on all of its times but `foresight`."
+    )
+    slips: Share = Field(default=0, description="The share of keys that come out as a wrong direction.")
+    press_on_run: Share = Field(
+        default=0, description="How often it presses on into a wall that it has walked up to."
+    )
+    press_on_step: Share = Field(
+        default=0, description="How often it does so after a single step, or after it has pressed on already."
+    )
+    fumbles: Share = Field(
+        default=0, description="How often it interacts with a station that it faces and cannot use."
+    )
+    whims: Share = Field(
+        default=0,
+        description="How often, with its hands newly free, it takes up other open work than the best.",
+    )
+    foresight: Time = Field(
+        default=3600,
+        description="It sets out for food that is cooking no sooner than this before the food is ready.",
+    )
+    hands_over: bool = Field(
+        default=True, description="Whether it passes items over a counter where it could also walk round."
+    )
+    vary: bool = Field(
+        default=False,
+        description="Whether each seed is another player, drawn from `spread`. A `player` note in tick 0 "
+        "has the values.",
+    )
+    spread: dict[Annotated[Varying, Folded], Annotated[float, Field(ge=0, le=3)]] = Field(
+        default_factory=dict,
+        description="Between players, the standard deviation of the logarithm of `slowness`, `lapses`, "
+        "`slips`, `whims`, `press_on_run`, `press_on_step` and `fumbles`.",
+    )
 
     def drawn(self, rng: Random) -> Self:
         """One player from the spread around these limits."""

@@ -26,9 +26,11 @@ def _listed(value: Any) -> Any:
 class Persona(Limits, TalkSettings):
     """It names no file, so it can be pickled, and rebuilt from a recording's header."""
 
-    format: Literal[1] = 1
-    kind: Annotated[Literal["persona"], Folded] = "persona"
-    about: str = ""
+    format: Literal[1] = Field(default=1, description="The version of the file's format.")
+    kind: Annotated[Literal["persona"], Folded] = Field(
+        default="persona", description="Says that the file is a persona."
+    )
+    about: str = Field(default="", description="A line on it, for `coplay list` and reports.")
     moves: Annotated[Literal["planned", "stepwise", "random", "none"], Folded] = Field(
         default="planned",
         description="planned: by the fast mind. stepwise: down each recipe in turn, with no model of its "
@@ -46,8 +48,11 @@ class Persona(Limits, TalkSettings):
         default=0,
         description="How long it stands still to read a message, or each dish that one names.",
     )
-    roles: Annotated[tuple[Annotated[Role, Folded], ...], BeforeValidator(_listed)] = ()
-    """It does only the work of one role at a time, each for an equal part of the game. Empty is all work."""
+    roles: Annotated[tuple[Annotated[Role, Folded], ...], BeforeValidator(_listed)] = Field(
+        default=(),
+        description="It does only `prep`, `cook` or `serve` work. Several roles each get an equal part of "
+        "the game. In a kitchen with no such work it does all work.",
+    )
 
 
 def load_persona(path: Path, options: Mapping[str, Any] | None = None) -> Persona:

@@ -40,7 +40,7 @@ class Phrases(Settings):
     In a line about a dish, $other is another dish, and $contents lists the raw foods in the dish.
     """
 
-    about: str = ""
+    about: str = Field(default="", description="A line on the file.")
     order: DishLines = Field(default=(), description="A new order. $seconds is the time that it has left.")
     again: DishLines = Field(
         default=(), description="An order for the dish told last. With no line, as `order`."
@@ -51,12 +51,24 @@ class Phrases(Settings):
     correction: DishLines = Field(default=(), description="It has just said $other, and meant $dish.")
     cancelled: DishLines = Field(default=(), description="The order for $dish is off.")
     chatter: DishLines = Field(default=(), description="A remark that orders nothing.")
-    prep: Annotated[Lines, AfterValidator(_may_use("food", "raw", "station"))] = ()
-    cook: Annotated[Lines, AfterValidator(_may_use("food", "raw", "station"))] = ()
-    plate: Annotated[Lines, AfterValidator(_may_use("dish"))] = ()
-    serve: Annotated[Lines, AfterValidator(_may_use("dish"))] = ()
-    douse: Annotated[Lines, AfterValidator(_may_use())] = ()
-    tidy: Annotated[Lines, AfterValidator(_may_use())] = ()
+    prep: Annotated[Lines, AfterValidator(_may_use("food", "raw", "station"))] = Field(
+        default=(), description="A request to chop. It may use $food, $raw and $station."
+    )
+    cook: Annotated[Lines, AfterValidator(_may_use("food", "raw", "station"))] = Field(
+        default=(), description="A request to cook. It may use $food, $raw and $station."
+    )
+    plate: Annotated[Lines, AfterValidator(_may_use("dish"))] = Field(
+        default=(), description="A request to plate $dish."
+    )
+    serve: Annotated[Lines, AfterValidator(_may_use("dish"))] = Field(
+        default=(), description="A request to serve $dish."
+    )
+    douse: Annotated[Lines, AfterValidator(_may_use())] = Field(
+        default=(), description="A request to put out a fire."
+    )
+    tidy: Annotated[Lines, AfterValidator(_may_use())] = Field(
+        default=(), description="A request to tidy up."
+    )
     fetch: Annotated[Lines, AfterValidator(_may_use("item"))] = Field(
         default=(), description="It asks to be passed $item."
     )

@@ -29,13 +29,18 @@ Every = Annotated[Time | None, _none_for("never"), _written("never")]
 class Cue(Settings):
     """A message that is sent at a set time, whatever is going on."""
 
-    at: Annotated[Time | None, _none_for("end"), _written("end")]
-    """From the start of the game, or `end` for its last tick."""
-    kind: Annotated[MessageKind, Folded]
-    text: Annotated[str, Field(max_length=MAX_TEXT)] = ""
-    task: Annotated[str, Field(max_length=80)] | None = None
-    to: SeatNumber | None = None
-    value: int | None = None
+    at: Annotated[Time | None, _none_for("end"), _written("end")] = Field(
+        description="The time from the start of the game, or `end` for its last tick."
+    )
+    kind: Annotated[MessageKind, Folded] = Field(
+        description="The kind of message, such as `chat` or `request`."
+    )
+    text: Annotated[str, Field(max_length=MAX_TEXT)] = Field(default="", description="Its words.")
+    task: Annotated[str, Field(max_length=80)] | None = Field(
+        default=None, description="Its task, such as `cook fried_beef`."
+    )
+    to: SeatNumber | None = Field(default=None, description="A seat, from 1. By default, all.")
+    value: int | None = Field(default=None, description="The number that its kind takes, if any.")
 
 
 class TalkSettings(Settings):
@@ -50,22 +55,37 @@ class TalkSettings(Settings):
     reading_time: Time = Field(
         default=1, description="The time until it acts on a message. It goes on working meanwhile."
     )
-    replies: bool = True
-    """Whether it acknowledges and closes requests, and claims its tasks in a pool."""
-    read_every: Time = 3
-    """With an inbox, the time from a message's arrival until it looks."""
-    proposals: Annotated[Literal["judge", "approve", "reject", "ignore"], Folded] = "judge"
+    replies: bool = Field(
+        default=True,
+        description="Whether it acknowledges, refuses and closes requests, and claims its tasks in a pool.",
+    )
+    read_every: Time = Field(
+        default=3, description="With an inbox, the time from a message's arrival until it looks."
+    )
+    proposals: Annotated[Literal["judge", "approve", "reject", "ignore"], Folded] = Field(
+        default="judge",
+        description="`judge` approves open work that is not its own. Or `approve`, `reject` or `ignore`.",
+    )
 
-    speech: Annotated[Literal["structured", "text", "silent"], Folded] = "structured"
-    """How it words its orders and requests."""
-    phrases: Phrases = Field(default_factory=Phrases)
-    typing_wpm: Annotated[float, Field(ge=1, le=100_000)] = 60
+    speech: Annotated[Literal["structured", "text", "silent"], Folded] = Field(
+        default="structured",
+        description="How it sends orders and requests: `structured`, `text` or `silent`. In a pool it posts "
+        "them.",
+    )
+    phrases: Phrases = Field(
+        default_factory=Phrases, description="For `text`: `everyday`, `held_out` or a phrase file."
+    )
+    typing_wpm: Annotated[float, Field(ge=1, le=100_000)] = Field(
+        default=60, description="Words of five letters a minute."
+    )
     voice: bool = Field(
         default=False,
         description="Whether it speaks aloud, at `typing_wpm`, and so goes on working while it talks.",
     )
-    informs: bool = False
-    """Whether it tells of the orders that only it can see, and of their being called off."""
+    informs: bool = Field(
+        default=False,
+        description="Whether it tells of the orders that only it can see, and of their being called off.",
+    )
     misspeaks: Share = Field(
         default=0,
         description="The share of orders for which it names the wrong dish, and then corrects itself.",
@@ -73,26 +93,42 @@ class TalkSettings(Settings):
     chatter_every: Every = Field(
         default=None, description="The mean time between remarks that name a dish and order nothing."
     )
-    directs: bool = False
-    """Whether it gives each agent a new task as soon as the last is closed."""
-    rates: bool = False
-    """Whether it rates the game at its end."""
+    directs: bool = Field(
+        default=False,
+        description="Whether it gives each agent a new task as soon as the last is closed, for delegation "
+        "or as the lead.",
+    )
+    rates: bool = Field(
+        default=False,
+        description="Whether it rates the game from 1 to 5 in the last tick, by the share of orders that "
+        "went well.",
+    )
 
-    request_every: Every = None
+    request_every: Every = Field(
+        default=None, description="The mean time between requests, as in `20s`, or `never`."
+    )
     ask_pass_every: Every = Field(
         default=None, description="The mean time between requests for a thing that it lacks and cannot reach."
     )
     ask_room_every: Every = Field(
         default=None, description="The mean time between requests that a chef in its way should move."
     )
-    thumbs_every: Every = None
-    veto_every: Every = None
-    replace_every: Every = None
-    halt_every: Every = None
-    takeover_every: Every = None
-    watch_every: Every = None
-    ask_why_every: Every = None
-    ask_advice_every: Every = None
-    control_lasts: Time = 5
-    """The length of a halt, a takeover or a demonstration."""
-    script: tuple[Cue, ...] = ()
+    thumbs_every: Every = Field(default=None, description="The mean time between thumbs up or down.")
+    veto_every: Every = Field(
+        default=None,
+        description="The mean time between vetoes. It waits until the agent seems to be at another task "
+        "than it would choose.",
+    )
+    replace_every: Every = Field(
+        default=None,
+        description="The mean time between replacements of the agent's task, for which it waits likewise.",
+    )
+    halt_every: Every = Field(default=None, description="The mean time between halts.")
+    takeover_every: Every = Field(default=None, description="The mean time between takeovers.")
+    watch_every: Every = Field(default=None, description="The mean time between demonstrations.")
+    ask_why_every: Every = Field(default=None, description='The mean time between two of "why?".')
+    ask_advice_every: Every = Field(
+        default=None, description='The mean time between two of "what should I do?".'
+    )
+    control_lasts: Time = Field(default=5, description="The length of a halt, a takeover or a demonstration.")
+    script: tuple[Cue, ...] = Field(default=(), description="A list of messages to send at set times.")

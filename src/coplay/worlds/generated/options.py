@@ -27,14 +27,25 @@ class GeneratorOptions(Settings):
     """What a generated kitchen is to be like."""
 
     menu: Annotated[str, BeforeValidator(lambda name: name if is_path(name) else fold(name))] = Field(
-        "burgers", description="`classic`, `burgers`, `chopped_soups` or a menu file."
+        "burgers", description="A menu file, or a fixed copy of `classic`, `burgers` or `chopped_soups`."
     )
     size: Annotated[tuple[int, int] | None, BeforeValidator(_size)] = Field(
-        None, description="The width and the height with the walls, as in `9x6`. By default the seed decides."
+        None,
+        description="The width and height with the walls, from 4 to 16, as in `9x6`. By default the seed "
+        "decides: 6 to 9 by 5 to 7, and more for more chefs or rooms. Give it if observations must keep one "
+        "shape.",
     )
-    chefs: int = Field(2, ge=1, le=MAX_CHEFS, description="The number of start cells.")
+    chefs: int = Field(
+        2,
+        ge=1,
+        le=MAX_CHEFS,
+        description="From 1 to 8. In two rooms, odd seats have one and even seats the other.",
+    )
     handover: Annotated[Literal["none", "some", "all"], Folded] = Field(
-        "none", description="How much must be passed over the counters between two rooms."
+        "none",
+        description="`none`: one room. `some`: two rooms, and the plates, the window or both are away from "
+        "the foods and cookers. `all`: two rooms, with every food and the plates away from the cookers and "
+        "the window.",
     )
 
     @model_validator(mode="after")

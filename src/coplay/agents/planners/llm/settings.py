@@ -65,16 +65,26 @@ class ModelSettings(Settings):
         default=None,
         description="The address of the model's server. It is recorded, so it holds no password.",
     )
-    prompt: str = Field(default="dual", description="The name of a shipped prompt, or the path of one.")
+    prompt: str = Field(
+        default="dual", description="`dual`, `react`, `reflexion`, `small`, `json` or a file."
+    )
     prompt_text: str | None = Field(
         default=None, description="The prompt file's text. Loading a profile fills it in."
     )
     temperature: Annotated[float, Field(ge=0, le=2)] | None = Field(
-        default=None, description="The sampling temperature. By default, the provider's."
+        default=None,
+        description="The sampling temperature. By default, the provider's. If the model does not take it, "
+        "you are told, and it is left out.",
     )
-    max_tokens: int = Field(default=2000, ge=1, description="The longest answer, reasoning included.")
+    max_tokens: int = Field(
+        default=2000,
+        ge=1,
+        description="The longest answer, reasoning included. Raise it for a model that reasons at length.",
+    )
     timeout: Annotated[Time, AfterValidator(_not_zero)] = Field(
-        default="60s", description="How long one attempt at a call may take."
+        default="60s",
+        description="How long one attempt at a call may take. The test call may take five times as long, "
+        "since a local server loads its model then.",
     )
     max_wait: Time = Field(
         default="300s",
@@ -82,18 +92,23 @@ class ModelSettings(Settings):
     )
     json_schema: Annotated[Literal["auto", "on", "off"], Folded] = Field(
         default="auto",
-        description="Whether the provider is asked to hold answers to a schema. auto asks unless it refuses.",
+        description="`on` makes the provider hold answers to the schema, and `off` does not. `auto` tries. "
+        "It gives up, and tells you, once an error names the schema, or twice running a call passes only "
+        "without it.",
     )
     options: Annotated[dict[str, JsonValue], AfterValidator(_sendable)] = Field(
         default_factory=dict,
-        description="Parameters that go to the provider as they are, such as reasoning_effort or num_ctx.",
+        description="Each `options.KEY`, such as `options.num_ctx`, goes to the provider as it is. "
+        "It is recorded, so it may hold no key or header.",
     )
     cache: str | None = Field(default=None, description="A folder in which answers are kept and reused.")
     max_calls: Annotated[int, Field(ge=0)] | None = Field(
         default=None, description="The most calls of one seat in one game. Answers from the cache are free."
     )
     max_cost: Annotated[float, Field(ge=0)] | None = Field(
-        default=None, description="The most US dollars that one seat may spend in one game."
+        default=None,
+        description="The most US dollars that one seat may spend in one game. It needs a price that litellm "
+        "knows or the provider reports.",
     )
 
     @model_validator(mode="before")
