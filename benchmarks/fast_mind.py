@@ -17,7 +17,7 @@ from coplay.measures.progress import Stalls
 from coplay.skills.navigation.floor import floor_of
 from coplay.skills.partners.inference import GoalInference, nearest_suitable
 from coplay.skills.scheduling.reach import reach_of
-from coplay.worlds.state import Pos
+from coplay.worlds.state import PLATE, Pos
 
 LONG_GAME = 1200
 STALL = 100
@@ -42,32 +42,32 @@ def scores(seeds: int) -> None:
         row(name, mean_score(world, ["fast"] * 2, few), mean_score(world, ["typical", "fast"], seeds), alone)
 
 
-def played(world: coplay.World, seats: list[str], seed: int) -> tuple[int, bool]:
-    """A game's longest stall, and whether a dish was served in it."""
+def played(world: coplay.World, seats: list[str], seed: int, enough: int) -> tuple[int, bool]:
+    """A game's longest stall, and whether a dish was served. After one is, it stops at `enough` ticks."""
     setup = prepare(world, seats, {})
     stalls, served = Stalls(setup.world.start(seed)), False
     for frame in unrecorded(setup, seed):
         stalls.watch(frame)
         served = served or any(event.kind == "served" for event in frame.events)
+        if served and frame.tick >= enough:
+            break
     return int(stalls.team(frame.state)["longest_stall_ticks"] or 0), served
 
 
-def generated(seed: int, handover: str, chefs: int) -> coplay.World:
-    """A short game in a kitchen whose menu goes by its seed."""
+def generated(seed: int, handover: str, chefs: int) -> tuple[coplay.World, int]:
+    """A kitchen whose menu goes by its seed, and the ticks of a short game in it."""
     menu, ticks = MENUS[seed % len(MENUS)]
-    return coplay.load_world(f"generated:{seed},menu={menu},chefs={chefs},handover={handover}").changed(
-        ticks=ticks
-    )
+    return coplay.load_world(f"generated:{seed},menu={menu},chefs={chefs},handover={handover}"), ticks
 
 
 def can_cook_past(world: coplay.World, idler: int) -> bool:
     """Whether the other chef can make every dish while this one stands on its starting cell."""
     cells = [chef.pos for chef in world.start().chefs]
-    whole = reach_of(floor_of(world, ()), cells)
-    return reach_of(floor_of(world, (cells[idler],)), [cells[1 - idler]]).dishes == whole.dishes
+    alone = reach_of(floor_of(world, (cells[idler],)), [cells[1 - idler]])
+    return bool(alone.dispensers.get(PLATE)) and alone.dishes == reach_of(floor_of(world, ()), cells).dishes
 
 
-def stall_table(groups: dict[str, Iterable[tuple[coplay.World, list[str], int]]]) -> None:
+def stall_table(groups: dict[str, Iterable[tuple[coplay.World, list[str], int, int]]]) -> None:
     heading("Kitchens", "Games", "With no delivery", f"With a stall of {STALL} ticks", "Longest stall")
     for label, games in groups.items():
         results = [(*played(*game), game[0].name) for game in games]
@@ -80,11 +80,12 @@ def unseen(first: int, kitchens: int, beside: int) -> None:
     """Teams of two to four in kitchens of every kind, and pairs in kitchens of one room."""
     seeds = range(first, first + kitchens)
     teams = (generated(seed, HANDOVERS[seed // 9 % 4], 2 + seed // 3 % 3) for seed in seeds)
-    groups = {"Two to four `fast`": ((world, ["fast"] * world.chefs, 0) for world in teams)}
+    groups = {"Two to four `fast`": ((world, ["fast"] * world.chefs, 0, ticks) for world, ticks in teams)}
     for partner in ("idle", "random", "novice"):
         pairs = (generated(seed, "none", 2) for seed in range(first, first + beside))
-        possible = [world for world in pairs if partner != "idle" or can_cook_past(world, 0)]
-        groups[f"`fast` beside `{partner}`"] = iter([(world, [partner, "fast"], 0) for world in possible])
+        games = [(world, [partner, "fast"], 0, ticks) for world, ticks in pairs]
+        possible = [game for game in games if partner != "idle" or can_cook_past(game[0], 0)]
+        groups[f"`fast` beside `{partner}`"] = iter(possible)
     stall_table(groups)
 
 
@@ -107,7 +108,7 @@ def stalls(data: Path, seeds: int) -> None:
     stall_table(
         {
             label: [
-                (world.changed(ticks=LONG_GAME), ["fast"] * world.chefs, seed)
+                (world.changed(ticks=LONG_GAME), ["fast"] * world.chefs, seed, LONG_GAME)
                 for world in worlds
                 for seed in range(count)
             ]

@@ -33,13 +33,13 @@ def keeps_delivering(world, longest_stall):
     return halves == {0, 1} and stalls.team(played.state)["longest_stall_ticks"] < longest_stall
 
 
-@pytest.mark.parametrize(("name", "least"), list(zip(CLASSIC, (240, 460, 300, 300, 260), strict=True)))
+@pytest.mark.parametrize(("name", "least"), list(zip(CLASSIC, (260, 500, 340, 340, 300), strict=True)))
 def test_a_pair_scores_well_on_the_classic_kitchens(name, least):
     assert play(kitchen(name)).state.score >= least
 
 
 def test_one_chef_scores_well_on_burger_ring():
-    assert mean(play(kitchen("burger_ring", chefs=1), seed=seed).state.score for seed in range(30)) >= 150
+    assert mean(play(kitchen("burger_ring", chefs=1), seed=seed).state.score for seed in range(30)) >= 165
 
 
 @pytest.mark.parametrize("name", shipped("worlds"))
@@ -84,3 +84,13 @@ def test_a_game_depends_neither_on_string_hashing_nor_on_earlier_games(monkeypat
         monkeypatch.setenv("PYTHONHASHSEED", hash_seed)
         hashes.add(subprocess.check_output([sys.executable, "-c", script.format(seeds)]))
     assert len(hashes) == 1
+
+
+def test_a_chef_alone_sends_ingredients_ahead_over_an_island():
+    kinds = [event.kind for _, event in play(kitchen("counter_circuit", chefs=1), 150).events]
+    assert kinds.count("took") >= 4
+
+
+def test_six_chefs_in_a_crowded_kitchen_keep_to_one_schedule():
+    played = play(kitchen("generated:1,menu=classic,size=13x9,chefs=6"), 300)
+    assert sum(event.kind == "blocked" for _, event in played.events) < 60

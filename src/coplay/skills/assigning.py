@@ -39,7 +39,7 @@ class Assigner:
         self._whole = self.floor = floor_of(world, ())
         """The floor on which the jobs were assigned, where idle partners are walls."""
         self.agenda = Agenda(chef)
-        self.left_alone = LeftAlone(self.floor)
+        self.left_alone = LeftAlone(self.floor, chef)
         self.doubts: list[object] = []
         """What matters of the partners who do not keep to the schedule."""
         self.rivals = False
@@ -48,10 +48,12 @@ class Assigner:
         self._terms = _Terms()
         self._terms_taken = False
 
-    def note_use(self, tick: int, event: Event) -> None:
-        """Take in an interaction of the chef's own."""
-        self.left_alone.note_use(tick, event)
-        if event.kind == "put" and event.item and self.doubts and event.pos in self._whole.hatches:
+    def note_use(self, tick: int, chef: int, event: Event) -> None:
+        """Take in an interaction of any chef's."""
+        self.left_alone.note_use(tick, chef, event)
+        if chef != self._chef or event.kind != "put":
+            return
+        if event.item and self.doubts and event.pos in self._whole.hatches:
             job = self.agenda.jobs.get(self._chef)
             handed = job and job.hands_over and job.stops[-1].station == event.pos
             if handed or event.item.mix in self._world.dish_of:
@@ -102,7 +104,11 @@ class Assigner:
                         body.pos, body.faced, load_of(body.holds), WEIGHTS.horizon, 1, False
                     )
             elif not (wary and (self.rivals or records[chef].wasted >= WEIGHTS.lost_ticks)):
-                team[chef] = self._partners.chef_state(chef, body, jobs.get(chef), terms.paces.get(chef, 1))
+                cost = WEIGHTS.switch_cost + WEIGHTS.switch_cost_undone * self.left_alone.repeats[chef]
+                pace = terms.paces.get(chef, 1)
+                team[chef] = self._partners.chef_state(chef, body, jobs.get(chef), pace, cost)
+        if self._steering.stages and self._whole.islands and sum(each.steady for each in team.values()) == 1:
+            team[self._chef] = team[self._chef]._replace(stages=True)
         for chef, job in jobs.items() if len(team) > 2 and not self.agenda.review else ():
             if job.need and chef in team and team[chef].heading == job.station and team[chef].steady:
                 team[chef] = team[chef]._replace(keeps=job.need[1:3])
@@ -126,7 +132,7 @@ class Assigner:
             and each.chef not in steering.away
             and each.chef < len(state.chefs)
         )
-        rest = steering._replace(heard=(), partners=partners, away=frozenset())
+        rest = steering._replace(heard=(), partners=partners, away=frozenset(), stages=True)
         rooms = tuple(self._whole.room[body.pos] for body in state.chefs)
         plain = rest == UNSTEERED and self._infer
         bias = None if plain else bias_of(self._whole, rooms, self._chef, rest, self._infer)
@@ -135,7 +141,7 @@ class Assigner:
 
     def _switch_cost(self) -> float:
         cost = WEIGHTS.switch_cost_in_doubt if self.doubts else WEIGHTS.switch_cost
-        return cost + WEIGHTS.switch_cost_undone * self.left_alone.repeats
+        return cost + WEIGHTS.switch_cost_undone * self.left_alone.repeats[self._chef]
 
     def _doubts_in(self, state: State) -> list[object]:
         doubts: list[object] = []

@@ -60,8 +60,10 @@ class FastMind:
         self._partners.watch(state, events, self._assigner.agenda.jobs)
         bumped = False
         for event in events:
-            if event.chef == self.chef and not (bumped := event.kind == "blocked"):
-                self._assigner.note_use(state.tick, event)
+            if event.kind == "blocked":
+                bumped = bumped or event.chef == self.chef
+            elif event.chef is not None:
+                self._assigner.note_use(state.tick, event.chef, event)
         self._stand_off.bumps = self._stand_off.bumps + 1 if bumped else 0
         if self._errand:
             self._errand.watch(state, events)
@@ -127,7 +129,9 @@ class FastMind:
         if mine.defers and action == Action.STAY and may_follow_on(state, chef, stops[0].station):
             action = Action.INTERACT
         elif len(state.chefs) > 1:
-            action = self._stand_off.amend(floor, state, mine, action)
+            queues = len(state.chefs) > 2 and not assigner.doubts
+            patience = WEIGHTS.crowd_patience if queues else WEIGHTS.patience
+            action = self._stand_off.amend(floor, state, mine, action, patience)
         return Action.STAY if action == Action.INTERACT and job and self._must_wait(state, job) else action
 
     @property

@@ -60,6 +60,8 @@ class Steering(NamedTuple):
     """The ids of items that it must leave alone. If it holds one, it puts it down."""
     away: frozenset[int] = frozenset()
     """The indexes of chefs from whom it expects no work."""
+    stages: bool = True
+    """Whether it may leave ingredients on an island that it could walk round, to pick them up later."""
 
 
 UNSTEERED = Steering()

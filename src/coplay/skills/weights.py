@@ -30,14 +30,18 @@ class Weights:
     """A dish for an order that is not open yet sets out for the window so many ticks before it opens."""
     horizon: int = 300
     """With deadlines, the end of the game plays no part until it is this near."""
-    standing_horizon: int = 40
-    """The same, with standing orders."""
+    closing_share: float = 0.7
+    """A last dish is hurried if it can still be served with this share of its estimated work."""
+    standing_horizon: int = 60
+    """With standing orders, the end of the game plays no part until it is this near."""
 
     # Ranks. A need has its goal's place in the queue, from 0, plus these. The lowest is the most pressing.
     rank_unasked: float = 3
     """For a dish that comes after those that were asked for."""
-    rank_cook_early: float = -1
+    rank_cook_early: float = -0.5
     """For putting on food that will cook while the rest of its dish is made."""
+    rank_closing: float = -5
+    """For putting on the last food that can be served before the game ends. What is ready can wait."""
     rank_plate_waits: float = -1
     """For bringing a part to a plate that is set out for it."""
     rank_unready: float = 3
@@ -53,7 +57,7 @@ class Weights:
     rank_ahead: float = 20
     """The whole rank of work for no open order."""
     rank_rescue: float = -8
-    """The whole rank of taking out food that is about to burn."""
+    """For taking out food that is about to burn. It counts from the first place in the queue."""
     rescue_ticks: int = 25
     """Food is about to burn within so many ticks of its fire."""
     fire_ticks_a_rank: int = 10
@@ -166,10 +170,10 @@ class Weights:
     """After standing idle for so many ticks, a partner is taken for a wall."""
     lost_ticks: int = 25
     """After wasting so many ticks, a partner and what it holds are left out of the schedule."""
-    lead_delay: float = 2.0
+    lead_delay: float = 7.0
     """The ticks that a quick chef adds to all work of a slow partner, so as to do what is pressing itself."""
-    lead_slowness: float = 1.0
-    """And the factor on that partner's slowness."""
+    lead_reaction: float = 8
+    """And to work at which that partner would first wait, since it is slow to start again and to leave."""
     lead_head_start: float = 4.0
     """And the head start of the work that it has begun."""
     lead_hand_over: float = 3.0
@@ -196,12 +200,14 @@ class Weights:
     """The same, for a quick chef beside a slow partner."""
     slow_linger: int = 3
     """The ticks for which a slow partner is expected to stay on at a station."""
-    slow_share: float = 0.6
+    slow_share: float = 0.8
     """What a tick of a slow partner's path costs, beside one of the chef's own."""
     longest_wait: int = 10
     """Waits and work are cut to so many ticks, since nobody's path is known for longer."""
     patience: int = 4
     """The ticks without getting nearer after which a random step may break a stand-off."""
+    crowd_patience: int = 12
+    """The same, among three or more chefs who all keep to the schedule, and so queue by agreement."""
     sidestep: float = 0.3
     """The probability in each tick of beginning such steps."""
     blocked_ticks: int = 6

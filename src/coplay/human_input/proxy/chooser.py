@@ -38,7 +38,8 @@ class Chooser:
         self.fast_mind.watch(state, events)
 
     def action(self, state: State, steering: Steering, claims: Mapping[int, Task]) -> Action:
-        steering = steering._replace(partners=self._claiming(claims) if claims else self._partners)
+        partners = self._claiming(claims) if claims else self._partners
+        steering = steering._replace(partners=partners, stages=self._limits.hands_over)
         me = state.chefs[self.fast_mind.chef]
         if me.holds or (self._whim and (there := state.items.get(me.faced)) and there.work):
             self._whim, self._tempted = None, True

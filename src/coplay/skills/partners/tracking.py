@@ -34,6 +34,11 @@ def slowness_at(pace: float) -> int:
     return round(1 / max(pace, WEIGHTS.slowest_pace))
 
 
+def _is_jostled(state: State, body: Chef, moved: bool) -> bool:
+    """Whether the others explain a lost tick. In a crowd, only a pause in the open shows slowness."""
+    return len(state.chefs) > 2 and (moved or any(apart(body.pos, each.pos) == 1 for each in state.chefs))
+
+
 class Partners:
     """The track record of each other chef, as one chef has seen it."""
 
@@ -86,7 +91,7 @@ class Partners:
         else:
             record.idle += 1
             good = False
-        if job or record.pace < WEIGHTS.steady_pace:
+        if (job or record.pace < WEIGHTS.steady_pace) and (good or not _is_jostled(state, now, now != was)):
             record.pace += WEIGHTS.pace_learning * (good - record.pace)
         if good:
             record.wasted = record.wasted and max(0, record.wasted - 0.5)
@@ -103,14 +108,16 @@ class Partners:
         guess = self.guess(chef)
         return guess.station if guess and guess.probability > WEIGHTS.sure_guess else None
 
-    def chef_state(self, chef: int, body: Chef, job: Job | None, told_pace: float) -> ChefState:
-        """A partner as the schedule should see it."""
+    def chef_state(
+        self, chef: int, body: Chef, job: Job | None, told_pace: float, switch_cost: float
+    ) -> ChefState:
+        """A partner as the schedule should see it. `switch_cost` is for one who keeps to the schedule."""
         record, load = self.records[chef], load_of(body.holds)
         pace = min(record.pace, told_pace)
         steady = self._infer and pace >= WEIGHTS.steady_pace
         if steady and not record.doubtful:
             return ChefState(
-                body.pos, body.faced, load, 0, 1, True, job and job.station, WEIGHTS.switch_cost if job else 0
+                body.pos, body.faced, load, 0, 1, True, job and job.station, switch_cost if job else 0
             )
         delay, slowness = record.wasted // 3 * 3, slowness_at(pace)
         if not steady and self.own_pace >= WEIGHTS.steady_pace:
@@ -119,7 +126,7 @@ class Partners:
                 body.faced,
                 load,
                 delay + WEIGHTS.lead_delay,
-                slowness * WEIGHTS.lead_slowness,
+                slowness,
                 False,
                 self.heading(chef),
                 WEIGHTS.handicap,
@@ -147,7 +154,8 @@ class Partners:
             if room.get(pos) != room[here]:
                 continue
             if idle < 2 and record.pace >= WEIGHTS.steady_pace and self._infer and not rivals:
-                near[chef] = walker_of(floor, state, body, jobs[chef].stops if chef in jobs else (), idle)
+                pause = idle if len(self.records) == 1 else 0
+                near[chef] = walker_of(floor, state, body, jobs[chef].stops if chef in jobs else (), pause)
             elif record.pace < WEIGHTS.steady_pace <= self.own_pace and self._infer:
                 if apart(pos, here) <= WEIGHTS.slow_sight:
                     stops = (Stop(guess.station),) if (guess := self.guess(chef)) else ()

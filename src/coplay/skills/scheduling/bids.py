@@ -39,9 +39,12 @@ class ChefState(NamedTuple):
     """The load and the targets of the need that it is at, if it is to go on with that."""
     led: bool = False
     """It is slow, and the chef who plans is quick: that one may hand it work, and keeps out of its way."""
+    stages: bool = False
+    """It leaves ingredients on an island, for itself or another to pick up on the far side."""
 
     def after(self, route: Route, clock: float) -> "ChefState":
-        return ChefState(route.end, route.stations[-1], (), clock, self.slowness, self.steady, led=self.led)
+        pos, faced = route.end, route.stations[-1]
+        return ChefState(pos, faced, (), clock, self.slowness, self.steady, led=self.led, stages=self.stages)
 
 
 class Bid(NamedTuple):
@@ -88,7 +91,7 @@ class Bidding:
     def best(self, chef: int, team: dict[int, ChefState], need: Need, ready: float) -> Bid | None:
         """The cheapest bid by which this chef meets a need whose target is free from tick `ready`."""
         worker, routes = team[chef], self._floor.routes
-        pos, faced, _, clock, slowness, _, heading, switch_cost, head_start, _, _ = worker
+        pos, faced, _, clock, slowness, _, heading, switch_cost, head_start = worker[:9]
         targets = need.targets or self._shelf(worker, need)
         hops = self._reach.hops[targets].get(self._floor.room[pos])
         if hops is None or (hops and not need.load):
@@ -102,6 +105,8 @@ class Bidding:
             if not hops and len(used) > (target := len(start)):
                 arrival = clock + used[target] * slowness
                 done = arrival if arrival > ready else ready + 1
+                if worker.led and ready > 0:
+                    done = max(done, ready + 1 + WEIGHTS.lead_reaction)
                 labour = used[-1] + self._back(end, home)
                 cost = done + labour + extra + (-head_start if stations[0] == heading else switch_cost)
                 if cost < least and worker.steady and self._queues:
@@ -152,7 +157,7 @@ class Bidding:
         if need.targets and (lying := self._lying.get(load)):
             near = sorted((floor.trips[worker.pos, pos][0], pos) for pos in lying if pos not in self.taken)
             for ticks, pos in near[: WEIGHTS.most_sources]:
-                if ticks < FAR:
+                if ticks < FAR and not (worker.stages and self._is_staged(worker.pos, pos, need, dispensers)):
                     starts.append(((*drop, (pos,)), extra, (pos,) if pos in floor.islands else dispensers))
         if starts and (not dispensers or self.is_cramped(worker.pos, load)):
             return starts
@@ -163,6 +168,15 @@ class Bidding:
         return starts + [
             ((*drop, (pos,)), extra, (pos,)) for pos in dispensers if room in floor.rooms_at[pos]
         ]
+
+    def _is_staged(self, cell: Pos, counter: Pos, need: Need, dispensers: tuple[Pos, ...]) -> bool:
+        """Whether an item lies ready on the far side of an island, so a chef on this side fetches another."""
+        floor = self._floor
+        if not dispensers or counter not in floor.islands or counter in floor.hatches:
+            return False
+        side = floor.trips[cell, counter][1]
+        onward = floor.closest[side, need.targets][0]
+        return floor.closest[side, dispensers][0] + floor.gap(counter, need.targets) < onward < FAR
 
     def _freeing(self, worker: ChefState) -> Groups | None:
         """The start of a route that leaves the hands empty, if there is one."""
@@ -240,6 +254,10 @@ class Bidding:
             if taker.load and counter not in self._items and drop in (None, ((counter,),)):
                 continue  # It needs this very counter to free its hands.
             drop = drop or ()
+            if taker.steady and not (hops or taker.load):
+                # A taker on the giver's side of the island first walks round, as if to the target.
+                side = floor.trips[taker.pos, counter][1]
+                drop = (need.targets,) if floor.closest[side, need.targets][0] > gap else ()
             onward = floor.routes[taker.pos, taker.faced, (*drop, (counter,), need.targets, *need.then)]
             if len(used := onward.used[len(drop) :]) < 2:
                 continue

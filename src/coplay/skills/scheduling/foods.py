@@ -41,18 +41,21 @@ class FoodSurvey:
         self._promised: set[Pos] = set()
         self._far = False
         """Whether the goal in hand is too far off for its food to be put on."""
+        self._closing = False
+        """Whether its food is among the last that can be served."""
 
     def hurried(self, stops: list[tuple[Pos, int]], rank: float) -> float:
         """A better rank if one of these stops will soon catch fire."""
         for pos, due in stops:
             burns = self._stations[pos].burns_after
             if burns and due + burns < WEIGHTS.rescue_ticks:
-                return min(rank, WEIGHTS.rank_rescue)
+                return min(rank, 0) + WEIGHTS.rank_rescue
         return rank
 
     def _cook(self, food: str, rank: float) -> tuple[Pos, int] | None:
         """The cooker that has this food under way, with its due tick. If none has, add what fills one."""
         task, recipe = self.reach.tasks[food], self.reach.kitchen.recipes[food]
+        rank += WEIGHTS.rank_closing * self._closing
         started = [(item.due or 0, pos) for pos, item in self.cookers.items() if item.name == food]
         if started:
             due, pos = min(started)

@@ -3,6 +3,7 @@
 from functools import lru_cache
 from typing import NamedTuple
 
+from coplay.skills.navigation.floor import FAR
 from coplay.skills.scheduling.bias import Wishes
 from coplay.skills.scheduling.reach import Reach
 from coplay.skills.scheduling.workload import workload_of
@@ -20,6 +21,8 @@ class Goal(NamedTuple):
     """The team will not get to it before food that is put on now has burnt."""
     opens: int = 0
     """The ticks until its order can be served."""
+    closing: bool = False
+    """Its food must be put on at once, to be served before the game ends."""
 
 
 @lru_cache(maxsize=4096)
@@ -41,7 +44,7 @@ def goals_of(reach: Reach, state: State, asked_for: Wishes, end: int, strength: 
     ]
     goals = _by_deadline(reach, strength, timed, things, end)
     if not reach.floor.world.book.sources:
-        goals += map(Goal, _standing(reach, len(state.chefs), things, asked_for.dishes, end))
+        goals += _standing(reach, len(state.chefs), things, asked_for.dishes, end)
     asked = [task.thing for task in asked_for.first if task.verb in ("make", "serve") and task.thing]
     goals += [Goal(dish) for dish in asked if all(goal.dish != dish for goal in goals)]
     if wishes := [*asked, *asked_for.dishes]:
@@ -117,7 +120,7 @@ def _remaining(reach: Reach, dish: str, spare: list[Item]) -> tuple[float, int, 
     It uses up `spare`.
     """
     parts, work = reach.parts[dish], workload_of(reach)
-    plates = [item for item in spare if item.name == PLATE and item.mix and less(parts, item.mix) is not None]
+    plates = [item for item in spare if item.name == PLATE and less(parts, item.mix) is not None]
     plate = max(plates, key=lambda item: (work.worth[item.mix], item.mix), default=None)
     missing = less(parts, plate.mix if plate else ()) or ()
     if plate:
@@ -156,7 +159,7 @@ def _ranked(reach: Reach, chefs: int) -> tuple[str, ...]:
     return tuple(sorted(reach.dishes, key=rate, reverse=True))
 
 
-def _standing(reach: Reach, chefs: int, things: list[Item], wished: tuple[str, ...], end: int) -> list[str]:
+def _standing(reach: Reach, chefs: int, things: list[Item], wished: tuple[str, ...], end: int) -> list[Goal]:
     """With standing orders: the best end for all that is begun, then the best dish again and again."""
     ranked = _ranked(reach, chefs)
     ranked = (*(dish for dish in wished if dish in ranked), *ranked)
@@ -179,7 +182,18 @@ def _standing(reach: Reach, chefs: int, things: list[Item], wished: tuple[str, .
             fits = (dish for dish in plated if less(reach.parts[dish], item.mix) is not None)
             begun.append((0, 0, reach.floor.world.dish_of.get(item.mix) or next(fits, "")))
     again = max(chefs, min(len(reach.floor.world.cookers), 2 * chefs))
-    queue = [(stage, dish) for stage, _, dish in sorted(begun) if dish] + [
-        (2, dish) for dish in ranked[:1]
-    ] * again
-    return [dish for stage, dish in queue if stage < 2 or reach.cooking(dish) + WEIGHTS.serving_ticks < end]
+    goals, clock = [], 0.0
+    for stage, loaded, dish in (*sorted(begun), *[(2, 0, dish) for dish in ranked[:1]] * again):
+        if dish and (stage < 2 or end == FAR):
+            goals.append(Goal(dish))
+        elif dish and (spare := end - reach.cooking(dish) - WEIGHTS.serving_ticks) > 0:
+            clock += _filling(reach, dish, -loaded) * WEIGHTS.closing_share / chefs
+            goals.append(Goal(dish, closing=clock < spare))
+    return goals
+
+
+def _filling(reach: Reach, dish: str, loaded: int) -> float:
+    """The work of putting on a dish's food, if so many of its ingredients are in the cooker."""
+    recipes, making = reach.kitchen.recipes, workload_of(reach).making
+    cooked = [part for part in reach.parts[dish] if part in recipes and reach.origins(part)]
+    return sum(making[part] * max(1 - loaded / len(recipes[part].takes), 0) for part in cooked)

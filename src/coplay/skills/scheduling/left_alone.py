@@ -12,21 +12,23 @@ _NAMELESS = Item(-1, "")
 class LeftAlone:
     """Remembers them for one chef, by their ids."""
 
-    def __init__(self, floor: Floor) -> None:
+    def __init__(self, floor: Floor, chef: int) -> None:
         self._floor = floor
-        self.repeats = 0
-        """How often in a row the chef has undone its own use of a counter."""
-        self._last_use: Pos | None = None
+        self._chef = chef
+        self.repeats = [0] * floor.world.chefs
+        """How often in a row each chef has undone its own use of a counter."""
+        self._last_uses: list[Pos | None] = [None] * floor.world.chefs
         self._passed: dict[int, int] = {}
         """The tick in which each was passed."""
         self._hidden: dict[int, int] = {}
         """The items that the schedule is not shown, each until a tick."""
 
-    def note_use(self, tick: int, event: Event) -> None:
-        """Take in an interaction of the chef's own."""
-        again = event.kind in ("put", "took") and event.pos == self._last_use
-        self._last_use, self.repeats = event.pos, self.repeats + 1 if again else 0
-        if self.repeats >= WEIGHTS.loop_uses and event.kind == "put" and event.item:
+    def note_use(self, tick: int, chef: int, event: Event) -> None:
+        """Take in an interaction of any chef's."""
+        again = event.kind in ("put", "took") and event.pos == self._last_uses[chef]
+        self._last_uses[chef] = event.pos
+        repeats = self.repeats[chef] = self.repeats[chef] + 1 if again else 0
+        if repeats >= WEIGHTS.loop_uses and chef == self._chef and event.kind == "put" and event.item:
             self._hidden[event.item.id] = tick + WEIGHTS.loop_ticks
 
     def note_pass(self, tick: int, item: Item) -> None:

@@ -88,6 +88,7 @@ class Schedule:
         if bid.chef not in jobs:
             instead = (
                 self._stocking(need, bid)
+                or self._staging(need, bid)
                 or self._clearing_hatch(need, bid)
                 or self._filling_wait(need, bid, offers)
             )
@@ -95,7 +96,9 @@ class Schedule:
         if bid.taker and (taker := bid.taker[0]) not in jobs:
             # The taker clears the counter of whatever is on it now, if it has anywhere to put that.
             there = load_of(self._open_work.state.items.get(bid.route.stations[-1]))
-            if there in ((), need.load) or not self._bidding.is_cramped(self._team[taker].pos, there):
+            if (first := bid.taker[1].stations[0]) in need.targets:  # It first walks round an island.
+                jobs[taker] = Job(need.task, first, (), (Stop(first, 0),), need)
+            elif there in ((), need.load) or not self._bidding.is_cramped(self._team[taker].pos, there):
                 jobs[taker] = _job(need, self._team[taker], bid.taker[1].stations)
         self._accept(index, bid)
 
@@ -113,7 +116,7 @@ class Schedule:
             best, least = None, FAR / 2
             for chef in chefs:
                 bias, priced = self._biases[chef][index], self._priced[chef]
-                if bias >= FAR or (carried and team[chef].load != load):
+                if bias >= FAR or (carried and (team[chef].load != load or team[chef].led)):
                     continue
                 if key not in priced:
                     priced[key] = self._bidding.best(chef, team, need, ready)
@@ -176,6 +179,28 @@ class Schedule:
                 if later and later.done <= bid.done + WEIGHTS.stocking_delay:
                     return _job(need, worker, route.stations)
         return None
+
+    def _staging(self, need: Need, bid: Bid) -> Job | None:
+        """In place of one of several walks round an island, the job of leaving the ingredient on it."""
+        worker, floor = self._team[bid.chef], self._open_work.reach.floor
+        if not (worker.stages and need.task.verb == "cook" and need.load and need.targets) or bid.target < 0:
+            return None
+        dispensers, start = self._open_work.dispensers.get(need.load[0], ()), bid.route.stations[: bid.target]
+        if not dispensers or not set(start).issubset(dispensers) or self._lacking(need.load, worker) < 2:
+            return None
+        source = start[0] if start else floor.closest[worker.pos, dispensers][2]
+        for counter in floor.shortcuts[source, need.targets]:
+            route = floor.routes[worker.pos, worker.faced, tuple([(pos,) for pos in (*start, counter)])]
+            across = route.used[-1] + floor.gap(counter, need.targets) + 1
+            if across < bid.route.used[bid.target] and counter not in self._open_work.state.items:
+                return _job(need, worker, route.stations, -1)
+        return None
+
+    def _lacking(self, load: Load, worker: ChefState) -> int:
+        """How many more of a load are needed than lie about, or are held by the others."""
+        needed = sum(need.load == load for need in self._open_work.needs)
+        held = sum(other.load == load for other in self._first.values() if other is not worker)
+        return needed - held - len(self._open_work.lying.get(load, ()))
 
     def _filling_wait(self, waiting: Need, bid: Bid, offers: list[Offer]) -> Job | None:
         """In place of a long wait, the best other job after which the chef is still in time."""

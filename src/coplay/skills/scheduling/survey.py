@@ -38,10 +38,10 @@ class Survey(FoodSurvey):
     def add_orders(self, goals: tuple[Goal, ...]) -> None:
         """Add the needs of the goals that are ordered."""
         plates = self._share_plates(goals)
-        for rank, (dish, ordered, lesser, self._far, opens) in enumerate(goals):
+        for rank, (dish, ordered, lesser, self._far, opens, self._closing) in enumerate(goals):
             if ordered:
                 self._dish(dish, *plates.get(rank, ((), None)), rank + WEIGHTS.rank_unasked * lesser, opens)
-        self._far = False
+        self._far = self._closing = False
 
     def add_work_ahead(self, goals: tuple[Goal, ...]) -> None:
         """Add the needs of the other goals, while there are counters to spare."""
