@@ -86,6 +86,8 @@ def words(message: Message, world: World | None = None) -> str:
             return "Watch me." if message.begins else "Now you do that."
         case "cancel" if message.cancels_all:
             return "Forget all that I asked."
+        case "forbid" if world and (known := find_task(message.task, world)):
+            return f"Leave {wording.ing_words(known, world, to='me')} to me."
         case "latency":
             return f"Thoughts now take {duration(message.latency_ms or 0)}."
         case "preference":
