@@ -23,6 +23,11 @@ def test_par_calls_no_model_and_leaves_the_memory_alone():
     assert par.beside == "the built-in partner" and not Path("memory.toml").exists()
 
 
+def test_par_runs_no_architecture():
+    par = par_of(prepare("cramped_room", ["keyboard", "rollout"], {"ticks": 20}), [0], 0)
+    assert par.beside == "the built-in partner"
+
+
 @pytest.mark.parametrize(
     ("score", "par", "earned"), [(49, 100, 0), (50, 100, 1), (80, 100, 2), (100, 100, 3), (0, 0, 0)]
 )
