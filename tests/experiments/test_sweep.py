@@ -9,7 +9,7 @@ import subprocess
 import sys
 import threading
 import time
-from contextlib import contextmanager
+from contextlib import chdir, contextmanager
 from pathlib import Path
 
 import pytest
@@ -17,7 +17,7 @@ from model_server import model_server
 from real_parts import ROOT, free_port
 from sweeping import TEAMS, coplay, rows_of, wait_for, write_experiment
 
-from coplay import open_recording
+from coplay import Agent, open_recording, run, sweep
 from coplay.experiments import publish, workers
 
 # 16 games, with chance in the orders, the proxy and the latency. The fourth of each seed can be held.
@@ -100,19 +100,38 @@ def test_two_workers_give_the_same_results(by_one_worker):
     assert same_results("results/mine", out)
 
 
-def test_a_dask_cluster_gives_the_same_results(by_one_worker, monkeypatch):
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory):
+    """Its address, and the folder that it runs in, which is not the sweep's."""
     from distributed import LocalCluster
 
-    path, out = by_one_worker
-    Path("elsewhere").mkdir()
-    monkeypatch.chdir("elsewhere")
     options = {"host": "127.0.0.1", "dashboard_address": None, "worker_dashboard_address": "127.0.0.1:0"}
     options["scheduler_kwargs"] = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
-    with LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster:
-        monkeypatch.chdir("..")
-        assert coplay("sweep", path, "--out", "out", "--scheduler", cluster.scheduler_address) == 0
+    with chdir(elsewhere := tmp_path_factory.mktemp("elsewhere")):
+        started = LocalCluster(n_workers=2, threads_per_worker=1, **options)
+    with started:
+        yield started.scheduler_address, elsewhere
+
+
+def test_a_dask_cluster_gives_the_same_results(by_one_worker, cluster):
+    (path, out), (address, elsewhere) = by_one_worker, cluster
+    assert coplay("sweep", path, "--out", "out", "--scheduler", address) == 0
     assert same_results("out", out)
-    assert not any(Path("elsewhere").iterdir())
+    assert not any(elsewhere.iterdir())
+
+
+def test_a_dask_cluster_plays_agents_of_any_architecture_as_a_run_does(cluster):
+    class Unimportable(Agent):
+        async def run(self):
+            while True:
+                await self.do(await self.compute(lambda tasks: tasks[0], self.tasks()))
+
+    teams = {"rollout": ["typical", "rollout"], "own": ["typical", Unimportable]}
+    experiment = {"worlds": "burger_ring", "teams": teams, "set": {"ticks": 80, "latency": "1s"}}
+    games = sweep(experiment, seeds=1, scheduler=cluster[0]).to_pandas()
+    here = [run("burger_ring", seats, ticks=80, latency="1s").state_hash for seats in teams.values()]
+    assert list(games.state_hash) == here
+    assert games.seat2_thoughts_applied.min() > 0
 
 
 def test_a_sweep_that_was_killed_keeps_its_games_and_resumes_to_the_same_results(by_one_worker, capsys):

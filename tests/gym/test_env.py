@@ -166,6 +166,22 @@ def test_a_vector_of_learners_records_every_other_episode_as_it_was_played():
     assert len({each.header.seed for each in recordings}) == 4
 
 
+def test_an_agent_of_any_architecture_is_the_same_partner_as_in_a_run():
+    options = {"ticks": 80, "latency": "1s"}
+    game = coplay.run("burger_ring", ["idle", "rollout"], seed=2, **options)
+    assert game.seats[1]["thoughts_applied"] > 0
+    env = pickle.loads(
+        pickle.dumps(gymnasium_env("burger_ring", ["learner", "rollout"], out="out", **options))
+    )
+    for seed in (1, 2):  # An episode that is cut short leaves nothing behind.
+        env.reset(seed=seed)
+        for _ in range(40 * seed):
+            env.step(ACTIONS.index(coplay.Action.STAY))
+    played = coplay.measure(env.parallel.recording)
+    assert (played.state_hash, played.complete) == (game.state_hash, True)
+    assert played.seats[1]["thoughts_applied"] == game.seats[1]["thoughts_applied"]
+
+
 def test_mistakes_are_named():
     for seats, cause in [
         (["fast"], "needs a seat"),
