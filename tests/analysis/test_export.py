@@ -94,6 +94,7 @@ def test_an_agent_that_remembers_a_participant_has_no_thought_to_export(capsys):
 def test_a_study_s_folder_exports_without_its_participants_ids():
     shutil.copytree(ROOT / "tests/studies/schema_1/data", "study")
     study_game().replace(next(Path("study/participants").glob("*/*.jsonl")))
+    next(Path("study/participants").iterdir()).joinpath("step09-attempt1.jsonl").touch()  # A crash left it.
     assert exported("study")
     for folder in Path("study/participants").iterdir():
         assert folder.name not in Path("out.jsonl").read_text()

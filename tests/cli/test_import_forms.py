@@ -189,3 +189,13 @@ def test_damaged_json_imports_or_is_refused(data):
     with suppress(BadInput):
         games, refusals = follow_trials([saved(data, default=str)])
         assert games or refusals
+
+
+def test_games_in_one_json_array_import_and_a_code_fence_is_named(capsys):
+    game = {"layout": "nook", "grid": ["XOPXX", "X21 S", "XXDXX"], "rules": "auto_start"}
+    text = json.dumps([game | {"ticks": ticks, "actions": ".." * ticks} for ticks in (1, 2)], indent=1)
+    Path("games.json").write_text(text)
+    _, out, _ = coplay(capsys, "import", "games.json", "--json")
+    assert [json.loads(line)["ticks"] for line in out.splitlines()] == [1, 2]
+    Path("games.json").write_text(f"```json\n{text}\n```")
+    assert "begins with ```" in coplay(capsys, "import", "games.json")[2]

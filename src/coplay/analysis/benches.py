@@ -26,7 +26,10 @@ def bench_tiles(own: BenchGames, other: BenchGames, names: Sequence[str]) -> lis
         return tiles
     bounds = interval(gain, sign=True)
     note = f"95% interval {bounds}" if bounds else "no interval"
-    return [*tiles, Tile("Difference", number(gain.value, sign=True), f"{note}, paired on {gain.n} seeds")]
+    return [
+        *tiles,
+        Tile("Difference", number(gain.value, sign=True), f"{note}, paired by seed, n = {gain.n}"),
+    ]
 
 
 def _gain(own: BenchGames, other: BenchGames) -> Estimate | None:

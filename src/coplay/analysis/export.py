@@ -10,7 +10,7 @@ from coplay.agents.planners.llm.prompt import prompter_for
 from coplay.agents.planners.llm.reply import ChatMessage, messages_in
 from coplay.agents.planners.llm.settings import ModelSettings
 from coplay.agents.planners.question import Question
-from coplay.errors import BadInput
+from coplay.errors import BadInput, notify
 from coplay.files.saving import replacing
 from coplay.games.questions import recorded_questions
 from coplay.match.recording import Recording, open_recording
@@ -66,7 +66,13 @@ def _recordings_under(path: Path, out: Path) -> list[Path]:
     else:
         folders = [path, path / "recordings"]
     files = (file for folder in folders for end in ("jsonl", "jsonl.gz") for file in folder.glob(f"*.{end}"))
-    if not (found := sorted(file for file in files if file.resolve() != out.resolve())):
+    found = []
+    for file in sorted(files):
+        if _is_recording(file):
+            found.append(file)
+        elif file.resolve() != out.resolve():
+            notify(f"{file} is passed over, as it does not open as a recording.")
+    if not found:
         raise BadInput(f"{path}: it has no recordings. Give their folder, or a sweep's, bench's or study's.")
     return found
 

@@ -25,4 +25,4 @@ def command(
     counts = export_thoughts(paths, out, participant_text)
     print(f"{counts.pop(EXPORTED)} thoughts are in {out}.", flush=True)
     for why, count in counts.items():
-        notify(f"Left out: {count} that {why}.")
+        notify(f"Left out, of thoughts that {why}: {count}.")

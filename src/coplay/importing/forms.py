@@ -26,14 +26,20 @@ def read_trials(path: Path) -> Iterator[Trial]:
         BadInput: The file is none of these, or is damaged.
     """
     players: dict[str, str] = {}
-    first = next(read_lines(path), (0, ""))[1].lstrip()
-    for number, trial in enumerate(_json_trials(path) if first.startswith("{") else read_csv_trials(path), 1):
+    first = next((text.lstrip() for _, text in read_lines(path) if text.strip()), "")
+    if not first:
+        raise no_known_form(str(path), "it is empty")
+    if first.startswith(("```", "//")):
+        raise BadInput(f"{path}: it begins with {first[:3].strip()}, which is not data. Remove such lines.")
+    trials = _json_trials(path) if first.startswith(("{", "[")) else read_csv_trials(path)
+    for number, trial in enumerate(trials, 1):
         numbered = [players.setdefault(each, f"player-{len(players) + 1}") for each in trial.players]
         yield replace(trial, id=f"trial-{number}", players=numbered)
 
 
 def _json_trials(path: Path) -> Iterator[Trial]:
-    for line, data in _json_values(path):
+    values = _json_values(path)
+    for line, data in ((n, each) for n, value in values for each in _one_or_more(value)):
         keys = data.keys() if isinstance(data, dict) else set()
         if is_trajectory(data):
             yield from read_trajectories(data, path)
@@ -43,6 +49,11 @@ def _json_trials(path: Path) -> Iterator[Trial]:
             yield json_trial(data, path, f"line {line}")
         else:
             raise no_known_form(f"{path}: line {line}", "the JSON has no key ep_actions or actions")
+
+
+def _one_or_more(value: object) -> list[object]:
+    """Games may have been gathered in one JSON array."""
+    return value if isinstance(value, list) and value else [value]
 
 
 def _json_values(path: Path) -> Iterator[tuple[int, object]]:

@@ -97,7 +97,7 @@ def write_comparison(
     pooling = pool(own.results, matchups, other.name)
     warnings = [*_warnings(own, [pair[0] for pair in pairs]), *_warnings(other, [pair[1] for pair in pairs])]
     common = len(set(own.results.seeds) & set(other.results.seeds))
-    pairing = f"paired on {count(common)} seeds" if common else "unpaired, as they share no seeds"
+    pairing = f"paired by seed, n = {count(common)}" if common else "unpaired, as they share no seeds"
     about = "The conditions that both folders have, with the second folder as the control."
     facts = [*lead, Tile("Conditions in both", count(len(pairs)), pairing)]
     with styled():
