@@ -37,13 +37,21 @@ def progress_bar(title: str, total: int, in_logs: bool = True) -> Iterator[Progr
         progress.MofNCompleteColumn(),
         progress.TimeRemainingColumn(elapsed_when_finished=True),
     )
-    hidden = not (in_logs or console.is_terminal)
-    console.quiet = hidden
-    with progress.Progress(
-        *columns, console=console, refresh_per_second=1 / _REFRESH_SECONDS, disable=hidden
-    ) as drawn:
-        task = drawn.add_task(title, total=total)
-        yield lambda games: drawn.advance(task, games)
+    console.quiet = not (in_logs or console.is_terminal)
+    drawn = progress.Progress(
+        *columns, console=console, refresh_per_second=1 / _REFRESH_SECONDS, redirect_stdout=False
+    )
+    task = drawn.add_task(title, total=total)
+
+    def advance(games: int) -> None:
+        drawn.start()  # Only now, so that work which is refused at once shows its error alone.
+        drawn.advance(task, games)
+
+    try:
+        yield advance
+    finally:
+        if drawn.live.is_started:
+            drawn.stop()
 
 
 class _NotebookBar:
