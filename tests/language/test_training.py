@@ -21,7 +21,7 @@ def test_the_shipped_weights_were_trained_on_the_shipped_corpus():
     lines = {act: each for act, each in written_lines().items() if act not in ("before", "after")}
     assert sorted(lines) == classifier.acts
     fits = [
-        classifier.ranked(tokens_of(messages_of(line, rng)[0], lexicon, None))[0][1] == act
+        classifier.ranked(tokens_of(messages_of(line, rng)[0], lexicon, None), {})[0][1] == act
         for act, each in lines.items()
         for line in each
     ]

@@ -1,10 +1,11 @@
-"""Two linear models with whole-number weights: where a clause ends, and which speech act a clause is."""
+"""The trained models, all in whole numbers: where a clause ends, and which speech act a clause is."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from importlib.resources import files
 
+from coplay.language.network import Network
 from coplay.language.tokens import Token
 
 SCALE = 100
@@ -59,16 +60,23 @@ class Classifier:
         """How often the corpus uses each word."""
         self._gaps: dict[str, int] = data["gaps"]  # type: ignore[assignment]
         self._weights: dict[str, str] = data["weights"]  # type: ignore[assignment]
+        self._networks = [Network(each) for each in data["networks"]]  # type: ignore[attr-defined]
         self._rows: dict[str, list[tuple[int, int]]] = {}
 
-    def ranked(self, tokens: Sequence[Token]) -> list[tuple[int, str]]:
-        """Each speech act with its score for this clause, best first."""
-        scores = [0] * len(self.acts)
+    def ranked(self, tokens: Sequence[Token], expected: Mapping[str, int]) -> list[tuple[int, str]]:
+        """Each speech act with its score for this clause, best first.
+
+        A score is the mean of two. The linear model's knows set phrases, and the networks' knows like words.
+        What is `expected` of an act is added to it.
+        """
+        each_network = [network.scores(tokens) for network in self._networks]
+        scores = [sum(each) // len(each) for each in zip(*each_network, strict=True)]
         for feature in act_features(tokens):
             if feature in self._weights:
                 for act, weight in self._rows.get(feature) or self._row(feature):
                     scores[act] += weight
-        return sorted(zip(scores, self.acts, strict=True), reverse=True)
+        both = zip(scores, self.acts, strict=True)
+        return sorted(((score // 2 + expected.get(act, 0), act) for score, act in both), reverse=True)
 
     def gap_score(self, tokens: Sequence[Token], at: int) -> int:
         """How much it looks as if a new clause begins at the token of this index. Above 0 is likely."""

@@ -1,6 +1,6 @@
 """A message cut into clauses, each with the speech acts that it may be."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ LIKELY_GAP = -45
 GAPS_TRIED = 2
 PLAIN_FIT = 70
 """A clause that scores more than this fits no better for it: a long one only has more words to score."""
-SPLIT_COST = 25
+SPLIT_COST = 45
 _NAMES = ("THING", "plate")
 _JOINERS = ("and", "but", "then", "so", "because", "or")
 
@@ -31,25 +31,28 @@ class Clause(NamedTuple):
         return self.ranked[0][0]
 
 
-def clauses_of(tokens: Sequence[Token], classifier: Classifier) -> Iterator[Clause]:
+def clauses_of(tokens: Sequence[Token], classifier: Classifier, expected: Mapping[str, int]) -> list[Clause]:
     """The clauses of a message. Punctuation ends one, and so does a gap where two fit better than one."""
+
+    def clause(tokens: Sequence[Token]) -> Clause:
+        while len(tokens) > 1 and tokens[0].word in _JOINERS and tokens[1].word != "?":
+            tokens = tokens[1:]
+        return Clause(tokens, classifier.ranked(tokens, expected))
+
+    return [each for part in _punctuated(tokens) for each in _split(clause(part), clause, classifier)]
+
+
+def _punctuated(tokens: Sequence[Token]) -> Iterator[list[Token]]:
+    """The runs of words between punctuation. A question keeps its mark."""
     part: list[Token] = []
     for is_mark, run in groupby(tokens, lambda token: token.word in (",", ".", "?")):
         if not is_mark:
             part = list(run)
         elif part:
-            yield from _split(
-                _clause(part + [each for each in run if each.word == "?"][:1], classifier), classifier
-            )
+            yield part + [each for each in run if each.word == "?"][:1]
             part = []
     if part:
-        yield from _split(_clause(part, classifier), classifier)
-
-
-def _clause(tokens: Sequence[Token], classifier: Classifier) -> Clause:
-    while len(tokens) > 1 and tokens[0].word in _JOINERS and tokens[1].word != "?":
-        tokens = tokens[1:]
-    return Clause(tokens, classifier.ranked(tokens))
+        yield part
 
 
 def _names_follow(tokens: Sequence[Token]) -> bool:
@@ -57,7 +60,9 @@ def _names_follow(tokens: Sequence[Token]) -> bool:
     return tokens[-1].group in _NAMES and all(token.group in ("THE", "SOME") for token in tokens[:-1])
 
 
-def _split(whole: Clause, classifier: Classifier) -> list[Clause]:
+def _split(
+    whole: Clause, clause: Callable[[Sequence[Token]], Clause], classifier: Classifier
+) -> list[Clause]:
     tokens = whole.tokens
     words = tokens[:-1] if tokens[-1].word == "?" else tokens
     gaps = sorted(((classifier.gap_score(words, at), at) for at in range(1, len(words))), reverse=True)
@@ -65,13 +70,13 @@ def _split(whole: Clause, classifier: Classifier) -> list[Clause]:
         denial = words[at - 1].group in _NAMES and words[at].word == "not" and _names_follow(words[at + 1 :])
         bargain = words[0].word == "i" and (words[at].word, words[at + 1].word) == ("if", "you")
         if denial or bargain:
-            return [*_split(_clause(tokens[:at], classifier), classifier), _clause(tokens[at:], classifier)]
+            return [*_split(clause(tokens[:at]), clause, classifier), clause(tokens[at:])]
     best, halves = 0, None
     for gap, at in gaps[:GAPS_TRIED]:
         if gap >= LIKELY_GAP:
-            left, right = _clause(tokens[:at], classifier), _clause(tokens[at:], classifier)
+            left, right = clause(tokens[:at]), clause(tokens[at:])
             one, other, both = (min(each.score, PLAIN_FIT) for each in (left, right, whole))
             gain = gap + (one + other) // 2 - both - SPLIT_COST
             if gain > best:
                 best, halves = gain, (left, right)
-    return [each for half in halves for each in _split(half, classifier)] if halves else [whole]
+    return [each for half in halves for each in _split(half, clause, classifier)] if halves else [whole]

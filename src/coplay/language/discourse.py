@@ -1,4 +1,4 @@
-"""How the clauses of one message bear on each other: corrections, lead-ups, repeats and times."""
+"""How the clauses of one message bear on each other: corrections, lead-ups and repeats."""
 
 from typing import NamedTuple
 
@@ -6,7 +6,6 @@ from coplay.language.acts import SMALL_TALK, Context, Reading
 from coplay.language.meanings import meanings_of
 from coplay.language.slots import Slots
 from coplay.language.surroundings import Surroundings
-from coplay.teamwork.reported_orders import is_booked
 from coplay.worlds.tasks import Task, covers, foods_in
 
 _REPAIRS = ("repair", "apology", "no", "cancel", "wait", "misread")
@@ -30,7 +29,7 @@ def corrected(parts: list[ReadClause]) -> list[ReadClause]:
         earlier = kept[asked[-1]] if asked else None
         if part.act in _REPAIRS and not part.slots.mentions and not part.slots.verbs:
             repairing = earlier is not None
-            if repairing and part.act == "cancel":
+            if earlier and part.act == "cancel" and _is_asking(earlier):
                 del kept[asked[-1]]
         elif _is_denial(part) and any(_is_asking(each) for each in parts[max(0, index - 1) : index + 2]):
             part = part._replace(readings=[each for each in part.readings if each.meaning == "no_order"])
@@ -77,13 +76,22 @@ def essential(parts: list[ReadClause], around: Surroundings) -> list[Reading]:
     """The readings without repeats, and without those that only lead up to another."""
     context = around.context
     answers = [each for part in parts for each in part.readings if each.meaning in ("yes", "no")]
+    elaborated = any(
+        part.slots.mentions or part.slots.verbs or part.act in ("claim", "away") for part in parts
+    )
+    if answers and around.was_asked() and parts[0].act in ("yes", "no") and not elaborated:
+        return answers[:1]
     plain = [each for part in parts if part.act not in _HINTS for each in part.readings]
+    fires = [each for part in parts if part.act == "fire" for each in part.readings]
     readings = [
         each
         for part in parts
         for each in part.readings
+        if part.act != "doubt" or not any(other.sure and _weight(other) > 0 for other in plain)
+        if part.act != "rescue" or not fires or part.slots.has("other", "save")
         if part.act not in _HINTS or not any(_settles(other, each, context) for other in plain)
     ]
+    readings = [each for each in readings if not _is_courtesy(each, parts)]
     certain = [each for each in readings if each.sure and _weight(each) >= 3]
     readings = [each for each in readings if each.sure or not certain or each.task]
     weight = min(max(map(_weight, readings), default=0), 3)
@@ -98,10 +106,27 @@ def essential(parts: list[ReadClause], around: Surroundings) -> list[Reading]:
     return kept if weight >= 3 else kept[-1:]
 
 
-def _precedence(reading: Reading) -> tuple[bool, bool, bool]:
-    """Of two readings that say the same, the sure one stands, then the one step, then the named thing."""
-    task = reading.task
-    return not reading.sure, task is not None and task.verb == "make", not (task and task.thing)
+def _is_courtesy(reading: Reading, parts: list[ReadClause]) -> bool:
+    """Whether this is "excuse me" or "as you like" said beside something else, which asks for nothing."""
+    slots = next(part.slots for part in parts if reading in part.readings)
+    if reading.task == Task("move") and slots.has("excuse", "pardon"):
+        return any(part.act in ("away", "apology") or part.slots.mentions for part in parts)
+    return reading == Reading("allow") and len(parts) > 1 and not slots.around.context.rules
+
+
+def _precedence(reading: Reading) -> tuple[bool | int, ...]:
+    """Of two readings that say the same, the sure one stands, and then the one that says the most."""
+    task = reading.task or Task("wait")
+    return (
+        not reading.sure,
+        reading.meaning in ("ambiguous", "reminder"),
+        reading.meaning not in ("routine", "forbid"),
+        task.verb in ("make", "drop"),
+        task.verb not in ("hurry", "stock"),
+        not task.thing,
+        not task.place,
+        -reading.count,
+    )
 
 
 def _weight(reading: Reading) -> int:
@@ -120,14 +145,12 @@ def _weight(reading: Reading) -> int:
         "veto",
         "cancel",
     )
-    return 2 if bare or reading.task == Task("wait") else 3
+    return 2 if bare or reading.task in (Task("wait"), Task("leave")) else 3
 
 
 def _settles(plain: Reading, hint: Reading, context: Context) -> bool:
     """Whether a clause says outright what is to be done about what another only hints at."""
     if plain.task is None or hint.task is None or plain.meaning not in ("request", "claim", "routine"):
-        return False
-    if hint.task.verb == "rescue" and plain.task.verb == "douse":
         return False
     if hint.task.verb == "douse" and plain.task.verb != "douse":
         return plain.task.verb == "rescue" or plain.task.thing == "extinguisher"
@@ -144,6 +167,8 @@ def _settles(plain: Reading, hint: Reading, context: Context) -> bool:
 
 
 def _repeats(reading: Reading, other: Reading, context: Context) -> bool:
+    if reading.task == Task("drop") and other.task and other.task.verb == "pass" and not other.task.thing:
+        return True
     if reading.meaning == "ambiguous":
         return other.task in reading.options or other.options == reading.options
     if (
@@ -154,36 +179,18 @@ def _repeats(reading: Reading, other: Reading, context: Context) -> bool:
     ):
         parts = foods_in(context.world, other.task.thing) if other.task.verb == "make" else ()
         return reading.task.thing in (other.task.thing, *parts)
+    if (reading.meaning, other.meaning) in (("request", "routine"), ("veto", "forbid")):
+        reading = reading._replace(meaning=other.meaning)
+    if reading.task and other.task and other.task.verb == "stock" and reading.meaning == other.meaning:
+        return reading.task.thing == other.task.thing
     if reading.task and other.task and reading.meaning == other.meaning and reading.task.verb == "make":
-        ready = other.task.verb in ("plate", "serve") and other.task.thing in ("", reading.task.thing)
+        ready = other.task.verb in ("plate", "serve", "hurry") and other.task.thing in (
+            "",
+            reading.task.thing,
+        )
         return ready or reading.task == other.task
     if reading.task is None or other.task is None or reading.meaning != other.meaning:
         return reading[:2] == other[:2] and reading.item == other.item
     return reading.task == other.task or (
         reading.task.verb != "make" and covers(reading.task, other.task, context.world)
     )
-
-
-def with_time(reading: Reading, parts: list[ReadClause], around: Surroundings) -> Reading:
-    """An order with the time that any clause gives it: the time that it has left, or until it opens."""
-    own = [part for part in parts if reading in part.readings]
-    loose = [part for part in parts if not any(each.meaning == "order" for each in part.readings)]
-    timed = next(
-        (part.slots for part in own + loose if part.slots.time and not part.slots.has("wait", "hold")), None
-    )
-    if reading.meaning != "order" or reading.task is None or timed is None or timed.time is None:
-        return reading
-    if timed.has("at", "mark", "tick") and not timed.has("in", "left", "from"):
-        return reading._replace(opens=max(0, timed.time - around.state.tick))
-    deadline = around.world.kitchen.dishes[reading.task.thing].deadline
-    later = any(part.slots.has("BOOK", "BOOKed", "BOOKing", "later", "from", "advance") for part in parts)
-    foretold = any(
-        (part.act == "booking" and len(part.slots.words) > 4 and not part.slots.has("need"))
-        or (part.act == "booking" and part.slots.has("will", "going"))
-        for part in parts
-    )
-    counted_down = timed.has("left", "within", "remaining", "expires")
-    later |= not counted_down and is_booked(around.world, reading.task.thing)
-    if later or (not counted_down and (foretold or (deadline is not None and timed.time > deadline))):
-        return reading._replace(opens=timed.time)
-    return reading._replace(ticks=timed.time)

@@ -83,13 +83,17 @@ class Lexicon:
         self._in_dish = {dish: _all_stems((dish, *foods_in(world, dish))) for dish in kitchen.dishes}
         self._in_step = {food: _all_stems(self._sources(food)) for food in self.steps}
 
+    def is_named(self, word: str) -> bool:
+        """Whether this very word is in the name of a food or a dish."""
+        return any(word in name.split("_") for name in self._names)
+
     def is_dish(self, food: Food) -> bool:
         """Whether these words can only mean a whole dish: "soup", "beef burger", "bacon bun"."""
         if food.whole or food.stems & (self.dish_words | word_list("dishes") - self.food_words):
             return True
         if len(food.stems) > 1 and any(food.stems == self._names[dish] for dish in self._in_dish):
             return True
-        one_food = any(food.stems <= self._names[name] for name in (*self.raws, *self.steps))
+        one_food = any(food.stems <= self._names[name] for name in self._names.keys() - self._in_dish.keys())
         return not one_food and bool(self.dishes(food))
 
     def dishes(self, food: Food, among: Iterable[str] | None = None) -> list[str]:

@@ -6,6 +6,7 @@ from coplay.language import requests
 from coplay.language.acts import EVERYTHING_SAID, Meaning, Reading
 from coplay.language.requests import as_a_kind, errand, one_of
 from coplay.language.slots import Slots
+from coplay.worlds.places import cells_of
 from coplay.worlds.state import EXTINGUISHER
 from coplay.worlds.tasks import Task, Verb, find_task, foods_in
 
@@ -16,6 +17,7 @@ _AS_THEY_ARE: dict[str, Meaning] = {
     "social": "social",
     "aside": "social",
     "repair": "social",
+    "lasting": "social",
 }  # fmt: skip
 _LASTING_HALT = (
     "until", "still", "put", "stay", "remain", "freeze", "halt", "MOVE", "MOVEing", "nothing", "everything",
@@ -42,22 +44,42 @@ def _each(meaning: Meaning, slots: Slots, verb: Verb | None = None) -> list[Read
     return [Reading(meaning, task) for tasks, _ in slots.work(verb) for task in as_a_kind(tasks, slots)]
 
 
+def _or_passing(meaning: Meaning, slots: Slots) -> list[Reading]:
+    """As `_each`, but an item that the listener can only pass stands for passing it."""
+    readings = _each(meaning, slots)
+    if not slots.mentions or slots.has("leave"):
+        return readings
+    passed = [each.task and slots.around.only_passable(each.task) for each in readings]
+    return [
+        Reading(meaning, Task("pass", p)) if p else each for each, p in zip(readings, passed, strict=True)
+    ]
+
+
 def _leave(slots: Slots) -> list[Reading]:
     if not slots.mentions and slots.station and not slots.has("IT", "THE"):
         return _avoid(slots)
+    if not slots.mentions and slots.around.context.doing and slots.says("this one", "that one"):
+        return [Reading("veto")]
     names = next((names for names, _ in slots.items()), [])
     return errand("leave", names[0] if len(names) == 1 else "")
 
 
 def _is_for_now(slots: Slots) -> bool:
     """Whether a prohibition is only about this moment: "not yet", "for a sec"."""
-    return slots.has("MOMENT", "yet", "until") or (slots.has("now") and not slots.has("from"))
+    return (
+        slots.has("MOMENT", "yet", "until")
+        or slots.says("this time")
+        or (slots.has("now") and not slots.has("from"))
+    )
 
 
 def _avoid(slots: Slots) -> list[Reading]:
     if _is_for_now(slots):
         return _taken_back("veto", slots)
-    if slots.place or (slots.station and not slots.verbs):
+    if slots.names_only_a_landmark() and slots.has("GO"):
+        return _avoid(Slots([each for each in slots.tokens if each.group != "NEAR"], slots.around))
+    only_one = slots.station and len(cells_of(slots.station, slots.around.world)) == 1
+    if slots.place or (slots.station and not slots.verbs) or (only_one and not slots.has("never", "WORK")):
         return errand("avoid", place=slots.place or slots.station)
     if slots.has("my", "this", "that") and slots.station:
         return errand("move", place=slots.station)
@@ -71,7 +93,7 @@ def _forbid(slots: Slots) -> list[Reading]:
         return errand("avoid", place=slots.place)
     if slots.has("GIVE", "GIVEing") and slots.has("me", "over") and not slots.has("leave"):
         return [Reading("forbid", Task("pass", names[0])) for names, _ in slots.items()]
-    return _each("forbid", slots) or (
+    return _or_passing("forbid", slots) or (
         [Reading("forbid")] if slots.has("do") and slots.has("that", "this") else []
     )
 
@@ -82,7 +104,7 @@ def _allow(slots: Slots) -> list[Reading]:
     named = {name for names, _ in slots.items() for name in names}
     if passes := [rule for rule in slots.around.context.rules if rule.verb == "pass" and rule.thing in named]:
         return [Reading("allow", rule) for rule in passes]
-    return _each("allow", slots) or [Reading("allow")]
+    return _or_passing("allow", slots) or [Reading("allow")]
 
 
 def _taken_back(meaning: Meaning, slots: Slots) -> list[Reading]:
@@ -101,23 +123,21 @@ def _taken_back(meaning: Meaning, slots: Slots) -> list[Reading]:
         return [Reading(meaning, last.task)]
     if items and (slots.has("GIVE", "GIVEing") or slots.station == slots.lexicon.stations.get("counter")):
         return [Reading(meaning, Task("pass", item)) for item in items]
-    readings = _each(meaning, slots)
+    readings = _or_passing(meaning, slots)
     if any(each.task == Task("douse") for each in readings) and slots.has("more", "no"):
         return []  # "No more fires!"
-    passed = [each.task and around.only_passable(each.task) for each in readings]
-    readings = [
-        Reading(meaning, Task("pass", p)) if p else each for each, p in zip(readings, passed, strict=True)
-    ]
     return readings or [Reading(meaning)]
 
 
 def _cancel(slots: Slots) -> list[Reading]:
+    if slots.has("RULE", "BANNED"):
+        return _allow(slots)
     if slots.has("everything", "all") and not slots.has("after") and not slots.mentions:
         return [Reading("cancel", item=EVERYTHING_SAID)]
     last = slots.around.said_before(*_ASKED, "forbid", "veto", "claim", "stop")
     if not slots.foods and last and last.meaning == "order" and not slots.verbs:
         return [Reading("no_order", last.task)]
-    return _taken_back("cancel", slots)
+    return _taken_back("veto" if slots.says("for now") else "cancel", slots)
 
 
 def _claim(slots: Slots) -> list[Reading]:
@@ -171,12 +191,14 @@ def _reminder(slots: Slots) -> list[Reading]:
         named |= {task.thing for tasks, _ in slots.work() for task in tasks}
         if named & {last.task.thing, *parts}:
             return [Reading("reminder", last.task)]
-    tasks = next((tasks for tasks, _ in slots.work()), [])
-    return [Reading("reminder", tasks[0] if len(tasks) == 1 else None)]
+    if slots.foods and not last and not slots.has("THE", "my", "still", "?") and slots.has("COUNT", "x"):
+        return requests.bare_name(slots)  # "Three soups, hurry" asks for them.
+    named_work = _or_passing("reminder", slots) if slots.mentions else []
+    return named_work if len(named_work) == 1 else [Reading("reminder")]
 
 
 def _again(slots: Slots) -> list[Reading]:
-    if slots.foods:
+    if slots.mentions:
         return _order(slots) if slots.has("ORDER", "PHONE", "THEY") else requests.bare_name(slots)
     about_orders = slots.has("ORDER", "PHONE", "THEY")
     last = slots.around.said_before(*(("order",) if about_orders else _ASKED))
@@ -222,6 +244,10 @@ def _asked_about(meaning: Meaning, slots: Slots) -> list[Reading]:
         names = [raw] if (raw := slots.lexicon.raw(food)) and not slots.foods[0].definite else names
     told = [name for name in names if around.was_ordered(name)]
     item = next(iter(told or names), slots.station)
+    if meaning == "how_long" and not names and slots.has("<cooker>", "cooked", "cooking"):
+        item = around.only_food("cook") or item
+    if meaning == "how_long" and not item and slots.has("IT", "that") and around.cooking():
+        item = around.cooking()[0].name
     if not item and (slots.has("IT", "that") or slots.has("ORDER", "PHONE")) and (last := around.last_task()):
         item = last.thing
     if not item and meaning == "where" and slots.verbs:
@@ -231,6 +257,7 @@ def _asked_about(meaning: Meaning, slots: Slots) -> list[Reading]:
         meaning == "where"
         and item in around.world.kitchen.dishes
         and (item in around.unseen or slots.has("my"))
+        and not slots.has("did", "have", "put", "left")
     ):
         meaning = "how_long"
     return [Reading(meaning, item=item)] if item or meaning == "how_long" else []
@@ -246,7 +273,7 @@ _READERS: dict[str, Callable[[Slots], list[Reading]]] = {
     "first": requests.first,
     "rescue": requests.rescue,
     "fire": requests.fire,
-    "tidy": lambda slots: errand("tidy", place=slots.place),
+    "tidy": lambda slots: errand("tidy", place="" if slots.says("that <cooker>") else slots.place),
     "claim": _claim,
     "pass": requests.passing,
     "put": requests.put,

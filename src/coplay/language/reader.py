@@ -6,27 +6,32 @@ from typing import Literal
 from coplay.language.acts import SMALL_TALK, Context, Reading, Utterance
 from coplay.language.classifier import shipped_classifier
 from coplay.language.clauses import Clause, clauses_of
-from coplay.language.discourse import ReadClause, corrected, essential, with_time
+from coplay.language.discourse import ReadClause, corrected, essential
+from coplay.language.expectations import expected_acts
+from coplay.language.linking import linked, with_time
 from coplay.language.meanings import NOT_UNDERSTOOD, meanings_of
+from coplay.language.references import with_names, with_topic
 from coplay.language.slots import Slots
 from coplay.language.surroundings import Surroundings
 from coplay.language.tokens import Token, tokens_of
+from coplay.worlds.tasks import Task, tasks_of
+from coplay.worlds.world import World
 
-SURE_SCORE, SURE_LEAD = -40, 15
+SURE_SCORE, SURE_LEAD = -25, 12
 """A reading is sure if its act scores this, and leads every act that would mean something else by this."""
 BAN_SCORE, BAN_LEAD = -10, 40
 """The same for a lasting rule, which costs the most if it is wrong."""
-GUESS_SCORE = -75
+GUESS_SCORE = -55
 """Under this, a guess is not worth offering."""
+DOUBT_LEAD = 8
+"""Small talk that leads a call for work by less than this gives way to it, as a guess."""
+BOLD_LEAD = 10
+"""A real word is taken for a slip, as in "pass me a union", if the message then fits better by this."""
 RIVALS = 4
 
 _PROHIBITIONS = (
     "NOT", "no", "BANNED", "leave", "off", "away", "avoid", "only", "STOP", "mine", "my", "out", "clear",
-    "refrain",
-)  # fmt: skip
-_TAKE_A_NAME = (
-    "order", "booking", "order_over", "where", "how_long", "pass", "put", "stock", "first", "forbid",
-    "routine", "work", "claim", "reminder", "leave", "instead", "again", "lack", "goto", "avoid",
+    "refrain", "free",
 )  # fmt: skip
 _CONDITIONS = ("if", "unless", "when", "while", "than", "without", "before", "too", "?")
 """With one of these, a prohibition may be narrower than any rule can say."""
@@ -48,16 +53,23 @@ def read(text: str, context: Context) -> tuple[Reading, ...]:
     tokens = tokens_of(text, around.lexicon, classifier.known)
     if chosen := _choice(tokens, around):
         return (chosen,)
-    clauses = _with_names(list(clauses_of(tokens, classifier)))
+    expected = expected_acts(around)
+    clauses = clauses_of(tokens, classifier, expected)
+    if (mended := tokens_of(text, around.lexicon, classifier.known, boldly=True)) != tokens:
+        others = clauses_of(mended, classifier, expected)
+        clauses = others if _fit(others) > _fit(clauses) + BOLD_LEAD else clauses
     parts: list[ReadClause] = []
-    for clause in clauses:
-        parts.append(_part(clause, _after(parts, around)))
-    readings = essential(corrected(parts), around)
-    readings = [with_time(each, parts, around) for each in readings]
+    for clause in with_names(clauses):
+        parts.append(_part(with_topic(clause, parts, around), _after(parts, around)))
+    readings = [with_time(each, parts, around) for each in essential(linked(corrected(parts)), around)]
     asked = [at for at, each in enumerate(readings) if each.meaning == "request"]
     on_top = asked if tokens and tokens[0].word in ("and", "then") else asked[1:]
     readings = [each._replace(adds=True) if at in on_top else each for at, each in enumerate(readings)]
     return tuple(readings) or (NOT_UNDERSTOOD,)
+
+
+def _fit(clauses: list[Clause]) -> int:
+    return min((clause.score for clause in clauses), default=0)
 
 
 def _choice(tokens: Sequence[Token], around: Surroundings) -> Reading | None:
@@ -80,25 +92,6 @@ def _choice(tokens: Sequence[Token], around: Surroundings) -> Reading | None:
         return None
     is_order = fits[0].verb == "make" and fits[0].thing in around.unseen
     return Reading("order" if is_order else "request", fits[0], asked.count)
-
-
-def _with_names(clauses: list[Clause]) -> list[Clause]:
-    """Join a bare name to the clause beside it that names nothing: "phone order: fish burger"."""
-    joined: list[Clause] = []
-    for clause in clauses:
-        pair = (joined[-1], clause) if joined else ()
-        names = [each for each in pair if each.act == "name"]
-        other = next((each for each in pair if each.act in _TAKE_A_NAME), None)
-        if (
-            names
-            and other
-            and (other.act != "how_long" or len(other.tokens) <= 4)
-            and not any(token.group in ("THING", "plate", "STATION") for token in other.tokens)
-        ):
-            joined[-1] = Clause([*joined[-1].tokens, *clause.tokens], other.ranked)
-        else:
-            joined.append(clause)
-    return joined
 
 
 def _after(parts: list[ReadClause], around: Surroundings) -> Surroundings:
@@ -127,14 +120,19 @@ def _part(clause: Clause, around: Surroundings) -> ReadClause:
     if not options or not any(token.known and token.word != "?" for token in clause.tokens):
         return ReadClause("aside", slots, [NOT_UNDERSTOOD])
     score, act, readings = options[0]
-    rival = next((each for each in options if _gist(each[2]) != _gist(readings)), None)
+    gist = _gist(readings, around.world)
+    rival = next((each for each in options if _gist(each[2], around.world) != gist), None)
     lead = score - (rival[0] if rival else clause.ranked[RIVALS][0])
     sure = score >= SURE_SCORE and lead >= SURE_LEAD
-    if any(each.meaning == "forbid" or (each.task and each.task.verb == "avoid") for each in readings):
+    sure &= not (slots.has_unknown_object() and any(each.task and not each.task.thing for each in readings))
+    if _bans(readings):
         about_oneself = slots.words[0] == "i" and not slots.has("you", "only")
-        plain = slots.has(*_PROHIBITIONS) and not about_oneself and not slots.has(*_CONDITIONS)
+        plain = slots.has(*_PROHIBITIONS) and not about_oneself
+        plain &= not slots.has(*_CONDITIONS) or slots.says("unless i")
         sure = readings[0].meaning == "allow" or (plain and score >= BAN_SCORE and lead >= BAN_LEAD)
     if readings[0].meaning in SMALL_TALK:
+        if rival and lead < DOUBT_LEAD and rival[0] >= GUESS_SCORE and not _bans(rival[2]):
+            return ReadClause("doubt", slots, [each._replace(sure=False) for each in rival[2]])
         return ReadClause(act, slots, readings if score >= GUESS_SCORE else [NOT_UNDERSTOOD])
     if score < GUESS_SCORE:
         return ReadClause("aside", slots, [NOT_UNDERSTOOD])
@@ -146,19 +144,30 @@ def _part(clause: Clause, around: Surroundings) -> ReadClause:
     return ReadClause(act, slots, readings)
 
 
+def _bans(readings: list[Reading]) -> bool:
+    return any(each.meaning == "forbid" or (each.task and each.task.verb == "avoid") for each in readings)
+
+
 def _answer(clause: Clause) -> Literal["yes", "no"] | None:
     """After a question, "go for it" is a yes and "not now" is a no."""
     if clause.act in ("yes", "go"):
         return "yes"
-    return "no" if clause.act in ("no", "veto") else None
+    if clause.act in ("no", "veto") or (clause.tokens[0].group == "NOPE" and clause.act in SMALL_TALK):
+        return "no"
+    return "yes" if clause.tokens[0].group == "YES" and clause.act in SMALL_TALK else None
 
 
-def _gist(readings: list[Reading]) -> list[tuple[str, str]]:
+def _gist(readings: list[Reading], world: World) -> list[tuple[str, str]]:
     """What readings come to, without the differences that are not worth a question."""
     alike = {"routine": "request", "cancel": "veto", "misread": "veto", "yes": "inform", "no": "inform"}
     alike |= dict.fromkeys(SMALL_TALK, "inform")
     tasks = [each for each in readings if each.meaning != "no_order"] or readings
-    return [
-        (alike.get(each.meaning, each.meaning), each.task.thing or each.task.verb if each.task else "")
-        for each in tasks
-    ]
+    return [(alike.get(each.meaning, each.meaning), _about(each.task, world)) for each in tasks]
+
+
+def _about(task: Task | None, world: World) -> str:
+    """The thing of a task, or else its verb. Where a kitchen has one such task, its verb means that."""
+    if task is None:
+        return ""
+    alike = [each.thing for each in tasks_of(world) if each.verb == task.verb]
+    return task.thing or (alike[0] if len(alike) == 1 and task.verb == "cook" else task.verb)

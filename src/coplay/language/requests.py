@@ -46,20 +46,28 @@ def work(slots: Slots, verb: Verb | None = None) -> list[Reading]:
             )
         else:
             fills = task.verb == "cook" and task.thing in around.world.kitchen.dishes
-            one_pot = fills and not any(each.token.word.startswith("<dish") for each in slots.foods)
+            one_pot = fills and not slots.names_dish()
             readings.append(one_of("request", tasks, 1 if one_pot else count))
+    if slots.foods and readings and all(each.task and each.task.verb == "pass" for each in readings):
+        plates = [each for each in slots.mentions if each.token.word in (PLATE, f"{PLATE}s")]
+        if plates and not any(each.task and each.task.thing.startswith(PLATE) for each in readings):
+            readings += errand("pass", PLATE, count=plates[0].number)
     return readings
 
 
 def bare_name(slots: Slots) -> list[Reading]:
     """A name with no verb, such as "onions!" or "the pan!", means what the kitchen calls for."""
     around = slots.around
-    kind = around.world.kitchen.all_stations()[slots.station].kind if slots.station else ""
-    if kind == "cooker" and not slots.mentions:
+    if slots.station_kind == "cooker" and not slots.mentions:
         if around.has_fire():
             return errand("douse")
         if around.cooking():
             return errand("rescue" if find_task("douse", around.world) else "plate")
+    last = around.said_before("request", "order")
+    if last and last.task and slots.has("?") and any(last.task.thing in names for names, _ in slots.items()):
+        return [Reading("reminder", last.task)]
+    if slots.mentions and not slots.foods and slots.has("please", "SOME", "COUNT") and not slots.station:
+        return passing(slots)
     if around.is_split() and not slots.station:
         names = [names[0] for names, _ in slots.items() if len(names) == 1]
         if names and all(name == PLATE or name in slots.lexicon.raws for name in names):
@@ -73,10 +81,17 @@ def bare_name(slots: Slots) -> list[Reading]:
 
 def lack(slots: Slots) -> list[Reading]:
     """A shortage is a request to make it good."""
+    if "without" in slots.words[1:-1]:
+        slots = Slots(slots.tokens[slots.words.index("without") + 1 :], slots.around)
+    elif slots.says("can not") and slots.has("<dish>"):  # "I can't make soup out of thin air".
+        instead = slots.around.only_passable(
+            Task("plate" if slots.verbs[:1] in (["plate"], ["serve"]) else "cook")
+        )
+        return errand("pass", instead) if instead else []
     as_they_are = not any(slots.lexicon.work_on(each.token.food) for each in slots.foods if each.token.food)
     if slots.mentions and as_they_are and slots.has("NEED") and not slots.has("we", "<dish>", "<dishs>"):
         return passing(slots)
-    return bare_name(slots) if slots.mentions else work(slots)
+    return bare_name(slots) if slots.mentions else work(slots, "cook" if slots.has("COUNT") else None)
 
 
 def ready(slots: Slots) -> list[Reading]:
@@ -91,12 +106,20 @@ def ready(slots: Slots) -> list[Reading]:
     dishes = [dishes for dishes, each in slots.dishes() if each.token.word.startswith("<dish")]
     if dishes and dishes[0][0] not in slots.lexicon.steps:
         return errand("serve", dishes[0][0] if len(dishes[0]) == 1 else "")
-    return errand("pass", PLATE) if around.only_passable(Task("plate")) else errand("plate")
+    return (
+        errand("pass", PLATE) if around.only_passable(Task("plate")) else errand("plate", place=slots.place)
+    )
 
 
 def routine(slots: Slots) -> list[Reading]:
     """Work or passing to go on with. If none is named, what was last asked for."""
-    if slots.has("GIVE", "GIVEing") or slots.station == slots.lexicon.stations.get("counter"):
+    if slots.has("BURN", "BURNing"):
+        asked = errand("rescue")
+    elif slots.has("standby", "AHEAD"):
+        asked = stock(slots)
+    elif _is_serving(slots):
+        asked = errand("serve")
+    elif slots.has("GIVE", "GIVEing") or slots.station == slots.lexicon.stations.get("counter"):
         asked = passing(slots)
     else:
         asked = [
@@ -114,6 +137,16 @@ def routine(slots: Slots) -> list[Reading]:
     ]
 
 
+def _is_serving(slots: Slots) -> bool:
+    """Whether a dish is sent or given to the customer, and not to the speaker."""
+    dish = (slots.names_dish() and slots.has("GIVE")) or (
+        slots.says("send it") and not slots.around.is_split()
+    )
+    return (
+        dish and slots.verbs == ["serve"] and not slots.has("me", "over", "across", "here", "my", "counter")
+    )
+
+
 def stock(slots: Slots) -> list[Reading]:
     """Food to make ahead of any order."""
     readings = []
@@ -121,6 +154,11 @@ def stock(slots: Slots) -> list[Reading]:
         steps = [task for task in slots.lexicon.steps.values() if covers(tasks[0], task, slots.around.world)]
         named = [task.thing for task in tasks if task.thing and task.verb != "plate"]
         things = named or [name for names, _ in slots.items() for name in names] or [t.thing for t in steps]
+        is_raw = not slots.names_dish()
+        if slots.foods and is_raw and things and things[0] in slots.around.world.kitchen.dishes:
+            things = [names[0] for names, _ in slots.items()][:1]  # Spare onions are not spare soup.
+        elif item := slots.around.only_passable(tasks[0]):
+            things = [item]
         if things:
             readings.append(one_of("request", [Task("stock", thing) for thing in things], count))
     return readings
@@ -131,15 +169,25 @@ def first(slots: Slots) -> list[Reading]:
     dishes = [dishes for dishes, each in slots.dishes() if each.token.word.startswith("<dish")]
     if dishes:
         return [one_of("request", [Task("hurry", dish) for dish in slots.around.likeliest(dishes[0])])]
+    if (
+        not slots.foods
+        and slots.has("ORDER", "one", "IT")
+        and (last := slots.around.last_task())
+        and last.thing in slots.around.world.kitchen.dishes
+        and slots.ordinal() is None
+    ):
+        return errand("hurry", last.thing)
     if not slots.foods and slots.has("ORDER", "one") and (ticket := slots.ticket()):
         return errand("hurry", ticket.thing)
     if not slots.foods and slots.has("PHONE") and (last := slots.around.said_before("order")) and last.task:
         return errand("hurry", last.task.thing)
-    return work(slots)
+    return work(slots) if slots.mentions or slots.verbs else []
 
 
 def passing(slots: Slots) -> list[Reading]:
     """Items to hand over. With none named, what the listener holds."""
+    if _is_serving(slots):
+        return work(slots)
     items = slots.items()
     if not items and slots.station and slots.has("NEED"):
         return errand("move", place=slots.destination())
@@ -161,6 +209,8 @@ def put(slots: Slots) -> list[Reading]:
         return work(slots)
     if slots.station and slots.station != slots.lexicon.stations.get("counter") and not slots.has("NEAR"):
         return work(slots)
+    if slots.says("for me", "to me") and not slots.has("down"):
+        return passing(slots)
     held = around.held_by(around.context.listener)
     holds_it = held is not None and any(held.name in names for names, count in slots.items() if count == 1)
     the_one = all(each.definite for each in slots.mentions) and (
@@ -178,6 +228,8 @@ def put(slots: Slots) -> list[Reading]:
 def go_to(slots: Slots) -> list[Reading]:
     """A station to walk to. "Come here" is the one nearest the speaker."""
     around, place = slots.around, slots.destination()
+    if not place and slots.has("here", "me") and not slots.has("come", "GET", "GO", "you") and passing(slots):
+        return passing(slots)
     if not place and slots.has("here", "me") and (at := around.position(around.context.speaker)):
         reached = [
             pos
@@ -201,6 +253,7 @@ def rescue(slots: Slots) -> list[Reading]:
     """Something that is said to be burning is on fire, unless the state shows that it is not yet."""
     around = slots.around
     alight = around.has_fire() if around.context.state else slots.has("burning", "smoke")
-    return (
-        errand("douse") if alight and not slots.has("other", "save") else errand("rescue", place=slots.place)
-    )
+    if alight and not slots.has("other", "save"):
+        return errand("douse")
+    always = slots.is_lasting() or slots.has("anything", "whatever")
+    return [Reading("routine" if always else "request", Task("rescue", place=slots.place))]

@@ -6,8 +6,10 @@ from typing import NamedTuple
 
 from coplay.language.acts import MAX_OPTIONS
 from coplay.language.lexicon import Food
+from coplay.language.phrase import Phrase
 from coplay.language.surroundings import Surroundings
 from coplay.language.tokens import Token
+from coplay.language.verbs import WORK_AT, verbs_in
 from coplay.worlds.places import Place, cells_of, parse_place, place_of, split_place
 from coplay.worlds.state import EXTINGUISHER, PLATE
 from coplay.worlds.tasks import Task, Verb, find_task
@@ -16,7 +18,6 @@ _SIDES = ("left", "right", "top", "bottom", "middle", "shared")
 _ORDINALS = {"first": 0, "oldest": 0, "next": 0, "top": 0, "left": 0, "former": 0, "second": 1, "third": 2}
 _ORDINALS |= {"fourth": 3, "last": -1, "newest": -1, "latest": -1, "latter": -1, "right": -1}
 _TIMES = {"twice": 2, "thrice": 3, "double": 2, "both": 2}
-_WORK_AT: dict[str, Verb] = {"cooker": "cook", "board": "prep", "window": "serve", "bin": "tidy"}
 _CONTRASTS = ("instead", "rather", "not", "before", "than", "for")
 
 
@@ -29,13 +30,12 @@ class Mention(NamedTuple):
     """It came with "the", "that" or "my"."""
 
 
-class Slots:
+class Slots(Phrase):
     """The parts of one clause."""
 
     def __init__(self, tokens: Sequence[Token], around: Surroundings) -> None:
-        self.tokens, self.around, self.lexicon = tokens, around, around.lexicon
-        self.words = [token.word for token in tokens]
-        self._said = {*self.words, *(token.group for token in tokens)}
+        super().__init__(tokens)
+        self.around, self.lexicon = around, around.lexicon
         self.time = next((token.number for token in tokens if token.word == "<time>"), None)
         self._landmarks: set[int] = set()
         self.place, self.station = self._place()
@@ -43,11 +43,16 @@ class Slots:
         self.mentions = self._mentions()
         self.foods = [each for each in self.mentions if each.token.group == "THING"]
         self.count = self._count(0, len(tokens))
-        self.verbs = self._verbs()
+        self.station_kind = around.world.kitchen.all_stations()[self.station].kind if self.station else ""
+        but_landmarks = Phrase([each for at, each in enumerate(tokens) if at not in self._landmarks])
+        self.verbs = verbs_in(but_landmarks, self.station_kind, around)
 
-    def has(self, *words: str) -> bool:
-        """Whether the clause has one of these words or word classes."""
-        return not self._said.isdisjoint(words)
+    def has_unknown_object(self) -> bool:
+        """Whether what the clause is about may be a word that the reader does not know."""
+        pairs = zip(self.tokens, self.tokens[1:], strict=False)
+        return not self.mentions and any(
+            a.group in ("THE", "SOME", "COUNT") and not b.known for a, b in pairs
+        )
 
     def ordinal(self) -> int | None:
         """The index that "the second order" or "the last one" gives."""
@@ -91,7 +96,7 @@ class Slots:
             return [([self._placed(Task(each))], self.count) for each in possible]
         found = [
             ([self._placed(task) for task in tasks], mention.number)
-            for mention in self.foods
+            for mention in self._as_one_potful() or self.foods
             if mention.token.food
             for tasks in self._work_on(mention.token.food, verbs[0] if verbs else None)
         ]
@@ -107,7 +112,7 @@ class Slots:
             mentions = self.foods
         if self.has("on") and self.has(PLATE) and len(self.foods) == 1 and (food := self.foods[0].token.food):
             on_plate = self._items(Token(PLATE, PLATE, food))
-            if on_plate != [PLATE] and self.has("GIVE", "NEED"):
+            if on_plate != [PLATE] and self.has("GIVE", "NEED", "me"):
                 return [(on_plate, 1)]
         return [(names, each.number) for each in mentions if (names := self._items(each.token))]
 
@@ -117,6 +122,14 @@ class Slots:
             (self.lexicon.dishes(each.token.food, among), each) for each in self.foods if each.token.food
         ]
         return [each for each in found if each[0]]
+
+    def _as_one_potful(self) -> list[Mention]:
+        """Foods that are named for one cooker are the dish that they make: "left pot: lettuce and onion"."""
+        stems = frozenset().union(*(each.token.food.stems for each in self.foods if each.token.food))
+        dishes = self.lexicon.dishes(Food(stems)) if len(self.foods) > 1 and self.has("<cooker>") else []
+        if len(dishes) != 1 or dishes[0] not in self.lexicon.steps or "prep" in self.verbs:
+            return []
+        return [Mention(Token("<dish>", "THING", Food(stems, whole=True)))]
 
     def _items(self, token: Token) -> list[str]:
         if token.food is None:
@@ -157,39 +170,8 @@ class Slots:
         if task.verb == "make" and kind == "cooker" and task.thing in self.lexicon.steps:
             task = self.lexicon.steps[task.thing]
         recipe = self.around.world.kitchen.recipes.get(task.thing)
-        fits = _WORK_AT.get(kind) == task.verb and (recipe is None or recipe.station == self.station)
+        fits = WORK_AT.get(kind) == task.verb and (recipe is None or recipe.station == self.station)
         return task._replace(place=self.place) if fits else task
-
-    def _verbs(self) -> list[Verb]:
-        """The kinds of work that are named: by a verb, or else by a station or a plate."""
-        tokens = [each for at, each in enumerate(self.tokens) if at not in self._landmarks]
-        named = [each for each in tokens if each.verb and each.group != PLATE]
-        verbs = [each.verb for each in named if each.verb and not each.word.endswith("ed")]
-        for at, token in enumerate(tokens):
-            as_noun = at and tokens[at - 1].group in ("THE", "SOME", "COUNT", "GET", "my", "your", "IN")
-            if token.word == PLATE and not as_noun and token.food is None:
-                verbs.insert(sum(each in named for each in tokens[:at]), "plate")
-        if self.has("up") and self.station and "douse" in verbs:
-            verbs.remove("douse")  # "Fire up the grill".
-        kind = self.around.world.kitchen.all_stations()[self.station].kind if self.station else ""
-        dish = any(each.token.word.startswith("<dish") for each in self.mentions)
-        if self.has("out") and self.has("put", "putting") and self.has("IT") and not self.mentions:
-            return ["douse"]
-        if self.has("throw", "toss", "chuck") and self.has("away", "out"):
-            return ["tidy"]
-        sent = self.has("out", "THEY", "send") or (self.has("hand", "turn") and self.words[-1] == "in")
-        hints: list[Verb | None] = [each.verb for each in named]
-        only_a_condition = dish and not self.place and self.has("if", "when", "once")
-        hints += [None if only_a_condition else _WORK_AT.get(kind), "plate" if self.has(PLATE) else None]
-        hints += [
-            "serve"
-            if sent and (dish or (self.has("IT", "THE") and not self.mentions)) and not self.has("MAKE", "of")
-            else None
-        ]
-        hints += ["plate" if self.has("pick", "collect") and dish else None]
-        if "douse" in verbs:
-            return ["douse"]
-        return list(dict.fromkeys(verbs)) or [each for each in hints if each][:1]
 
     def _mentions(self) -> list[Mention]:
         """What is named, but for landmarks and for what is only compared with: "instead of the lettuce"."""
@@ -199,6 +181,9 @@ class Slots:
             if at in self._landmarks or not (token.group in ("THING", PLATE) or token.word == EXTINGUISHER):
                 continue
             before = self.words[start:at]
+            if before[-2:] in (["after", "every"], ["after", "each"]):
+                start = at + 1
+                continue
             contrast = found and (token.group == PLATE or found[-1].token.group == "THING" or "for" in before)
             if not (contrast and any(word in _CONTRASTS or word in ("in", "on", "to") for word in before)):
                 after = (
@@ -213,14 +198,16 @@ class Slots:
             lacks = self.words[self.words.index("<dish>") + 1 :][:3]
             found = found[any(word in lacks for word in ("needs", "wants", "missing", "lacks")) :]
         if len(found) == 1:
-            return [found[0]._replace(number=self._count(0, len(self.tokens)))]
+            at = self.tokens.index(found[0].token)
+            counted = at > 0 and self.tokens[at - 1].group == "COUNT"
+            return [found[0]._replace(number=self._count(at - 1 if counted else 0, len(self.tokens)))]
         return found
 
     def _count(self, start: int, end: int) -> int:
         counts = [
             (token.number or 1) if token.group == "COUNT" else _TIMES.get(token.word, 1)
             for at, token in enumerate(self.tokens[start:end], start)
-            if self.words[at - 1 : at] not in (["table"], ["number"], ["the"])
+            if self.words[at - 1 : at] not in (["table"], ["number"], ["the"], ["all"])
         ]
         return min(max([1, *counts]), MAX_OPTIONS)
 
@@ -237,6 +224,7 @@ class Slots:
             word
             for at, word in enumerate(words)
             if word in _SIDES
+            and at + 1 not in self._landmarks
             and (words[at - 1 : at] == ["the"] or at + 1 in named or words[at + 1 : at + 2] == ["one"])
         ]
         side = sides[0] if sides else ""
@@ -287,10 +275,20 @@ class Slots:
         raw = token.food and self.lexicon.raw(token.food)
         return self.around.source_of(raw) if raw else token.station
 
+    def names_only_a_landmark(self) -> bool:
+        """Whether its one station is what something is near: "don't go near the left pot"."""
+        return bool(self._landmarks) and not any(
+            token.station for at, token in enumerate(self.tokens) if at not in self._landmarks
+        )
+
     def destination(self) -> str:
         """The station to walk to or from, which may be named by what it gives: "the onions"."""
-        if self._landmarks and not any(
-            t.station for at, t in enumerate(self.tokens) if at not in self._landmarks
-        ):
-            return self._station_name(self.tokens[min(self._landmarks)])
+        if self.names_only_a_landmark():
+            mark = min(self._landmarks)
+            named = (
+                Slots(self.tokens[mark - 1 : mark + 1], self.around)
+                if self.words[mark - 1] in _SIDES
+                else None
+            )
+            return (named and named.place) or self._station_name(self.tokens[mark])
         return self.place or self.station or next(filter(None, map(self._station_name, self.tokens)), "")

@@ -3,7 +3,7 @@
 import re
 import tomllib
 import unicodedata
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Collection, Container, Mapping, Sequence
 from functools import cache, lru_cache
 from importlib.resources import files
 from string import ascii_lowercase
@@ -23,6 +23,8 @@ NUMBERS = {
 _TOKEN = re.compile(
     r"\d+:\d\d\b|\d+\.\d+|(?:w8|b4|gr8)\b|\d+|[^\W\d_]+(?:'[^\W\d_]+)?|[.,;:!?&+()—–=]|\s-+\s"
 )
+_STARRED = re.compile(r"^(?:\*(\w+)$|(\w+)\*)")
+"""A correction, as in "bacon*"."""
 _MARKS = {"?": "?", ".": ".", "!": ".", ";": ".", "&": "and", "+": "and"}
 _ENDINGS = {"n't": "not", "'ll": "will", "'m": "am", "'re": "are", "'ve": "have", "'d": "would", "'s": "is"}
 _EMOJI = {
@@ -65,7 +67,7 @@ def stem(word: str) -> str:
 
 def plain_words(text: str, kept: Container[str] = ()) -> list[str]:
     """A text's words in lower case, with its punctuation as `BREAKS`. Words in `kept` are never respelled."""
-    text = text.translate(_EMOJI)
+    text = _STARRED.sub(r"i meant \1\2,", text.translate(_EMOJI))
     text = unicodedata.normalize(
         "NFKC", text.replace("’", "'").replace("´", "'").replace("`", "'")
     ).casefold()
@@ -84,7 +86,7 @@ def plain_words(text: str, kept: Container[str] = ()) -> list[str]:
     return words
 
 
-def mended(word: str, known: Mapping[str, int], own: Container[str]) -> list[str]:
+def mended(word: str, known: Mapping[str, int], own: Collection[str]) -> list[str]:
     """What an unknown word was meant to be: one word that is a slip away, or two that were run together.
 
     Args:
@@ -95,11 +97,13 @@ def mended(word: str, known: Mapping[str, int], own: Container[str]) -> list[str
     if len(word) < 3 or len(word) > 24 or not word.isalpha():
         return [word]
 
+    openings = {each[:2] for each in own}
+
     def rank(guess: str) -> tuple[bool, int, str]:
         return stem(guess) in own, known.get(guess, 0), guess
 
     def exists(guess: str) -> bool:
-        return guess in known or stem(guess) in own
+        return guess in known or (guess[:2] in openings and stem(guess) in own)
 
     undrawn = [re.sub(r"(.)\1{2,}", keep, word) for keep in (r"\1", r"\1\1")]
     if guesses := list(filter(exists, (*undrawn, word + "g"))):
@@ -111,6 +115,12 @@ def mended(word: str, known: Mapping[str, int], own: Container[str]) -> list[str
         return [max(guesses, key=rank)]
     pairs = (each for each in halves if stem(each[1]) in own or all(map(exists, each)))
     return next(pairs, [word])
+
+
+def sound(word: str) -> str:
+    """Roughly how a word sounds, so that "letus" agrees with "lettuce"."""
+    hard = re.sub(r"c(?=[ei]|$)|z", "s", word).replace("ph", "f").replace("c", "k")
+    return re.sub(r"(.)\1+", r"\1", re.sub(r"[aeiouy]+", "a", hard)).rstrip("a")
 
 
 def number_at(words: Sequence[str], at: int) -> tuple[float, int] | None:

@@ -65,6 +65,11 @@ class Surroundings:
             (item for item in items if item and item.due is not None), key=lambda each: each.due or 0
         )
 
+    def only_food(self, verb: str) -> str:
+        """The food that this kind of work makes, if the kitchen has just one."""
+        foods = [food for food, task in self.lexicon.steps.items() if task.verb == verb]
+        return foods[0] if len(foods) == 1 else ""
+
     def only_passable(self, task: Task) -> str | None:
         """The ingredient to pass instead, if the listener has it and only the speaker can work on it."""
         listener, speaker = self.context.listener, self.context.speaker
@@ -72,10 +77,8 @@ class Surroundings:
             cookers = [self.world.stations[pos].name for pos in self.world.cookers]
             has_use = self.reaches(listener, *cookers) or not self.reaches(speaker, *cookers)
             return None if has_use or not self.reaches(listener, self.source_of(PLATE)) else PLATE
-        if (recipe := self.world.kitchen.recipes.get(task.thing)) is None or task.verb not in (
-            "prep",
-            "cook",
-        ):
+        recipe = self.world.kitchen.recipes.get(task.thing or self.only_food(task.verb))
+        if recipe is None or task.verb not in ("prep", "cook"):
             return None
         raw = recipe.takes[0]
         has_it = len(set(recipe.takes)) == 1 and self.reaches(listener, self.source_of(raw))

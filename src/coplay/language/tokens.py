@@ -6,11 +6,16 @@ from functools import cache
 from typing import NamedTuple
 
 from coplay.language.lexicon import Food, Lexicon
-from coplay.language.spelling import english, mended, number_at, plain_words, stem, time_at, word_list
+from coplay.language.spelling import english, mended, number_at, plain_words, sound, stem, time_at, word_list
+from coplay.language.vectors import is_english
 from coplay.worlds.state import PLATE
 from coplay.worlds.tasks import Verb
 
 MOST_WORDS = 120
+RARE = 12
+"""A word that the corpus uses more often than this is never taken for a slip."""
+SECONDS = range(15, 181)
+"""A bare number of this size is a time, as in "bacon roll, 40 left": nobody asks for so many."""
 _RAW = ("raw", "uncooked", "unchopped", "uncut", "unfried", "fresh", "whole")
 _MADE_ALREADY = ("patty", "patties")
 _ARTICLES = ("the", "a", "an", "some", "just", "only", "both", "any", "my", "your", "that")
@@ -34,11 +39,24 @@ class Token(NamedTuple):
     known: bool = True
 
 
-def tokens_of(text: str, lexicon: Lexicon, known: Mapping[str, int] | None) -> list[Token]:
-    """The tokens of a text in this kitchen. Slips are mended to `known` words, if those are given."""
+def tokens_of(
+    text: str, lexicon: Lexicon, known: Mapping[str, int] | None, boldly: bool = False
+) -> list[Token]:
+    """The tokens of a text in this kitchen.
+
+    Args:
+        text: As it was typed.
+        lexicon: The kitchen's words.
+        known: The words to which slips are mended. With none, nothing is mended.
+        boldly: Mend real words too, if they are a slip away from a word for food or work.
+    """
     words = plain_words(text, lexicon.food_words)[:MOST_WORDS]
+    words = [
+        "and" if word == "n" and 0 < at < len(words) - 1 and not lexicon.is_named(word) else word
+        for at, word in enumerate(words)
+    ]
     if known is not None:
-        words = [each for word in words for each in _meant(word, lexicon, known)]
+        words = [each for word in words for each in _meant(word, lexicon, known, boldly)]
     tokens: list[Token] = []
     at = 0
     while at < len(words):
@@ -65,13 +83,18 @@ def _is_known(word: str, lexicon: Lexicon, known: Mapping[str, int]) -> bool:
     return word in known or listed or (word[-1] in "sgd" and f"-{root}" in _groups()) or not word.isalpha()
 
 
-def _meant(word: str, lexicon: Lexicon, known: Mapping[str, int]) -> list[str]:
-    if _is_known(word, lexicon, known):
-        return [word]
+def _meant(word: str, lexicon: Lexicon, known: Mapping[str, int], boldly: bool) -> list[str]:
+    if _is_known(word, lexicon, known) or is_english(word):
+        settled = stem(word) in lexicon.own or stem(word) in lexicon.verbs or known.get(word, 0) > RARE
+        if settled or not boldly:
+            return [word]
+        return mended(word, {verb: known[verb] for verb in lexicon.verbs if verb in known}, lexicon.own)
     guess = mended(word, known, lexicon.own)
-    if guess == [word] and len(word) > 5:
-        alike = sorted(each for each in lexicon.own if each[0] == word[0] and len(each) > 4)
-        guess = difflib.get_close_matches(stem(word), alike, 1, 0.75) or guess
+    if guess == [word] and len(word) > 3:
+        own = sorted(each for each in lexicon.own if len(each) > 3)
+        alike = [each for each in own if sound(each) in (sound(word), sound(stem(word)))]
+        near = [each for each in own if each[0] == word[0] and len(each) > 4 and len(word) > 5]
+        guess = difflib.get_close_matches(stem(word), near, 1, 0.75) or alike[:1] or guess
     return guess if guess == [word] else plain_words(" ".join(guess), lexicon.food_words)
 
 
@@ -108,6 +131,12 @@ def _amount(words: Sequence[str], at: int, lexicon: Lexicon) -> tuple[Token, int
             return Token("<time>", "MOMENT", number=found[0]), found[1]
     if number := number_at(words, at):
         count = int(number[0])
+        if (
+            count in SECONDS
+            and not _run(words, at + number[1], lexicon)
+            and "table" not in words[at - 1 : at]
+        ):
+            return Token("<time>", "MOMENT", number=count * 1000 // lexicon.world.tick_ms), number[1]
         return Token("one" if count == 1 else "<number>", "COUNT", number=count), number[1]
     return None
 
@@ -117,7 +146,7 @@ def _food_token(words: Sequence[str], at: int, lexicon: Lexicon) -> tuple[Token,
     if words[at] == PLATE and words[at + 1 : at + 2] == ["with"]:
         parts, end = _list_after(words, at + 2, lexicon)
         return (Token(PLATE, PLATE, Food(parts), verb="plate"), end - at) if parts else None
-    if words[at : at + 2] in (["one", "with"], ["one", "without"]) and "the" in words[max(0, at - 1) : at]:
+    if words[at : at + 2] in (["one", "with"], ["one", "without"]) and words[at - 1 : at] != ["that"]:
         food, end = _with_filling(words, Food(frozenset(), whole=True), at + 1, lexicon)
         return (Token("<dish>", "THING", food), end - at) if end > at + 1 else None
     is_verb = words[at] == stem(words[at]) and words[at] in lexicon.verbs and words[at + 1 :][:1] in _OBJECTS
@@ -138,6 +167,8 @@ def _run(words: Sequence[str], at: int, lexicon: Lexicon) -> tuple[Food, int] | 
     for index in range(at, len(words)):
         word, root = words[index], stem(words[index])
         root = lexicon.synonyms.get(root, root)
+        if word.endswith("ing") and word != root and not lexicon.is_named(word):
+            break  # "Keep the beef rolling".
         if root in lexicon.food_words or root in word_list("foods") or root in word_list("dishes"):
             if root in stems and words[index - 1] == word:
                 end = index + 1
@@ -175,6 +206,8 @@ def _run(words: Sequence[str], at: int, lexicon: Lexicon) -> tuple[Food, int] | 
     food = Food(frozenset(stems), made=made, fullest=fullest)
     if stems and words[end : end + 1] == ["one"] and "the" in words[max(0, at - 1) : at]:
         return food._replace(whole=bool(lexicon.dishes(food))), end + 1
+    if stems and words[at - 1 : at] in (["a"], ["the"]) and words[end : end + 1] in ([], [","], ["."]):
+        return food, end  # "Make it a full".
     only_adjectives = (
         stems <= word_list("fullest") and not lexicon.world.kitchen.dishes.keys() & words[at:end]
     )
@@ -196,6 +229,8 @@ def _with_head(words: Sequence[str], food: Food, end: int, lexicon: Lexicon) -> 
         if (found := _run(words, at + 1, lexicon)) is None:
             break
         link, whole, at = words[at], whole._replace(stems=whole.stems | found[0].stems), found[1]
+    if link and words[at : at + 1] == ["one"] and link != "," and lexicon.dishes(whole):
+        return whole._replace(whole=True), at + 1
     listed = link != "," or len(whole.stems) > 3
     return (
         (whole, at) if listed and whole.stems & lexicon.dish_words and lexicon.dishes(whole) else (food, end)
@@ -205,11 +240,12 @@ def _with_head(words: Sequence[str], food: Food, end: int, lexicon: Lexicon) -> 
 def _with_filling(words: Sequence[str], food: Food, end: int, lexicon: Lexicon) -> tuple[Food, int]:
     """Take "burger with beef and no lettuce" as one dish, if it is one."""
     at = end + (words[end : end + 1] in ([","], ["but"], ["and"]))
+    at += words[at : at + 2] in (["only", "with"], ["just", "with"])
     link = [*words[at : at + 3], "", "", ""]
     if link[0] == "with" and (
         link[1] in ("everything", "all") or link[1:3] in (["the", "works"], ["the", "lot"])
     ):
-        return food._replace(fullest=True), at + 2 + (link[1] == "the" or link[2] == "three")
+        return food._replace(fullest=True), at + 2 + (link[1] == "the" or link[2] in ("three", "3"))
     leaves_out = link[0] in _LEAVING_OUT or link[:2] == ["with", "no"]
     if not leaves_out and link[0] not in ("with", "of"):
         return food, end

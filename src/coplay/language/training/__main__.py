@@ -13,14 +13,17 @@ from coplay.language.lexicon import lexicon_of
 from coplay.language.spelling import english, plain_words
 from coplay.language.tokens import Token, tokens_of
 from coplay.language.training.corpus import FOLDER, messages_of, written_lines
+from coplay.language.training.descent import Example, fit_network
 from coplay.worlds.load import load_world
 
-Example = tuple[list[Token], str]
-
-SMALLEST_WEIGHT = 3
+SMALLEST_WEIGHT = 4
 LONE_COPIES = 3
 """A line with no choice of words is repeated, so that it is not drowned by those with many."""
-JOINED_PAIRS = 9000
+NOISY_EPOCHS, NETWORKS = 3, 2
+RUN_ON = 0.08
+"""The share of clauses that have an aside run on to them, as when the break between the two is missed."""
+SHORT_ACTS = ("name", "repair", "lasting", "yes", "no")
+JOINED_PAIRS = 14_000
 JOINERS = ("", "", "", "", "and", "and", "and", "but", "then", "so", "because", "and then", "while")
 ASKING = ("MODAL", "MUST", "BE", "what", "where", "when", "why", "how", "which", "who", "do", "did", "will")
 """A question that opens with one of these is still a question without its mark."""
@@ -40,11 +43,21 @@ def main() -> None:
     lone = [
         (tokens(group[0]), act) for act in texts for group in groups[act] if len(group) == 1
     ] * LONE_COPIES
-    noisy = [(_noisy(clause, before, after, rng), act) for clause, act in plain + lone if act != "aside"]
-    acts, weights = _fit(
-        [act_features(clause) for clause, _ in plain + noisy], [a for _, a in plain + noisy], 0.08
-    )
-    gaps = _gap_examples([clause for clause, _ in plain + lone], [tokens(each) for each in JOINERS], rng)
+    asides = [clause for clause, act in plain if act == "aside" and clause[-1].word != "?"]
+
+    def as_typed(clause: list[Token], act: str) -> Example:
+        if act == "aside":
+            return clause, act
+        if act not in SHORT_ACTS and rng.random() < RUN_ON:
+            return _noisy(clause, [[]], [[]], rng) + rng.choice(asides), act
+        return _noisy(clause, before, after, rng), act
+
+    noisy = [[as_typed(*example) for example in plain + lone] for _ in range(NOISY_EPOCHS)]
+    both = plain + lone + noisy[0]
+    acts, weights = _fit([act_features(clause) for clause, _ in both], [act for _, act in both], 0.08)
+    epochs = [both, *noisy[1:-1], plain + lone + noisy[-1]]
+    networks = [fit_network(epochs, acts, seed) for seed in range(NETWORKS)]
+    gaps = _gap_examples(plain + lone, [tokens(each) for each in JOINERS], rng)
     _, gap_weights = _fit(*gaps, 0.05)
 
     words = Counter(word for each in texts.values() for text in each for word in plain_words(text))
@@ -54,6 +67,7 @@ def main() -> None:
     data = {
         "acts": acts,
         "words": dict(sorted(words.items())),
+        "networks": networks,
         "gaps": {feature: row[0] for feature, row in gap_weights.items()},
         "weights": {name: " ".join(f"{act} {w}" for act, w in row.items()) for name, row in weights.items()},
     }
@@ -78,12 +92,17 @@ def _noisy(
 
 
 def _gap_examples(
-    clauses: list[list[Token]], joiners: list[list[Token]], rng: Random
+    examples: list[Example], joiners: list[list[Token]], rng: Random
 ) -> tuple[list[set[str]], list[str]]:
     """Gaps in pairs of clauses that are run together. A joining word belongs to the second."""
     features, labels = [], []
+    clauses = [clause for clause, _ in examples]
+    yours = [clause for clause, act in examples if act in ("work", "routine") and clause[0].word == "you"]
+    mine = [clause for clause, act in examples if act == "claim"]
+    short = [clause for clause in clauses if len(clause) <= 3]
+    sources = [(clauses, clauses)] * 8 + [(yours, mine), (mine, yours), (short, clauses), (clauses, short)]
     for _ in range(JOINED_PAIRS):
-        first, second = ([token for token in rng.choice(clauses) if token.word != "?"] for _ in range(2))
+        first, second = ([t for t in rng.choice(each) if t.word != "?"] for each in rng.choice(sources))
         both = first + rng.choice(joiners) + second
         for at in range(1, len(both)):
             features.append(gap_features(both, at))

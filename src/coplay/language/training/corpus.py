@@ -6,7 +6,7 @@ from pathlib import Path
 from random import Random
 
 FOLDER = Path(__file__).parent
-MOST_PER_LINE = 24
+MOST_PER_LINE = 18
 _CHOICE = re.compile(r"\(([^()]*)\)")
 
 
