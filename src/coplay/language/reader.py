@@ -117,7 +117,8 @@ def _part(clause: Clause, around: Surroundings) -> ReadClause:
             options.append((score, act, found))
     if around.was_asked() and not slots.mentions and not slots.verbs and (answer := _answer(clause)):
         return ReadClause(answer, slots, [Reading(answer)])
-    if not options or not any(token.known and token.word != "?" for token in clause.tokens):
+    words = [token for token in clause.tokens if token.word not in ("?", "<time>", "<number>")]
+    if not options or (words and not any(token.known for token in words)):
         return ReadClause("aside", slots, [NOT_UNDERSTOOD])
     score, act, readings = options[0]
     gist = _gist(readings, around.world)

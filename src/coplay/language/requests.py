@@ -165,22 +165,17 @@ def stock(slots: Slots) -> list[Reading]:
 
 
 def first(slots: Slots) -> list[Reading]:
-    """The order to put first, by its dish or its place in the row."""
+    """The order to put first, by its dish, by its place in the row, or as the one that was just spoken of."""
+    around = slots.around
     dishes = [dishes for dishes, each in slots.dishes() if each.token.word.startswith("<dish")]
     if dishes:
-        return [one_of("request", [Task("hurry", dish) for dish in slots.around.likeliest(dishes[0])])]
-    if (
-        not slots.foods
-        and slots.has("ORDER", "one", "IT")
-        and (last := slots.around.last_task())
-        and last.thing in slots.around.world.kitchen.dishes
-        and slots.ordinal() is None
-    ):
-        return errand("hurry", last.thing)
-    if not slots.foods and slots.has("ORDER", "one") and (ticket := slots.ticket()):
-        return errand("hurry", ticket.thing)
-    if not slots.foods and slots.has("PHONE") and (last := slots.around.said_before("order")) and last.task:
-        return errand("hurry", last.task.thing)
+        return [one_of("request", [Task("hurry", dish) for dish in around.likeliest(dishes[0])])]
+    if not slots.foods and slots.has("ORDER", "one", "IT", "PHONE"):
+        order = around.said_before("order") if slots.has("PHONE") else None
+        spoken_of = order.task if order else around.last_task() if slots.has("IT", "this", "that") else None
+        task = spoken_of or slots.ticket()
+        if task and task.thing in around.world.kitchen.dishes:
+            return errand("hurry", task.thing)
     return work(slots) if slots.mentions or slots.verbs else []
 
 
