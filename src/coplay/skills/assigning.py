@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from coplay.files.frozen import FrozenDict
 from coplay.skills.jobs import Job, load_of
-from coplay.skills.navigation.floor import floor_of
+from coplay.skills.navigation.floor import FAR, floor_of
 from coplay.skills.partners.tracking import Partners, slowness_at
 from coplay.skills.scheduling.agenda import Agenda
 from coplay.skills.scheduling.bias import Bias, bias_of
-from coplay.skills.scheduling.bids import ChefState
+from coplay.skills.scheduling.chefs import ChefState
 from coplay.skills.scheduling.left_alone import LeftAlone
 from coplay.skills.scheduling.situation import Situation, jobs_in, situation_of
 from coplay.skills.steering import UNSTEERED, Steering
@@ -149,11 +149,21 @@ class Assigner:
             if record.doubtful:
                 job = self.agenda.jobs.get(self._chef)
                 waiting = job is None or state.chefs[self._chef].faced == job.station
-                clash = job is not None and self._partners.heading(chef) == job.station
+                clash = job is not None and (
+                    self._partners.heading(chef) == job.station
+                    or (not waiting and self._is_ahead(state, chef, job))
+                )
                 doubts.append(
                     (chef, record.idle >= WEIGHTS.absent_ticks, clash, waiting and record.wasted // 6)
                 )
         return doubts
+
+    def _is_ahead(self, state: State, chef: int, job: Job) -> bool:
+        """Whether a partner stands in the way of the next few steps of a chef who is quick."""
+        floor, way = self._whole, (state.chefs[self._chef].pos, job.station)
+        if self._partners.own_pace < WEIGHTS.steady_pace or floor.trips[way][0] >= FAR:
+            return False
+        return floor.bit(state.chefs[chef].pos) in floor.walks[way][: WEIGHTS.lead_look_ahead + 1]
 
     def _assign(self, state: State) -> None:
         passed, chef = self.left_alone.passed(state), self._chef

@@ -170,16 +170,20 @@ class Weights:
     """After standing idle for so many ticks, a partner is taken for a wall."""
     lost_ticks: int = 25
     """After wasting so many ticks, a partner and what it holds are left out of the schedule."""
-    lead_delay: float = 7.0
+    lead_delay: float = 10.0
     """The ticks that a quick chef adds to all work of a slow partner, so as to do what is pressing itself."""
-    lead_reaction: float = 8
-    """And to work at which that partner would first wait, since it is slow to start again and to leave."""
+    lead_reaction: float = 8.0
+    """The ticks that such a partner is taken to lose after a wait at a cooker."""
     lead_head_start: float = 4.0
     """And the head start of the work that it has begun."""
     lead_hand_over: float = 3.0
     """What it costs a quick chef, beyond the ticks, to hand an item to a slow partner by choice."""
-    lead_queue: float = 5.0
+    lead_queue: float = 10.0
     """What it costs it to go to a station from the cell that a slow partner is making for."""
+    lead_detour: float = 6.0
+    """What it costs it to set out on a walk on which a slow partner stands."""
+    lead_look_ahead: int = 3
+    """It thinks again when a slow partner comes to stand within so many steps ahead."""
     head_start: float = 3.0
     """The ticks in favour of the work that an unsteady partner has begun."""
     handicap: float = 3.0
@@ -192,15 +196,15 @@ class Weights:
     """Within so many cells, paths allow for a partner who is not steady."""
     path_ticks: int = 14
     """A walk to one station is planned at most so far ahead."""
-    crowd_ticks: int = 8
+    crowd_ticks: int = 5
     """Among three or more chefs, paths that meet later than this do not count as meeting."""
-    most_orders: int = 3
+    most_orders: int = 2
     """So many orders of turns are tried, or more while some chef has no path."""
     slow_sight: int = 8
-    """The same, for a quick chef beside a slow partner."""
-    slow_linger: int = 3
+    """Within so many cells, a quick chef's paths allow for a slow partner."""
+    slow_linger: int = 4
     """The ticks for which a slow partner is expected to stay on at a station."""
-    slow_share: float = 0.8
+    slow_share: float = 1.5
     """What a tick of a slow partner's path costs, beside one of the chef's own."""
     longest_wait: int = 10
     """Waits and work are cut to so many ticks, since nobody's path is known for longer."""

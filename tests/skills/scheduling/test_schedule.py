@@ -3,7 +3,7 @@ from cooking import item, kitchen, staged
 
 from coplay.skills.jobs import load_of
 from coplay.skills.navigation.floor import floor_of
-from coplay.skills.scheduling.bids import ChefState
+from coplay.skills.scheduling.chefs import ChefState
 from coplay.skills.scheduling.situation import jobs_in, situation_of
 from coplay.worlds.state import BATCH, BURNT, PLATE
 from coplay.worlds.tasks import Task

@@ -12,7 +12,7 @@ from coplay.skills.navigation.floor import Floor, apart, floor_of
 from coplay.skills.navigation.search import Walker
 from coplay.skills.navigation.walking import walker_of
 from coplay.skills.partners.inference import GoalInference
-from coplay.skills.scheduling.bids import ChefState
+from coplay.skills.scheduling.chefs import ChefState
 from coplay.skills.weights import WEIGHTS
 from coplay.worlds.state import Action, Chef, Event, Pos, State
 from coplay.worlds.world import World

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from coplay.skills.jobs import Load, Need, load_of
 from coplay.skills.navigation.floor import FAR, Route
+from coplay.skills.scheduling.chefs import ChefState, Congestion
 from coplay.skills.scheduling.counters import counters_of
 from coplay.skills.scheduling.needs import OpenWork
 from coplay.skills.weights import WEIGHTS
@@ -17,34 +18,6 @@ from coplay.worlds.state import PLATE, Pos
 
 Groups = tuple[tuple[Pos, ...], ...]
 """The stations of a route. Of each group, the nearest is used."""
-
-
-class ChefState(NamedTuple):
-    """A chef as the schedule sees it: where it will be free, and when."""
-
-    pos: Pos
-    faced: Pos
-    load: Load
-    clock: float = 0
-    slowness: float = 1
-    steady: bool = True
-    """Whether it can be counted on to do what the schedule gives it."""
-    heading: Pos | None = None
-    """The station that it is on its way to."""
-    switch_cost: float = 0
-    """What it costs for it to go anywhere else first."""
-    head_start: float = 0
-    """The head start of the job that it has begun, over another chef's offer to do the same."""
-    keeps: tuple[Load, tuple[Pos, ...]] | None = None
-    """The load and the targets of the need that it is at, if it is to go on with that."""
-    led: bool = False
-    """It is slow, and the chef who plans is quick: that one may hand it work, and keeps out of its way."""
-    stages: bool = False
-    """It leaves ingredients on an island, for itself or another to pick up on the far side."""
-
-    def after(self, route: Route, clock: float) -> "ChefState":
-        pos, faced = route.end, route.stations[-1]
-        return ChefState(pos, faced, (), clock, self.slowness, self.steady, led=self.led, stages=self.stages)
 
 
 class Bid(NamedTuple):
@@ -79,12 +52,8 @@ class Bidding:
         self.counters = counters_of(
             open_work.reach, frozenset(self._items.keys() & self._floor.counters.keys())
         )
-        self._queues: list[tuple[Pos, float]] = []
-        """The cell that each slow partner is making for, and the tick in which it should get there."""
-        for worker in team.values():
-            if worker.led and worker.heading:
-                ticks, cell = self._floor.trips[worker.pos, worker.heading]
-                self._queues.append((cell, (ticks - 1) * worker.slowness))
+        slow = [worker for worker in team.values() if worker.led]
+        self._congestion = Congestion(self._floor, slow) if slow else None
         self.taken: set[Pos] = set()
         """Where the items lay that earlier bids pick up."""
 
@@ -109,8 +78,8 @@ class Bidding:
                     done = max(done, ready + 1 + WEIGHTS.lead_reaction)
                 labour = used[-1] + self._back(end, home)
                 cost = done + labour + extra + (-head_start if stations[0] == heading else switch_cost)
-                if cost < least and worker.steady and self._queues:
-                    cost += self._queueing(route, clock)
+                if cost < least and worker.steady and self._congestion:
+                    cost += self._congestion.cost(worker, route)
                 if cost < least:
                     free = done + (need.work - 1 + used[-1] - used[target]) * slowness
                     best, least = (
@@ -124,15 +93,6 @@ class Bidding:
                     if relay := self._relay(chef, team, need, ready, route, home, least - more):
                         best, least = _bid((relay.cost + more, *relay[1:])), relay.cost + more
         return best
-
-    def _queueing(self, route: Route, clock: float) -> float:
-        """The cost of coming to a station on this route while a slow partner is there."""
-        sides = self._floor.sides
-        return WEIGHTS.lead_queue * any(
-            sides[station] == (cell,) and -2 <= clock + used - arrival <= 3 * WEIGHTS.slow_linger
-            for cell, arrival in self._queues
-            for station, used in zip(route.stations, route.used, strict=True)
-        )
 
     def _shelf(self, worker: ChefState, need: Need) -> tuple[Pos, ...]:
         """Where to leave a load, seen from the place where the chef will have it in hand."""

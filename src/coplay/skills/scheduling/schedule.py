@@ -7,7 +7,8 @@ from typing import NamedTuple
 from coplay.skills.jobs import TIDY, Job, Load, Need, Stop, load_of
 from coplay.skills.navigation.floor import FAR
 from coplay.skills.scheduling.bias import Bias
-from coplay.skills.scheduling.bids import Bid, Bidding, ChefState
+from coplay.skills.scheduling.bids import Bid, Bidding
+from coplay.skills.scheduling.chefs import ChefState
 from coplay.skills.scheduling.needs import OpenWork
 from coplay.skills.weights import WEIGHTS
 from coplay.worlds.state import PLATE, Pos

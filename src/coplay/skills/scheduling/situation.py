@@ -7,7 +7,7 @@ from coplay.files.frozen import FrozenDict
 from coplay.skills.jobs import Job, Load, item_of
 from coplay.skills.navigation.floor import FAR, Floor
 from coplay.skills.scheduling.bias import Bias, Wishes
-from coplay.skills.scheduling.bids import ChefState
+from coplay.skills.scheduling.chefs import ChefState
 from coplay.skills.scheduling.goals import goals_of
 from coplay.skills.scheduling.needs import OpenWork, open_work
 from coplay.skills.scheduling.reach import Reach, reach_of
