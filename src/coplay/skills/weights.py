@@ -166,6 +166,8 @@ class Weights:
     """No partner is taken to be slower than this."""
     pace_learning: float = 0.05
     """The weight of the newest tick in a partner's pace."""
+    pace_trust: int = 6
+    """A partner starts as if it had kept pace for so many ticks, so its first ticks weigh more."""
     absent_ticks: int = 8
     """After standing idle for so many ticks, a partner is taken for a wall."""
     lost_ticks: int = 25
@@ -178,7 +180,7 @@ class Weights:
     """And the head start of the work that it has begun."""
     lead_hand_over: float = 3.0
     """What it costs a quick chef, beyond the ticks, to hand an item to a slow partner by choice."""
-    lead_queue: float = 10.0
+    lead_queue: float = 8.0
     """What it costs it to go to a station from the cell that a slow partner is making for."""
     lead_detour: float = 6.0
     """What it costs it to set out on a walk on which a slow partner stands."""
@@ -204,7 +206,7 @@ class Weights:
     """Within so many cells, a quick chef's paths allow for a slow partner."""
     slow_linger: int = 4
     """The ticks for which a slow partner is expected to stay on at a station."""
-    slow_share: float = 1.5
+    slow_share: float = 1.2
     """What a tick of a slow partner's path costs, beside one of the chef's own."""
     longest_wait: int = 10
     """Waits and work are cut to so many ticks, since nobody's path is known for longer."""

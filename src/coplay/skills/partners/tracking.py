@@ -92,7 +92,8 @@ class Partners:
             record.idle += 1
             good = False
         if (job or record.pace < WEIGHTS.steady_pace) and (good or not _is_jostled(state, now, now != was)):
-            record.pace += WEIGHTS.pace_learning * (good - record.pace)
+            weight = max(WEIGHTS.pace_learning, 1 / (state.tick + WEIGHTS.pace_trust))
+            record.pace += weight * (good - record.pace)
         if good:
             record.wasted = record.wasted and max(0, record.wasted - 0.5)
         elif job:
