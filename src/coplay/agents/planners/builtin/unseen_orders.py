@@ -32,7 +32,7 @@ class UnseenOrders:
             if reading.meaning == "no_order" and reading.sure:
                 if same := [order for order in self._heard if order.dish == dish]:
                     self._heard.remove(same[-1])
-            elif reading.meaning == "order":
+            elif reading.meaning == "order" or _presses_for_a_dish(reading):
                 due, since = self._latest_due(dish, message.tick), message.tick
                 if reading.opens is not None and self._sources[dish].notice:
                     # A booking that opened well before this one's time was another for the same dish.
@@ -42,7 +42,7 @@ class UnseenOrders:
                     )
                 elif reading.ticks is not None and not self._sources[dish].notice:
                     due = min(due, message.tick + reading.ticks)
-                if reading.sure or self._is_awaited(dish, due):
+                if (reading.sure and reading.meaning == "order") or self._is_awaited(dish, due):
                     self._add(dish, due, reading.count, since, wary * MARGIN_TICKS)
 
     def infer(self, goal: InferredGoal) -> None:
@@ -106,3 +106,9 @@ class UnseenOrders:
             known = sum(abs((order.due or due) - due) <= leeway for order in same)
         settled = (each for each in question.outcomes if each.kind in ("served_unseen", "shown"))
         return known + sum(each.what == dish and each.tick >= since for each in settled)
+
+
+def _presses_for_a_dish(reading: Reading) -> bool:
+    """Whether the words hurry a dish along, which may be the first that is heard of its order."""
+    hurries = reading.meaning == "request" and reading.task is not None and reading.task.verb == "hurry"
+    return hurries or reading.meaning == "reminder"

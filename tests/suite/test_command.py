@@ -1,0 +1,88 @@
+import json
+from pathlib import Path
+
+import pytest
+from sweeping import coplay as command
+from sweeping import rows_of
+
+import coplay
+from coplay.experiments import sweep
+
+SMALL = ("--family", "watched", "--seeds", 2, "--workers", 1)
+
+
+def test_a_bench_prints_one_line_of_json_resumes_and_keeps_its_floors_and_ceilings(capfd, monkeypatch):
+    assert command("bench", *SMALL, "--json", "--out", "first") == 0
+    (line,) = capfd.readouterr().out.splitlines()
+    found = json.loads(line)
+    assert {"suite", "fingerprint", "seat", "score", "low", "high", "plain_share", "families"} <= set(found)
+    assert (found["suite"], found["seat"], list(found["families"])) == ("v1", "dual", ["watched"])
+    assert found["low"] <= found["score"] <= found["high"] and 0.4 < found["fact_accuracy"] <= 1
+
+    def mean(world, team):
+        rows = [row for row in rows_of("first") if (row["world"], row["team"]) == (world, team)]
+        return sum(float(row["score"]) for row in rows) / len(rows)
+
+    worlds = {row["world"] for row in rows_of("first")}
+    shares = [
+        (mean(each, "candidate") - mean(each, "floor")) / (mean(each, "ceiling") - mean(each, "floor"))
+        for each in worlds
+    ]
+    assert found["score"] == pytest.approx(100 * sum(shares) / 3)
+    page = Path("first/report.html").read_text("utf-8")
+    assert found["fingerprint"] in page and "Accuracy against latency" in page and "keyword" in page
+
+    written = {path: path.stat().st_mtime_ns for path in Path("first").rglob("*.jsonl*")}
+    again = coplay.bench(families=["watched"], seeds=2, out="first")
+    assert again.score == found["score"] and found["fingerprint"] in again.citation
+    assert written and written == {path: path.stat().st_mtime_ns for path in written}
+    assert len(coplay.open_results("first").to_pandas()) == 18
+
+    lacking, play_missing = [], sweep.play_missing
+
+    def noting(experiment, folder, *more):
+        lacking.extend(slot.cell.team for slot in folder.slots() if not folder.digest(slot))
+        return play_missing(experiment, folder, *more)
+
+    monkeypatch.setattr("coplay.suite.run.play_missing", noting)
+    assert coplay.bench("oracle", families="watched", seeds=2, workers=1).score == pytest.approx(100)
+    assert lacking == ["candidate"] * 6
+
+    assert command("bench", *SMALL, "--seat", "fast", "--out", "first") == 2
+
+
+def test_a_curve_gives_the_score_at_each_latency_and_a_budget(monkeypatch):
+    monkeypatch.setattr("coplay.suite.run.CURVE", ("1s", "30s"))
+    result = coplay.bench(families="watched", seeds=2, curve=True, workers=1)
+    quick, slow = (each["score"] for each in result.varied)
+    assert quick == result.score > 2 * slow and 1 < result.budgets["watched"]["seconds"] < 30
+    assert "Latency budget" in (result.folder / "report.html").read_text("utf-8")
+
+
+def test_plain_alone_has_a_share_and_no_score():
+    result = coplay.bench("fast,says=nothing", families="plain", seeds=1, workers=1)
+    assert (result.score, result.plain_share) == (None, 1)
+
+
+def test_a_dry_run_counts_the_games_and_plays_none(capsys):
+    assert command("bench", "--dry-run", "--json", "--seeds", 2) == 0
+    assert json.loads(capsys.readouterr().out) == {"games": 2 * (15 * 3 + 3 * 2), "model_calls": 0}
+    assert not Path("results").exists()
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        (["--family", "tolled"], "told"),
+        (["--seat", "keyboard"], "Nobody can take"),
+        (["--seat", "dual,memory=notes.json"], "depend on those before"),
+        (["--seat", "fast", "--curve"], "no latency to vary"),
+        (["--seat", "oracle,accuracy=70"], "accuracy"),
+        (["--seat", "react"], "needs a language model"),
+        (["--questions", "q", "--answers", "a"], "--questions first"),
+        (["--questions", "q", "--family", "plain"], "Nothing is hidden"),
+    ],
+)
+def test_a_mistake_is_named_before_any_game(words, cause, capsys):
+    assert command("bench", *words) == 2
+    assert cause in " ".join(capsys.readouterr().err.split()) and not Path("results").exists()
