@@ -44,11 +44,11 @@ def needs_a_model(seat: str) -> bool:
     return False
 
 
-def saved() -> Baselines:
-    """The baselines so far. Those of another fingerprint are dropped."""
+def saved(given: argparse.Namespace) -> Baselines:
+    """The baselines so far. Those of another fingerprint or first seed are dropped."""
     held = Baselines.model_validate_json(PATH.read_bytes())
-    fresh = Baselines(fingerprint=suite_fingerprint(), first_seed=FIRST_SEED)
-    return held if held.fingerprint == fresh.fingerprint else fresh
+    fresh = Baselines(fingerprint=suite_fingerprint(), first_seed=given.seed)
+    return held if (held.fingerprint, held.first_seed) == (fresh.fingerprint, fresh.first_seed) else fresh
 
 
 def save(baselines: Baselines) -> None:
@@ -71,36 +71,39 @@ def baseline_of(result: BenchResult) -> Baseline:
 def agents(given: argparse.Namespace) -> None:
     for seat in given.seat or [*SEEDS, *(name for name in shipped("agents") if name not in SEEDS)]:
         if not needs_a_model(seat):
-            result = coplay.bench(
-                seat, seed=FIRST_SEED, seeds=SEEDS.get(seat, FEW_SEEDS), workers=given.workers
-            )
+            seeds = given.seeds or SEEDS.get(seat, FEW_SEEDS)
+            result = coplay.bench(seat, seed=given.seed, seeds=seeds, workers=given.workers)
             print(result.citation, flush=True)
-            baselines = saved()
+            baselines = saved(given)
             baselines.agents[seat] = baseline_of(result)
             save(baselines)
 
 
 def accuracy_map(given: argparse.Namespace) -> None:
-    design = load_bench(
-        shipped("experiments")["accuracy_by_latency"], {"seed": FIRST_SEED, "seeds": MAP_SEEDS}
-    )
+    seeds = {"seed": given.seed, "seeds": given.seeds or MAP_SEEDS}
+    design = load_bench(shipped("experiments")["accuracy_by_latency"], seeds)
     bench = Bench(design)
     result = bench.play(given.workers)
     found = map_points(BenchGames(design, bench.folder), result)
-    save(saved().model_copy(update={"map": found, "map_seeds": MAP_SEEDS}))
+    save(saved(given).model_copy(update={"map": found, "map_seeds": design.seeds}))
 
 
 def models(given: argparse.Namespace) -> None:
     heading("Seat", "Score", "Median latency", "Fact accuracy")
     for seat in given.seat or ["dual", *filter(needs_a_model, shipped("agents"))]:
         result = coplay.bench(
-            seat, model=given.model, api_base=given.api_base, families=given.family, seed=FIRST_SEED, seeds=1
+            seat,
+            model=given.model,
+            api_base=given.api_base,
+            families=given.family,
+            seed=given.seed,
+            seeds=given.seeds or 1,
         )
         row(f"`{seat}`", points(result.score), f"{result.latency_s} s", share(result.fact_accuracy))
 
 
 def docs(given: argparse.Namespace) -> None:
-    baselines = saved()
+    baselines = saved(given)
     heading(
         "Seat",
         "Score",
@@ -128,7 +131,7 @@ def docs(given: argparse.Namespace) -> None:
     for accuracy in sorted({each.accuracy for each in baselines.map}, reverse=True):
         row(accuracy, *(points(score[accuracy, each]) for each in latencies))
 
-    dual = coplay.bench("dual", seed=FIRST_SEED, workers=given.workers)
+    dual = coplay.bench("dual", seed=given.seed, seeds=baselines.agents["dual"].seeds, workers=given.workers)
     rows = {"suite": FamilyScore(dual.score, dual.low, dual.high, 0, 0), **dual.families}
     others = {
         seat: {"suite": baselines.agents[seat].score, **baselines.agents[seat].families}
@@ -156,6 +159,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("parts", nargs="*", default=["agents", "map", "docs"], help=", ".join(parts))
     parser.add_argument("--seat", action="append")
+    parser.add_argument("--seed", type=int, default=FIRST_SEED)
+    parser.add_argument("--seeds", type=int, help="In place of each part's own number.")
     parser.add_argument("--family", action="append", default=[])
     parser.add_argument("--model")
     parser.add_argument("--api-base")

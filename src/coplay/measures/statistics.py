@@ -112,23 +112,29 @@ def pooled_ratio(own: Sequence[ArrayLike], control: Sequence[ArrayLike]) -> Esti
     return _estimate(float(ratios.mean()), draws - np.median(draws) + ratios.mean(), n)
 
 
-def latency_budget(latencies: Sequence[float], scores: Sequence[ArrayLike], control: ArrayLike) -> Estimate:
+def latency_budget(
+    latencies: Sequence[float],
+    scores: Sequence[ArrayLike],
+    control: ArrayLike,
+    least: int = LEAST_FOR_INTERVAL,
+) -> Estimate:
     """Estimate the latency at which half of the gain over a control is gone, by linear interpolation.
 
     Args:
         latencies: In rising order. The gain is taken at the first.
         scores: A sample for each latency.
         control: The control's sample.
+        least: The fewest games from which a gain can be clear, from 2.
 
     Returns:
         The latency, or None if the gain is not clear. It or a bound is infinite if half always remains.
     """
     gains = np.asarray(scores, dtype=float).T - np.asarray(control, dtype=float)[:, None]
     gains = gains[~np.isnan(gains).any(axis=1)]
-    gain = mean_interval(gains[:, 0])
+    gain = bootstrap(gains[:, :1], lambda means: means[:, 0], least) if len(gains) else Estimate(None)
     if gain.low is None or gain.low <= 0:
         return Estimate(None, n=len(gains))
-    return bootstrap(gains, lambda means: _half_gone(np.asarray(latencies, dtype=float), means))
+    return bootstrap(gains, lambda means: _half_gone(np.asarray(latencies, dtype=float), means), least)
 
 
 def _half_gone(latencies: Floats, gains: Floats) -> Floats:

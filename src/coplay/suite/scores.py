@@ -134,7 +134,7 @@ class BenchGames:
             ((self.points(scenarios, VARIED, {"latency": level}) - floor) / headroom).mean(axis=1)
             for level in curve
         ]
-        return latency_budget(list(curve.values()), gains, np.zeros(len(floor)))
+        return latency_budget(list(curve.values()), gains, np.zeros(len(floor)), LEAST_SEEDS)
 
     def curve(self) -> dict[str, float]:
         """If latency alone is varied: its levels with their seconds, rising."""
