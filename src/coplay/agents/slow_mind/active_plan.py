@@ -7,7 +7,7 @@ from coplay.match.view import View
 from coplay.skills.steering import Steering
 from coplay.teamwork.reported_orders import served_unseen, still_wanted, timely
 from coplay.worlds.state import State
-from coplay.worlds.tasks import ROLE_OF, Task
+from coplay.worlds.tasks import ROLE_OF, Task, foods_in
 from coplay.worlds.world import World
 
 
@@ -54,6 +54,7 @@ def checked(plan: Plan, saw: int, state: State, journal: Journal, world: World) 
         did = {ROLE_OF[task.verb] for tick, task in journal.work.get(belief.chef, ()) if tick > saw}
         overtaken = did.intersection(belief.avoids)
         beliefs.append(belief.model_copy(update={"avoids": (), "role": None}) if overtaken else belief)
+    closed |= _given_up(plan, saw, journal, world).difference(order.dish for order in heard)
     changes: dict[str, object] = {
         "heard": tuple(heard),
         "priorities": tuple(dish for dish in plan.priorities if dish not in closed),
@@ -63,3 +64,16 @@ def checked(plan: Plan, saw: int, state: State, journal: Journal, world: World) 
     if changes["beliefs"] != plan.beliefs:
         changes |= {"roles": (), "say": ""}  # The division of labour rested on those beliefs.
     return plan.model_copy(update=changes)
+
+
+def _given_up(plan: Plan, saw: int, journal: Journal, world: World) -> set[str]:
+    """The goals from which partners have turned since that tick, to fetch a food for another dish."""
+    last = {chef: fetches[-1] for chef, fetches in journal.cues.fetched.items() if fetches}
+    return {
+        belief.goal
+        for belief in plan.beliefs
+        if belief.goal
+        and (fetch := last.get(belief.chef))
+        and fetch.tick > saw
+        and fetch.food not in foods_in(world, belief.goal)
+    }

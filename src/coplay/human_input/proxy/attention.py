@@ -25,6 +25,7 @@ class Attention:
         self._persona, self._world, self._seed = persona, world, seed
         self._rng = Random(derive(seed, "favourite", world.name))
         self._favourite = ""
+        self._to_come: list[str] = []
         self._changes_at = 0
         self._judged: set[int] = set()
         """The open orders that it has either noticed or overlooked."""
@@ -41,8 +42,7 @@ class Attention:
         persona = self._persona
         notes: tuple[Note, ...] = ()
         if persona.favourite_lasts and view.now >= self._changes_at:
-            others = [dish for dish in self._world.kitchen.dishes if dish != self._favourite]
-            self._favourite = self._rng.choice(others or [self._favourite])
+            self._favourite = self._next_favourite()
             self._changes_at = view.now + self._ticks(persona.favourite_lasts * self._rng.uniform(0.5, 1.5))
             notes += ({"kind": FAVOURITE, "dish": self._favourite},)
         if persona.read_pause and (view.messages or self._unread):
@@ -64,6 +64,13 @@ class Attention:
             return steering
         only = (Task("make", self._favourite), Task("douse"), Task("tidy"), *steering.first)
         return steering._replace(dishes=(self._favourite,), only=steering.only or only)
+
+    def _next_favourite(self) -> str:
+        """Each dish has a turn before any has another, so that no game is lucky for a bet on one."""
+        self._to_come = self._to_come or list(self._world.kitchen.dishes)
+        dish = self._rng.choice([each for each in self._to_come if each != self._favourite] or self._to_come)
+        self._to_come.remove(dish)
+        return dish
 
     def _read(self, view: View) -> tuple[Message, ...]:
         """The messages that it has finished reading by this tick."""

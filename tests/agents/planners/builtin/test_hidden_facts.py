@@ -3,7 +3,9 @@ from teammates import world_named
 
 from coplay.agents.planners.builtin.keyword import KeywordPlanner
 from coplay.agents.planners.builtin.planner import plan
-from coplay.agents.planners.question import Question
+from coplay.agents.planners.question import Fetch, Question
+from coplay.agents.slow_mind.active_plan import checked
+from coplay.agents.slow_mind.journal import Journal
 
 
 def question_in(world, tick, fetched=(), says=None, holds=None, still=0, **fields):
@@ -36,6 +38,14 @@ def test_the_inferred_favourite_follows_a_change():
     salads = [(tick, "lettuce") for tick in range(10, 100, 15)]
     assert thought("preference_grill", 100, salads).priorities == ("steak_salad",)
     assert thought("preference_grill", 120, [*salads, (115, "cheese")]).priorities == ("omelette",)
+
+
+@pytest.mark.parametrize(("food", "priorities"), [("lettuce", ("steak_salad",)), ("cheese", ())])
+def test_a_late_plan_no_longer_supplies_a_dish_that_the_partner_has_turned_from(food, priorities):
+    world, late = world_named("preference_grill"), thought("preference_grill", 30, [(10, "lettuce")])
+    journal = Journal(world, 1, watches_partners=True)
+    journal.cues.fetched[0].append(Fetch(tick=90, food=food))
+    assert checked(late, 30, world.start(0), journal, world).priorities == priorities
 
 
 def test_a_booking_is_remembered_with_its_time():
