@@ -59,8 +59,8 @@ def judge(scenario: Scenario, played: dict[str, list[int]]) -> bool:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--seed", type=int, default=500)
-    parser.add_argument("--seeds", type=int, default=6)
+    parser.add_argument("--seed", type=int, default=2000)
+    parser.add_argument("--seeds", type=int, default=8)
     parser.add_argument("--family", action="append", default=[])
     parser.add_argument("--workers", type=int, default=cores())
     given = parser.parse_args()
