@@ -17,7 +17,7 @@ from tables import heading, row
 
 from coplay.experiments.workers import cores
 from coplay.match.clocks import run_virtual
-from coplay.measures.statistics import paired_difference
+from coplay.measures.statistics import LEAST_FOR_INTERVAL, paired_difference
 from coplay.suite.scenarios import ORACLE, PLAIN, Scenario, scenarios_of
 
 LEAST_HEADROOM = 0.25
@@ -64,6 +64,8 @@ def main() -> None:
     parser.add_argument("--family", action="append", default=[])
     parser.add_argument("--workers", type=int, default=cores())
     given = parser.parse_args()
+    if given.seeds < LEAST_FOR_INTERVAL:
+        parser.error(f"an interval takes {LEAST_FOR_INTERVAL} seeds or more")
     scenarios = [each for each in scenarios_of(given.family) if each.family != PLAIN]
     seeds = range(given.seed, given.seed + given.seeds)
     heading("Kitchen", "Partner", "Floor", "Best other", "Ceiling", "Over the better of the two", "Headroom")

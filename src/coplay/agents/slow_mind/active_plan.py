@@ -1,5 +1,6 @@
 """The plan in force, as it steers the fast mind from tick to tick."""
 
+from coplay.agents.planners.builtin.labour import lead_time, team_reach
 from coplay.agents.planners.effects import steering_of, under_rules
 from coplay.agents.planners.plan import HeardOrder, Plan, heard_in
 from coplay.agents.slow_mind.journal import Journal
@@ -77,3 +78,16 @@ def _given_up(plan: Plan, saw: int, journal: Journal, world: World) -> set[str]:
         and fetch.tick > saw
         and fetch.food not in foods_in(world, belief.goal)
     }
+
+
+def within_reach(plan: Plan, before: ActivePlan | None, state: State, world: World) -> Plan:
+    """The plan without the unseen orders that it is the first to tell of, too late for them to be cooked."""
+    known = {order.dish for order in before.standing().heard} if before else set()
+    if not (news := [order for order in plan.heard if order.dish not in known and order.due is not None]):
+        return plan
+    reach = team_reach(world, [chef.pos for chef in state.chefs])
+    lost = [order for order in news if (order.due or 0) - state.tick < lead_time(reach, order.dish)]
+    heard = tuple(order for order in plan.heard if order not in lost)
+    gone = {order.dish for order in lost} - {order.dish for order in (*heard, *state.orders)}
+    priorities = tuple(dish for dish in plan.priorities if dish not in gone)
+    return plan.model_copy(update={"heard": heard, "priorities": priorities})

@@ -8,7 +8,7 @@ from coplay.agents.planners.plan import HeardOrder, Plan
 from coplay.agents.planners.question import Outcome, Question, Trigger
 from coplay.agents.planners.runners import planner_for
 from coplay.agents.profile import MODEL, Profile
-from coplay.agents.slow_mind.active_plan import ActivePlan, checked
+from coplay.agents.slow_mind.active_plan import ActivePlan, checked, within_reach
 from coplay.agents.slow_mind.assigned_task import AssignedTask
 from coplay.agents.slow_mind.journal import Journal, said, seen_orders
 from coplay.agents.thoughts import Arrival, ThoughtQueue, answered, recorded_answer
@@ -206,6 +206,7 @@ class SlowMind:
         plan = self._as_wanted(answer.plan)
         if self._profile.late_plans == "check":
             plan = checked(plan, thought.saw, view.state, self._journal, self._world)
+            plan = within_reach(plan, self.active, view.state, self._world)
         self._newest_applied = thought.id
         self.active = ActivePlan(self._world, plan, thought.saw, view)
         if self._asks_for_tasks and plan.next and self._assigned is None:

@@ -4,7 +4,7 @@ from teammates import world_named
 from coplay.agents.planners.builtin.keyword import KeywordPlanner
 from coplay.agents.planners.builtin.planner import plan
 from coplay.agents.planners.question import Fetch, Question
-from coplay.agents.slow_mind.active_plan import checked
+from coplay.agents.slow_mind.active_plan import checked, within_reach
 from coplay.agents.slow_mind.journal import Journal
 
 
@@ -46,6 +46,13 @@ def test_a_late_plan_no_longer_supplies_a_dish_that_the_partner_has_turned_from(
     journal = Journal(world, 1, watches_partners=True)
     journal.cues.fetched[0].append(Fetch(tick=90, food=food))
     assert checked(late, 30, world.start(0), journal, world).priorities == priorities
+
+
+@pytest.mark.parametrize(("arrives", "kept"), [(34, ["fish_burger"]), (100, [])])
+def test_an_order_that_is_heard_of_too_late_to_cook_is_not_begun(arrives, kept):
+    world, told = world_named("told_diner"), thought("told_diner", 30, says="one fish burger on the phone")
+    arrived = within_reach(told, None, world.start(0)._replace(tick=arrives), world)
+    assert dishes(arrived) == list(arrived.priorities) == kept
 
 
 def test_a_booking_is_remembered_with_its_time():
