@@ -1,13 +1,15 @@
 """Scores the shipped agents on the suite, and makes the tables, charts and baselines that rest on them.
 
-python benchmarks/suite.py [agents] [map] [docs]
+python benchmarks/suite.py [agents] [map] [latency] [docs]
 python benchmarks/suite.py models --model NAME --api-base URL [--family NAME]... [--seat SEAT]...
 
-`agents` and `map` write src/coplay/suite/baselines.json. `docs` prints its tables and draws the docs' charts.
-`models` prints a row for each agent that needs a language model. Every part resumes.
+`agents` and `map` write src/coplay/suite/baselines.json. `latency` draws the chart of `coplay sweep latency`.
+`docs` prints the tables of docs/bench.md and draws its charts. `models` prints a row for each agent
+that needs a language model. Every part resumes.
 """
 
 import argparse
+import shutil
 from pathlib import Path
 
 from tables import heading, row
@@ -88,6 +90,11 @@ def accuracy_map(given: argparse.Namespace) -> None:
     save(saved(given).model_copy(update={"map": found, "map_seeds": design.seeds}))
 
 
+def latency(given: argparse.Namespace) -> None:
+    results = coplay.sweep("latency", workers=given.workers)
+    shutil.copyfile(results.folder / "charts" / "score.svg", IMAGES / "latency.svg")
+
+
 def models(given: argparse.Namespace) -> None:
     heading("Seat", "Score", "Median latency", "Fact accuracy")
     for seat in given.seat or ["dual", *filter(needs_a_model, shipped("agents"))]:
@@ -155,9 +162,11 @@ def draw(figure: object, name: str) -> None:
 
 
 def main() -> None:
-    parts = {"agents": agents, "map": accuracy_map, "docs": docs, "models": models}
+    parts = {"agents": agents, "map": accuracy_map, "latency": latency, "docs": docs, "models": models}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("parts", nargs="*", default=["agents", "map", "docs"], help=", ".join(parts))
+    parser.add_argument(
+        "parts", nargs="*", default=["agents", "map", "latency", "docs"], help=", ".join(parts)
+    )
     parser.add_argument("--seat", action="append")
     parser.add_argument("--seed", type=int, default=FIRST_SEED)
     parser.add_argument("--seeds", type=int, help="In place of each part's own number.")

@@ -88,6 +88,10 @@ def within_reach(plan: Plan, before: ActivePlan | None, state: State, world: Wor
     reach = team_reach(world, [chef.pos for chef in state.chefs])
     lost = [order for order in news if (order.due or 0) - state.tick < lead_time(reach, order.dish)]
     heard = tuple(order for order in plan.heard if order not in lost)
-    gone = {order.dish for order in lost} - {order.dish for order in (*heard, *state.orders)}
+    gone = (
+        {order.dish for order in lost}
+        - {order.dish for order in heard}
+        - {each.dish for each in state.orders}
+    )
     priorities = tuple(dish for dish in plan.priorities if dish not in gone)
     return plan.model_copy(update={"heard": heard, "priorities": priorities})
