@@ -24,7 +24,7 @@ class RolloutSearch(coplay.Agent):
             await self.sleep(self.pause)
 
 
-def best_plan(world: coplay.World, state: coplay.State, chef: int, horizon: int) -> dict[str, Any]:
+def best_plan(world: coplay.World, state: coplay.State, chef: int, horizon: int) -> coplay.Plan:
     """The plan under which the team scores most and soonest. A tie goes to steering nothing."""
     dishes = list(dict.fromkeys(order.dish for order in state.orders))
     plans: list[dict[str, Any]] = [{}, *({"roles": [role]} for role in ("prep", "cook", "serve"))]
@@ -33,4 +33,6 @@ def best_plan(world: coplay.World, state: coplay.State, chef: int, horizon: int)
     def worth(plan: dict[str, Any]) -> int:
         return sum(each.score for each in coplay.rollout(world, state, horizon, {chef: plan}))
 
-    return max(plans, key=worth)
+    best = max(plans, key=worth)
+    gist = "".join(f"{key} = {value[0]}" for key, value in best.items()) or "no steering"
+    return coplay.Plan(reason=f"Of {len(plans)} plans, the best has {gist}.", **best)
