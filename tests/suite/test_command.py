@@ -86,3 +86,33 @@ def test_a_dry_run_counts_the_games_and_plays_none(capsys):
 def test_a_mistake_is_named_before_any_game(words, cause, capsys):
     assert command("bench", *words) == 2
     assert cause in " ".join(capsys.readouterr().err.split()) and not Path("results").exists()
+
+
+OWN = """
+import coplay
+
+class Listener(coplay.Agent):
+    async def run(self):
+        print("starting")
+        self.steer()
+        while True:
+            text = (await self.hear()).text
+            words = await self.compute(str.replace, text, " ", "_")
+            named = [dish for dish in self.world.kitchen.dishes if dish in words]
+            self.steer({"heard": [{"dish": dish} for dish in named]})
+
+class Doer(coplay.Agent):
+    async def run(self):
+        while True:
+            await self.compute(int, latency="20s")
+"""
+
+
+def test_an_architecture_is_judged_by_how_it_steers_and_what_it_prints_stays_out_of_the_json(capfd):
+    Path("own_for_bench.py").write_text(OWN, encoding="utf-8")
+    small = ("--family", "told", "--seeds", 1, "--workers", 1, "--json")
+    assert command("bench", "--seat", "own_for_bench:Listener", *small) == 0
+    printed = capfd.readouterr()
+    assert json.loads(printed.out)["fact_accuracy"] > 0.2 and "starting" in printed.err
+    assert command("bench", "--seat", "own_for_bench:Doer", *small) == 0
+    assert json.loads(capfd.readouterr().out)["fact_accuracy"] is None

@@ -154,6 +154,7 @@ def _main_hidden() -> Iterator[None]:
 
 def _live_while(lifeline: Any) -> None:
     """In a worker: end with the sweep, even one that was killed, and leave Ctrl-C to it."""
+    sys.stdout = sys.stderr  # What a plug-in prints must not mix with the command's result.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
     def watch() -> None:

@@ -148,9 +148,14 @@ class BenchGames:
         return [game[name] for game in games if game.get(name) is not None]
 
     def fact_accuracy(self, scenarios: Sequence[Scenario]) -> float | None:
-        """The mean of the scenarios' means. An oracle's is its setting."""
+        """The mean of the scenarios' means. An oracle's is its setting.
+
+        An architecture that never steers by a hidden fact has none, since it may act on one by its tasks.
+        """
         if (given := self.design.candidate().setup.settings).get("privileged"):
             return float(given["accuracy"])
+        if given.get("architecture") and not any(self.measured(self.scored, "fact_accuracy")):
+            return None
         means = [fmean(values) for each in scenarios if (values := self.measured([each], "fact_accuracy"))]
         return fmean(means) if means else None
 

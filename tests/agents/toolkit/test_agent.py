@@ -279,3 +279,14 @@ def test_its_breaches_of_a_rule_are_measured():
         self.steer()
 
     assert play(Person({0: Message("forbid", task="cook")}), agent(run)).measures()["rule_violations"]
+
+
+def test_a_plans_tell_names_each_order_once():
+    async def run(self):
+        while True:
+            self.steer({"tell": [order.dish for order in self.view.state.orders]})
+            await self.sleep("1s")
+
+    game = play(Person(), agent(run), world="unaware_grill", ticks=30, seed=0)
+    (told,) = game.said("inform")
+    assert told.task == f"make {game.state.orders[0].dish}"

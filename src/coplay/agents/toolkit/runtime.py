@@ -12,10 +12,12 @@ from coplay.agents.toolkit.body import Body
 from coplay.agents.toolkit.calls import Calls
 from coplay.agents.toolkit.coroutines import Coroutines, Wait
 from coplay.files.settings import milliseconds
+from coplay.language.wording import name_words
 from coplay.match.delay import in_ticks
 from coplay.match.turns import checked_turn
-from coplay.match.view import Turn, View
+from coplay.match.view import Thought, Turn, View
 from coplay.teamwork.messages import MAX_TEXT, Message
+from coplay.teamwork.reported_orders import report_of
 from coplay.worlds.world import World
 
 MOST_UNHEARD = 256
@@ -34,6 +36,8 @@ class Runtime:
         self._sleepers: list[tuple[int, Wait[None]]] = []
         self._messages: deque[Message] = deque(maxlen=MOST_UNHEARD)
         self._received = 0
+        self._told: set[int] = set()
+        """The open orders that it has told of for a plan's `tell`."""
         self._next_message: Wait[None] = Wait()
 
     def __reduce__(self) -> tuple[type[None], tuple[()]]:
@@ -60,6 +64,21 @@ class Runtime:
         plan = check_plan(given or {}, self._world)
         self.body.plan = ActivePlan(self._world, plan, self._view.tick, self._view)
         self.say(plan.say)
+        orders = self._view.state.orders
+        self._told &= {order.id for order in orders}
+        for dish in plan.tell:
+            if order := next(
+                (each for each in orders if each.dish == dish and each.id not in self._told), None
+            ):
+                self._told.add(order.id)
+                self.say(report_of(dish, order.due, f"There is an order for {name_words(dish)}."))
+
+    def with_steering(self, thought: Thought) -> Thought:
+        """A thought that has just been applied, with what the agent now takes to be hidden, for measures."""
+        if thought.plan is None or (active := self.body.plan) is None:
+            return thought
+        held = Plan(heard=active.standing().heard, priorities=active.plan.priorities, tell=active.plan.tell)
+        return thought._replace(plan=held.compact() | dict(thought.plan))
 
     async def sleep(self, time: str | float) -> None:
         ms = milliseconds(time if isinstance(time, str) else f"{time:.3f}s")

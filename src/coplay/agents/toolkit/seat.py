@@ -60,7 +60,7 @@ class ToolkitSeat(PromptSeat):
                 self._begun = True
                 runtime.coroutines.spawn(self._agent.run())
             runtime.coroutines.resume(last_tick=view.now == self._world.ticks - 1)
-        thoughts += calls.begin(view)
+        thoughts = [*map(runtime.with_steering, thoughts), *calls.begin(view)]
         action, job = body.act()
         said, runtime.said = runtime.said, []
         intent = intent_of(job, body.plan, waiting=bool(calls.queue) and body.stands)
