@@ -159,9 +159,9 @@ class Assigner:
         return doubts
 
     def _is_ahead(self, state: State, chef: int, job: Job) -> bool:
-        """Whether a partner stands in the way of the next few steps of a chef who is quick."""
+        """Whether a slow partner stands in the way of the next few steps of a chef who is quick."""
         floor, way = self._whole, (state.chefs[self._chef].pos, job.station)
-        if self._partners.own_pace < WEIGHTS.steady_pace or floor.trips[way][0] >= FAR:
+        if not self._partners.leads(chef) or floor.trips[way][0] >= FAR:
             return False
         return floor.bit(state.chefs[chef].pos) in floor.walks[way][: WEIGHTS.lead_look_ahead + 1]
 

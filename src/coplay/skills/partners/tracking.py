@@ -104,6 +104,10 @@ class Partners:
             return due in (None, Action.STAY)
         return body.faced == job.station and walker_of(self._floor, state, body, job.stops).defers
 
+    def leads(self, chef: int) -> bool:
+        """Whether this partner has shown itself slow, while the chef itself is quick."""
+        return self.records[chef].pace < WEIGHTS.steady_pace <= self.own_pace
+
     def heading(self, chef: int) -> Pos | None:
         """The station that a partner is clearly on its way to."""
         guess = self.guess(chef)
@@ -157,7 +161,7 @@ class Partners:
             if idle < 2 and record.pace >= WEIGHTS.steady_pace and self._infer and not rivals:
                 pause = idle if len(self.records) == 1 else 0
                 near[chef] = walker_of(floor, state, body, jobs[chef].stops if chef in jobs else (), pause)
-            elif record.pace < WEIGHTS.steady_pace <= self.own_pace and self._infer:
+            elif self.leads(chef) and self._infer:
                 if apart(pos, here) <= WEIGHTS.slow_sight:
                     stops = (Stop(guess.station),) if (guess := self.guess(chef)) else ()
                     pause = idle if idle < 3 else min(idle, WEIGHTS.absent_ticks) // 2 * 2
