@@ -169,6 +169,11 @@ class Assigner:
         passed, chef = self.left_alone.passed(state), self._chef
         situation = self.situation(state, wary=True)
         job = (jobs := jobs_in(situation)).get(chef)
+        if job is None and (strays := self._partners.strays()):
+            # Rather than watch a partner wander, do its work too.
+            team = tuple(each for each in situation.team if each[0] not in strays)
+            if (alone := situation._replace(team=team)).reach is situation.reach:
+                job = (jobs := jobs_in(situation := alone)).get(chef)
         if len(situation.team) < len(state.chefs) and not (job and job.need and situation.reach.windows):
             # Nothing can be done, or served, without the missing partners, so make ready for them.
             situation = self.situation(state, wary=False)

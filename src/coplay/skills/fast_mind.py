@@ -84,7 +84,8 @@ class FastMind:
             job = self._asked_job(state, steering)
             steering = steering._replace(errand=None, reserved=frozenset(), off_limits=self._barred)
         if job is None and self._stand_off.hopeless and self._can_leave_load(state):
-            self._rests_until = state.tick + WEIGHTS.blocked_rest
+            rest = WEIGHTS.blocked_rest_in_doubt if self._assigner.doubts else WEIGHTS.blocked_rest
+            self._rests_until = state.tick + rest
         if job is None and state.tick < self._rests_until:
             job = self._putting_down(state)
         elif job is None:

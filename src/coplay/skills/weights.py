@@ -158,6 +158,8 @@ class Weights:
     """The ticks for which the item of a loop is then left alone."""
     blocked_rest: int = 40
     """The ticks for which a chef who cannot get through leaves its load to the others."""
+    blocked_rest_in_doubt: int = 10
+    """The same, beside a doubtful partner."""
 
     # How far a partner is counted on.
     steady_pace: float = 0.75
@@ -172,6 +174,8 @@ class Weights:
     """After standing idle for so many ticks, a partner is taken for a wall."""
     lost_ticks: int = 25
     """After wasting so many ticks, a partner and what it holds are left out of the schedule."""
+    lost_ticks_idle: int = 6
+    """The same, for a quick chef who would otherwise have nothing to do."""
     lead_delay: float = 10.0
     """The ticks that a quick chef adds to all work of a slow partner, so as to do what is pressing itself."""
     lead_reaction: float = 8.0

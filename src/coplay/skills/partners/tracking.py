@@ -108,6 +108,11 @@ class Partners:
         """Whether this partner has shown itself slow, while the chef itself is quick."""
         return self.records[chef].pace < WEIGHTS.steady_pace <= self.own_pace
 
+    def strays(self) -> list[int]:
+        """The slow partners who have got nowhere for a while, if the chef itself is quick."""
+        records = self.records.items()
+        return [chef for chef, each in records if each.wasted >= WEIGHTS.lost_ticks_idle and self.leads(chef)]
+
     def heading(self, chef: int) -> Pos | None:
         """The station that a partner is clearly on its way to."""
         guess = self.guess(chef)
