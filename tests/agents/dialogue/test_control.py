@@ -21,8 +21,8 @@ def test_a_halt_holds_from_the_tick_that_it_arrives_until_resume(agent):
 
 
 def test_a_veto_discards_the_queued_actions_and_skips_the_inbox():
-    free = play(Person(), FAR_AWAY, ticks=40, **BUSY)
-    vetoed = play(Person({12: Message("veto")}), FAR_AWAY, ticks=40, **BUSY)
+    free = play(Person(), FAR_AWAY, ticks=60, **BUSY)
+    vetoed = play(Person({12: Message("veto")}), FAR_AWAY, ticks=60, **BUSY)
     assert set(vetoed.actions(since=13, until=20)) == {"."} != set(free.actions(since=13, until=20))
     verb = free.tasks()[12].split()[0]
     assert not any(task and task.startswith(verb) for task in vetoed.tasks(since=13))
