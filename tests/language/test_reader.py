@@ -89,6 +89,16 @@ EVERYDAY = [
     ("phone_orders", "never mind the fish burger", "no_order make fish_burger"),
     ("phone_orders", "the bacon roll expired", "no_order make bacon_roll"),
     ("phone_orders", "there's a phone order", "ambiguous"),
+    ("burger_ring", "stop frying. permanently", "forbid cook"),
+    ("burger_ring", "fire two patties", "request cook fried_beef x2"),
+    ("burger_ring", "cut up a letus", "request prep chopped_lettuce"),
+    ("forced_coordination", "I have no plate, bring one", "request pass plate"),
+    ("forced_coordination", "two onions and a plate", "request pass onion x2, request pass plate"),
+    ("forced_coordination", "every time a pot starts, send a plate", "routine pass plate"),
+    ("forced_coordination", "put some spare onions out for later", "request stock onion"),
+    ("soup_ring", "left pot: lettuce + onion", "request cook lettuce_onion_soup at left pot"),
+    ("soup_ring", "the left pot is spoiled, throw it out", "request tidy at left pot"),
+    ("soup_ring", "don't go near the left pot", "request avoid at left pot"),
 ]
 CHAT_CASES = """
 request leave plate | request leave | request wait | request cook fried_beef | request rescue
@@ -118,6 +128,12 @@ REMARKS = [
     "no one plates like you",
     "why don't they ever order soup",
     "do you not like frying?",
+    "I don't want to do the plating can you do it",
+    "I'm not chopping this round",
+    "you never chop anything",
+    "you don't cook much do you",
+    "why do you never serve",
+    "no one's dished up the left pan",
 ]
 
 
@@ -171,6 +187,7 @@ def test_no_remark_becomes_a_ban(text):
         ("two bacon rolls just came in, 20 seconds", 2, 80, None),
         ("we need a bacon roll in half a minute", 1, 120, None),
         ("someone booked a bacon roll for 25s from now", 1, None, 100),
+        ("new ticket: bacon roll, 60 on the clock", 1, 240, None),
         ("bacon roll in a minute and a half", 1, None, 360),
     ],
 )
@@ -198,6 +215,12 @@ def test_a_short_answer_picks_one_of_the_options():
     asked = (Utterance(0, 0, "make a burger", "ambiguous"), Utterance(1, 4, "Which one?"))
     context = context_in("burger_ring", turns=asked)
     assert gist("beef", context) == gist("the second one", context) == "request make beef_burger"
+
+
+def test_the_same_words_answer_a_question_or_lift_a_halt():
+    asked = context_in("burger_ring", turns=(Utterance(1, 0, "Shall I serve it?"),))
+    halted = context_in("burger_ring", turns=(Utterance(0, 0, "freeze", "stop"),))
+    assert (gist("go on then", asked), gist("go on then", halted)) == ("yes", "go")
 
 
 def test_a_stations_name_means_what_the_kitchen_shows():

@@ -14,6 +14,8 @@ PLAIN_FIT = 70
 """A clause that scores more than this fits no better for it: a long one only has more words to score."""
 SPLIT_COST = 45
 _NAMES = ("THING", "plate")
+_VERBS = ("WORK", "GIVE", "PUT", "FILL")
+_SHARING_OUT = ("claim", "work", "routine")
 _JOINERS = ("and", "but", "then", "so", "because", "or")
 
 
@@ -60,20 +62,34 @@ def _names_follow(tokens: Sequence[Token]) -> bool:
     return tokens[-1].group in _NAMES and all(token.group in ("THE", "SOME") for token in tokens[:-1])
 
 
+def _turns_to_the_other(words: Sequence[Token], at: int) -> bool:
+    """Whether one chef's share ends here and the other's begins: "I'll chop the tomato you fry the fish"."""
+    ends = (words[0].word, words[at].word)
+    swaps = ends in (("i", "you"), ("me", "you"), ("you", "i"), ("you", "me"))
+    return swaps and words[at - 1].group in (*_NAMES, "STATION", "WORKing")
+
+
+def _gap_score(words: Sequence[Token], at: int, classifier: Classifier) -> int:
+    before_a_verb = words[at].word in ("and", "then") and any(
+        each.group in _VERBS for each in words[at + 1 : at + 2]
+    )
+    return classifier.gap_score(words, at) + SPLIT_COST * (before_a_verb and words[at - 1].group != "WORK")
+
+
 def _split(
     whole: Clause, clause: Callable[[Sequence[Token]], Clause], classifier: Classifier
 ) -> list[Clause]:
     tokens = whole.tokens
     words = tokens[:-1] if tokens[-1].word == "?" else tokens
-    gaps = sorted(((classifier.gap_score(words, at), at) for at in range(1, len(words))), reverse=True)
+    gaps = sorted(((_gap_score(words, at, classifier), at) for at in range(1, len(words))), reverse=True)
     for at in range(1, len(words) - 1):
         denial = words[at - 1].group in _NAMES and words[at].word == "not" and _names_follow(words[at + 1 :])
         bargain = words[0].word == "i" and (words[at].word, words[at + 1].word) == ("if", "you")
-        if denial or bargain:
+        if denial or bargain or (whole.act in _SHARING_OUT and _turns_to_the_other(words, at)):
             return [*_split(clause(tokens[:at]), clause, classifier), clause(tokens[at:])]
     best, halves = 0, None
     for gap, at in gaps[:GAPS_TRIED]:
-        if gap >= LIKELY_GAP:
+        if gap >= LIKELY_GAP and gap + PLAIN_FIT - min(whole.score, PLAIN_FIT) - SPLIT_COST > best:
             left, right = clause(tokens[:at]), clause(tokens[at:])
             one, other, both = (min(each.score, PLAIN_FIT) for each in (left, right, whole))
             gain = gap + (one + other) // 2 - both - SPLIT_COST

@@ -35,11 +35,12 @@ def _placed(reading: Reading, part: ReadClause, parts: list[ReadClause]) -> Read
 def _lasting(reading: Reading, part: ReadClause, parts: list[ReadClause]) -> Reading:
     """A request is a routine, and a veto a rule, with "from now on". So is one half of "you X, I'll Y"."""
     slots, task = part.slots, reading.task
-    if task is None or task.verb not in (*_WORK, "pass", "rescue", "tidy"):
+    if task is None or task.verb not in (*_WORK, "pass", "rescue", "tidy", "stock"):
         return reading
     lasts = slots.is_lasting() or any(each.act == "lasting" for each in parts)
     if reading.meaning == "veto" and lasts and not slots.has("MOMENT", "yet"):
-        return reading._replace(meaning="forbid", sure=reading.sure and slots.has("STOP", "no", "NOT"))
+        plain = slots.words[0] in ("stop", "quit", "no", "do", "please") and slots.has("STOP", "no", "NOT")
+        return reading._replace(meaning="forbid", sure=reading.sure and plain)
     shared_out = (
         any(each.act == "claim" and not each.slots.has("got", "GET") for each in parts)
         and not any(each.definite for each in slots.foods)

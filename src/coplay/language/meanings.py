@@ -58,7 +58,7 @@ def _or_passing(meaning: Meaning, slots: Slots) -> list[Reading]:
 def _leave(slots: Slots) -> list[Reading]:
     if not slots.mentions and slots.station and not slots.has("IT", "THE"):
         return _avoid(slots)
-    if not slots.mentions and slots.around.context.doing and slots.says("this one", "that one"):
+    if not slots.mentions and slots.around.context.doing and slots.says("leave this one"):
         return [Reading("veto")]
     names = next((names for names, _ in slots.items()), [])
     return errand("leave", names[0] if len(names) == 1 else "")
@@ -79,7 +79,11 @@ def _avoid(slots: Slots) -> list[Reading]:
     if slots.names_only_a_landmark() and slots.has("GO"):
         return _avoid(Slots([each for each in slots.tokens if each.group != "NEAR"], slots.around))
     only_one = slots.station and len(cells_of(slots.station, slots.around.world)) == 1
-    if slots.place or (slots.station and not slots.verbs) or (only_one and not slots.has("never", "WORK")):
+    if (
+        slots.place
+        or (slots.station and not slots.verbs)
+        or (only_one and not slots.has("never", "WORK", "BANNED"))
+    ):
         return errand("avoid", place=slots.place or slots.station)
     if slots.has("my", "this", "that") and slots.station:
         return errand("move", place=slots.station)
@@ -126,6 +130,15 @@ def _taken_back(meaning: Meaning, slots: Slots) -> list[Reading]:
     readings = _or_passing(meaning, slots)
     if any(each.task == Task("douse") for each in readings) and slots.has("more", "no"):
         return []  # "No more fires!"
+    doing = around.context.doing
+    if (
+        doing
+        and meaning == "veto"
+        and slots.has("that", "this", "IT")
+        and len(readings) == 1
+        and (task := readings[0].task)
+    ):
+        return [Reading(meaning, doing if task.verb in ("make", doing.verb) and not task.thing else task)]
     return readings or [Reading(meaning)]
 
 
@@ -175,9 +188,8 @@ def _order_over(slots: Slots) -> list[Reading]:
         ]
         named = [dishes for dishes, each in slots.dishes(around.unseen) if each not in seen]
         told = [[dish for dish in dishes if len(dishes) == 1 or around.was_ordered(dish)] for dishes in named]
-        return [Reading("no_order", Task("make", dishes[-1])) for dishes in told if dishes] or [
-            Reading("inform")
-        ]
+        ended = [Reading("no_order", Task("make", dishes[-1])) for dishes in told if dishes]
+        return ended or [Reading("inform")]
     last = around.said_before("order")
     return [Reading("no_order", last.task)] if last else [Reading("cancel" if around.unseen else "inform")]
 
@@ -191,7 +203,8 @@ def _reminder(slots: Slots) -> list[Reading]:
         named |= {task.thing for tasks, _ in slots.work() for task in tasks}
         if named & {last.task.thing, *parts}:
             return [Reading("reminder", last.task)]
-    if slots.foods and not last and not slots.has("THE", "my", "still", "?") and slots.has("COUNT", "x"):
+    hurried = slots.has("COUNT", "x") or (slots.has("HURRY", "fast") and len(slots.words) <= 3)
+    if slots.mentions and hurried and not last and not slots.has("THE", "my", "still", "?"):
         return requests.bare_name(slots)  # "Three soups, hurry" asks for them.
     named_work = _or_passing("reminder", slots) if slots.mentions else []
     return named_work if len(named_work) == 1 else [Reading("reminder")]
@@ -291,7 +304,7 @@ _READERS: dict[str, Callable[[Slots], list[Reading]]] = {
     "again": _again,
     "order": _order,
     "booking": _order,
-    "order_over": _order_over,
+    "order_over": lambda slots: _cancel(slots) if slots.has("CANCEL") else _order_over(slots),
     "reminder": _reminder,
     "where": lambda slots: _asked_about("where", slots),
     "how_long": lambda slots: _asked_about("how_long", slots),

@@ -9,6 +9,8 @@ from coplay.language.tokens import Token
 from coplay.language.vectors import from_text, vector_of
 
 WINDOW = 3
+COARSER, STRONGEST = 8, 2047
+"""A response is divided by one and capped at the other, so the next layer's sums stay under 2**24."""
 START, END = Token("", "^"), Token("", "$")
 _STAND_INS = {
     "<food>": "onion", "<foods>": "onions", "<dish>": "burger", "<dishs>": "burgers", "<cooker>": "stove",
@@ -37,7 +39,7 @@ def windows(rows: np.ndarray) -> np.ndarray:
 
 
 class Network:
-    """Every number in it is whole and far under 2**53, so its floating-point sums are exact in any order."""
+    """Every number in it is whole and fits its float, so its sums are exact in any order."""
 
     def __init__(self, data: NetworkData) -> None:
         self._groups: Mapping[str, np.ndarray] = {
@@ -52,5 +54,6 @@ class Network:
         groups = [self._groups.get(token.group, self._groups[""]) for token in padded]
         rows = np.hstack([np.array([word_vector(token) for token in padded]), np.array(groups)])
         filters, hidden, output = self._layers
-        found = (windows(rows) @ filters).max(axis=0).clip(0)
-        return [int(score) // self._divisor for score in ((found @ hidden).clip(0) @ output).tolist()]
+        found = ((windows(rows) @ filters).max(axis=0) // COARSER).clip(0, STRONGEST)
+        scores = (found @ hidden).clip(0).astype(np.float64) @ output
+        return [int(score) * COARSER // self._divisor for score in scores.tolist()]

@@ -6,7 +6,7 @@ from coplay.language.tokens import Token
 
 _LASTING = (
     "for good", "from now", "from here", "the rest of", "all game", "all round", "this round", "every time",
-    "each time", "all the time", "all times",
+    "each time", "all the time", "all times", "any time", "all night", "henceforth", "hereafter",
 )  # fmt: skip
 
 

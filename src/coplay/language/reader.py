@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from typing import Literal
 
 from coplay.language.acts import SMALL_TALK, Context, Reading, Utterance
+from coplay.language.bans import bans, plainly_forbids
 from coplay.language.classifier import shipped_classifier
 from coplay.language.clauses import Clause, clauses_of
-from coplay.language.discourse import ReadClause, corrected, essential
+from coplay.language.discourse import ReadClause, corrected
+from coplay.language.essentials import essential
 from coplay.language.expectations import expected_acts
 from coplay.language.linking import linked, with_time
 from coplay.language.meanings import NOT_UNDERSTOOD, meanings_of
@@ -21,20 +23,20 @@ SURE_SCORE, SURE_LEAD = -25, 12
 """A reading is sure if its act scores this, and leads every act that would mean something else by this."""
 BAN_SCORE, BAN_LEAD = -10, 40
 """The same for a lasting rule, which costs the most if it is wrong."""
+NEGATED_SCORE = 10
+"""What a request must score if it has a "not" or a "never" in it."""
+AGREED = 20
+"""What a score gains if a close rival would mean the very same, since the two share the evidence."""
 GUESS_SCORE = -55
 """Under this, a guess is not worth offering."""
+REMARK_SCORE, IDLE_SCORE = -55, -65
+"""What small talk must score if it names food or work, and if it does not."""
 DOUBT_LEAD = 8
 """Small talk that leads a call for work by less than this gives way to it, as a guess."""
-BOLD_LEAD = 10
+BOLD_LEAD = 15
 """A real word is taken for a slip, as in "pass me a union", if the message then fits better by this."""
 RIVALS = 4
 
-_PROHIBITIONS = (
-    "NOT", "no", "BANNED", "leave", "off", "away", "avoid", "only", "STOP", "mine", "my", "out", "clear",
-    "refrain", "free",
-)  # fmt: skip
-_CONDITIONS = ("if", "unless", "when", "while", "than", "without", "before", "too", "?")
-"""With one of these, a prohibition may be narrower than any rule can say."""
 _ADDITIONS = ("another", "more", "too", "also", "plus", "extra", "then", "afterwards", "after")
 
 
@@ -55,7 +57,10 @@ def read(text: str, context: Context) -> tuple[Reading, ...]:
         return (chosen,)
     expected = expected_acts(around)
     clauses = clauses_of(tokens, classifier, expected)
-    if (mended := tokens_of(text, around.lexicon, classifier.known, boldly=True)) != tokens:
+    if (
+        not all(token.known for token in tokens)
+        and (mended := tokens_of(text, around.lexicon, classifier.known, boldly=True)) != tokens
+    ):
         others = clauses_of(mended, classifier, expected)
         clauses = others if _fit(others) > _fit(clauses) + BOLD_LEAD else clauses
     parts: list[ReadClause] = []
@@ -124,29 +129,30 @@ def _part(clause: Clause, around: Surroundings) -> ReadClause:
     gist = _gist(readings, around.world)
     rival = next((each for each in options if _gist(each[2], around.world) != gist), None)
     lead = score - (rival[0] if rival else clause.ranked[RIVALS][0])
-    sure = score >= SURE_SCORE and lead >= SURE_LEAD
+    negated = slots.has("NOT") and act in ("work", "routine", "stock", "pass")
+    agreed = any(each[2] == readings for each in options[1:])
+    sure = score + AGREED * agreed >= (NEGATED_SCORE if negated else SURE_SCORE) and lead >= SURE_LEAD
     sure &= not (slots.has_unknown_object() and any(each.task and not each.task.thing for each in readings))
-    if _bans(readings):
-        about_oneself = slots.words[0] == "i" and not slots.has("you", "only")
-        plain = slots.has(*_PROHIBITIONS) and not about_oneself
-        plain &= not slots.has(*_CONDITIONS) or slots.says("unless i")
-        sure = readings[0].meaning == "allow" or (plain and score >= BAN_SCORE and lead >= BAN_LEAD)
+    if bans(readings):
+        sure = readings[0].meaning == "allow" or (
+            plainly_forbids(slots) and score >= BAN_SCORE and lead >= BAN_LEAD
+        )
+    of_the_kitchen = bool(slots.mentions or slots.verbs or slots.station)
     if readings[0].meaning in SMALL_TALK:
-        if rival and lead < DOUBT_LEAD and rival[0] >= GUESS_SCORE and not _bans(rival[2]):
+        if rival and lead < DOUBT_LEAD and rival[0] >= GUESS_SCORE and not bans(rival[2]):
             return ReadClause("doubt", slots, [each._replace(sure=False) for each in rival[2]])
-        return ReadClause(act, slots, readings if score >= GUESS_SCORE else [NOT_UNDERSTOOD])
-    if score < GUESS_SCORE:
-        return ReadClause("aside", slots, [NOT_UNDERSTOOD])
+        if score >= (REMARK_SCORE if of_the_kitchen else IDLE_SCORE):
+            return ReadClause(act, slots, readings)
+    if score < GUESS_SCORE or readings[0].meaning in SMALL_TALK:
+        return ReadClause("unclear" if of_the_kitchen else "aside", slots, [NOT_UNDERSTOOD])
+    if score < SURE_SCORE and not of_the_kitchen:
+        act = "doubt"
     adds = act == "again" or slots.has(*_ADDITIONS) or slots.words[-2:] == ["as", "well"]
     for index, each in enumerate(readings):
         readings[index] = each._replace(
             sure=sure or each.meaning == "not_understood", adds=adds and each.meaning in ("request", "order")
         )
     return ReadClause(act, slots, readings)
-
-
-def _bans(readings: list[Reading]) -> bool:
-    return any(each.meaning == "forbid" or (each.task and each.task.verb == "avoid") for each in readings)
 
 
 def _answer(clause: Clause) -> Literal["yes", "no"] | None:

@@ -2,10 +2,12 @@
 
 from coplay.language.clauses import Clause
 from coplay.language.discourse import ReadClause
+from coplay.language.phrase import Phrase
 from coplay.language.surroundings import Surroundings
-from coplay.language.tokens import tokens_of
+from coplay.language.tokens import Token, tokens_of
+from coplay.worlds.state import PLATE
 
-_ITEMS = ("THING", "plate")
+_ITEMS = ("THING", PLATE)
 _TAKE_A_NAME = (
     "order", "booking", "order_over", "where", "how_long", "pass", "put", "stock", "first", "forbid",
     "routine", "work", "claim", "reminder", "leave", "instead", "again", "lack", "goto", "avoid",
@@ -37,26 +39,34 @@ def with_names(clauses: list[Clause]) -> list[Clause]:
 
 
 def with_topic(clause: Clause, parts: list[ReadClause], around: Surroundings) -> Clause:
-    """Put what was last named in the place of a pronoun: "I have no plate, bring one".
+    """Put what was last named in the place of a pronoun: "I have no plate, bring one"."""
+    phrase, tokens = Phrase(clause.tokens), list(clause.tokens)
+    unsaid = clause.act in ("stock", "pass") and not phrase.has("THE")
+    if clause.act not in _TAKE_A_TOPIC or phrase.has(*_ITEMS) or not (unsaid or phrase.has(*_PRONOUNS)):
+        return clause
+    if parts and parts[-1].act == "rescue" and phrase.has("out", "off"):  # "It's burning, take it out".
+        return clause._replace(ranked=[(score, "rescue") for score, _ in clause.ranked])
+    if not (topic := _topic(clause, parts, around)):
+        return clause
+    at = next((at for at, token in enumerate(tokens) if token.word in _PRONOUNS), len(tokens))
+    counts = [token for token in tokens[at : at + 1] if token.group != "IT"]
+    return clause._replace(tokens=[*tokens[:at], *counts, *topic, *tokens[at + 1 :]])
 
-    "I'll do it" in answer to the listener takes the work too from what the listener said.
-    """
-    tokens = list(clause.tokens)
-    at = next((at for at, token in enumerate(tokens) if token.word in _PRONOUNS), None)
-    if at is None or clause.act not in _TAKE_A_TOPIC or any(token.group in _ITEMS for token in tokens):
-        return clause
-    topic = [each.token for part in parts for each in part.slots.mentions][-1:]
-    if topic and topic[0].group == "plate" and clause.act not in ("pass", "lack"):
-        return clause
+
+def _topic(clause: Clause, parts: list[ReadClause], around: Surroundings) -> list[Token]:
+    """What an earlier clause named, or else the work that the listener spoke of, or else what it holds."""
+    verbs = [token.verb for token in clause.tokens if token.verb]
+    if clause.act == "claim" and not verbs and any(each.task for part in parts for each in part.readings):
+        return []  # The claim is for that task.
+    if named := [part.slots for part in parts if part.slots.mentions]:
+        if clause.act == "pass" and named[-1].foods and named[-1].says("on a plate", "on plate"):
+            return [Token(PLATE, PLATE, named[-1].foods[0].token.food)]
+        token = named[-1].mentions[-1].token
+        return [token] if token.group != PLATE or clause.act in ("pass", "lack") else []
     last = around.context.turns[-1] if around.context.turns else None
-    if not topic and clause.act == "claim" and last and last.sender == around.context.listener:
-        topic = [each for each in tokens_of(last.text, around.lexicon, None) if each.food or each.verb]
+    if clause.act == "claim" and last and last.sender == around.context.listener:
+        return [each for each in tokens_of(last.text, around.lexicon, None) if each.food or each.verb]
     held = around.held_by(around.context.listener)
-    if not topic and held and any(token.verb in ("prep", "cook") for token in tokens):
-        topic = [
-            each
-            for each in tokens_of(held.name.replace("_", " "), around.lexicon, None)
-            if each.group == "THING"
-        ]
-    kept = at + (tokens[at].word not in ("it", "them"))
-    return clause._replace(tokens=[*tokens[:kept], *topic, *tokens[at + 1 :]]) if topic else clause
+    if held and ("prep" in verbs or "cook" in verbs):
+        return [each for each in tokens_of(held.name, around.lexicon, None) if each.group == "THING"]
+    return []

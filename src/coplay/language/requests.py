@@ -64,18 +64,25 @@ def bare_name(slots: Slots) -> list[Reading]:
         if around.cooking():
             return errand("rescue" if find_task("douse", around.world) else "plate")
     last = around.said_before("request", "order")
-    if last and last.task and slots.has("?") and any(last.task.thing in names for names, _ in slots.items()):
+    if (
+        last
+        and last.task
+        and slots.has("?", "THE", "my")
+        and any(last.task.thing in names for names, _ in slots.items())
+    ):
         return [Reading("reminder", last.task)]
-    if slots.mentions and not slots.foods and slots.has("please", "SOME", "COUNT") and not slots.station:
+    as_it_is = not any(
+        slots.lexicon.work_on(each.token.food) or slots.lexicon.is_dish(each.token.food)
+        for each in slots.foods
+        if each.token.food
+    )
+    if slots.mentions and as_it_is and len(slots.words) > 1 and not slots.has("THE") and not slots.station:
         return passing(slots)
     if around.is_split() and not slots.station:
         names = [names[0] for names, _ in slots.items() if len(names) == 1]
-        if names and all(name == PLATE or name in slots.lexicon.raws for name in names):
-            as_it_is = not any(
-                slots.lexicon.work_on(each.token.food) for each in slots.foods if each.token.food
-            )
-            if as_it_is and not slots.has("WORKing"):
-                return passing(slots)
+        raw = names and all(name == PLATE or name in slots.lexicon.raws for name in names)
+        if raw and as_it_is and not slots.has("WORKing"):
+            return passing(slots)
     return work(slots)
 
 
@@ -115,7 +122,7 @@ def routine(slots: Slots) -> list[Reading]:
     """Work or passing to go on with. If none is named, what was last asked for."""
     if slots.has("BURN", "BURNing"):
         asked = errand("rescue")
-    elif slots.has("standby", "AHEAD"):
+    elif slots.has("standby", "reserve", "AHEAD"):
         asked = stock(slots)
     elif _is_serving(slots):
         asked = errand("serve")
@@ -204,7 +211,8 @@ def put(slots: Slots) -> list[Reading]:
         return work(slots)
     if slots.station and slots.station != slots.lexicon.stations.get("counter") and not slots.has("NEAR"):
         return work(slots)
-    if slots.says("for me", "to me") and not slots.has("down"):
+    handed_over = around.is_split() and slots.place and slots.has("PUT") and slots.has("counter")
+    if (handed_over or slots.says("for me", "to me")) and not slots.has("down"):
         return passing(slots)
     held = around.held_by(around.context.listener)
     holds_it = held is not None and any(held.name in names for names, count in slots.items() if count == 1)

@@ -112,7 +112,7 @@ class Slots(Phrase):
             mentions = self.foods
         if self.has("on") and self.has(PLATE) and len(self.foods) == 1 and (food := self.foods[0].token.food):
             on_plate = self._items(Token(PLATE, PLATE, food))
-            if on_plate != [PLATE] and self.has("GIVE", "NEED", "me"):
+            if on_plate != [PLATE] and not self.has("PUT"):
                 return [(on_plate, 1)]
         return [(names, each.number) for each in mentions if (names := self._items(each.token))]
 
@@ -171,6 +171,7 @@ class Slots(Phrase):
             task = self.lexicon.steps[task.thing]
         recipe = self.around.world.kitchen.recipes.get(task.thing)
         fits = WORK_AT.get(kind) == task.verb and (recipe is None or recipe.station == self.station)
+        fits |= task.verb == "plate" and kind == "cooker"
         return task._replace(place=self.place) if fits else task
 
     def _mentions(self) -> list[Mention]:
@@ -237,8 +238,11 @@ class Slots(Phrase):
             station = self.lexicon.stations.get("counter", "")
         elif not station and side and (last := self.around.last_task()) and last.place:
             station = split_place(last.place).station
-        elif not station and side and self.has("one") and len(world.cookers) > 1:
+        elif not station and side and (self.has("one") or self.names_dish()) and len(world.cookers) > 1:
             station = world.stations[world.cookers[0]].name
+        elif not station and self.says("other one") and (last := self.around.last_task()) and last.place:
+            station = split_place(last.place).station
+            return self._pointed_at(station, "other"), station
         if not station:
             return "", ""
         is_counter = (

@@ -29,7 +29,7 @@ _MARKS = {"?": "?", ".": ".", "!": ".", ";": ".", "&": "and", "+": "and"}
 _ENDINGS = {"n't": "not", "'ll": "will", "'m": "am", "'re": "are", "'ve": "have", "'d": "would", "'s": "is"}
 _EMOJI = {
     ord(sign): f" {word} "
-    for word, signs in (("yes", "👍👌"), ("no", "👎"), ("nice", "🎉👏❤"), ("lol", "😂🙂😅"))
+    for word, signs in (("yes", "👍👌"), ("no", "👎"), ("fire", "🔥"), ("nice", "🎉👏❤"), ("lol", "😂🙂😅"))
     for sign in signs
 }
 _LONGEST_PHRASE = 3

@@ -12,8 +12,6 @@ from coplay.worlds.state import PLATE
 from coplay.worlds.tasks import Verb
 
 MOST_WORDS = 120
-RARE = 12
-"""A word that the corpus uses more often than this is never taken for a slip."""
 SECONDS = range(15, 181)
 """A bare number of this size is a time, as in "bacon roll, 40 left": nobody asks for so many."""
 _RAW = ("raw", "uncooked", "unchopped", "uncut", "unfried", "fresh", "whole")
@@ -85,7 +83,7 @@ def _is_known(word: str, lexicon: Lexicon, known: Mapping[str, int]) -> bool:
 
 def _meant(word: str, lexicon: Lexicon, known: Mapping[str, int], boldly: bool) -> list[str]:
     if _is_known(word, lexicon, known) or is_english(word):
-        settled = stem(word) in lexicon.own or stem(word) in lexicon.verbs or known.get(word, 0) > RARE
+        settled = stem(word) in lexicon.own or stem(word) in lexicon.verbs or word in known
         if settled or not boldly:
             return [word]
         return mended(word, {verb: known[verb] for verb in lexicon.verbs if verb in known}, lexicon.own)

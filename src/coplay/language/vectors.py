@@ -1,7 +1,7 @@
 """Small whole-number vectors for English words, so that what is learnt of one word holds for its like."""
 
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 
 import numpy as np
@@ -19,7 +19,7 @@ def as_text(vector: Iterable[int]) -> str:
 
 def from_text(text: str) -> np.ndarray:
     """The numbers that `as_text` wrote."""
-    return np.frombuffer(text.encode(), np.uint8).astype(np.float64) - _ZERO
+    return np.frombuffer(text.encode(), np.uint8).astype(np.float32) - _ZERO
 
 
 @cache
@@ -33,6 +33,7 @@ def is_english(word: str) -> bool:
     return word in _lines()
 
 
+@lru_cache(maxsize=4096)
 def vector_of(word: str) -> np.ndarray:
     """A word's vector, or zeros if it has none."""
     return from_text(_lines().get(word, chr(_ZERO) * DIMENSIONS))

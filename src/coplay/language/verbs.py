@@ -43,6 +43,8 @@ def verbs_in(phrase: Phrase, station_kind: str, around: Surroundings) -> list[Ve
 def _implied(phrase: Phrase, station_kind: str, around: Surroundings) -> list[Verb]:
     dish = phrase.names_dish()
     only_a_condition = dish and phrase.has("if", "when", "once") and not phrase.has("SIDE")
+    if phrase.has("out") and phrase.has("from", "of") and station_kind == "cooker":
+        return ["plate"]
     if station_kind in WORK_AT and not only_a_condition:
         return [WORK_AT[station_kind]]
     if phrase.has(PLATE):
