@@ -1,7 +1,7 @@
 import pytest
 from pydantic import BaseModel, Field
 
-from coplay import load_world
+from coplay import Question, load_world
 from coplay.agents.planners.llm.plan_reading import checked_plan, plan_data
 from coplay.agents.planners.llm.reading import read_choice, read_model
 from coplay.agents.planners.llm.strict import strict_schema
@@ -11,7 +11,7 @@ PLAN = '{"reason": "a {brace}", "next": "Cook Fried Beef", "beliefs": [{"chef": 
 
 
 def read_plan(answer, world):
-    return checked_plan(plan_data(answer), world)
+    return checked_plan(plan_data(answer), Question(tick=0, seat=0, chefs=()), world)
 
 
 @pytest.mark.parametrize(
