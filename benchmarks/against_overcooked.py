@@ -22,12 +22,17 @@ from caches import forget
 from tables import CLASSIC
 
 import coplay
+from coplay.games.run import play_out
+from coplay.games.setup import prepare
+from coplay.match.game import Game
+from coplay.match.seat import PromptSeat
+from coplay.match.view import Frame, Turn, View
 
 TEAMS = {"fast+fast": ["fast", "fast"], "typical+dual": ["typical", "dual"]}
 GREEDY = {"their greedy pair's games": True, "their greedy pair in a bare loop": False}
 """Whether it plays by `OvercookedEnv.run_agents`, which keeps the trajectory and the game's statistics."""
 CEILING = "no minds"
-"""A recorded and measured game whose seats only replay actions. No mind can be quicker."""
+"""A recorded and measured game whose seats only replay their turns. No mind can be quicker."""
 STEPS = 4000
 
 
@@ -46,14 +51,16 @@ def ask(peer: "subprocess.Popen[str]", **job: object) -> float:
     return float(peer.stdout.readline())
 
 
-class Replayer:
-    """A seat that plays given actions, and so costs next to nothing."""
+class Replayer(PromptSeat):
+    """A seat that does and declares what it did in a recorded game, and so costs next to nothing."""
 
-    def __init__(self, actions: list[coplay.Action]) -> None:
-        self._actions = actions
+    def __init__(self, frames: list[Frame], seat: int) -> None:
+        self._turns = [
+            Turn(each.actions[seat], (), each.intents[seat], each.beliefs[seat]) for each in frames
+        ]
 
-    def act(self, view: coplay.View) -> coplay.Action:
-        return self._actions[view.now]
+    def act(self, view: View) -> Turn:
+        return self._turns[view.now]
 
 
 def one_round(world: coplay.World, seed: int, peer: "subprocess.Popen[str]", out: str) -> dict[str, float]:
@@ -72,16 +79,18 @@ def one_round(world: coplay.World, seed: int, peer: "subprocess.Popen[str]", out
     for actions in script:
         state, _ = world.step(state, actions)
     took["step"] = (time.process_time() - began) / STEPS
+    recordings = {}
     for name, seats in TEAMS.items():
         forget()
         began = time.process_time()
-        result = coplay.run(world, seats, seed=seed, out=out)
+        recordings[name] = coplay.run(world, seats, seed=seed, out=out).recording
         took[name] = (time.process_time() - began) / world.ticks
-    actions = zip(*(frame.actions for frame in coplay.open_recording(result.recording).frames()), strict=True)
-    replayers = [Replayer(list(each)) for each in actions]
+    frames = list(coplay.open_recording(recordings["fast+fast"]).frames())
+    replayers = [Replayer(frames, seat) for seat in range(2)]
     forget()
     began = time.process_time()
-    coplay.run(world, replayers, seed=seed, out=out)
+    setup = prepare(world, TEAMS["fast+fast"], {})
+    play_out(Game(setup.match(seed), replayers, setup.new_path(seed, out), "virtual"))
     took[CEILING] = (time.process_time() - began) / world.ticks
     return took
 

@@ -42,6 +42,34 @@ def scores(seeds: int) -> None:
         row(name, mean_score(world, ["fast"] * 2, few), mean_score(world, ["typical", "fast"], seeds), alone)
 
 
+def watched(world: coplay.World, seats: list[str], seeds: int) -> Counter[str]:
+    """Sums over games: points, each seat's trips to a pot or a window, and its ticks in front of a pot."""
+    floor, tally = floor_of(world, ()), Counter[str]()
+    at_a_pot = {side for pot in world.cookers for side in floor.sides[pot]}
+    for seed in range(seeds):
+        names = seats[:: -1 if seed % 2 else 1]
+        for frame in unrecorded(prepare(world, names, {}), seed):
+            trips = (event.chef for event in frame.events if event.kind in ("loaded", "served"))
+            tally.update(names[chef] for chef in trips if chef is not None)
+            chefs = zip(names, frame.state.chefs, strict=True)
+            tally.update(f"{name} at a pot" for name, body in chefs if body.pos in at_a_pot)
+        tally["points"] += frame.state.score
+    return tally
+
+
+def partners(seeds: int) -> None:
+    """What a slow partner adds and costs, in the classic kitchens of one room."""
+    trips = ("`fast`'s trips alone", "Beside `typical`", "`typical`'s trips", "Its ticks in front of a pot")
+    heading("Kitchen", "Score alone", "With `typical`", "With `expert`", *trips)
+    for name in ("cramped_room", "coordination_ring", "counter_circuit"):
+        world = coplay.load_world(name)
+        alone = watched(world, ["fast"], 1)
+        slow, quicker = (watched(world, [partner, "fast"], seeds) for partner in ("typical", "expert"))
+        means = (f"{total / seeds:.0f}" for total in (slow["points"], quicker["points"]))
+        counts = (f"{slow[key] / seeds:.0f}" for key in ("fast", "typical", "typical at a pot"))
+        row(name, alone["points"], *means, alone["fast"], *counts)
+
+
 def played(world: coplay.World, seats: list[str], seed: int, enough: int) -> tuple[int, bool]:
     """A game's longest stall, and whether a dish was served. After one is, it stops at `enough` ticks."""
     setup = prepare(world, seats, {})
@@ -154,7 +182,7 @@ def inference(data: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("table", choices=["scores", "unseen", "stalls", "inference"])
+    parser.add_argument("table", choices=["scores", "partners", "unseen", "stalls", "inference"])
     parser.add_argument("--seeds", type=int, default=30)
     parser.add_argument("--kitchens", type=int, default=500, help="how many generated kitchens for teams")
     parser.add_argument("--beside", type=int, default=500, help="how many for each other partner")
@@ -165,6 +193,8 @@ def main() -> None:
     options = parser.parse_args()
     if options.table == "scores":
         return scores(options.seeds)
+    if options.table == "partners":
+        return partners(options.seeds)
     if options.table == "unseen":
         return unseen(options.first, options.kitchens, options.beside)
     if not (options.data / "layouts").is_dir():

@@ -3,6 +3,7 @@
 Each game runs in a process of its own. Peak memory is read with `resource`, so this needs Linux or macOS.
 """
 
+import argparse
 import json
 import subprocess
 import sys
@@ -54,27 +55,41 @@ def largest_kitchen() -> str:
     return f'menu = "burgers"\ntick = "100ms"\ngrid = """\n{grid}\n"""\n[orders.tables]\nslots = {[0] * 8}\n'
 
 
+def start_up(folder: Path) -> None:
+    starts = [seconds_to_first_tick(folder / f"start{number}") for number in range(9)]
+    print(f"`coplay run` to its first tick: {median(starts):.2f} s (median of {len(starts)})")
+
+
+def long_game(folder: Path) -> None:
+    short, long = (
+        game(folder, "burger_ring", ticks, "virtual", "typical", "dual") for ticks in (5000, 50_000)
+    )
+    print(f"Peak memory of a headless game: {short['peak']:.0f} MB")
+    print(f"Ten times as long: {long['cost'] / short['cost']:.2f}x CPU a tick, ", end="")
+    print(f"{long['peak'] / short['peak']:.2f}x memory")
+
+
+def largest(folder: Path) -> None:
+    (folder / "largest.toml").write_text(largest_kitchen(), encoding="utf-8")
+    large = game(folder, "largest.toml", 600, "wall", *["dual"] * 8)
+    print(
+        f"64 x 64 with 8 `dual` at 10 ticks a second: {large['cost'] * 1000:.1f} ms of CPU a tick, "
+        f"ticks late by {large['tick_late_p99_ms']:.1f} ms (p99) "
+        f"and {large['tick_late_max_ms']:.0f} ms (most), "
+        f"{large['deliveries']} deliveries, {large['peak']:.0f} MB"
+    )
+
+
+PARTS = {part.__name__: part for part in (start_up, long_game, largest)}
+
+
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
+    names = parser.parse_args().only
     with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(scratch)
-        starts = [seconds_to_first_tick(folder / f"start{number}") for number in range(9)]
-        print(f"`coplay run` to its first tick: {median(starts):.2f} s (median of {len(starts)})")
-
-        short, long = (
-            game(folder, "burger_ring", ticks, "virtual", "typical", "dual") for ticks in (5000, 50_000)
-        )
-        print(f"Peak memory of a headless game: {short['peak']:.0f} MB")
-        print(f"Ten times as long: {long['cost'] / short['cost']:.2f}x CPU a tick, ", end="")
-        print(f"{long['peak'] / short['peak']:.2f}x memory")
-
-        (folder / "largest.toml").write_text(largest_kitchen(), encoding="utf-8")
-        large = game(folder, "largest.toml", 600, "wall", *["dual"] * 8)
-        print(
-            f"64 x 64 with 8 `dual` at 10 ticks a second: {large['cost'] * 1000:.1f} ms of CPU a tick, "
-            f"ticks late by {large['tick_late_p99_ms']:.1f} ms (p99) "
-            f"and {large['tick_late_max_ms']:.0f} ms (most), "
-            f"{large['deliveries']} deliveries, {large['peak']:.0f} MB"
-        )
+        for name in names:
+            PARTS[name](Path(scratch))
 
 
 if __name__ == "__main__":

@@ -8,7 +8,8 @@ group keeps its paths for as long as its chefs keep to them. Minds that agree on
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import combinations, permutations, zip_longest
+from itertools import combinations, permutations
+from operator import or_
 
 from coplay.files.frozen import FrozenDict
 from coplay.skills.navigation.deadlock import way_out
@@ -52,14 +53,7 @@ def next_actions(
     follows = floor.world.kitchen.movement == "all_or_none"
     ticks = WEIGHTS.crowd_ticks if len(chefs) > 2 else 3 * WEIGHTS.path_ticks
     forced: dict[int, Action] = {}
-    while pair := next(
-        (
-            (one, other)
-            for one, other in combinations(walkers, 2)
-            if other not in groups[one] and meet(paths[one], paths[other], follows, ticks)
-        ),
-        None,
-    ):
+    while pair := _first_meeting(paths, groups, follows, ticks):
         members = tuple(sorted(groups[pair[0]] + groups[pair[1]]))
         found, actions = _together(floor, tuple([walkers[chef] for chef in members]))
         groups |= dict.fromkeys(members, members)
@@ -74,6 +68,16 @@ def next_actions(
         {chef: forced.get(chef) or _action(floor, walker, paths[chef]) for chef, walker in chefs}
     )
     return chosen, Detours(detours) if detours else None
+
+
+def _first_meeting(
+    paths: dict[int, Path], groups: dict[int, tuple[int, ...]], follows: bool, ticks: int
+) -> tuple[int, int] | None:
+    """Two chefs of different groups whose paths collide."""
+    for (one, path), (other, crossing) in combinations(paths.items(), 2):
+        if path.area & crossing.area and other not in groups[one] and meet(path, crossing, follows, ticks):
+            return one, other
+    return None
 
 
 def _kept(
@@ -125,11 +129,11 @@ def _in_turn(
             for each in later
             if walkers[each].pause or walkers[each].slowness > 1 or not traffic.follows
         ]
-        likely = _overlaid(alone[each].cells for each in later)
         walker, here = walkers[index], alone[index].cells[0]
         slow = walker.slowness > 1 and walker.legs
         path: Path | None = alone[index]
         if not (slow and turn == 0):
+            likely = _overlaid([alone[each].cells for each in later]) if later else []
             path = path_of(floor, traffic.holding(starts) if starts else traffic, walker, likely)
         if slow and path and turn:
             lost = max(path.cost - path_alone(floor, walker._replace(slowness=1)).cost, 0)
@@ -144,8 +148,11 @@ def _in_turn(
 
 def _overlaid(paths: Iterable[tuple[int, ...]]) -> list[int]:
     """For each tick, the cells that any of these paths is on then, or a tick before or after."""
-    cells = [sum(set(each)) for each in zip_longest(*paths, fillvalue=0)]
-    return [a | b | c for a, b, c in zip([0, *cells], [*cells, 0], [*cells[1:], 0, 0], strict=False)]
+    cells: list[int] = []
+    for path in paths:
+        cells += [0] * (len(path) - len(cells))
+        cells[: len(path)] = map(or_, cells, path)
+    return list(map(or_, map(or_, [0, *cells], [*cells, 0]), [*cells[1:], 0, 0]))
 
 
 def _orders(walkers: tuple[Walker, ...]) -> list[tuple[int, ...]]:

@@ -77,8 +77,9 @@ class Traffic:
         spread = self._floor.spread
         if tick + 1 >= len(self.taken):
             return spread[cells]
-        after = spread[cells] & ~self.taken[tick + 1]
-        for path in self.paths:
+        taken = self.taken[tick + 1]
+        after = spread[cells] & ~taken
+        for path in self.paths if taken & cells else ():
             swaps = tick + 1 < len(path) and path[tick + 1] & cells and path[tick] & after
             if swaps and not spread[cells & ~path[tick + 1]] & path[tick]:
                 after &= ~path[tick]
@@ -221,8 +222,6 @@ def _path(cells: list[int], uses: list[int]) -> Path:
 
 def meet(one: Path, other: Path, follows: bool, ticks: int) -> bool:
     """Whether two paths collide within so many ticks. With `follows`, a cell may be entered as it is left."""
-    if not one.area & other.area:
-        return False
     first, second = _timeline(one, ticks), _timeline(other, ticks)
     if any(map(and_, first, second)):
         return True

@@ -204,6 +204,8 @@ class Bidding:
             done, labour = max(put + crossing, ready), giving + crossing
             return Bid(done + labour, done, labour, chef, route, -1, put) if done + labour < limit else None
         best, gap = None, floor.gap(counter, need.targets) + 1
+        if put + giving + 2 * (gap + 1) >= limit:
+            return None  # Not even a taker who stood ready would do.
         for other, taker in team.items():
             if other == chef or not (hops or taker.steady or taker.led):
                 continue

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from coplay.skills.jobs import TIDY, Job, Load, Need, Stop, load_of
-from coplay.skills.navigation.floor import FAR
+from coplay.skills.navigation.floor import FAR, Memo
 from coplay.skills.scheduling.bias import Bias
 from coplay.skills.scheduling.bids import Bid, Bidding
 from coplay.skills.scheduling.chefs import ChefState
@@ -106,14 +106,15 @@ class Schedule:
     def _offers(self, chefs: list[int], needs: Iterable[int]) -> list[Offer]:
         """For each of these needs that can be met now, the cheapest bid of these chefs."""
         offers, team = [], self._team
-        held = [worker.load for worker in team.values() if worker.load and worker.steady]
+        held = {worker.load for worker in team.values() if worker.load and worker.steady}
+        enough: Memo[Load, bool] = Memo(self._carried)
         for index in needs:
             _, load, targets, rank, _, work, then, source, waits = need = self._needs[index]
             if not self._left[index] or (waits and targets[0] not in self._emptied):
                 continue
             ready = self._emptied[targets[0]] if waits else need.ready
             key = (load, targets, ready, work, then, source)
-            carried = load in held and self._carried(load)
+            carried = load in held and enough[load]
             best, least = None, FAR / 2
             for chef in chefs:
                 bias, priced = self._biases[chef][index], self._priced[chef]
