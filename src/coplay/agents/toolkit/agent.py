@@ -47,7 +47,7 @@ class Agent:
         return _runtime(self).describe()
 
     def tasks(self) -> list[str]:
-        """The tasks that the chef could usefully begin now, best first, or else `wait`.
+        """The tasks that the chef could usefully begin now, best first, which may be `wait`.
 
         After them comes `make DISH` for each dish whose orders the seat is not shown, as one may be open.
         """

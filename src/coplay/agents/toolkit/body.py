@@ -37,7 +37,7 @@ class _Doing:
     def __init__(self, task: Task, now: int) -> None:
         self.task, self.began, self.progress = task, now, now
         self.outcome: Wait[TaskOutcome] = Wait()
-        self.begun = self.at_it = False
+        self.begun = self.at_it = self.alone = False
         self.idle = 0
 
 
@@ -76,10 +76,12 @@ class Body:
         # A mind of its own, so that asking changes nothing in the one that plays.
         mind, state = FastMind(self._world, self.fast.chef, self._seed, infer=False), self._state()
         mind.watch(state)
-        jobs = mind.options(state, self.plan.steering(state) if self.plan else UNSTEERED)
+        steering = self.plan.steering(state) if self.plan else UNSTEERED
+        best = [] if mind.choose(state, steering) else [WAIT]
+        useful = dict.fromkeys(str(job.task) for job in mind.options(state, steering))
         unseen = (Task("make", dish) for dish in unseen_dishes(self._world, self._view.seat))
         possible = [str(task) for task in unseen if not mind.why_not(state, task)]
-        return [*(dict.fromkeys(str(job.task) for job in jobs) or [WAIT]), *possible]
+        return [*best, *useful, *possible]
 
     async def do(self, text: str) -> TaskOutcome:
         self._end(False, "a newer task replaced it")
@@ -112,9 +114,7 @@ class Body:
         elif doing.task.verb in CARRIED_OUT:
             job = self._run_errand(self.fast, doing, state, steering)
         else:
-            job = self.fast.choose(
-                state, steering._replace(only=(doing.task,), first=(doing.task,), forbid=())
-            )
+            job = self._work(self.fast, doing, state, steering)
             self._judge(doing, job, state)
         return self.fast.walk(state, job), job
 
@@ -124,6 +124,16 @@ class Body:
         if task.verb in ERRANDS and task.verb not in CARRIED_OUT:
             return "that is said to a partner, and is nothing to carry out"
         return self.fast.why_not(self._state(), task) if self.fast else "this seat has no chef"
+
+    def _work(self, fast: FastMind, doing: _Doing, state: State, steering: Steering) -> Job | None:
+        """The task's next job. One that the schedule would leave to a partner is begun all the same."""
+        held = steering._replace(only=(doing.task,), first=(doing.task,), forbid=())
+        job = None if doing.alone else fast.choose(state, held)
+        doing.alone |= job is None and not doing.begun
+        if doing.alone:
+            partners = frozenset(range(self._world.chefs)) - {fast.chef}
+            job = fast.choose(state, held._replace(away=partners))
+        return job
 
     def _run_errand(self, fast: FastMind, doing: _Doing, state: State, steering: Steering) -> Job | None:
         job = fast.choose(state, steering._replace(only=(), errand=Errand(doing.task, None, doing.began)))
@@ -150,6 +160,7 @@ class Body:
             doing.idle = 0
         else:
             doing.idle = 0 if job else doing.idle + 1
+            doing.progress += bool(cooking and job)  # It may be waiting for a cooker to come free.
         if doing.idle and not doing.begun:
             self._end(False, "nothing can be done for it now: an item or a free station is lacking")
         elif doing.idle > IDLE_TICKS:

@@ -3,7 +3,6 @@
 from coplay.agents.planners.plan import MAX_LINE, Understood
 from coplay.agents.planners.question import Question, Said
 from coplay.language.acts import Context, Reading, Utterance
-from coplay.language.reader import read
 from coplay.teamwork.reported_orders import unseen_dishes
 from coplay.worlds.tasks import find_task
 from coplay.worlds.world import World
@@ -13,6 +12,7 @@ def read_messages(world: World, question: Question) -> list[tuple[Said, Reading]
     """Each new message with each thing that it says. One message is an earlier turn for the next."""
     if not question.messages:
         return []
+    from coplay.language.reader import read  # Only here, since a game with no chat need not load numpy.
 
     def chef_of(seat: int) -> int | None:
         return question.chef if seat == question.seat else seat if seat < len(question.chefs) else None

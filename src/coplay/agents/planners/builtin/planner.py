@@ -21,7 +21,6 @@ from coplay.agents.planners.plan import (
 )
 from coplay.agents.planners.question import Question
 from coplay.language.acts import Context
-from coplay.language.reader import read
 from coplay.skills.fast_mind import FastMind
 from coplay.skills.scheduling.reach import Reach
 from coplay.teamwork.messages import MAX_TEXT
@@ -39,6 +38,8 @@ _AS_USUAL = (
 
 def warm_up(world: World) -> None:
     """Work out what every thought about this world needs, so that the first is as quick as the rest."""
+    from coplay.language.reader import read
+
     reach = team_reach(world, [chef.pos for chef in world.start().chefs])
     workload(reach, reach.dishes)
     read("hello", Context(world))
