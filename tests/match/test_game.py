@@ -1,6 +1,7 @@
 """Games, their clocks and their recordings."""
 
 import asyncio
+import gc
 import json
 import subprocess
 import sys
@@ -138,3 +139,9 @@ def test_a_large_teams_beliefs_are_written_once_and_read_back_whole():
         each.beliefs for each in played
     ]
     assert '"seats":[0,3]' in Path("a.jsonl").read_text() or '"seats":[0,1,3]' in Path("a.jsonl").read_text()
+
+
+def test_a_game_on_the_wall_clock_leaves_garbage_collection_as_it_found_it(tmp_path):
+    before = gc.get_threshold()
+    coplay.run("cramped_room", ["fast"], ticks=2, tick="10ms", clock="wall", out=tmp_path)
+    assert gc.get_threshold() == before

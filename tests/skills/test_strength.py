@@ -94,3 +94,10 @@ def test_a_chef_alone_sends_ingredients_ahead_over_an_island():
 def test_six_chefs_in_a_crowded_kitchen_keep_to_one_schedule():
     played = play(kitchen("generated:1,menu=classic,size=13x9,chefs=6"), 300)
     assert sum(event.kind == "blocked" for _, event in played.events) < 60
+
+
+def test_a_slow_partner_adds_to_the_score_where_there_is_an_island_to_pass_over(tmp_path):
+    def score(seats, seed=0):
+        return coplay.run("counter_circuit", seats, seed=seed, out=tmp_path).score
+
+    assert mean(score(["typical", "fast"], seed) for seed in range(6)) > score(["fast"])

@@ -8,7 +8,7 @@ from typing import Any
 from coplay.errors import BadInput
 from coplay.games.seats import SeatLike
 from coplay.games.setup import prepare
-from coplay.match.clocks import WallClock, run_virtual
+from coplay.match.clocks import WallClock, no_full_collections, run_virtual
 from coplay.match.game import Game
 from coplay.measures.result import Result, meter_on
 from coplay.worlds.world import World
@@ -83,7 +83,8 @@ def play_out(game: Game, afterwards: Callable[[Game], None] = lambda game: None)
         if game.clock == "virtual":
             run_virtual(game)
         else:
-            _run_on_wall(game)
+            with no_full_collections():
+                _run_on_wall(game)
         afterwards(game)
     return meter.result(game.path, game.status or "quit")
 

@@ -1,6 +1,9 @@
 """The two thin drivers of a game."""
 
+import gc
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from coplay.match.game import Game
 
@@ -14,6 +17,17 @@ def run_virtual(game: Game) -> None:
     game.show()
     while not game.over:
         game.tick()
+
+
+@contextmanager
+def no_full_collections() -> Iterator[None]:
+    """Put off Python's full garbage collections, which walk every cache and can outlast a tick."""
+    before = gc.get_threshold()
+    gc.set_threshold(*before[:2], 1_000_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*before)
 
 
 class WallClock:

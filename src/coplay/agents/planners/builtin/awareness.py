@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from coplay.agents.planners.builtin.goals import raw_foods, stations_in_room, things_in
+from coplay.agents.planners.builtin.goals import equipment_in_room, raw_foods, things_in
 from coplay.agents.planners.question import Question, SeenChef, SeenOrder
 from coplay.worlds.state import Pos
 from coplay.worlds.tasks import foods_in
@@ -73,7 +73,7 @@ def _not_begun(world: World, question: Question, mine: Pos, orders: list[SeenOrd
 @lru_cache(maxsize=4096)
 def _left_to_others(world: World, cell: Pos, dish: str, /) -> frozenset[str]:
     """The raw foods of those parts of a dish that a chef on this cell cannot fetch or make."""
-    stations = [world.stations[pos] for pos in stations_in_room(world, cell)]
+    stations = equipment_in_room(world, cell)
     here = {station.item for station in stations if station.kind == "dispenser"}
     here |= {making.food for station in stations for making in station.makes.values()}
     parts = world.kitchen.dishes[dish].parts

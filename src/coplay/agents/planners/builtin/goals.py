@@ -10,9 +10,10 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from coplay.agents.planners.question import Fetch, Question, SeenItem
-from coplay.skills.navigation.floor import floor_of
+from coplay.skills.navigation.floor import Floor, floor_of
 from coplay.teamwork.reported_orders import unseen_dishes
 from coplay.worlds.state import Mix, Pos
+from coplay.worlds.stations import Station
 from coplay.worlds.world import World
 
 STRAY = 0.02
@@ -98,17 +99,20 @@ def raw_foods(world: World, foods: tuple[str, ...], /) -> Mix:
     return tuple(sorted(raws))
 
 
-@lru_cache(maxsize=1024)
-def stations_in_room(world: World, cell: Pos, /) -> frozenset[Pos]:
-    """The stations that a chef on this cell can walk to."""
+def equipment_in_room(world: World, cell: Pos) -> frozenset[Station]:
+    """The types of station, other than counters, that a chef on this cell can walk to."""
     floor = floor_of(world, ())
-    return frozenset(pos for pos in world.stations if floor.room[cell] in floor.rooms_at[pos])
+    return _equipment(floor, floor.room[cell])
+
+
+@lru_cache(maxsize=256)
+def _equipment(floor: Floor, room: int, /) -> frozenset[Station]:
+    return frozenset(floor.world.stations[pos] for pos in floor.equipment if room in floor.rooms_at[pos])
 
 
 def dispensed_in_room(world: World, cell: Pos) -> set[str | None]:
     """What a chef on this cell can fetch."""
-    stations = (world.stations[pos] for pos in stations_in_room(world, cell))
-    return {station.item for station in stations if station.kind == "dispenser"}
+    return {station.item for station in equipment_in_room(world, cell) if station.kind == "dispenser"}
 
 
 def _prior(
