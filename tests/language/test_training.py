@@ -3,7 +3,7 @@ from random import Random
 from coplay import load_world
 from coplay.language.classifier import shipped_classifier
 from coplay.language.lexicon import lexicon_of
-from coplay.language.network import STRONGEST, WINDOW, Network
+from coplay.language.network import STRONGEST, WINDOW, ActNetwork
 from coplay.language.tokens import tokens_of
 from coplay.language.training.corpus import FOLDER, MOST_PER_LINE, messages_of, written_lines
 from coplay.language.training.descent import FILTERS, LEARNT, fit_network
@@ -40,6 +40,6 @@ def test_a_network_carries_what_it_learns_to_like_words():
     lexicon = lexicon_of(load_world(FOLDER / "kitchen.toml"))
     taught = {"animal": "horse cow pig rabbit lion", "colour": "red blue yellow green orange"}
     examples = [(tokens_of(word, lexicon, None), act) for act in taught for word in taught[act].split()]
-    network = Network(fit_network([examples] * 150, list(taught), seed=0))
+    network = ActNetwork(fit_network([examples] * 150, list(taught), seed=0))
     sheep, purple = (network.scores(tokens_of(word, lexicon, None)) for word in ("sheep", "purple"))
     assert sheep[0] > sheep[1] and purple[1] > purple[0]

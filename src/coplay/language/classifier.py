@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from importlib.resources import files
 
-from coplay.language.network import Network
+from coplay.language.network import ActNetwork
 from coplay.language.tokens import Token
 
 SCALE = 100
@@ -60,7 +60,7 @@ class Classifier:
         """How often the corpus uses each word."""
         self._gaps: dict[str, int] = data["gaps"]  # type: ignore[assignment]
         self._weights: dict[str, str] = data["weights"]  # type: ignore[assignment]
-        self._networks = [Network(each) for each in data["networks"]]  # type: ignore[attr-defined]
+        self._networks = [ActNetwork(each) for each in data["networks"]]  # type: ignore[attr-defined]
         self._rows: dict[str, list[tuple[int, int]]] = {}
 
     def ranked(self, tokens: Sequence[Token], expected: Mapping[str, int]) -> list[tuple[int, str]]:

@@ -38,7 +38,7 @@ def windows(rows: np.ndarray) -> np.ndarray:
     return np.concatenate([rows[..., at : at + count, :] for at in range(WINDOW)], axis=-1)
 
 
-class Network:
+class ActNetwork:
     """Every number in it is whole and fits its float, so its sums are exact in any order."""
 
     def __init__(self, data: NetworkData) -> None:
