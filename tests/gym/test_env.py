@@ -126,7 +126,17 @@ def test_events_are_words_to_python_and_counts_to_a_tensor_library():
     infos = [env.step({"chef_0": ACTIONS.index(letter)})[4]["chef_0"] for letter in "NWI"]
     assert json.loads(json.dumps(infos[2])) == {"score": 0, "events": ["fetched"]}
     assert (infos[1]["events"], infos[2]["events"]) == ((), ("fetched",))
-    before, after = (np.from_dlpack(copy.deepcopy(info)["events"]) for info in infos[1:])
+
+    class Asked:
+        """Calls the method, as PyTorch does. numpy 1.26 would take the tuple for a list of arguments."""
+
+        def __init__(self, events):
+            self.events = events
+
+        def __dlpack__(self, **options):
+            return self.events.__dlpack__(**options)
+
+    before, after = (np.from_dlpack(Asked(copy.deepcopy(info)["events"])) for info in infos[1:])
     assert (before.tolist(), after.tolist()) == (
         [0] * len(EVENT_KINDS),
         [kind == "fetched" for kind in EVENT_KINDS],
