@@ -24,7 +24,7 @@ def score(kitchen: str, link: str, seeds: int) -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seeds", type=int, default=10)
+    parser.add_argument("--seeds", type=int, default=20)
     seeds = parser.parse_args().seeds
     heading("Kitchen", "Jitter", "Fixed at its upper bound", "With jitter", "With `late_actions=newest`")
     for kitchen, low, high in CASES:
