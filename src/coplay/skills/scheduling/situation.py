@@ -88,6 +88,8 @@ def work_in(situation: Situation) -> OpenWork:
         collects = worker.load[1:] and worker.load[1:] in floor.world.plate_accepts
         carried.append((worker.pos if collects else floor.corner(worker.pos), worker.load))
         strength += 1 / worker.slowness
+    if not floor.world.book.sources and all(due is None for *_, due in orders):
+        strength = 1.0  # It counts only against deadlines, so minds who differ on it can share the work.
     return _work(floor, tuple(carried), items, orders, left, bias.wishes if bias else _NO_WISHES, strength)
 
 
