@@ -8,6 +8,8 @@ from cooking import CLASSIC, kitchen, play
 import coplay
 from coplay.files.shipped import shipped
 from coplay.measures.progress import Stalls
+from coplay.skills.fast_mind import FastMind
+from coplay.worlds.state import Item
 
 CRAMPED = {
     "three rooms and two narrow hatches": (
@@ -101,3 +103,15 @@ def test_a_slow_partner_adds_to_the_score_where_there_is_an_island_to_pass_over(
         return coplay.run("counter_circuit", seats, seed=seed, out=tmp_path).score
 
     assert mean(score(["typical", "fast"], seed) for seed in range(6)) > score(["fast"])
+
+
+def test_two_plates_on_a_wide_hatch_do_not_keep_a_chef_from_saving_a_pan():
+    world = coplay.load_world("phone_orders")
+    state, mind = world.start(), FastMind(world, 1, seed=0)
+    items = state.items.placing(world.cookers[0], Item(90, "fried_beef", due=0))
+    for number, hatch in enumerate([(4, 1), (4, 2)]):
+        parts = Item(80 + number, "bread"), Item(70 + number, "fried_beef")
+        items = items.placing(hatch, Item(91 + number, "plate", parts, ("bread", "fried_beef")))
+    state = state._replace(items=items)
+    mind.watch(state)
+    assert any(job.stops[-1].station == world.cookers[0] for job in mind.options(state))

@@ -68,6 +68,8 @@ class Weights:
     """A plate for a later dish is set out only if so many counters of its room stay free."""
     fewest_plates: int = 2
     """So many plates may be in use, however few the counters."""
+    counters_past_plates: int = 2
+    """Beside a hatch, the plates in use leave so many of their room's counters to other things."""
     board_queue: int = 2
     """At most so many foods are fetched for each free board."""
     stop_ticks: int = 4

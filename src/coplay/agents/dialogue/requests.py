@@ -194,7 +194,10 @@ class Requests:
             request.begun = True
         # A partner's own chopping does not fill a request for more, but it can end work handed on to it.
         handed_on = request.begun and (event.chef is None or request.idle)
-        anybodys = not self._cooks or (request.insists and request.task.verb in ("make", "serve"))
+        whole_dish = request.task.verb in ("make", "serve") or (
+            request.task.verb == "plate" and request.task.thing
+        )
+        anybodys = not self._cooks or (request.insists and whole_dish)
         if (event.chef == self._seat or handed_on or anybodys) and finishes(event, request.task, self._world):
             request.left -= 1
             request.begun = request.left <= 0

@@ -96,9 +96,8 @@ def _has_too_many_plates(survey: Survey) -> bool:
     if not (reach.floor.hatches and reach.bins) or reach.floor.world.stations[reach.bins[0]].takes_plates:
         return False
     names = [item.name for item in (*state.items.values(), *(chef.holds for chef in state.chefs)) if item]
-    return names.count(PLATE) >= max(
-        WEIGHTS.fewest_plates, len(reach.shelves) - names.count(EXTINGUISHER) - 1
-    )
+    room = reach.plate_counters - names.count(EXTINGUISHER) - WEIGHTS.counters_past_plates
+    return names.count(PLATE) >= max(WEIGHTS.fewest_plates, room)
 
 
 def _clear_plates(survey: Survey, scarce: bool) -> None:

@@ -25,6 +25,8 @@ class Reach:
         plate_rooms = self._rooms_of([self.dispensers.get(PLATE, ())]) or set(rooms)
         self.shelves = frozenset(pos for pos in floor.counters if floor.rooms_at[pos] <= plate_rooms)
         """The counters on which plates are set out."""
+        self.plate_counters = sum(not plate_rooms.isdisjoint(floor.rooms_at[pos]) for pos in floor.counters)
+        """How many counters the rooms with plates have, their hatches included."""
         self.parts = FrozenDict({name: tuple(sorted(dish.parts)) for name, dish in kitchen.dishes.items()})
         plain = dict.fromkeys(part for parts in self.parts.values() for part in parts)
         self.pantry = tuple(pos for part in plain for pos in self.dispensers.get(part, ()))
