@@ -102,7 +102,11 @@ def test_a_fork_does_not_ask_a_model_what_the_recording_has():
         again = fork(result.recording, 99, slow_mind={"api_base": server.url})
         forked = play_out(again.game(again.seed, "virtual", Path("fork.jsonl")))
     assert forked.state_hash == result.state_hash
-    assert len(server.requests) <= 2 < result.seats[0]["thoughts_asked"]
+    # The call that was under way at the end has no recorded answer, and may reach the server from both games.
+    frames = coplay.open_recording(result.recording).frames()
+    answered = {each.prompt for frame in frames for _, each in frame.thoughts if each.status == "applied"}
+    asked_again = {request["messages"][-1]["content"] for request in server.requests}
+    assert len(answered) > 2 and not answered & asked_again
 
 
 def test_the_search_needs_no_model():
