@@ -7,6 +7,8 @@ from coplay.teamwork.messages import Message
 from coplay.worlds.tasks import ERRANDS, Task, covers, tasks_of
 from coplay.worlds.world import World
 
+WAIT_SECONDS = 3
+"""How long a seat stands when it is asked to wait."""
 MOST_TIMES = 20
 Closing = Literal["done", "failed", "expired"]
 

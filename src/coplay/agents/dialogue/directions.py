@@ -13,11 +13,11 @@ from coplay.skills.fast_mind import FastMind
 from coplay.teamwork.claims import Claims
 from coplay.teamwork.messages import BEFORE_THE_GAME, Message
 from coplay.teamwork.reported_orders import unseen_dishes
+from coplay.teamwork.requests import WAIT_SECONDS
 from coplay.teamwork.rules import StandingRules, is_within, work_in
 from coplay.worlds.tasks import ERRANDS, Task, find_task, tasks_of
 from coplay.worlds.world import World
 
-WAITS = "3s"
 LEAVES_ALONE = "20s"
 KEEPS_OFF = "10s"
 """How long it keeps off a station for which it has no other. It keeps off one of several until told."""
@@ -242,7 +242,7 @@ class Directions:
             lasts = None if has_alternatives(task.place, self._world) else KEEPS_OFF
             self.vetoes.add(message, task, lasts, view.now)
         else:
-            self.vetoes.add(message, task, WAITS, view.now)
+            self.vetoes.add(message, task, f"{WAIT_SECONDS}s", view.now)
         self._out.reply(message, "done", "will_wait" if task == WAIT else "will_keep_off", task)
         return True
 

@@ -20,7 +20,7 @@ from coplay.teamwork.reported_orders import (
     unseen_dishes,
     with_report,
 )
-from coplay.teamwork.requests import MOST_TIMES, Request
+from coplay.teamwork.requests import MOST_TIMES, WAIT_SECONDS, Request
 from coplay.teamwork.rules import StandingRules
 from coplay.worlds.places import cells_of
 from coplay.worlds.state import Order
@@ -32,7 +32,6 @@ REQUEST_SECONDS = 20
 """How long a request or a piece of advice is kept in mind."""
 CLAIM_SECONDS = 8
 """How long it trusts an announcement."""
-WAIT_SECONDS = 3
 _AT_A_GLANCE = ("forbid", "allow", "announce")
 """These take no reading time: a rule is measured from when it arrives, and an announcement is soon stale."""
 
