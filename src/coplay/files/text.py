@@ -4,6 +4,7 @@ import gzip
 import io
 import zlib
 from collections.abc import Iterator
+from functools import lru_cache
 from pathlib import Path
 
 from coplay.errors import BadInput
@@ -13,6 +14,7 @@ _LONGEST_LINE = 32 << 20
 _SAMPLE = 1 << 16
 
 
+@lru_cache(maxsize=16)
 def _encoding(data: bytes) -> str:
     import chardet
 

@@ -138,12 +138,27 @@ class Match:
             seen, events, messages, pool = state, happened, box.fresh, box.pool
             if state.draws is not None:
                 seen = self.world.seen_by(state, seat)
-                events = tuple(event for event in events if _visible(event, seat))
+                events = events and tuple([event for event in events if _visible(event, seat)])
             pending: tuple[Action, ...] = ()
             if (link := self._links[seat]).lags:
                 (seen, events, messages, pool), pending = link.show(now, Sight(seen, events, messages, pool))
-            news = events, pending, box.urgent + messages, box.sent, len(box.unread), pool
-            views.append(View(seen, now, seat, gate.steers[seat], teamwork, *news, seat in acting))
+            messages, unread, chef = box.urgent + messages, len(box.unread), gate.steers[seat]
+            views.append(
+                View(
+                    seen,
+                    now,
+                    seat,
+                    chef,
+                    teamwork,
+                    events,
+                    pending,
+                    messages,
+                    box.sent,
+                    unread,
+                    pool,
+                    seat in acting,
+                )
+            )
             box.fresh = box.urgent = box.sent = ()
         return tuple(views)
 

@@ -1,12 +1,15 @@
 """Writes a recording: JSON Lines, one line a tick, handed to the system as soon as the tick is played."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, replace
 from datetime import UTC, datetime
 from functools import lru_cache
+from itertools import compress
+from operator import attrgetter, ne
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 from coplay.errors import Failure
 from coplay.files.saving import unwritable
@@ -20,8 +23,10 @@ from coplay.worlds.state import State
 FORMAT = 2
 """The newest format. It adds `guesses`, so only a game of three or more chefs is written in it."""
 Status = Literal["finished", "quit", "incomplete", "failed"]
+Said = TypeVar("Said")
 
 _encode = json.JSONEncoder(separators=(",", ":"), allow_nan=False).encode
+_chef = attrgetter("chef")
 
 
 def fields(record: Any) -> dict[str, Any]:
@@ -38,39 +43,48 @@ def _messages(messages: Sequence[Sent]) -> list[dict[str, Any]]:
     return [{**fields(sent.message), "reached": sent.reached, "due": sent.due} for sent in messages]
 
 
+@lru_cache(maxsize=4096, typed=True)
+def _member(name: str, value: object, /) -> str:
+    return "" if value is None or value is False else f'"{name}":{_encode(value)}'
+
+
 @lru_cache(maxsize=4096)
-def _declared(seat: int, said: Intent | tuple[Belief, ...] | None, /) -> str:
-    """A seat's intent or beliefs, as a member of a JSON object. Seats say the same again and again."""
-    value = fields(said) if isinstance(said, Intent) else said and list(map(fields, said))
-    return f'"{seat}":{_encode(value)}'
+def _members(said: Intent | Belief, /) -> str:
+    """The JSON of its `fields`, without the braces. Seats say the same things again and again."""
+    return ",".join(filter(None, map(_member, said._fields, said)))
 
 
-def _changes(old: Sequence[Any], new: Sequence[Any]) -> str:
-    return "{" + ",".join([_declared(seat, said) for seat, said in enumerate(new) if said != old[seat]]) + "}"
+def _intent(intent: Intent | None) -> str:
+    return "null" if intent is None else "{" + _members(intent) + "}"
+
+
+def _beliefs(beliefs: tuple[Belief, ...]) -> str:
+    return "[{" + "},{".join(map(_members, beliefs)) + "}]" if beliefs else "[]"
+
+
+def _changes(old: Sequence[Said], new: Sequence[Said], written: Callable[[Said], str]) -> str:
+    """A JSON object of what each seat says that it did not say before."""
+    members = []
+    for seat, said in enumerate(new):
+        if said != old[seat]:
+            members.append(f'"{seat}":{written(said)}')
+    return "{" + ",".join(members) + "}"
 
 
 def _shared(old: Sequence[tuple[Belief, ...]], new: Sequence[tuple[Belief, ...]]) -> str:
     """The changed beliefs of a large team. Many seats come to one belief at once, so it is written once."""
-    holders: dict[Belief, list[int]] = {}
+    holders: defaultdict[Belief, list[str]] = defaultdict(list)
     whole = list(old)
-    for seat, (was, now) in enumerate(zip(old, new, strict=True)):
-        if was == now:
-            continue
-        chefs = [belief.chef for belief in now]
-        if chefs != [belief.chef for belief in was] or len(set(chefs)) < len(chefs):
+    for seat, now in enumerate(new):
+        chefs = list(map(_chef, now))
+        if chefs != list(map(_chef, old[seat])) or len(set(chefs)) < len(chefs):
             whole[seat] = now
             continue
-        for before, belief in zip(was, now, strict=True):
-            if before != belief:
-                holders.setdefault(belief, []).append(seat)
-    text = f',"beliefs":{_changes(old, whole)}' if whole != list(old) else ""
-    guesses = ",".join([_guess(belief, tuple(seats)) for belief, seats in holders.items()])
-    return f'{text},"guesses":[{guesses}]' if guesses else text
-
-
-@lru_cache(maxsize=4096)
-def _guess(belief: Belief, seats: tuple[int, ...], /) -> str:
-    return _encode({**fields(belief), "seats": seats})
+        for belief in compress(now, map(ne, old[seat], now)):
+            holders[belief].append(str(seat))
+    text = f',"beliefs":{_changes(old, whole, _beliefs)}' if whole != list(old) else ""
+    guesses = [f'{{{_members(belief)},"seats":[{",".join(seats)}]}}' for belief, seats in holders.items()]
+    return f'{text},"guesses":[{",".join(guesses)}]' if guesses else text
 
 
 class Recorder:
@@ -116,12 +130,12 @@ class Recorder:
         before, actions, state, _, intents, beliefs, messages, thoughts, notes, late_ms = frame
         line = f'{{"tick":{before.tick},"actions":"{"".join(actions)}","hash":"{self._hash(state)}"'
         if intents != self._intents:
-            line += f',"intents":{_changes(self._intents, intents)}'
+            line += f',"intents":{_changes(self._intents, intents, _intent)}'
         if beliefs != self._beliefs:
             line += (
                 _shared(self._beliefs, beliefs)
                 if self._shares
-                else f',"beliefs":{_changes(self._beliefs, beliefs)}'
+                else f',"beliefs":{_changes(self._beliefs, beliefs, _beliefs)}'
             )
         self._intents, self._beliefs = intents, beliefs
         if messages:

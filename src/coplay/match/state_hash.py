@@ -3,7 +3,7 @@
 from functools import lru_cache
 from hashlib import blake2b
 
-from coplay.worlds.state import Action, Chef, Item, Items, Order, Pos, State
+from coplay.worlds.state import Action, Item, Items, Order, Pos, State
 
 
 @lru_cache(maxsize=256)
@@ -12,10 +12,6 @@ def _item(item: Item | None, /) -> str:
         return "-"
     parts = "".join(map(_item, item.parts)) if item.parts else ""
     return f"({item.id} {item.name} {item.work} {item.due} {item.fire}{parts})"
-
-
-def _chef(chef: Chef) -> str:
-    return _pose(chef[0], chef[1]) + _item(chef[2])
 
 
 @lru_cache(maxsize=1024)
@@ -33,7 +29,7 @@ class Hasher:
         self._items_text = self._orders_text = self._scores_text = ""
 
     def __call__(self, state: State) -> str:
-        tick, score, scores, chefs, items, orders = state[:6]
+        tick, score, scores, chefs, items, orders, _, _, _ = state
         if items is not self._items:
             self._items = items
             self._items_text = "".join([f"{x},{y}{_item(item)}" for (x, y), item in sorted(items.items())])
@@ -42,7 +38,9 @@ class Hasher:
             self._orders_text = "".join([f"({o.id} {o.dish} {o.pays} {o.opened} {o.due})" for o in orders])
         if scores is not self._scores:
             self._scores, self._scores_text = scores, str(list(scores))
-        chefs_text = "".join(map(_chef, chefs))
+        chefs_text = ""
+        for pos, facing, holds in chefs:
+            chefs_text += _pose(pos, facing) + _item(holds)
         text = f"{tick} {score} {self._scores_text} {chefs_text} {self._items_text} {self._orders_text}"
         return blake2b(text.encode(), digest_size=8).hexdigest()
 

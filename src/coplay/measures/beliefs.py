@@ -2,11 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from operator import attrgetter
 
 from coplay.match.view import Belief, Frame
 from coplay.measures.game_info import GameInfo
 from coplay.measures.numbers import Measures, ratio
 from coplay.worlds.state import Pos
+
+_chef_and_station = attrgetter("chef", "station")
 
 
 def best_guess(beliefs: Sequence[Belief], chef: int) -> Pos | None:
@@ -39,7 +42,8 @@ class Beliefs:
         pairs = [_Guesses(seat, chef) for seat in range(len(setups)) for chef in chefs if chef != seat]
         self._of_seat = [[pair for pair in pairs if pair.seat == seat] for seat in range(len(setups))]
         self._of_chef = [[pair for pair in pairs if pair.chef == chef] for chef in chefs]
-        self._held: list[tuple[Belief, ...]] = [()] * len(setups)
+        self._held: list[dict[int, Pos | None]] = [{} for _ in setups]
+        """Each seat's best guess at each chef's next station."""
         self._proxies = {chef for chef in chefs if setups[chef].kind == "proxy"}
         self._guessers: set[int] = set()
         self._right, self._judged = [0] * len(setups), [0] * len(setups)
@@ -55,14 +59,14 @@ class Beliefs:
         if self._proxies:
             self._settle_roles(tick)
         for seat, beliefs in enumerate(frame.beliefs):
-            if beliefs == self._held[seat]:
+            stations = dict(map(_chef_and_station, beliefs))
+            if len(stations) < len(beliefs):
+                stations = {chef: best_guess(beliefs, chef) for chef in stations}
+            if stations == self._held[seat]:
                 continue
-            self._held[seat], stations = beliefs, {belief.chef: belief.station for belief in beliefs}
+            self._held[seat] = stations
             for pair in self._of_seat[seat]:
-                one_each = len(stations) == len(beliefs)
-                if (
-                    station := stations.get(pair.chef) if one_each else best_guess(beliefs, pair.chef)
-                ) != pair.station:
+                if (station := stations.get(pair.chef)) != pair.station:
                     pair.move(tick, station)
                     self._guessers.add(seat)
         for chef in self._proxies:

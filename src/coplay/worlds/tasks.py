@@ -55,7 +55,9 @@ class Task(NamedTuple):
     """As `worlds.places` writes it."""
 
     def __str__(self) -> str:
-        return " ".join(filter(None, (self.verb, self.thing, self.place and f"at {self.place}")))
+        verb, thing, place = self
+        text = f"{verb} {thing}" if thing else verb
+        return f"{text} at {place}" if place else text
 
 
 def tasks_of(world: World) -> tuple[Task, ...]:

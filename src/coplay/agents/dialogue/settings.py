@@ -1,6 +1,7 @@
 """The teamwork settings of one agent. Those of the whole team are in `teamwork.settings`."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Annotated, Any, Literal
 
 from pydantic import Field, WrapValidator
@@ -55,6 +56,7 @@ class DialogueSettings(Settings):
     )
 
 
+@lru_cache(maxsize=256)
 def ticks_in(time: str, tick_ms: int) -> int:
     """A time such as `3s` in whole ticks, rounded up."""
     return -(-milliseconds(time) // tick_ms)

@@ -24,6 +24,8 @@ class ToldOrders:
         self._planned: tuple[str, ...] = ()
 
     def follow(self, view: View) -> None:
+        if not (self.typed or self._planned):
+            return
         served = served_unseen(view.events, view.seat, self._world)
         self.typed = still_wanted(self.typed, served, view.tick)
         self._planned = tuple(dish for dish in self._planned if dish not in served)
