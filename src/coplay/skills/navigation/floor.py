@@ -19,6 +19,9 @@ FAR = 100_000
 
 FACING = {step: action for action, step in STEPS.items()}
 
+Pose = tuple[Pos, Action]
+"""Where a chef stands, and which way it faces."""
+
 Key = TypeVar("Key")
 Value = TypeVar("Value")
 
@@ -53,16 +56,15 @@ class Floor:
         self.cells = world.floor.difference(walls)
         self._row = world.width + 1
         self.all = self.mask(self.cells)
-        self.spread: Memo[int, int] = Memo(self._spread, 5000)
-        """For a set of cells: those, and the cells one step from them."""
+        self._steps = {dy * self._row + dx: action for action, (dx, dy) in STEPS.items()}
         self.approaches: Memo[Pos, tuple[tuple[int, int], ...]] = Memo(self._approaches)
         """For a station: each side of it, with its `run_up`."""
         self.sides: Memo[Pos, tuple[Pos, ...]] = Memo(self._sides)
         """The cells next to a station or a cell."""
         self.trips: Memo[tuple[Pos, Pos], tuple[int, Pos]] = Memo(self._trip)
         """From a cell to a station not yet faced: the ticks until it is faced, and the cell then stood on."""
-        self.distances: Memo[tuple[Pos, Action], Memo[Pos, int]] = Memo(self._distances, 5000)
-        """For a cell and a facing: the ticks until each station is faced."""
+        self.distances: Memo[tuple[Pose, tuple[Pos, ...]], tuple[int, ...]] = Memo(self._distances, 5000)
+        """For a pose and some stations: the ticks until each is faced."""
         self.closest: Memo[tuple[Pos, tuple[Pos, ...]], tuple[int, Pos, Pos]] = Memo(self._closest)
         """From a cell to the nearest of some stations: the ticks, the cell then stood on, and the station."""
         self.counters_near: Memo[Pos, tuple[Pos, ...]] = Memo(self._counters_near, 1000)
@@ -111,20 +113,21 @@ class Floor:
     def bit(self, cell: Pos) -> int:
         return 1 << (cell[1] * self._row + cell[0])
 
-    def cell(self, cells: int) -> Pos:
-        """One cell of a set."""
-        y, x = divmod(cells.bit_length() - 1, self._row)
-        return x, y
+    def step(self, start: int, end: int) -> Action:
+        """The action that leads from one cell to the next."""
+        return self._steps[end.bit_length() - start.bit_length()]
 
     def mask(self, cells: Iterable[Pos]) -> int:
         return sum(map(self.bit, set(cells)))
 
-    def _spread(self, cells: int) -> int:
+    def spread(self, cells: int) -> int:
+        """These cells, and those one step from them."""
         return (cells | cells << 1 | cells >> 1 | cells << self._row | cells >> self._row) & self.all
 
     def ticks(self, chef: Chef, station: Pos) -> int:
         """How long this chef needs to face the station, with nobody in the way."""
-        return self.distances[chef[:2]][station]
+        pos, facing, _ = chef
+        return 0 if self.world.faced[pos][facing] == station else self.trips[pos, station][0]
 
     def gap(self, start: Pos, stations: tuple[Pos, ...]) -> int:
         """The ticks from the best side of one station to the nearest of some others."""
@@ -191,9 +194,10 @@ class Floor:
         total, side = self.trips[start, station]
         return self._rings[side, station][max(total - 1 - ticks, 0)]
 
-    def _distances(self, pose: tuple[Pos, Action]) -> Memo[Pos, int]:
-        pos, faced, trips = pose[0], self.world.faced[pose[0]][pose[1]], self.trips
-        return Memo(lambda station: 0 if station == faced else trips[pos, station][0])
+    def _distances(self, key: tuple[Pose, tuple[Pos, ...]]) -> tuple[int, ...]:
+        (pos, facing), stations = key
+        faced, trips = self.world.faced[pos][facing], self.trips
+        return tuple([0 if station == faced else trips[pos, station][0] for station in stations])
 
     def _trip(self, key: tuple[Pos, Pos]) -> tuple[int, Pos]:
         start, station = key
@@ -202,16 +206,16 @@ class Floor:
             if self.room[side] == room:
                 rings = self._rings[side, station]
                 while not rings[-1] & here:
-                    rings.append(self._spread(rings[-1]))
+                    rings.append(self.spread(rings[-1]))
                 if (ticks := 1 + bisect_left(rings, 1, key=here.__and__)) < best[0]:
                     best = (ticks, side)
         return best
 
     def _walk(self, key: tuple[Pos, Pos]) -> tuple[int, ...]:
         ticks, side = self.trips[key]
-        cells, spread = [self.bit(key[0])], self.spread
+        cells = [self.bit(key[0])]
         for ring in self._rings[side, key[1]][: ticks - 1][: -WEIGHTS.path_ticks - 1 : -1]:
-            nearer = spread[cells[-1]] & ring
+            nearer = self.spread(cells[-1]) & ring
             cells.append(nearer & -nearer)
         return (*cells, self.bit(side)) if ticks <= WEIGHTS.path_ticks else tuple(cells)
 

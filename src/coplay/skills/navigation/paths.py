@@ -103,7 +103,8 @@ def _together(floor: Floor, walkers: tuple[Walker, ...], /) -> tuple[tuple[Path,
     least = sum(path.cost for path in alone)
     paths: dict[int, Path] = {}
     cost = FAR
-    for turn, order in enumerate(_orders(walkers)):
+    manners = [(walker.stubborn, walker.defers or not walker.legs) for walker in walkers]
+    for turn, order in enumerate(_orders(tuple(manners))):
         if cost <= least or (turn >= WEIGHTS.most_orders and cost < _LOST):
             break
         cost, paths = _in_turn(floor, walkers, order, alone, cost - least) or (cost, paths)
@@ -155,13 +156,14 @@ def _overlaid(paths: Iterable[tuple[int, ...]]) -> list[int]:
     return list(map(or_, map(or_, [0, *cells], [*cells, 0]), [*cells[1:], 0, 0]))
 
 
-def _orders(walkers: tuple[Walker, ...]) -> list[tuple[int, ...]]:
-    """The orders of turns worth trying. Those who wait or have no job always come last."""
-    everybody = tuple(sorted(range(len(walkers)), key=lambda index: not walkers[index].stubborn))
-    rotations = [everybody[turn:] + everybody[:turn] for turn in range(len(walkers))]
-    last = [walker.defers or not walker.legs for walker in walkers]
-    orders = (everybody, everybody[::-1], *(permutations(everybody) if len(walkers) <= 3 else rotations))
-    return list(dict.fromkeys(tuple(sorted(order, key=last.__getitem__)) for order in orders))
+@lru_cache(maxsize=256)
+def _orders(manners: tuple[tuple[bool, bool], ...], /) -> tuple[tuple[int, ...], ...]:
+    """The orders of turns worth trying, given whether each walker is stubborn and whether it comes last."""
+    stubborn, last = zip(*manners, strict=True)
+    everybody = tuple(sorted(range(len(manners)), key=lambda index: not stubborn[index]))
+    rotations = [everybody[turn:] + everybody[:turn] for turn in range(len(manners))]
+    orders = (everybody, everybody[::-1], *(permutations(everybody) if len(manners) <= 3 else rotations))
+    return tuple(dict.fromkeys(tuple(sorted(order, key=last.__getitem__)) for order in orders))
 
 
 def _towards(pos: Pos, to: Pos) -> Action:
@@ -169,8 +171,9 @@ def _towards(pos: Pos, to: Pos) -> Action:
 
 
 def _action(floor: Floor, walker: Walker, path: Path) -> Action:
-    if len(path.cells) > 1 and path.cells[1] != path.cells[0]:
-        return _towards(walker.pos, floor.cell(path.cells[1]))
+    cells = path.cells
+    if len(cells) > 1 and cells[1] != cells[0]:
+        return floor.step(cells[0], cells[1])
     if path.first_use == 0:
         return Action.INTERACT
     if walker.legs and walker.legs[0][0] != walker.faced:

@@ -4,8 +4,9 @@ A set of cells is an integer, as in `floor`, and so is each cell of a path.
 """
 
 from collections.abc import Sequence
-from functools import lru_cache, reduce
-from operator import and_, or_
+from functools import lru_cache, partial, reduce
+from itertools import zip_longest
+from operator import or_
 from typing import NamedTuple
 
 from coplay.skills.navigation.floor import FAR, Floor
@@ -45,11 +46,14 @@ class Path(NamedTuple):
     """All of its cells."""
 
 
+new_path = partial(tuple.__new__, Path)
+
+
 class Traffic:
     """The paths chosen so far."""
 
     def __init__(self, floor: Floor) -> None:
-        self._floor = floor
+        self._floor, self._spread = floor, floor.spread
         self.follows = floor.world.kitchen.movement == "all_or_none"
         self.paths: list[Sequence[int]] = []
         self.taken: list[int] = []
@@ -74,34 +78,34 @@ class Traffic:
 
     def step(self, cells: int, tick: int) -> int:
         """Where a walker who is somewhere in `cells` after `tick` can be one tick later."""
-        spread = self._floor.spread
         if tick + 1 >= len(self.taken):
-            return spread[cells]
+            return self._spread(cells)
         taken = self.taken[tick + 1]
-        after = spread[cells] & ~taken
+        after = self._spread(cells) & ~taken
         for path in self.paths if taken & cells else ():
             swaps = tick + 1 < len(path) and path[tick + 1] & cells and path[tick] & after
-            if swaps and not spread[cells & ~path[tick + 1]] & path[tick]:
+            if swaps and not self._spread(cells & ~path[tick + 1]) & path[tick]:
                 after &= ~path[tick]
         return after
 
     def is_free(self, cell: int, tick: int, ticks: int) -> bool:
-        return not any(map(cell.__and__, self.taken[tick + 1 : tick + 1 + ticks]))
+        return not reduce(or_, self.taken[tick + 1 : tick + 1 + ticks], 0) & cell
 
     def back(self, layers: list[int], start: int, end: int, avoid: list[int]) -> list[int]:
         """One way through the layers that begin at tick `start`, to `end` a tick after the last of them."""
-        cells = [end]
-        for index in range(len(layers) - 1, -1, -1):
-            here, tick = cells[-1], start + index
-            choice = layers[index] & here
-            if not choice:
-                choice = layers[index] & self._floor.spread[here]
-                for path in self.paths:
-                    if tick + 1 < len(path) and path[tick] == here:
-                        choice &= ~path[tick + 1]
-                if tick < len(avoid):
-                    choice = choice & ~avoid[tick] or choice
-            cells.append(choice & -choice)
+        cells, here, tick = [end], end, start + len(layers)
+        for layer in reversed(layers):
+            tick -= 1
+            if not layer & here:
+                choice = layer & self._spread(here)
+                if choice & (choice - 1):  # There are several.
+                    for path in self.paths:
+                        if tick + 1 < len(path) and path[tick] == here:
+                            choice &= ~path[tick + 1]
+                    if tick < len(avoid):
+                        choice = choice & ~avoid[tick] or choice
+                here = choice & -choice
+            cells.append(here)
         return cells[::-1]
 
 
@@ -113,21 +117,19 @@ def _leg(
     tick = start = len(cells) - 1
     if facing and tick >= ready and traffic.is_free(cells[-1], tick, work):
         return cells
-    sides = floor.approaches[station]
-    layers = [cells[-1]]
+    sides, now = floor.approaches[station], cells[-1]
+    layers = [now]
     while True:
-        now = layers[-1]
         if tick + 1 >= ready:
             for side, run_up in sides:
-                arrives = now & run_up and traffic.step(now & run_up, tick) & side
-                if arrives and traffic.is_free(side, tick, work + 1):
+                if now & run_up and traffic.step(now & run_up, tick) & side and traffic.is_free(side, tick, work + 1):
                     layers[-1] &= run_up
                     return cells[:-1] + traffic.back(layers, start, side, avoid)
         after = traffic.step(now, tick)
         tick += 1
         if not after or (after == now and tick > max(len(traffic.taken), ready)):
             return None
-        layers.append(after)
+        layers.append(now := after)
 
 
 def _part_way(traffic: Traffic, cells: list[int], goal: int, avoid: list[int]) -> list[int] | None:
@@ -145,9 +147,7 @@ def _part_way(traffic: Traffic, cells: list[int], goal: int, avoid: list[int]) -
 def _aside(floor: Floor, traffic: Traffic, cells: list[int], park: bool) -> list[int] | None:
     """The path so far, carried on to keep clear of all the others."""
     start, here = len(cells) - 1, cells[-1]
-    crossed = 0
-    for taken in traffic.taken[start + 1 :]:
-        crossed |= taken
+    crossed = reduce(or_, traffic.taken[start + 1 :], 0)
     park = park and bool(here & floor.workplaces)
     if not here & crossed and not park:
         return cells
@@ -158,10 +158,10 @@ def _aside(floor: Floor, traffic: Traffic, cells: list[int], park: bool) -> list
         return None
     ends = ends & ~crossed or ends
     if park:
-        ends = ends & ~floor.workplaces & floor.spread[floor.spread[here]] or ends
+        ends = ends & ~floor.workplaces & floor.spread(floor.spread(here)) or ends
     near = here
     while not near & ends:
-        near = floor.spread[near]
+        near = floor.spread(near)
     return cells[:-1] + traffic.back(layers, start, near & ends & -(near & ends), [])
 
 
@@ -189,25 +189,26 @@ def path_of(floor: Floor, traffic: Traffic, walker: Walker, avoid: list[int]) ->
 @lru_cache(maxsize=4000)
 def path_alone(floor: Floor, walker: Walker, /) -> Path:
     """The walker's path with nobody in the way, from the floor's tables."""
-    pos, faced, legs, pause = walker[:4]
+    pos, faced, legs, pause, _, _, slowness = walker
     cells = [floor.bit(pos)] * (pause + 1)
     uses: list[int] = []
     if not legs:
         return _path(_aside(floor, Traffic(floor), cells, True) or cells, [])
     for station, ready, work in legs:
-        if walker.slowness > 1:
-            work = work * walker.slowness + WEIGHTS.slow_linger
+        if slowness > 1:
+            work = work * slowness + WEIGHTS.slow_linger
         if faced != station:
             ticks, end = floor.trips[pos, station]
             if ticks > WEIGHTS.path_ticks and uses:
                 break
             walk = floor.walks[pos, station]
-            cells += walk[1:] if walker.slowness == 1 else _slowly(walk, walker.slowness)
+            cells += walk[1:] if slowness == 1 else _slowly(walk, slowness)
             if ticks > WEIGHTS.path_ticks:
                 return _path(cells, [pause + ticks])
             pos, faced = end, station
-        uses.append(max(len(cells) - 1, ready))
-        cells += cells[-1:] * (uses[-1] + 1 + work - len(cells))
+        arrival = len(cells) - 1
+        uses.append(use := ready if ready > arrival else arrival)
+        cells += cells[-1:] * (use - arrival + work)
     return _path(cells, uses)
 
 
@@ -217,19 +218,23 @@ def _slowly(walk: tuple[int, ...], slowness: int) -> list[int]:
 
 
 def _path(cells: list[int], uses: list[int]) -> Path:
-    return Path(tuple(cells), uses[0] if uses else FAR, uses[-1] if uses else 0, reduce(or_, cells))
+    first_use, cost = (uses[0], uses[-1]) if uses else (FAR, 0)
+    return new_path((tuple(cells), first_use, cost, reduce(or_, cells)))
 
 
 def meet(one: Path, other: Path, follows: bool, ticks: int) -> bool:
     """Whether two paths collide within so many ticks. With `follows`, a cell may be entered as it is left."""
-    first, second = _timeline(one, ticks), _timeline(other, ticks)
-    if any(map(and_, first, second)):
-        return True
-    behind, ahead = map(and_, first[1:], second), map(and_, first, second[1:])
-    return any(map(all, zip(behind, ahead, strict=False))) if follows else any(behind) or any(ahead)
+    left = vacated = 0
+    for here, there in zip_longest(_timeline(one, ticks), _timeline(other, ticks), fillvalue=0):
+        if here == there:
+            return True
+        if (here & vacated and there & left) if follows else (here & vacated or there & left):
+            return True
+        left, vacated = here, there
+    return False
 
 
 def _timeline(path: Path, ticks: int) -> tuple[int, ...]:
     """A walker with no job stays where its path ends. Where any other goes then is not known."""
-    cells = path.cells
-    return (cells + cells[-1:] * ticks if path.first_use == FAR else cells)[: ticks + 1]
+    cells, first_use, _, _ = path
+    return (cells + cells[-1:] * ticks if first_use == FAR else cells)[: ticks + 1]

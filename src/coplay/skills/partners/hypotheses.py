@@ -2,41 +2,60 @@
 
 from functools import lru_cache
 from operator import attrgetter
+from typing import NamedTuple
 
 from coplay.files.frozen import FrozenDict
 from coplay.skills.jobs import DOUSE, TIDY, Load, is_usable, item_of, load_of
 from coplay.skills.navigation.floor import Floor
 from coplay.skills.scheduling.goals import less
 from coplay.skills.weights import WEIGHTS
-from coplay.worlds.state import BATCH, BURNT, EXTINGUISHER, PLATE, Pos, State
+from coplay.worlds.state import BATCH, BURNT, EXTINGUISHER, PLATE, Mix, Pos, State
 from coplay.worlds.stations import Station
 from coplay.worlds.tasks import Task, foods_in
 from coplay.worlds.world import World
 
-_dish = attrgetter("dish")
+_dish, _look = attrgetter("dish"), attrgetter("name", "mix", "fire")
+_NOTHING = frozenset[str]()
 
 
-def priors_of(floor: Floor, state: State, chef: int) -> dict[Pos, float]:
-    """The prior weight of each station that a chef could use next, as a new dict."""
-    world, (pos, _, holds) = floor.world, state.chefs[chef]
-    room, load = floor.room[pos], load_of(holds)
-    wanted = frozenset[str]() if load else _called_for(world, state)
-    priors = dict(_priors_when_empty(floor, room, load, wanted))
-    for place, item in state.items.items():
+class Priors(NamedTuple):
+    """The stations that a chef could use next, and the prior weight of each."""
+
+    stations: tuple[Pos, ...]
+    weights: tuple[float, ...]
+
+
+def priors_of(floor: Floor, state: State, chef: int) -> Priors:
+    (pos, _, holds), items = state.chefs[chef], state.items
+    wanted = _NOTHING if holds else _called_for(floor.world, state)
+    looks = tuple(map(_look, items.values()))
+    return _priors(floor, floor.room[pos], load_of(holds), wanted, tuple(items), looks)
+
+
+@lru_cache(maxsize=512)
+def _priors(
+    floor: Floor,
+    room: int,
+    load: Load,
+    wanted: frozenset[str],
+    places: tuple[Pos, ...],
+    looks: tuple[tuple[str, Mix, int], ...],
+    /,
+) -> Priors:
+    world, priors = floor.world, dict(_priors_when_empty(floor, room, load, wanted))
+    for place, (name, mix, fire) in zip(places, looks, strict=True):
         if room not in floor.rooms_at[place]:
             continue
-        if prior := _prior(
-            world, world.stations[place], load, load_of(item), item.fire > 0, item.name in wanted
-        ):
+        if prior := _prior(world, world.stations[place], load, (name, *mix), fire > 0, name in wanted):
             priors[place] = prior
         else:
             priors.pop(place, None)
     if load:
         hatch = WEIGHTS.prior_unlikely if priors else 1.0
         for place in floor.islands if len(floor.islands) <= WEIGHTS.most_stations else floor.hatches:
-            if place not in state.items and room in floor.rooms_at[place]:
+            if place not in places and room in floor.rooms_at[place]:
                 priors[place] = hatch if len(floor.rooms_at[place]) > 1 else WEIGHTS.prior_unlikely
-    return priors
+    return Priors(tuple(priors), tuple(priors.values()))
 
 
 def _called_for(world: World, state: State) -> frozenset[str]:

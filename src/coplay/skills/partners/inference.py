@@ -10,22 +10,22 @@ from collections.abc import Sequence
 from functools import lru_cache, partial
 from itertools import islice
 from math import exp
-from operator import mul
-from typing import NamedTuple
+from operator import itemgetter, mul
+from typing import Any, NamedTuple
 from weakref import ref
 
 from coplay.skills.jobs import Load, is_usable, load_of
-from coplay.skills.navigation.floor import FAR, Floor, Memo, floor_of
+from coplay.skills.navigation.floor import FAR, Floor, Pose, floor_of
 from coplay.skills.partners.hypotheses import priors_of, task_at
 from coplay.skills.weights import WEIGHTS
-from coplay.worlds.state import PLATE, Action, Event, Pos, State
+from coplay.worlds.state import PLATE, Event, Pos, State
 from coplay.worlds.tasks import Task
 from coplay.worlds.world import World
 
-Trail = tuple[tuple[Pos, Action], ...]
-"""A chef's last few places and facings since it used a station."""
-Priors = tuple[dict[Pos, float], dict[Pos, Task]]
-"""The stations' priors under a chef's habits, and the tasks of those that have been guessed."""
+Trail = tuple[Pose, ...]
+"""A chef's last few poses since it used a station."""
+Options = tuple[tuple[Pos, ...], Sequence[float], dict[Pos, Task]]
+"""A chef's stations, their priors under its habits, and the tasks of those that have been guessed."""
 
 
 class Guess(NamedTuple):
@@ -68,7 +68,7 @@ class _History:
         "_floor",
         "_habits",
         "_next",
-        "_priors",
+        "_options",
         "_state",
         "_trails",
         "guesses",
@@ -79,7 +79,7 @@ class _History:
         self._trails: list[Trail] = []
         self._habits: dict[tuple[int, Load], dict[Pos, int]] = {}
         """How often each chef has used each station with each load."""
-        self._priors: dict[int, Priors] = {}
+        self._options: dict[int, Options] = {}
         self.guesses: dict[int, Guess | None] = {}
         self._next: ref[_History] | None = None
 
@@ -96,14 +96,14 @@ class _History:
 
     def _follow(self, last: "_History", state: State) -> None:
         trails = self._trails = last._trails.copy() or [()] * len(state.chefs)
-        self._habits, self._priors, self.guesses = last._habits, last._priors.copy(), last.guesses.copy()
+        self._habits, self._options, self.guesses = last._habits, last._options.copy(), last.guesses.copy()
         for kind, chef, pos, item, _, _, _ in self._events:
             if kind in ("blocked", "worked", "ready"):
                 continue
             if kind == "fetched" and chef is not None and item and item.name != PLATE:
-                self._priors.pop(chef, None)  # It changes nobody else's options.
+                self._options.pop(chef, None)  # It changes nobody else's options.
             else:
-                self._priors, self.guesses = {}, {}
+                self._options, self.guesses = {}, {}
             if chef is not None and pos and last._state:
                 habits = self._habits.get(key := (chef, load_of(last._state.chefs[chef].holds)), {})
                 self._habits = {**self._habits, key: {**habits, pos: habits.get(pos, 0) + (kind != "doused")}}
@@ -118,30 +118,31 @@ class _History:
         if (state := self._state) is None:
             return None
         floor, (pos, facing, holds) = self._floor, state.chefs[chef]
-        if chef not in self._priors:
-            priors = priors_of(floor, state, chef)
-            for station, uses in self._habits.get((chef, load_of(holds)), {}).items():
-                if station in priors:
-                    priors[station] *= 1 + uses
-            self._priors[chef] = (priors, {})
-        priors, tasks = self._priors[chef]
-        if len(priors) > WEIGHTS.most_stations:
-            near = filter(priors.__contains__, _by_distance(floor, pos[0] // 4, pos[1] // 4))
-            priors = {station: priors[station] for station in islice(near, WEIGHTS.most_stations)}
+        stations, priors, tasks = self._options.get(chef) or self._options_of(chef, state)
+        if len(stations) > WEIGHTS.most_stations:
+            kept = _nearest(floor, stations, pos[0] // 4, pos[1] // 4)
+            stations, priors = kept(stations), kept(priors)
         faced = floor.world.faced[pos][facing]
-        if holds and faced not in priors and faced in floor.counters and faced not in state.items:
-            priors = {**priors, faced: WEIGHTS.prior_unlikely}
+        if holds and faced in floor.counters and faced not in stations and faced not in state.items:
+            stations, priors = (*stations, faced), (*priors, WEIGHTS.prior_unlikely)
         guess = None
-        if priors:
-            weights = list(
-                map(mul, priors.values(), map(_fits(floor, self._trails[chef]).__getitem__, priors))
-            )
-            station = list(priors)[weights.index(most := max(weights))]
+        if stations:
+            weights = list(map(mul, priors, _fits(floor, self._trails[chef], stations)))
+            station = stations[weights.index(most := max(weights))]
             if station not in tasks:
                 tasks[station] = task_at(floor.world, state, chef, station)
             guess = _guess((chef, tasks[station], station, most / sum(weights)))
         self.guesses[chef] = guess
         return guess
+
+    def _options_of(self, chef: int, state: State) -> Options:
+        stations, priors = priors_of(self._floor, state, chef)
+        weights = list(priors)
+        for station, uses in self._habits.get((chef, load_of(state.chefs[chef].holds)), {}).items():
+            if station in stations:
+                weights[stations.index(station)] *= 1 + uses
+        options = self._options[chef] = (stations, weights, {})
+        return options
 
 
 @lru_cache(maxsize=64)
@@ -150,30 +151,31 @@ def _no_history(floor: Floor, /) -> _History:
 
 
 @lru_cache(maxsize=512)
+def _nearest(floor: Floor, stations: tuple[Pos, ...], column: int, row: int, /) -> "itemgetter[Any]":
+    """Picks the few stations that are nearest to the middle of a block of four cells by four."""
+    index = {station: at for at, station in enumerate(stations)}
+    near = filter(index.__contains__, _by_distance(floor, column, row))
+    return itemgetter(*map(index.get, islice(near, WEIGHTS.most_stations)))
+
+
+@lru_cache(maxsize=512)
 def _by_distance(floor: Floor, column: int, row: int, /) -> tuple[Pos, ...]:
-    """All the stations, the nearest first, from the middle of a block of four cells by four."""
     x, y = 4 * column + 1.5, 4 * row + 1.5
     return tuple(sorted(floor.world.stations, key=lambda pos: abs(pos[0] - x) + abs(pos[1] - y)))
 
 
 @lru_cache(maxsize=5000)
-def _fits(floor: Floor, trail: Trail, /) -> Memo[Pos, float]:
+def _fits(floor: Floor, trail: Trail, stations: tuple[Pos, ...], /) -> tuple[float, ...]:
     """For each station, the likelihood of this trail, times the part of the prior that distance gives."""
-    first, *rest = [floor.distances[pose] for pose in trail]
-
-    def fit(station: Pos) -> float:
-        ticks, waste = first[station], 0.0
-        for distances in rest:
-            before, ticks = ticks, distances[station]
-            waste = WEIGHTS.move_decay * waste + (1 + ticks - before if ticks >= before else 0)
-        odds = (
-            (WEIGHTS.arrived if rest and not ticks else 0)
-            - WEIGHTS.rationality * waste
-            - WEIGHTS.nearness * ticks
-        )
-        return exp(odds if odds > -600 else -600)
-
-    return Memo(fit)
+    decay, rationality, nearness = WEIGHTS.move_decay, WEIGHTS.rationality, WEIGHTS.nearness
+    fits = []
+    for ticks, *later in zip(*[floor.distances[pose, stations] for pose in trail], strict=True):
+        waste = 0.0
+        for after in later:
+            waste, ticks = decay * waste + (1 + after - ticks if after >= ticks else 0), after
+        odds = (WEIGHTS.arrived if later and not ticks else 0) - rationality * waste - nearness * ticks
+        fits.append(exp(odds if odds > -600 else -600))
+    return tuple(fits)
 
 
 def nearest_suitable(world: World, state: State, chef: int) -> Pos | None:
