@@ -14,7 +14,7 @@ from coplay.agents.planners.question import Want
 from coplay.errors import BadInput
 from coplay.files.classes import converted_arguments, load_class, options_of
 from coplay.files.locations import Source
-from coplay.files.settings import Folded, Time, fold, fold_key, read_toml, validate
+from coplay.files.settings import Folded, Time, fold, fold_key, parse_toml, validate
 from coplay.files.text import read_text
 from coplay.match.delay import Delay, parse_delay
 from coplay.match.guard import TIME_LIMIT, TimeLimitText
@@ -142,9 +142,10 @@ def load_profile(
     Raises:
         BadInput: A setting is wrong, or a file or class that one names cannot be read.
     """
-    written = _anchored(read_toml(path), path.parent)
+    source = read_text(path)
+    written = _anchored(parse_toml(source, path), path.parent)
     where = f"Seat {path.stem!r}"
-    if architecture := validate(Profile, written, Source({path: read_text(path)})).architecture:
+    if architecture := validate(Profile, written, Source({path: source})).architecture:
         return architecture_profile(load_class(architecture), written, options, slow_mind, beside, where)
     shared, own = _anchored(slow_mind, beside), _anchored(options, beside)
     planner = str((written | shared | own).get("planner", BUILTIN))

@@ -22,6 +22,9 @@ from coplay.worlds.state import Action
 from coplay.worlds.tasks import Task
 from coplay.worlds.world import World
 
+_STAY = Action.STAY
+_turn = partial(tuple.__new__, Turn)
+
 
 class AgentSeat(Seat):
     """A fast mind, a dialogue and, if the profile thinks, a slow mind. `wall` is for the wall clock."""
@@ -99,35 +102,27 @@ class AgentSeat(Seat):
 
     def _act(self, view: View, agreed: Agreed, thoughts: tuple[Thought, ...]) -> Turn:
         world, slow, fast = self._world, self._slow, self._fast if view.may_act else None
-        state, chosen, action = present(world, view), None, Action.STAY
+        state, chosen, action = present(world, view), None, _STAY
         if fast:
             planned = slow.steering(state) if slow else UNSTEERED
             chosen = fast.choose(state, steer(planned, agreed, self.profile, world, state, view.seat))
-        commitment = self._dialogue.commit(
+        works, moves, waiting, talked, messages, notes, reads = self._dialogue.commit(
             view, agreed, chosen and chosen.task, fast.errand_state if fast else None
         )
-        job = chosen if commitment.works else None
-        if fast and commitment.moves:
+        job = chosen if works else None
+        if fast and moves:
             action = fast.walk(state, job)
             if (
-                action == Action.INTERACT
-                and agreed.rules
+                agreed.rules
+                and action == Action.INTERACT
                 and would_break_a_rule(agreed, world, state, view.seat)
             ):
-                action = Action.STAY
-        if slow and (asked := slow.ask(view, commitment.agreed, chosen, partial(self._doing, job))):
-            thoughts += (asked,)
+                action = _STAY
+        if slow and slow.would_ask(view, talked, chosen):
+            thoughts += (slow.ask(view, talked, self._doing(job)),)
         active = slow.active if slow else None
-        intent = intent_of(job, active, commitment.waiting or bool(slow and slow.waiting))
-        return Turn(
-            action,
-            commitment.messages,
-            intent,
-            beliefs_of(self._fast, active),
-            commitment.reads_inbox,
-            thoughts,
-            commitment.notes,
-        )
+        intent = intent_of(job, active, waiting or bool(slow and slow.waiting))
+        return _turn((action, messages, intent, beliefs_of(self._fast, active), reads, thoughts, notes))
 
     def _doing(self, job: Job | None) -> dict[int, Task]:
         if self._fast is None:

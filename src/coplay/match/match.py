@@ -1,6 +1,7 @@
 """The match: a synchronous machine that gives out views and takes turns. It has no clock and does no I/O."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from coplay.errors import BadInput
 from coplay.match.gate import Gate
@@ -16,6 +17,7 @@ from coplay.worlds.state import Action, Event
 from coplay.worlds.world import World
 
 _STAY = Action.STAY
+_view, _frame = partial(tuple.__new__, View), partial(tuple.__new__, Frame)
 
 
 class Match:
@@ -111,18 +113,9 @@ class Match:
                 for arrived in link.says.pop(now + 1):
                     self._deliver(arrived)
         self.views = self._next_views(events)
-        return Frame(
-            before,
-            tuple(actions),
-            self.state,
-            events,
-            tuple(self._intents),
-            tuple(self._beliefs),
-            tuple(sent),
-            tuple(thoughts),
-            tuple(notes),
-            late_ms,
-        )
+        declared = tuple(self._intents), tuple(self._beliefs)
+        said = tuple(sent), tuple(thoughts), tuple(notes)
+        return _frame((before, tuple(actions), self.state, events, *declared, *said, late_ms))
 
     def debrief(self, seat: int, messages: Sequence[Message]) -> list[Sent]:
         """Pass on what a seat says after the last tick. The views then hold that as their only news."""
@@ -142,22 +135,9 @@ class Match:
             pending: tuple[Action, ...] = ()
             if (link := self._links[seat]).lags:
                 (seen, events, messages, pool), pending = link.show(now, Sight(seen, events, messages, pool))
-            messages, unread, chef = box.urgent + messages, len(box.unread), gate.steers[seat]
+            mail = box.urgent + messages, box.sent, len(box.unread), pool
             views.append(
-                View(
-                    seen,
-                    now,
-                    seat,
-                    chef,
-                    teamwork,
-                    events,
-                    pending,
-                    messages,
-                    box.sent,
-                    unread,
-                    pool,
-                    seat in acting,
-                )
+                _view((seen, now, seat, gate.steers[seat], teamwork, events, pending, *mail, seat in acting))
             )
             box.fresh = box.urgent = box.sent = ()
         return tuple(views)

@@ -9,8 +9,8 @@ from coplay.skills.errands.steps import spoken
 from coplay.skills.jobs import TIDY, Job, Stop, load_of
 from coplay.skills.navigation.floor import floor_of
 from coplay.skills.navigation.making_way import way_to
-from coplay.skills.navigation.paths import Detours, next_actions
-from coplay.skills.navigation.walking import StandOff, may_follow_on, walker_of
+from coplay.skills.navigation.paths import Detours
+from coplay.skills.navigation.walking import StandOff, may_follow_on, step_of
 from coplay.skills.partners.inference import Guess
 from coplay.skills.partners.tracking import Partners
 from coplay.skills.scheduling.reach import reach_of
@@ -26,6 +26,7 @@ from coplay.worlds.world import World
 __all__ = ["UNSTEERED", "ErrandState", "FastMind", "Guess", "Job"]
 
 _IDLE = Progress()
+_STAY, _INTERACT = Action.STAY, Action.INTERACT
 
 
 class FastMind:
@@ -117,23 +118,23 @@ class FastMind:
         if job and self._progress.step and job is self._job:
             return self._progress.step
         chef, partners, assigner = self.chef, self._partners, self._assigner
-        pos, _, holds = me = state.chefs[chef]
-        floor = assigner.floor if pos in assigner.floor.cells and job and job.need else self._floor
+        pos, _, holds = state.chefs[chef]
+        floor = assigner.floor if job and job.need and pos in assigner.floor.cells else self._floor
         stops: tuple[Stop, ...] = ()
         if job and (not job.stops or job.load == load_of(holds)):
             stops = job.stops or (Stop(job.station),)
-        walkers = partners.near(floor, state, assigner.agenda.jobs, assigner.rivals)
+        courses = partners.near(floor, state, assigner.agenda.jobs, assigner.rivals)
         # Where a doubtful partner will be after the next station is anybody's guess.
-        mine = walkers[chef] = walker_of(floor, state, me, stops[:1] if assigner.doubts else stops)
-        partners.expected, self._detours = next_actions(floor, tuple(sorted(walkers.items())), self._detours)
-        action = partners.expected[chef]
-        if mine.defers and action == Action.STAY and may_follow_on(state, chef, stops[0].station):
-            action = Action.INTERACT
-        elif len(state.chefs) > 1:
-            queues = len(state.chefs) > 2 and not assigner.doubts
+        courses[chef] = (stops[:1] if assigner.doubts else stops, 0, False, 1)
+        walkers, partners.expected, self._detours = step_of(floor, state, courses, self._detours)
+        mine, action = walkers[chef], partners.expected[chef]
+        if mine.defers and action == _STAY and may_follow_on(state, chef, stops[0].station):
+            action = _INTERACT
+        elif partners.records:
+            queues = len(partners.records) > 1 and not assigner.doubts
             patience = WEIGHTS.crowd_patience if queues else WEIGHTS.patience
             action = self._stand_off.amend(floor, state, mine, action, patience)
-        return Action.STAY if action == Action.INTERACT and job and self._must_wait(state, job) else action
+        return _STAY if action == _INTERACT and job and self._must_wait(state, job) else action
 
     @property
     def guesses(self) -> tuple[Guess, ...]:

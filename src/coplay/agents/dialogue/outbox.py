@@ -45,15 +45,19 @@ class Outbox:
         doing = ing_words(task, self._world, times) if task else "doing that"
         return wording.format_map({"do": do, "doing": doing, **fields})
 
+    def allows(self, level: Says) -> bool:
+        """Whether the agent says as much as this."""
+        return level in self._levels
+
     def say(self, message: Message, level: Says = "nothing") -> None:
         """Send a message, if the agent says as much as `level`. Its work may need one that always goes."""
-        if level in self._levels:
+        if self.allows(level):
             self._messages.append(message)
 
     def volunteer(self, message: Message, now: int, urgent: bool = False) -> bool:
         """Say something unasked, unless it has said enough in the last minute. Returns whether it did."""
         recent = sum(now - tick < ticks_in("60s", self._world.tick_ms) for tick in self._unprompted)
-        if "reports" not in self._levels or recent >= UNPROMPTED_A_MINUTE - KEPT_FOR_WARNINGS * (not urgent):
+        if not self.allows("reports") or recent >= UNPROMPTED_A_MINUTE - KEPT_FOR_WARNINGS * (not urgent):
             return False
         self._unprompted.append(now)
         self._messages.append(message)

@@ -72,9 +72,9 @@ class Oversight:
         if task == _TIDY or (task and task.verb in ERRANDS):
             return task
         if view.teamwork.channel != "pool":
-            if task and task != self._announced:
+            if task and task != self._announced and self._out.allows("everything"):
                 self._announced = task
-                self._out.say(Message("announce", self._out.line("announce", task), str(task)), "everything")
+                self._out.say(Message("announce", self._out.line("announce", task), str(task)))
         elif not requests.open:
             self._out.say(Message("claim", task=str(task)) if task else Message("release"))
         return task

@@ -17,7 +17,7 @@ class Ownership:
         """By item id, the partner who last left it, the latest last."""
 
     def follow(self, events: Iterable[Event], own_chef: int | None) -> None:
-        for kind, chef, _, item, into, *_ in events:
+        for kind, chef, _, item, into, _, _ in events:
             if item and chef not in (None, own_chef) and kind in ("put", "loaded", "made", "plated"):
                 self._left_by.pop((into or item).id, None)
                 self._left_by[(into or item).id] = chef or 0

@@ -36,8 +36,9 @@ class Cues:
         for message in view.sent:
             if dish := reported_dish(message, find_task(message.task, self._world)):
                 self._told.append((dish, message.at_tick, message.tick))
-        users = [event.chef for event in view.events]
+        users = []
         for event in view.events:
+            users.append(event.chef)
             if (
                 event.kind == "fetched"
                 and event.chef in self.fetched

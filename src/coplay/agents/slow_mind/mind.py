@@ -40,6 +40,9 @@ class Arrivals(NamedTuple):
     """What each came to, for the dialogue."""
 
 
+_NO_ARRIVALS = Arrivals()
+
+
 class SlowMind:
     """An agent's question and plan stage: `receive` gives the plans that are due, and `ask` starts one.
 
@@ -61,6 +64,7 @@ class SlowMind:
         """Why the game must end, once a cap on spending is hit."""
         self._journal = Journal(world, seat, watches_partners=profile.tom == "both")
         self._period = in_ticks(milliseconds(profile.period), world.tick_ms, at_least=1)
+        self._oldest_ms = max(milliseconds(profile.max_plan_age), world.tick_ms)
         self._asks_for_tasks = profile.cooks and "idle" in profile.think_on
         self._assigned: AssignedTask | None = None
         self._triggers: list[Trigger] = ["start"] if "period" in profile.think_on else []
@@ -93,7 +97,7 @@ class SlowMind:
             self._trigger("surprise")
         if self.active:
             self.active.watch(view)
-            if any(self.active.contradicted_by(chef, task) for chef, task in work):
+            if work and any(self.active.contradicted_by(chef, task) for chef, task in work):
                 self._trigger("surprise")
         if self._assigned:
             self._end_assigned(self._assigned.finished(view))
@@ -107,14 +111,11 @@ class SlowMind:
         task = (self._assigned.task,) if self._assigned else ()
         return steering._replace(only=task, first=task)
 
-    def ask(
-        self, view: View, agreed: Agreed, job: Job | None, doing: Callable[[], dict[int, Task]]
-    ) -> Thought | None:
-        """Ask a question, if there is cause and room for one. A trigger is kept until there is room.
+    def would_ask(self, view: View, agreed: Agreed, job: Job | None) -> bool:
+        """Whether there is cause and room for a question. A trigger is kept until there is room.
 
         Args:
             job: What the fast mind chose in this tick.
-            doing: Gives the agent's own task and its guess at each partner's.
         """
         if self._assigned and view.may_act:
             self._end_assigned(self._assigned.ended_by(view, job))
@@ -122,22 +123,38 @@ class SlowMind:
             self._trigger("message")
         if view.now - self._last_asked >= self._period:
             self._trigger("period")
-        if not self.queue:
+        if (agreed.unread or self._asks_for_tasks) and not self.queue:
             if self.waiting and view.may_act:
                 self._trigger("idle")
             if agreed.unread:
                 self._trigger("message")
         if view.now < self._rehearsal_ends:
-            asks = view.now in self._rehearsed
+            return view.now in self._rehearsed
+        return (
+            bool(self._triggers)
+            and len(self.queue) < self._profile.thoughts_in_flight
+            and not self.planner.busy
+        )
+
+    def ask(self, view: View, agreed: Agreed, doing: dict[int, Task], why: str | None = None) -> Thought:
+        """Begin a thought. `doing` has the agent's own task and its guess at each partner's."""
+        question = self._question(view, agreed, doing)
+        if past := self.queue.recorded:
+            plan = None if past.status == "failed" else Plan.model_validate(past.plan or {})
+            answer = answered(recorded_answer(past)._replace(plan=plan))
         else:
-            asks = bool(self._triggers) and len(self.queue) < self._profile.thoughts_in_flight
-            asks = asks and not self.planner.busy
-        return self._ask(view, agreed, doing()) if asks else None
+            answer = self.planner.submit(question)
+        thought = self.queue.ask(answer, view, why or " ".join(question.why), self._name, repeats=True)
+        if self.on_question:
+            self.on_question(thought.id, question)
+        self._reading[thought.id] = tuple(message.id for message in question.messages)
+        self._triggers, self._last_asked = [], view.now
+        return thought
 
     def ask_before_the_game(self, view: View, agreed: Agreed) -> Thought:
         """Ask before the first tick. `receive_at_once` takes the answer, at no cost in game time."""
         self._triggers = ["start"]
-        return self._ask(view, agreed, {}, WARM_START)
+        return self.ask(view, agreed, {}, WARM_START)
 
     def receive_at_once(self, view: View) -> Arrivals:
         """Settle every thought under way, however long that takes."""
@@ -151,20 +168,6 @@ class SlowMind:
         if outcome:
             self._assigned = None
             self._journal.outcomes.append(outcome)
-
-    def _ask(self, view: View, agreed: Agreed, doing: dict[int, Task], why: str | None = None) -> Thought:
-        question = self._question(view, agreed, doing)
-        if past := self.queue.recorded:
-            plan = None if past.status == "failed" else Plan.model_validate(past.plan or {})
-            answer = answered(recorded_answer(past)._replace(plan=plan))
-        else:
-            answer = self.planner.submit(question)
-        thought = self.queue.ask(answer, view, why or " ".join(question.why), self._name, repeats=True)
-        if self.on_question:
-            self.on_question(thought.id, question)
-        self._reading[thought.id] = tuple(message.id for message in question.messages)
-        self._triggers, self._last_asked = [], view.now
-        return thought
 
     def _question(self, view: View, agreed: Agreed, doing: dict[int, Task]) -> Question:
         profile, state = self._profile, view.state
@@ -190,6 +193,8 @@ class SlowMind:
         )
 
     def _settled(self, arrivals: list[Arrival], view: View) -> Arrivals:
+        if not arrivals:
+            return _NO_ARRIVALS
         settled = [self._settle(arrival, view) for arrival in arrivals]
         return Arrivals(*zip(*settled, strict=True))
 
@@ -217,8 +222,7 @@ class SlowMind:
         if thought.id < self._newest_applied:
             return "superseded by a newer plan"
         age_ms = (view.now - thought.saw) * self._world.tick_ms
-        limit_ms = max(milliseconds(self._profile.max_plan_age), self._world.tick_ms)
-        if self._profile.late_plans == "drop" and age_ms > limit_ms:
+        if self._profile.late_plans == "drop" and age_ms > self._oldest_ms:
             return f"stale: {age_ms / 1000:g} s old"
         return None
 

@@ -1,6 +1,7 @@
 """What a proxy means to do, and would have its partners do: the shared skills, with a person's limits."""
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from random import Random
 
 from coplay.human_input.proxy.limits import Limits
@@ -39,7 +40,7 @@ class Chooser:
 
     def action(self, state: State, steering: Steering, claims: Mapping[int, Task]) -> Action:
         partners = self._claiming(claims) if claims else self._partners
-        steering = steering._replace(partners=partners, stages=self._limits.hands_over)
+        steering = _beside(steering, partners, self._limits.hands_over)
         me = state.chefs[self.fast_mind.chef]
         if me.holds or (self._whim and (there := state.items.get(me.faced)) and there.work):
             self._whim, self._tempted = None, True
@@ -101,6 +102,11 @@ class StepwiseChooser(Chooser):
         action, task, station = self._stepwise.act(state, steering)
         self.job = Job(task, station) if task and station else None
         return action
+
+
+@lru_cache(maxsize=64)
+def _beside(steering: Steering, partners: tuple[Partner, ...], stages: bool, /) -> Steering:
+    return steering._replace(partners=partners, stages=stages)
 
 
 def work_of(role: Role, world: World) -> tuple[Task, ...] | None:

@@ -8,18 +8,19 @@ group keeps its paths for as long as its chefs keep to them. Minds that agree on
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import combinations, permutations
-from operator import or_
+from itertools import combinations, permutations, repeat, zip_longest
+from operator import attrgetter
 
 from coplay.files.frozen import FrozenDict
 from coplay.skills.navigation.deadlock import way_out
 from coplay.skills.navigation.floor import FACING, FAR, Floor
-from coplay.skills.navigation.search import Path, Traffic, Walker, meet, path_alone, path_of
+from coplay.skills.navigation.search import Path, Traffic, Walker, meet, new_path, path_alone, path_of
 from coplay.skills.weights import WEIGHTS
 from coplay.worlds.state import Action, Pos
 
 _LOST = 1000
 """The cost of having no path."""
+_cost = attrgetter("cost")
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -43,31 +44,34 @@ def next_actions(
     Returns:
         Each chef's action, and the detours to pass in for the next tick.
     """
-    walkers = dict(chefs)
     paths = {chef: path_alone(floor, walker) for chef, walker in chefs}
-    groups: dict[int, tuple[int, ...]] = {chef: (chef,) for chef in walkers}
+    follows = floor.world.kitchen.movement == "all_or_none"
+    ticks = WEIGHTS.crowd_ticks if len(chefs) > 2 else 3 * WEIGHTS.path_ticks
+    groups: dict[int, tuple[int, ...]] = {}
+    walkers = dict(chefs)
     for group in earlier.groups if earlier else ():
         if kept := _kept(floor, group, walkers):
             paths |= kept
             groups |= dict.fromkeys(kept, tuple(kept))
-    follows = floor.world.kitchen.movement == "all_or_none"
-    ticks = WEIGHTS.crowd_ticks if len(chefs) > 2 else 3 * WEIGHTS.path_ticks
     forced: dict[int, Action] = {}
     while pair := _first_meeting(paths, groups, follows, ticks):
-        members = tuple(sorted(groups[pair[0]] + groups[pair[1]]))
-        found, actions = _together(floor, tuple([walkers[chef] for chef in members]))
-        groups |= dict.fromkeys(members, members)
-        paths |= zip(members, found, strict=True)
-        forced = {chef: action for chef, action in forced.items() if chef not in members}
-        forced |= zip(members, actions, strict=False)
-    joint = (
-        group for chef, group in groups.items() if len(group) > 1 and chef == group[0] and chef not in forced
-    )
-    detours = tuple([tuple([(chef, walkers[chef], paths[chef]) for chef in group]) for group in joint])
+        one, other = pair
+        members = tuple(sorted(groups.get(one, (one,)) + groups.get(other, (other,))))
+        found, actions = _together(floor, tuple(map(walkers.__getitem__, members)))
+        for index, chef in enumerate(members):
+            groups[chef], paths[chef] = members, found[index]
+            if actions:
+                forced[chef] = actions[index]
+            else:
+                forced.pop(chef, None)
     chosen = FrozenDict(
-        {chef: forced.get(chef) or _action(floor, walker, paths[chef]) for chef, walker in chefs}
+        zip(walkers, map(_action, repeat(floor), walkers.values(), paths.values()), strict=True)
     )
-    return chosen, Detours(detours) if detours else None
+    if not groups:
+        return chosen, None
+    joint = sorted({group for chef, group in groups.items() if chef not in forced})
+    detours = tuple([tuple([(chef, walkers[chef], paths[chef]) for chef in group]) for group in joint])
+    return FrozenDict(chosen | forced) if forced else chosen, Detours(detours) if detours else None
 
 
 def _first_meeting(
@@ -75,7 +79,11 @@ def _first_meeting(
 ) -> tuple[int, int] | None:
     """Two chefs of different groups whose paths collide."""
     for (one, path), (other, crossing) in combinations(paths.items(), 2):
-        if path.area & crossing.area and other not in groups[one] and meet(path, crossing, follows, ticks):
+        if (
+            path.area & crossing.area
+            and other not in groups.get(one, ())
+            and meet(path, crossing, follows, ticks)
+        ):
             return one, other
     return None
 
@@ -92,7 +100,7 @@ def _kept(
         legs = tuple([(station, max(wait - 1, 0), work) for station, wait, work in was.legs])
         if now.legs != legs or (first_use == 1 and now.faced != legs[0][0]):
             return {}
-        kept[chef] = Path(cells[1:], first_use - (first_use < FAR), cost, area)
+        kept[chef] = new_path((cells[1:], first_use - (first_use < FAR), cost, area))
     return kept
 
 
@@ -100,7 +108,7 @@ def _kept(
 def _together(floor: Floor, walkers: tuple[Walker, ...], /) -> tuple[tuple[Path, ...], tuple[Action, ...]]:
     """The paths of walkers who meet. If some have none, also the actions to take in their place."""
     alone = [path_alone(floor, walker) for walker in walkers]
-    least = sum(path.cost for path in alone)
+    least = sum(map(_cost, alone))
     paths: dict[int, Path] = {}
     cost = FAR
     manners = [(walker.stubborn, walker.defers or not walker.legs) for walker in walkers]
@@ -114,7 +122,7 @@ def _together(floor: Floor, walkers: tuple[Walker, ...], /) -> tuple[tuple[Path,
     short = tuple([walker._replace(legs=walker.legs[:1]) for walker in walkers])
     if short != walkers:
         return _together(floor, short)
-    return found, _break_deadlock(floor, walkers) or tuple(map(_action, [floor] * len(found), walkers, found))
+    return found, _break_deadlock(floor, walkers) or tuple(map(_action, repeat(floor), walkers, found))
 
 
 def _in_turn(
@@ -144,16 +152,16 @@ def _in_turn(
             return None
         if later:
             traffic.add(path.cells)
-    return sum(path.cost for path in paths.values()), paths
+    return sum(map(_cost, paths.values())), paths
 
 
 def _overlaid(paths: Iterable[tuple[int, ...]]) -> list[int]:
     """For each tick, the cells that any of these paths is on then, or a tick before or after."""
-    cells: list[int] = []
-    for path in paths:
-        cells += [0] * (len(path) - len(cells))
-        cells[: len(path)] = map(or_, cells, path)
-    return list(map(or_, map(or_, [0, *cells], [*cells, 0]), [*cells[1:], 0, 0]))
+    cells, *others = paths
+    for path in others:
+        cells = tuple([one | other for one, other in zip_longest(cells, path, fillvalue=0)])
+    around = zip((0, *cells), (*cells, 0), (*cells[1:], 0, 0), strict=True)
+    return [before | now | after for before, now, after in around]
 
 
 @lru_cache(maxsize=256)

@@ -122,7 +122,11 @@ def _leg(
     while True:
         if tick + 1 >= ready:
             for side, run_up in sides:
-                if now & run_up and traffic.step(now & run_up, tick) & side and traffic.is_free(side, tick, work + 1):
+                if (
+                    now & run_up
+                    and traffic.step(now & run_up, tick) & side
+                    and traffic.is_free(side, tick, work + 1)
+                ):
                     layers[-1] &= run_up
                     return cells[:-1] + traffic.back(layers, start, side, avoid)
         after = traffic.step(now, tick)

@@ -1,38 +1,73 @@
 """From a job to this tick's action: what the paths need to know of a chef, and the way out of stand-offs."""
 
+from collections.abc import Mapping
 from functools import partial
 from random import Random
+from typing import NamedTuple
 
 from coplay.skills.jobs import Stop, is_usable, load_of
 from coplay.skills.navigation.floor import FAR, Floor
+from coplay.skills.navigation.paths import Detours, next_actions
 from coplay.skills.navigation.search import Leg, Walker
 from coplay.skills.weights import WEIGHTS
 from coplay.worlds.rng import derive
-from coplay.worlds.state import STEPS, Action, Chef, Pos, State
+from coplay.worlds.state import STEPS, Action, Pos, State
 
 _INTERACT = Action.INTERACT
 _walker = partial(tuple.__new__, Walker)
 
+Course = tuple[tuple[Stop, ...], int, bool, int]
+"""What is expected of a chef: its stops, then a walker's `pause`, `stubborn` and `slowness`."""
 
-def walker_of(
-    floor: Floor, state: State, body: Chef, stops: tuple[Stop, ...], pause: int = 0, stubborn: bool = False
-) -> Walker:
+
+class Step(NamedTuple):
+    """One tick of the chefs who are near each other."""
+
+    walkers: Mapping[int, Walker]
+    actions: Mapping[int, Action]
+    detours: Detours | None
+
+
+class _Steps:
+    """Minds are asked one after another, and those who expect the same of everybody share one step."""
+
+    def __init__(self) -> None:
+        self._last: tuple[object, Step] | None = None
+
+    def __call__(
+        self, floor: Floor, state: State, courses: dict[int, Course], earlier: Detours | None
+    ) -> Step:
+        asked, last = (state, floor, earlier, courses), self._last
+        if last and last[0] == asked:
+            return last[1]
+        walkers = {chef: walker_of(floor, state, chef, course) for chef, course in sorted(courses.items())}
+        step = _step((walkers, *next_actions(floor, tuple(walkers.items()), earlier)))
+        self._last = asked, step
+        return step
+
+
+_step = partial(tuple.__new__, Step)
+step_of = _Steps()
+
+
+def walker_of(floor: Floor, state: State, chef: int, course: Course) -> Walker:
     """A chef with its next two stations, and when they can be used."""
-    pos, facing, holds = body
+    tick, _, _, chefs, items, _, _, _, _ = state
+    (pos, facing, holds), (stops, pause, stubborn, slowness) = chefs[chef], course
     faced = floor.world.faced[pos][facing]
-    if not stops or floor.room[pos] not in floor.rooms_at.get(stops[0].station, ()):
-        return Walker(pos, faced, (), pause, stubborn)
+    if not stops or floor.room[pos] not in floor.rooms_at.get(stops[0][0], ()):
+        return _walker((pos, faced, (), pause, stubborn, False, slowness))
     legs: tuple[Leg, ...] = ()
-    items = state.items
+    longest = WEIGHTS.longest_wait
     for station, work in stops[:2]:
         wait = 0
-        if station in items and (due := items[station].due) and due > state.tick:
-            wait = min(due - state.tick, WEIGHTS.longest_wait)
-        legs += ((station, wait, work if work < WEIGHTS.longest_wait else WEIGHTS.longest_wait),)
+        if station in items and (due := items[station].due) and due > tick:
+            wait = due - tick if due - tick < longest else longest
+        legs += ((station, wait, work if work < longest else longest),)
     station, wait, work = legs[0]
     if not work or is_usable(floor.world.stations[station], load_of(holds), items.get(station)):
-        return _walker((pos, faced, legs, pause, stubborn, False, 1))
-    return Walker(pos, faced, ((station, wait + 1, work),), pause, stubborn, True)
+        return _walker((pos, faced, legs, pause, stubborn, False, slowness))
+    return _walker((pos, faced, ((station, wait + 1, work),), pause, stubborn, True, slowness))
 
 
 def may_follow_on(state: State, chef: int, cooker: Pos) -> bool:

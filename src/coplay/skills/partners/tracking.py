@@ -6,16 +6,19 @@ is expected to do what goal inference says, at its own pace.
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 
 from coplay.skills.jobs import Job, Stop, load_of
 from coplay.skills.navigation.floor import Floor, apart, floor_of
-from coplay.skills.navigation.search import Walker
-from coplay.skills.navigation.walking import walker_of
+from coplay.skills.navigation.walking import Course, walker_of
 from coplay.skills.partners.inference import GoalInference
 from coplay.skills.scheduling.chefs import ChefState
 from coplay.skills.weights import WEIGHTS
 from coplay.worlds.state import Action, Chef, Event, Pos, State
 from coplay.worlds.world import World
+
+_STAY = Action.STAY
+_chef = attrgetter("chef")
 
 
 @dataclass(slots=True)
@@ -61,37 +64,40 @@ class Partners:
             self._inference.watch(state, events)
         if before is None or before.tick >= state.tick:
             return
+        me, was = self._chef, before.chefs
         users = [event.chef for event in events if event.kind != "blocked"] if events else ()
-        if self.expected.get(self._chef) != Action.STAY:
-            me = self._chef
-            acted = state.chefs[me] != before.chefs[me] or any(event.chef == me for event in events)
+        if self.expected.get(me) != _STAY:
+            acted = state.chefs[me] != was[me] or me in map(_chef, events)
             self.own_pace += WEIGHTS.pace_learning * (acted - self.own_pace)
         for chef, record in self.records.items():
             if chef in users:
-                record.idle, record.wasted = 0, 0
+                record.idle = record.wasted = 0
                 record.pace += WEIGHTS.pace_learning * (1 - record.pace)
             else:
-                self._judge(chef, state, before.chefs[chef], jobs.get(chef))
+                self._judge(chef, record, state, was[chef], jobs.get(chef))
             record.doubtful = (
                 record.pace < WEIGHTS.steady_pace or record.wasted >= 2 or record.idle >= WEIGHTS.absent_ticks
             )
         self.expected = {}
 
-    def _judge(self, chef: int, state: State, was: Chef, job: Job | None) -> None:
-        record, now, due = self.records[chef], state.chefs[chef], self.expected.get(chef)
+    def _judge(self, chef: int, record: TrackRecord, state: State, was: Chef, job: Job | None) -> None:
+        now, due = state.chefs[chef], self.expected.get(chef)
         if now != was:
             record.idle = 0
-            ticks = self._floor.ticks
-            good = now.facing == due or not job or ticks(now, job.station) < ticks(was, job.station)
+            floor = self._floor
+            good = (
+                now.facing == due or not job or floor.ticks(now, job.station) < floor.ticks(was, job.station)
+            )
         elif now.holds and (there := state.items.get(now.faced)) and (there.due or 0) >= state.tick:
             record.idle = 0
             return
-        elif not record.idle and record.pace >= WEIGHTS.steady_pace and self._may_wait(state, now, job, due):
+        elif not record.idle and record.pace >= WEIGHTS.steady_pace and self._may_wait(state, chef, job, due):
             return
         else:
             record.idle += 1
             good = False
-        if (job or record.pace < WEIGHTS.steady_pace) and (good or not _is_jostled(state, now, now != was)):
+        counts = (job or record.pace < WEIGHTS.steady_pace) and good != record.pace
+        if counts and (good or not _is_jostled(state, now, now != was)):
             weight = max(WEIGHTS.pace_learning, 1 / (state.tick + WEIGHTS.pace_trust))
             record.pace += weight * (good - record.pace)
         if good:
@@ -99,10 +105,11 @@ class Partners:
         elif job:
             record.wasted = min(record.wasted + 1, 2 * WEIGHTS.lost_ticks)
 
-    def _may_wait(self, state: State, body: Chef, job: Job | None, due: Action | None) -> bool:
+    def _may_wait(self, state: State, chef: int, job: Job | None, due: Action | None) -> bool:
         if due is not None or job is None:
-            return due in (None, Action.STAY)
-        return body.faced == job.station and walker_of(self._floor, state, body, job.stops).defers
+            return due in (None, _STAY)
+        waits = state.chefs[chef].faced == job.station
+        return waits and walker_of(self._floor, state, chef, (job.stops, 0, False, 1)).defers
 
     def leads(self, chef: int) -> bool:
         """Whether this partner has shown itself slow, while the chef itself is quick."""
@@ -155,29 +162,27 @@ class Partners:
             WEIGHTS.head_start,
         )
 
-    def near(self, floor: Floor, state: State, jobs: dict[int, Job], rivals: bool) -> dict[int, Walker]:
+    def near(self, floor: Floor, state: State, jobs: dict[int, Job], rivals: bool) -> dict[int, Course]:
         """The partners who are near enough to get in the way, with where each is expected to go."""
-        here, near, room = state.chefs[self._chef].pos, {}, floor.room
+        near: dict[int, Course] = {}
+        chefs, room = state.chefs, floor.room
+        here = chefs[self._chef].pos
         for chef, record in self.records.items():
-            body, idle = state.chefs[chef], record.idle
-            pos = body.pos
+            pos, idle = chefs[chef].pos, record.idle
             if room.get(pos) != room[here]:
                 continue
             if idle < 2 and record.pace >= WEIGHTS.steady_pace and self._infer and not rivals:
-                pause = idle if len(self.records) == 1 else 0
-                near[chef] = walker_of(floor, state, body, jobs[chef].stops if chef in jobs else (), pause)
-            elif self.leads(chef) and self._infer:
-                if apart(pos, here) <= WEIGHTS.slow_sight:
-                    stops = (Stop(guess.station),) if (guess := self.guess(chef)) else ()
-                    pause = idle if idle < 3 else min(idle, WEIGHTS.absent_ticks) // 2 * 2
-                    near[chef] = walker_of(floor, state, body, stops, pause, True)._replace(
-                        slowness=max(2, slowness_at(record.pace))
-                    )
-            elif apart(pos, here) <= WEIGHTS.unsteady_sight:
-                guess = self.guess(chef)
-                stops = (Stop(guess.station),) if guess else ()
-                pause = min(idle, WEIGHTS.absent_ticks) + (0 if self._infer else 2)
-                near[chef] = walker_of(
-                    floor, state, body, stops, pause if pause < 3 else pause // 2 * 2, True
+                near[chef] = (
+                    jobs[chef].stops if chef in jobs else (),
+                    idle if len(chefs) == 2 else 0,
+                    False,
+                    1,
                 )
+                continue
+            slow = self._infer and self.leads(chef)
+            if apart(pos, here) <= (WEIGHTS.slow_sight if slow else WEIGHTS.unsteady_sight):
+                stops = (Stop(guess.station),) if (guess := self.guess(chef)) else ()
+                pause = min(idle, WEIGHTS.absent_ticks) + (0 if self._infer else 2)
+                slowness = max(2, slowness_at(record.pace)) if slow else 1
+                near[chef] = (stops, pause if pause < 3 else pause // 2 * 2, True, slowness)
         return near
