@@ -1,6 +1,7 @@
 """Which job one chef is at: the team's schedule as this chef sees it, kept until something bears on it."""
 
 from collections.abc import Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
 from coplay.files.frozen import FrozenDict
@@ -9,7 +10,7 @@ from coplay.skills.navigation.floor import FAR, floor_of
 from coplay.skills.partners.tracking import Partners, slowness_at
 from coplay.skills.scheduling.agenda import Agenda
 from coplay.skills.scheduling.bias import Bias, bias_of
-from coplay.skills.scheduling.chefs import ChefState
+from coplay.skills.scheduling.chefs import ChefState, Kept, steady_chef
 from coplay.skills.scheduling.left_alone import LeftAlone
 from coplay.skills.scheduling.situation import Situation, jobs_in, situation_of
 from coplay.skills.steering import UNSTEERED, Steering
@@ -29,6 +30,7 @@ class _Terms(NamedTuple):
 
 
 _UNSTEERED = _Terms()
+_steady = attrgetter("steady")
 
 
 class Assigner:
@@ -86,12 +88,10 @@ class Assigner:
         terms, jobs, records = self._terms, self.agenda.jobs, self._partners.records
         team, walls = {}, []
         for chef, body in enumerate(state.chefs):
-            if chef == self._chef or chef in ready:
-                job = jobs.get(chef) if chef == self._chef else None
-                cost = self._switch_cost() if job else 0
-                team[chef] = ChefState(
-                    body.pos, body.faced, load_of(body.holds), 0, 1, True, job and job.station, cost
-                )
+            if chef == self._chef:
+                team[chef] = steady_chef(body, jobs.get(chef), self._switch_cost())
+            elif chef in ready:
+                team[chef] = steady_chef(body, None, 0)
             elif (
                 wary
                 and records[chef].idle >= WEIGHTS.absent_ticks
@@ -107,14 +107,15 @@ class Assigner:
                 cost = WEIGHTS.switch_cost + WEIGHTS.switch_cost_undone * self.left_alone.repeats[chef]
                 pace = terms.paces.get(chef, 1)
                 team[chef] = self._partners.chef_state(chef, body, jobs.get(chef), pace, cost)
-        if self._steering.stages and self._whole.islands and sum(each.steady for each in team.values()) == 1:
+        if self._steering.stages and self._whole.islands and sum(map(_steady, team.values())) == 1:
             team[self._chef] = team[self._chef]._replace(stages=True)
+        kept = []
         for chef, job in jobs.items() if len(team) > 2 and not self.agenda.review else ():
             if job.need and chef in team and team[chef].heading == job.station and team[chef].steady:
-                team[chef] = team[chef]._replace(keeps=job.need[1:3])
+                kept.append(Kept(chef, job.need.load, job.need.targets, job.hands_over))
         floor = floor_of(self._world, tuple(walls)) if walls else self._whole
         shown = self.left_alone.shown(state, self._steering.off_limits)
-        return situation_of(floor, shown, team, terms.heard, terms.bias)
+        return situation_of(floor, shown, team, terms.heard, terms.bias, tuple(sorted(kept)))
 
     def _take_steering(self, state: State, steering: Steering) -> bool:
         """Work out the terms of a steering, and say whether they differ from those before."""

@@ -172,6 +172,10 @@ class Weights:
     """The weight of the newest tick in a partner's pace."""
     pace_trust: int = 6
     """A partner starts as if it had kept pace for so many ticks, so its first ticks weigh more."""
+    doubt_ticks: int = 2
+    """After wasting so many ticks, a partner is no longer expected to keep to the schedule."""
+    crowd_doubt_ticks: int = 6
+    """The same, among three or more, who lose ticks through each other."""
     absent_ticks: int = 8
     """After standing idle for so many ticks, a partner is taken for a wall."""
     lost_ticks: int = 25
@@ -208,6 +212,8 @@ class Weights:
     """Among three or more chefs, paths that meet later than this do not count as meeting."""
     most_orders: int = 2
     """So many orders of turns are tried, or more while some chef has no path."""
+    crowd_loss: int = 1
+    """No other order is tried if the paths lose at most so many ticks for each chef beyond two."""
     slow_sight: int = 8
     """Within so many cells, a quick chef's paths allow for a slow partner."""
     slow_linger: int = 4

@@ -23,11 +23,15 @@ _LOST = 1000
 _cost = attrgetter("cost")
 
 
+Group = tuple[int, ...]
+"""Chefs whose paths were planned together."""
+
+
 @dataclass(frozen=True, slots=True, eq=False)
 class Detours:
-    """The paths of the groups that were planned together in one tick."""
+    """The paths that were planned together, as they stood in one tick."""
 
-    groups: tuple[tuple[tuple[int, Walker, Path], ...], ...]
+    chefs: tuple[tuple[int, Group, Walker, Path], ...]
 
 
 @lru_cache(maxsize=8000)
@@ -44,64 +48,68 @@ def next_actions(
     Returns:
         Each chef's action, and the detours to pass in for the next tick.
     """
-    paths = {chef: path_alone(floor, walker) for chef, walker in chefs}
-    follows = floor.world.kitchen.movement == "all_or_none"
-    ticks = WEIGHTS.crowd_ticks if len(chefs) > 2 else 3 * WEIGHTS.path_ticks
-    groups: dict[int, tuple[int, ...]] = {}
     walkers = dict(chefs)
-    for group in earlier.groups if earlier else ():
-        if kept := _kept(floor, group, walkers):
-            paths |= kept
-            groups |= dict.fromkeys(kept, tuple(kept))
+    kept = _kept(floor, earlier, walkers) if earlier else {}
+    groups: dict[int, Group] = {}
+    paths: dict[int, Path] = {}
+    for chef, walker in chefs:
+        if chef in kept:
+            groups[chef], paths[chef] = kept[chef]
+        else:
+            paths[chef] = path_alone(floor, walker)
     forced: dict[int, Action] = {}
-    while pair := _first_meeting(paths, groups, follows, ticks):
-        one, other = pair
-        members = tuple(sorted(groups.get(one, (one,)) + groups.get(other, (other,))))
-        found, actions = _together(floor, tuple(map(walkers.__getitem__, members)))
-        for index, chef in enumerate(members):
-            groups[chef], paths[chef] = members, found[index]
-            if actions:
-                forced[chef] = actions[index]
-            else:
-                forced.pop(chef, None)
-    chosen = FrozenDict(
-        zip(walkers, map(_action, repeat(floor), walkers.values(), paths.values()), strict=True)
-    )
-    if not groups:
-        return chosen, None
-    joint = sorted({group for chef, group in groups.items() if chef not in forced})
-    detours = tuple([tuple([(chef, walkers[chef], paths[chef]) for chef in group]) for group in joint])
-    return FrozenDict(chosen | forced) if forced else chosen, Detours(detours) if detours else None
+    joined: dict[int, Group] = {}
+    while pairs := _meetings(floor, paths, groups):
+        for one, other in pairs:
+            group = tuple(sorted({one, other, *joined.get(one, ()), *joined.get(other, ())}))
+            joined |= dict.fromkeys(group, group)
+        for group in sorted({joined[one] for one, _ in pairs}):
+            found, actions = _together(floor, tuple(map(walkers.__getitem__, group)))
+            groups |= dict.fromkeys(group, group)
+            paths |= zip(group, found, strict=True)
+            forced = {chef: action for chef, action in forced.items() if chef not in group}
+            forced |= zip(group, actions, strict=False)
+    chosen = {chef: forced.get(chef) or _action(floor, walker, paths[chef]) for chef, walker in chefs}
+    detours = groups and [
+        (chef, groups[chef], walkers[chef], paths[chef]) for chef in groups if chef not in forced
+    ]
+    return FrozenDict(chosen), Detours(tuple(detours)) if detours else None
 
 
-def _first_meeting(
-    paths: dict[int, Path], groups: dict[int, tuple[int, ...]], follows: bool, ticks: int
-) -> tuple[int, int] | None:
-    """Two chefs of different groups whose paths collide."""
+def _meetings(floor: Floor, paths: dict[int, Path], groups: dict[int, Group]) -> list[tuple[int, int]]:
+    """The pairs of chefs whose paths collide, and were not planned together."""
+    follows = floor.world.kitchen.movement == "all_or_none"
+    ticks = WEIGHTS.crowd_ticks if len(paths) > 2 else 3 * WEIGHTS.path_ticks
+    pairs = []
     for (one, path), (other, crossing) in combinations(paths.items(), 2):
         if (
             path.area & crossing.area
-            and other not in groups.get(one, ())
+            and groups.get(one, one) != groups.get(other)
             and meet(path, crossing, follows, ticks)
         ):
-            return one, other
-    return None
+            pairs.append((one, other))
+    return pairs
 
 
-def _kept(
-    floor: Floor, group: tuple[tuple[int, Walker, Path], ...], walkers: dict[int, Walker]
-) -> dict[int, Path]:
-    """A group's paths one tick on, if each of its chefs has taken its step and has the same stations."""
+def _kept(floor: Floor, earlier: Detours, walkers: dict[int, Walker]) -> dict[int, tuple[Group, Path]]:
+    """The paths one tick on, in each group whose chefs have all kept to theirs."""
     kept = {}
-    for chef, was, (cells, first_use, cost, area) in group:
-        now = walkers.get(chef)
-        if now is None or not first_use or len(cells) < 3 or cells[1] != floor.bit(now.pos) or now.pause:
-            return {}
-        legs = tuple([(station, max(wait - 1, 0), work) for station, wait, work in was.legs])
-        if now.legs != legs or (first_use == 1 and now.faced != legs[0][0]):
-            return {}
-        kept[chef] = new_path((cells[1:], first_use - (first_use < FAR), cost, area))
-    return kept
+    for chef, group, was, path in earlier.chefs:
+        if chef in walkers and (rest := _rest_of(floor, path, was, walkers[chef])):
+            kept[chef] = group, rest
+    held = [group for group, _ in kept.values()]
+    return {chef: (group, rest) for chef, (group, rest) in kept.items() if held.count(group) == len(group)}
+
+
+def _rest_of(floor: Floor, path: Path, was: Walker, now: Walker) -> Path | None:
+    """A path one tick on, if its walker has taken its step and has the same stations."""
+    cells, first_use, cost, area = path
+    if not first_use or len(cells) < 3 or cells[1] != floor.bit(now.pos) or now.pause:
+        return None
+    legs = tuple([(station, max(wait - 1, 0), work) for station, wait, work in was.legs])
+    if now.legs != legs or (first_use == 1 and now.faced != legs[0][0]):
+        return None
+    return new_path((cells[1:], first_use - (first_use < FAR), cost, area))
 
 
 @lru_cache(maxsize=4000)
@@ -109,11 +117,12 @@ def _together(floor: Floor, walkers: tuple[Walker, ...], /) -> tuple[tuple[Path,
     """The paths of walkers who meet. If some have none, also the actions to take in their place."""
     alone = [path_alone(floor, walker) for walker in walkers]
     least = sum(map(_cost, alone))
+    enough = least + WEIGHTS.crowd_loss * (len(walkers) - 2)
     paths: dict[int, Path] = {}
     cost = FAR
     manners = [(walker.stubborn, walker.defers or not walker.legs) for walker in walkers]
     for turn, order in enumerate(_orders(tuple(manners))):
-        if cost <= least or (turn >= WEIGHTS.most_orders and cost < _LOST):
+        if cost <= enough or (turn >= WEIGHTS.most_orders and cost < _LOST):
             break
         cost, paths = _in_turn(floor, walkers, order, alone, cost - least) or (cost, paths)
     found = tuple([paths[index] for index in range(len(walkers))])

@@ -12,7 +12,7 @@ from coplay.skills.jobs import Job, Stop, load_of
 from coplay.skills.navigation.floor import Floor, apart, floor_of
 from coplay.skills.navigation.walking import Course, walker_of
 from coplay.skills.partners.inference import GoalInference
-from coplay.skills.scheduling.chefs import ChefState
+from coplay.skills.scheduling.chefs import ChefState, steady_chef
 from coplay.skills.weights import WEIGHTS
 from coplay.worlds.state import Action, Chef, Event, Pos, State
 from coplay.worlds.world import World
@@ -53,6 +53,7 @@ class Partners:
         self.records = {other: TrackRecord() for other in range(world.chefs) if other != chef}
         self.own_pace = 1.0
         """The running share of ticks in which the chef itself did as its mind meant."""
+        self._doubt_ticks = WEIGHTS.crowd_doubt_ticks if world.chefs > 2 else WEIGHTS.doubt_ticks
         self._seen: State | None = None
         self.expected: Mapping[int, Action] = {}
         """What each chef nearby should do in this tick."""
@@ -76,7 +77,9 @@ class Partners:
             else:
                 self._judge(chef, record, state, was[chef], jobs.get(chef))
             record.doubtful = (
-                record.pace < WEIGHTS.steady_pace or record.wasted >= 2 or record.idle >= WEIGHTS.absent_ticks
+                record.pace < WEIGHTS.steady_pace
+                or record.wasted >= self._doubt_ticks
+                or record.idle >= WEIGHTS.absent_ticks
             )
         self.expected = {}
 
@@ -129,14 +132,12 @@ class Partners:
         self, chef: int, body: Chef, job: Job | None, told_pace: float, switch_cost: float
     ) -> ChefState:
         """A partner as the schedule should see it. `switch_cost` is for one who keeps to the schedule."""
-        record, load = self.records[chef], load_of(body.holds)
+        record = self.records[chef]
         pace = min(record.pace, told_pace)
         steady = self._infer and pace >= WEIGHTS.steady_pace
         if steady and not record.doubtful:
-            return ChefState(
-                body.pos, body.faced, load, 0, 1, True, job and job.station, switch_cost if job else 0
-            )
-        delay, slowness = record.wasted // 3 * 3, slowness_at(pace)
+            return steady_chef(body, job, switch_cost)
+        load, delay, slowness = load_of(body.holds), record.wasted // 3 * 3, slowness_at(pace)
         if not steady and self.own_pace >= WEIGHTS.steady_pace:
             return ChefState(
                 body.pos,

@@ -47,7 +47,7 @@ class Bidding:
         self._reach, self._floor = open_work.reach, open_work.reach.floor
         self._lying, self._items = open_work.lying, open_work.state.items
         self._dispensers, self._spare = open_work.dispensers, open_work.spare
-        self._wanted = {need.load for need in open_work.needs if not need.waits}
+        self._wanted = open_work.wanted
         self._dishes = [need.load for need in open_work.needs if need.task.verb == "serve"]
         self.counters = counters_of(
             open_work.reach, frozenset(self._items.keys() & self._floor.counters.keys())
@@ -56,6 +56,8 @@ class Bidding:
         self._congestion = Congestion(self._floor, slow) if slow else None
         self.taken: set[Pos] = set()
         """Where the items lay that earlier bids pick up."""
+        self.no_shortcuts: set[int] = set()
+        """The chefs who hand over only where they must. Among three or more, that is any but a free one."""
 
     def best(self, chef: int, team: dict[int, ChefState], need: Need, ready: float) -> Bid | None:
         """The cheapest bid by which this chef meets a need whose target is free from tick `ready`."""
@@ -66,9 +68,8 @@ class Bidding:
         if hops is None or (hops and not need.load):
             return None
         best, least = None, float(FAR)
-        relays = hops or (
-            need.targets and need.load and worker.steady and self._floor.islands and len(team) > 1
-        )
+        may_pass = worker.steady and len(team) > 1 and chef not in self.no_shortcuts
+        relays = hops or (may_pass and need.targets and need.load and self._floor.islands)
         for start, extra, home in self._starts(worker, need):
             stations, used, end = route = routes[pos, faced, (*start, targets, *need.then)]
             if not hops and len(used) > (target := len(start)):

@@ -2,10 +2,19 @@
 
 from typing import NamedTuple
 
-from coplay.skills.jobs import Load
+from coplay.skills.jobs import Job, Load, load_of
 from coplay.skills.navigation.floor import Floor, Route
 from coplay.skills.weights import WEIGHTS
-from coplay.worlds.state import Pos
+from coplay.worlds.state import Chef, Pos
+
+
+class Kept(NamedTuple):
+    """A chef who is to go on with its job, and the need that this is for."""
+
+    chef: int
+    load: Load
+    targets: tuple[Pos, ...]
+    hands_over: bool
 
 
 class ChefState(NamedTuple):
@@ -24,8 +33,6 @@ class ChefState(NamedTuple):
     """What it costs for it to go anywhere else first."""
     head_start: float = 0
     """The head start of the job that it has begun, over another chef's offer to do the same."""
-    keeps: tuple[Load, tuple[Pos, ...]] | None = None
-    """The load and the targets of the need that it is at, if it is to go on with that."""
     led: bool = False
     """It is slow, and the chef who plans is quick: that one may hand it work, and keeps out of its way."""
     stages: bool = False
@@ -34,6 +41,12 @@ class ChefState(NamedTuple):
     def after(self, route: Route, clock: float) -> "ChefState":
         pos, faced = route.end, route.stations[-1]
         return ChefState(pos, faced, (), clock, self.slowness, self.steady, led=self.led, stages=self.stages)
+
+
+def steady_chef(body: Chef, job: Job | None, switch_cost: float) -> ChefState:
+    """A chef who keeps to the schedule."""
+    heading, cost = (job.station, switch_cost) if job else (None, 0)
+    return ChefState(body.pos, body.faced, load_of(body.holds), 0, 1, True, heading, cost)
 
 
 class Congestion:

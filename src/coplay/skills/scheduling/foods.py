@@ -1,11 +1,15 @@
 """From a food that is wanted to the needs of making it, given what the kitchen already holds."""
 
+from functools import partial
+
 from coplay.skills.jobs import Load, Need, load_of
 from coplay.skills.scheduling.bias import Wishes
 from coplay.skills.scheduling.goals import less
 from coplay.skills.scheduling.reach import Reach
 from coplay.skills.weights import WEIGHTS
 from coplay.worlds.state import BATCH, Item, Pos, State
+
+_need = partial(tuple.__new__, Need)
 
 
 class FoodSurvey:
@@ -56,18 +60,20 @@ class FoodSurvey:
         """The cooker that has this food under way, with its due tick. If none has, add what fills one."""
         task, recipe = self.reach.tasks[food], self.reach.kitchen.recipes[food]
         rank += WEIGHTS.rank_closing * self._closing
-        started = [(item.due or 0, pos) for pos, item in self.cookers.items() if item.name == food]
+        started, batches = [], []
+        for pos, item in self.cookers.items():
+            if item.name == food:
+                started.append((item.due or 0, pos))
+            elif (
+                item.name == BATCH
+                and self._stations[pos].name == recipe.station
+                and (rest := less(recipe.takes, item.mix)) is not None
+            ):
+                batches.append((len(rest), pos, rest))
         if started:
             due, pos = min(started)
             del self.cookers[pos]
             return pos, due
-        batches = [
-            (len(rest), pos, rest)
-            for pos, item in self.cookers.items()
-            if item.name == BATCH
-            and self._stations[pos].name == recipe.station
-            and (rest := less(recipe.takes, item.mix)) is not None
-        ]
         if batches:
             _, pos, rest = min(batches)
             del self.cookers[pos]
@@ -104,7 +110,7 @@ class FoodSurvey:
             elif task and (found := self._cook(food, need.rank)):
                 self.lift(food, *found, need._replace(targets=(), waits=False) if need.waits else need)
             return
-        self.needs.append(Need(need[0], (food,), *need[2:]))
+        self.needs.append(_need((need.task, (food,), *need[2:])))
 
     def lift(self, food: str, cooker: Pos, due: int, need: Need) -> None:
         """Add the need with a food as its load that is to be lifted out of a cooker by hand."""

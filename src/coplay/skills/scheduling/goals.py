@@ -42,7 +42,7 @@ def goals_of(reach: Reach, state: State, asked_for: Wishes, end: int, strength: 
     timed = [
         order for order in state.orders if order.due is not None and _is_possible(reach, order.dish, things)
     ]
-    goals = _by_deadline(reach, strength, timed, things, end)
+    goals = _by_deadline(reach, strength, timed, things, end) if timed else []
     if not reach.floor.world.book.sources:
         goals += _standing(reach, len(state.chefs), things, asked_for.dishes, end)
     asked = [task.thing for task in asked_for.first if task.verb in ("make", "serve") and task.thing]

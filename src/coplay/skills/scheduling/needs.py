@@ -22,6 +22,12 @@ class OpenWork(NamedTuple):
     state: State
     goals: tuple[Goal, ...]
     needs: tuple[Need, ...]
+    counts: tuple[int, ...]
+    """How many there are of each."""
+    with_load: FrozenDict[Load, tuple[int, ...]]
+    """The indexes of the needs, by their loads."""
+    wanted: FrozenDict[Load, int]
+    """How many of each load could be used now."""
     lying: FrozenDict[Load, tuple[Pos, ...]]
     dispensers: FrozenDict[str, tuple[Pos, ...]]
     spare: frozenset[Load]
@@ -54,7 +60,22 @@ def open_work(reach: Reach, state: State, goals: tuple[Goal, ...], wishes: Wishe
         )
     spare = frozenset([load for load, places in survey.stock.items() if places])
     lying = FrozenDict({load: tuple(places) for load, places in survey.lying.items()})
-    return OpenWork(reach, state, goals, tuple(needs), lying, dispensers, spare)
+    return OpenWork(reach, state, goals, *_counted(needs), lying, dispensers, spare)
+
+
+def _counted(
+    needs: list[Need],
+) -> tuple[tuple[Need, ...], tuple[int, ...], FrozenDict[Load, tuple[int, ...]], FrozenDict[Load, int]]:
+    counts: dict[Need, int] = {}
+    for need in needs:
+        counts[need] = counts.get(need, 0) + 1
+    with_load: dict[Load, tuple[int, ...]] = {}
+    wanted: dict[Load, int] = {}
+    for index, (need, count) in enumerate(counts.items()):
+        with_load[need.load] = (*with_load.get(need.load, ()), index)
+        if not need.waits:
+            wanted[need.load] = wanted.get(need.load, 0) + count
+    return tuple(counts), tuple(counts.values()), FrozenDict(with_load), FrozenDict(wanted)
 
 
 def _without(stations: tuple[Pos, ...], barred: frozenset[Pos]) -> tuple[Pos, ...]:

@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from coplay.skills.jobs import TIDY, Job, Load, Need, Stop, load_of
-from coplay.skills.navigation.floor import FAR, Memo
+from coplay.skills.navigation.floor import FAR
 from coplay.skills.scheduling.bias import Bias
 from coplay.skills.scheduling.bids import Bid, Bidding
-from coplay.skills.scheduling.chefs import ChefState
+from coplay.skills.scheduling.chefs import ChefState, Kept
 from coplay.skills.scheduling.needs import OpenWork
 from coplay.skills.weights import WEIGHTS
 from coplay.worlds.state import PLATE, Pos
@@ -30,33 +30,33 @@ class Schedule:
     """A list schedule. Each need goes to the chef for whom it is cheapest, the soonest done first."""
 
     def __init__(self, open_work: OpenWork, team: dict[int, ChefState], bias: Bias | None) -> None:
-        counts = Counter(open_work.needs)
         self._open_work, self._bidding = open_work, Bidding(open_work, team)
-        self._needs, self._left = list(counts), list(counts.values())
+        self._needs, self._left, self._with_load = (
+            open_work.needs,
+            list(open_work.counts),
+            open_work.with_load,
+        )
         self._first, self._team = team, dict(team)
         self._biases = {
-            chef: [bias.of(chef, worker.load, need) for need in self._needs] if bias else [0] * len(counts)
+            chef: [bias.of(chef, worker.load, need) for need in self._needs]
+            if bias
+            else [0] * len(self._needs)
             for chef, worker in team.items()
         }
         self._jobs: dict[int, Job] = {}
         self._emptied: dict[Pos, float] = {}
         self._priced: dict[int, dict[object, Bid | None]] = {chef: {} for chef in team}
         """Bids that still hold, by chef and by all of a need but its task and rank."""
+        held = {worker.load for worker in team.values() if worker.load and worker.steady}
+        self._carried = set(filter(self._is_carried, held))
 
-    def assign(self) -> dict[int, Job]:
+    def assign(self, kept: Iterable[Kept] = ()) -> dict[int, Job]:
         """The first job of each chef that has one. It ends once all the steady chefs have theirs."""
         team, jobs = self._team, self._jobs
         steady = {chef for chef, worker in team.items() if worker.steady}
-        for chef, worker in self._first.items():
-            if worker.keeps and chef not in jobs:
-                same = [index for index, need in enumerate(self._needs) if need[1:3] == worker.keeps]
-                offer = min(self._offers([chef], same), default=None)
-                if (
-                    offer
-                    and offer.bid.route.stations[0] == worker.heading
-                    and offer.bid.slack < WEIGHTS.short_wait
-                ):
-                    self._give(offer, [])
+        for each in kept:
+            if each.chef in team and each.chef not in jobs:
+                self._keep(each)
         every = range(len(self._needs))
         while not steady.issubset(jobs):
             # Only chefs with no job bid for everything. The others may still outbid them for the best need.
@@ -82,6 +82,17 @@ class Schedule:
             for _, index, bid in sorted(self._offers([chef], range(len(self._needs))))
         ]
 
+    def _keep(self, kept: Kept) -> None:
+        """Leave a chef at its job, in the same manner, if that is still needed and means no wait."""
+        chef, load, targets, hands_over = kept
+        same = [index for index in self._with_load.get(load, ()) if self._needs[index].targets == targets]
+        if not hands_over:
+            self._bidding.no_shortcuts.add(chef)
+        if offers := self._offers([chef], same):
+            bid = (offer := min(offers)).bid
+            if bid.route.stations[0] == self._team[chef].heading and bid.slack < WEIGHTS.short_wait:
+                self._give(offer, [])
+
     def _give(self, offer: Offer, offers: list[Offer]) -> None:
         """Accept an offer, and make it the job of those of its chefs who have none yet."""
         (_, index, bid), jobs = offer, self._jobs
@@ -105,19 +116,16 @@ class Schedule:
 
     def _offers(self, chefs: list[int], needs: Iterable[int]) -> list[Offer]:
         """For each of these needs that can be met now, the cheapest bid of these chefs."""
-        offers, team = [], self._team
-        held = {worker.load for worker in team.values() if worker.load and worker.steady}
-        enough: Memo[Load, bool] = Memo(self._carried)
+        offers, team, biases = [], self._team, self._biases
         for index in needs:
             _, load, targets, rank, _, work, then, source, waits = need = self._needs[index]
             if not self._left[index] or (waits and targets[0] not in self._emptied):
                 continue
             ready = self._emptied[targets[0]] if waits else need.ready
-            key = (load, targets, ready, work, then, source)
-            carried = load in held and enough[load]
+            key, carried = (load, targets, ready, work, then, source), load in self._carried
             best, least = None, FAR / 2
             for chef in chefs:
-                bias, priced = self._biases[chef][index], self._priced[chef]
+                bias, priced = biases[chef][index], self._priced[chef]
                 if bias >= FAR or (carried and (team[chef].load != load or team[chef].led)):
                     continue
                 if key not in priced:
@@ -130,14 +138,19 @@ class Schedule:
         return offers
 
     def _accept(self, index: int, bid: Bid) -> None:
-        need, team = self._needs[index], self._team
+        need, team, bidding = self._needs[index], self._team, self._bidding
         self._left[index] -= 1
-        for chef, route, free in ((bid.chef, bid.route, bid.free), *filter(None, [bid.taker])):
+        loads = {need.load}
+        for chef, route, free in (bid.chef, bid.route, bid.free), *filter(None, [bid.taker]):
+            loads.add(team[chef].load)
             team[chef] = team[chef].after(route, free if team[chef].steady else free + WEIGHTS.unsteady_rest)
             self._priced[chef] = {}
-        taken = {pos for pos in bid.route.stations if pos in self._open_work.state.items}
-        self._bidding.taken |= taken
-        for priced in self._priced.values():
+            if len(team) > 2:
+                bidding.no_shortcuts.add(chef)
+        self._carried = (self._carried - loads).union(filter(self._is_carried, loads))
+        taken = self._open_work.state.items.keys() & bid.route.stations
+        bidding.taken |= taken
+        for priced in filter(None, self._priced.values()):
             for key, other in list(priced.items()):
                 if other and (other.taker or not taken.isdisjoint(other.route.stations)):
                     del priced[key]
@@ -149,17 +162,15 @@ class Schedule:
 
     def _wanted(self, chef: int, load: Load) -> bool:
         biases = self._biases[chef]
-        return any(need.load == load and bias < FAR for need, bias in zip(self._needs, biases, strict=True))
+        return any(biases[index] < FAR for index in self._with_load.get(load, ()))
 
-    def _carried(self, load: Load) -> bool:
-        """Whether the steady chefs who hold such a load are enough for all that needs one."""
-        team = self._team.items()
-        holders = sum(
-            worker.load == load and worker.steady and self._wanted(chef, load) for chef, worker in team
-        )
-        return holders >= sum(
-            left for need, left in zip(self._needs, self._left, strict=True) if need.load == load
-        )
+    def _is_carried(self, load: Load) -> bool:
+        """Whether steady chefs hold such a load, and are enough for all that needs one."""
+        holders = [chef for chef, worker in self._team.items() if worker.load == load and worker.steady]
+        if not (load and holders):
+            return False
+        needed = sum(map(self._left.__getitem__, self._with_load.get(load, ())))
+        return needed <= len(holders) and needed <= sum(self._wanted(chef, load) for chef in holders)
 
     def _stocking(self, waiting: Need, bid: Bid) -> Job | None:
         """In place of a wait, the job of bringing a cooker's next ingredient to a counter beside it."""
@@ -200,7 +211,7 @@ class Schedule:
 
     def _lacking(self, load: Load, worker: ChefState) -> int:
         """How many more of a load are needed than lie about, or are held by the others."""
-        needed = sum(need.load == load for need in self._open_work.needs)
+        needed = sum(self._open_work.counts[index] for index in self._with_load[load])
         held = sum(other.load == load for other in self._first.values() if other is not worker)
         return needed - held - len(self._open_work.lying.get(load, ()))
 
@@ -228,8 +239,7 @@ class Schedule:
         has_room = taker and self._bidding.counters.drops[taker.pos, ()] not in (None, *exits)
         if (taker and taker.steady and has_room) or need.load in loads.values():
             return None
-        wanted = Counter(other.load for other in self._open_work.needs if not other.waits)
-        surplus = Counter(loads.values()) - wanted
+        surplus = Counter(loads.values()) - Counter(self._open_work.wanted)
         spare = [pos for pos, load in loads.items() if load in surplus and load[:1] not in ((), ("",))]
         place = self._bidding.counters.drops[worker.pos, worker.load or loads[spare[0]]] if spare else None
         if place is None or place in exits or self._bidding.would_waste(worker.load, place):

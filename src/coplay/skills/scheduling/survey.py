@@ -34,6 +34,7 @@ class Survey(FoodSurvey):
         self.outgoing: list[Outgoing] = []
         self._shelves = len(reach.shelves - state.items.keys()) - WEIGHTS.free_shelves
         """How many more plates may be set out."""
+        self._burns = any(self._stations[pos].burns_after for pos in self.cookers)
 
     def add_orders(self, goals: tuple[Goal, ...]) -> None:
         """Add the needs of the goals that are ordered."""
@@ -87,28 +88,29 @@ class Survey(FoodSurvey):
             if place and (opens > WEIGHTS.booking_ticks or dish in self._wishes.unserved):
                 self.outgoing.append(Outgoing(task, load, place, rank, opens <= WEIGHTS.booking_ticks))
             return
-        rank = min(
-            [
-                rank,
-                *((self._burns_in(part) - WEIGHTS.fire_soon) / WEIGHTS.fire_ticks_a_rank for part in missing),
-            ]
-        )
-        plain = [part for part in missing if reach.dispensers.get(part)]
-        stops = [stop for part in missing if part not in plain and (stop := self._part(part, task, rank))]
+        for part in missing if self._burns else ():
+            rank = min(rank, (self._burns_in(part) - WEIGHTS.fire_soon) / WEIGHTS.fire_ticks_a_rank)
+        plain, stops = [], []
+        for part in missing:
+            if reach.dispensers.get(part):
+                plain.append(part)
+            elif stop := self._part(part, task, rank):
+                stops.append(stop)
         underway = len(stops) + len(plain) == len(missing)
         for part in plain:
             stops += self._plain_part(part, task, mix, place, rank + WEIGHTS.rank_unready * (not underway))
         whole = len(stops) == len(missing)
-        if not whole:
+        if stops and not whole:
             # A plate sets out early only to save food from burning, or to free a cooker.
             stops = [(pos, ready) for pos, ready in stops if pos in self._floor.world.cookers]
         if stops:
-            (first, ready), *rest = self._tour(place, stops)
+            (first, ready), *rest = self._tour(place, stops) if len(stops) > 1 else stops
             serve = not opens and dish not in self._wishes.unserved
-            then = (*((pos,) for pos, _ in rest), *([reach.windows] if whole and serve else []))
-            ready = max(
-                [ready, *(due - WEIGHTS.stop_ticks * (index + 1) for index, (_, due) in enumerate(rest))]
-            )
+            then: tuple[tuple[Pos, ...], ...] = ()
+            for pos, due in rest:
+                then += ((pos,),)
+                ready = max(ready, due - WEIGHTS.stop_ticks * len(then))
+            then += (reach.windows,) if whole and serve else ()
             rank = self.hurried(stops, rank if whole else rank + WEIGHTS.rank_partial)
             self.needs.append(Need(task, load, (first,), rank, ready, then=then))
         elif place and self._floor.hatches and not any(self._is_beside(place, part) for part in missing):
@@ -152,7 +154,7 @@ class Survey(FoodSurvey):
 
     def _tour(self, start: Pos | None, stops: list[tuple[Pos, int]]) -> list[tuple[Pos, int]]:
         """The order in which a plate best collects its parts."""
-        if len(stops) == 1 or len(stops) > 4:
+        if len(stops) > 4:
             return sorted(stops, key=lambda stop: stop[1])
         first = start or (self.reach.dispensers.get(PLATE) or stops[0])[0]
 
