@@ -48,6 +48,8 @@ class Weights:
     """For setting out a plate whose other parts are not under way."""
     rank_shelve: float = 3
     """For setting out the part instead."""
+    rank_in_turn: float = 4
+    """For a lone chef who works in rounds: for each step, and each dish, that comes before."""
     rank_partial: float = 2
     """For taking food from a cooker on a plate that cannot be finished yet."""
     rank_clear_board: float = 4
@@ -72,6 +74,10 @@ class Weights:
     """Beside a hatch, the plates in use leave so many of their room's counters to other things."""
     board_queue: int = 2
     """At most so many foods are fetched for each free board."""
+    round_shelves: int = 8
+    """So many counters, the nearest to the plates and the pantry, are tried for a lone chef's plate."""
+    round_parts: int = 3
+    """A round is worked out for a dish of at most so many parts."""
     stop_ticks: int = 4
     """The ticks reckoned from one part to the next on a plate's round."""
 

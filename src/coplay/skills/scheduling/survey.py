@@ -9,10 +9,14 @@ from coplay.skills.scheduling.bias import Wishes
 from coplay.skills.scheduling.foods import FoodSurvey
 from coplay.skills.scheduling.goals import Goal, less
 from coplay.skills.scheduling.reach import Reach
+from coplay.skills.scheduling.rounds import Round, rounds_of
 from coplay.skills.scheduling.workload import workload_of
 from coplay.skills.weights import WEIGHTS
 from coplay.worlds.state import PLATE, Mix, Pos, State
 from coplay.worlds.tasks import Task
+
+Stops = list[tuple[Pos, int]]
+"""Stations from which a plate can collect parts, each with the tick in which it is ready."""
 
 
 class Outgoing(NamedTuple):
@@ -34,14 +38,18 @@ class Survey(FoodSurvey):
         self.outgoing: list[Outgoing] = []
         self._shelves = len(reach.shelves - state.items.keys()) - WEIGHTS.free_shelves
         """How many more plates may be set out."""
+        self._rounds = rounds_of(reach) if len(state.chefs) == 1 else {}
+        """A lone chef makes one dish at a time, and each by its round."""
         self._burns = any(self._stations[pos].burns_after for pos in self.cookers)
 
     def add_orders(self, goals: tuple[Goal, ...]) -> None:
         """Add the needs of the goals that are ordered."""
         plates = self._share_plates(goals)
-        for rank, (dish, ordered, lesser, self._far, opens, self._closing) in enumerate(goals):
+        step = WEIGHTS.rank_in_turn if self._rounds else 1
+        for index, (dish, ordered, lesser, self._far, opens, self._closing) in enumerate(goals):
             if ordered:
-                self._dish(dish, *plates.get(rank, ((), None)), rank + WEIGHTS.rank_unasked * lesser, opens)
+                rank = step * (index + WEIGHTS.rank_unasked * lesser)
+                self._dish(dish, *plates.get(index, ((), None)), rank, opens)
         self._far = self._closing = False
 
     def add_work_ahead(self, goals: tuple[Goal, ...]) -> None:
@@ -68,7 +76,7 @@ class Survey(FoodSurvey):
         loads = [load for load in self.stock if load[0] == PLATE and load[1:]]
         for load in sorted(loads, key=lambda load: (-workload_of(self.reach).worth[load[1:]], load)):
             fits = [
-                (goal.lesser, rank + WEIGHTS.rank_unfinished * bool(rest), rank)
+                (goal.lesser, rank + WEIGHTS.rank_unfinished * bool(rest and not self._rounds), rank)
                 for rank, goal in enumerate(goals)
                 if goal.ordered
                 and rank not in shared
@@ -90,15 +98,10 @@ class Survey(FoodSurvey):
             return
         for part in missing if self._burns else ():
             rank = min(rank, (self._burns_in(part) - WEIGHTS.fire_soon) / WEIGHTS.fire_ticks_a_rank)
-        plain, stops = [], []
-        for part in missing:
-            if reach.dispensers.get(part):
-                plain.append(part)
-            elif stop := self._part(part, task, rank):
-                stops.append(stop)
-        underway = len(stops) + len(plain) == len(missing)
-        for part in plain:
-            stops += self._plain_part(part, task, mix, place, rank + WEIGHTS.rank_unready * (not underway))
+        if plan := self._rounds.get(dish):
+            stops = self._parts_in_turn(plan, task, missing, mix, place, rank)
+        else:
+            stops = self._parts_at_once(task, missing, mix, place, rank)
         whole = len(stops) == len(missing)
         if stops and not whole:
             # A plate sets out early only to save food from burning, or to free a cooker.
@@ -116,15 +119,58 @@ class Survey(FoodSurvey):
         elif place and self._floor.hatches and not any(self._is_beside(place, part) for part in missing):
             self.outgoing.append(Outgoing(task, load, place, rank, False))
 
+    def _parts_at_once(self, task: Task, missing: Mix, mix: Mix, plate: Pos | None, rank: float) -> Stops:
+        """Where a plate can collect the missing parts. For the rest, add needs that any chef can take up."""
+        plain, stops = [], []
+        for part in missing:
+            if self.reach.dispensers.get(part):
+                plain.append(part)
+            elif stop := self._part(part, task, rank):
+                stops.append(stop)
+        underway = len(stops) + len(plain) == len(missing)
+        for part in plain:
+            stops += self._plain_part(part, task, mix, plate, rank + WEIGHTS.rank_unready * (not underway))
+        return stops
+
+    def _parts_in_turn(
+        self, plan: Round, task: Task, missing: Mix, mix: Mix, plate: Pos | None, rank: float
+    ) -> Stops:
+        """The same for a lone chef, whose needs are ranked in the order of its round."""
+        plain, stops = [part for part in missing if self.reach.dispensers.get(part)], []
+        if not mix and (plates := self.stock.get((PLATE,))):
+            plate = plates.pop(0)
+        shelf = plate if plate in self._stations else None
+        if shelf and not mix:
+            self.lying[PLATE,].remove(shelf)
+        for thing in plan.order:
+            before, stock = len(self.needs), self.stock.get((thing,), [])
+            if thing == PLATE and plain and not shelf:
+                self._set_out(Need(task, (PLATE, *mix), (plan.shelf,), rank))
+            elif thing not in missing:
+                continue
+            elif shelf and (thing in plain or (plan.brings and stock)):
+                self.needs.append(Need(task, (thing,), (shelf,), rank))
+                del stock[:1]
+            elif thing not in plain and (stop := self._part(thing, task, rank)):
+                stops.append(stop)
+            rank += WEIGHTS.rank_in_turn * (len(self.needs) > before)
+        return stops
+
+    def _set_out(self, need: Need) -> None:
+        """Add the need of leaving a plate on a counter, or on any other if that one is not to be had."""
+        if self._shelves > 0 or not self.needs:
+            self._shelves -= 1
+            (shelf,) = need.targets
+            taken = shelf in self.state.items or shelf in self._wishes.barred(need.task, self._floor.world)
+            self.needs.append(need._replace(targets=()) if taken else need)
+
     def _is_beside(self, place: Pos, food: str) -> bool:
         """Whether a food comes from the room of a station or a cell."""
         rooms_at = self._floor.rooms_at
         rooms = rooms_at.get(place) or {self._floor.room[place]}
         return any(not rooms.isdisjoint(rooms_at[pos]) for pos in self.reach.origins(food))
 
-    def _plain_part(
-        self, part: str, task: Task, mix: Mix, plate: Pos | None, rank: float
-    ) -> list[tuple[Pos, int]]:
+    def _plain_part(self, part: str, task: Task, mix: Mix, plate: Pos | None, rank: float) -> Stops:
         """Where a plate can collect a part from a dispenser. If nowhere, add what brings them together."""
         held = stock.pop(0) if (stock := self.stock.get((part,))) else None
         if held and held in self._stations:
@@ -152,7 +198,7 @@ class Survey(FoodSurvey):
         )
         return min(fires, default=FAR)
 
-    def _tour(self, start: Pos | None, stops: list[tuple[Pos, int]]) -> list[tuple[Pos, int]]:
+    def _tour(self, start: Pos | None, stops: Stops) -> Stops:
         """The order in which a plate best collects its parts."""
         if len(stops) > 4:
             return sorted(stops, key=lambda stop: stop[1])
