@@ -20,9 +20,7 @@ def intent_of(job: Job | None, active: ActivePlan | None, waiting: bool) -> Inte
 def beliefs_of(fast: FastMind | None, active: ActivePlan | None) -> tuple[Belief, ...]:
     """The fast mind's guess at each partner's next station, with the plan's at its role."""
     held = active.beliefs if active else {}
-    beliefs = {}
-    for chef in held:
-        beliefs[chef] = _belief(chef, None, None, None, held[chef].role)
+    beliefs = {chef: _belief(chef, None, None, None, held[chef].role) for chef in held} if held else {}
     for chef, task, station, probability in fast.guesses if fast else ():
         role = held[chef].role if chef in held else None
         beliefs[chef] = _belief(chef, task, station, round(100 * probability), role)

@@ -216,6 +216,8 @@ class Weights:
     """A walk to one station is planned at most so far ahead."""
     crowd_ticks: int = 5
     """Among three or more chefs, paths that meet later than this do not count as meeting."""
+    crowd_next_ticks: int = 3
+    """Among three or more, a way round the others goes on past a station only if that is so near."""
     most_orders: int = 2
     """So many orders of turns are tried, or more while some chef has no path."""
     crowd_loss: int = 1

@@ -64,7 +64,10 @@ def next_actions(
             group = tuple(sorted({one, other, *joined.get(one, ()), *joined.get(other, ())}))
             joined |= dict.fromkeys(group, group)
         for group in sorted({joined[one] for one, _ in pairs}):
-            found, actions = _together(floor, tuple(map(walkers.__getitem__, group)))
+            members = [
+                _cut_short(floor, walkers[chef]) if len(chefs) > 2 else walkers[chef] for chef in group
+            ]
+            found, actions = _together(floor, tuple(members))
             groups |= dict.fromkeys(group, group)
             paths |= zip(group, found, strict=True)
             forced = {chef: action for chef, action in forced.items() if chef not in group}
@@ -89,6 +92,13 @@ def _meetings(floor: Floor, paths: dict[int, Path], groups: dict[int, Group]) ->
         ):
             pairs.append((one, other))
     return pairs
+
+
+def _cut_short(floor: Floor, walker: Walker) -> Walker:
+    """The walker without its second station, unless it is about to use the first."""
+    if len(walker.legs) < 2 or path_alone(floor, walker).first_use < WEIGHTS.crowd_next_ticks:
+        return walker
+    return Walker(walker.pos, walker.faced, walker.legs[:1], *walker[3:])
 
 
 def _kept(floor: Floor, earlier: Detours, walkers: dict[int, Walker]) -> dict[int, tuple[Group, Path]]:

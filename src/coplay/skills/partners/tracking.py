@@ -30,6 +30,8 @@ class TrackRecord:
     wasted: float = 0
     """Ticks lost since it last used a station."""
     doubtful: bool = False
+    spotless: bool = True
+    """Nothing is held against it, so a tick of good work changes nothing."""
 
 
 def slowness_at(pace: float) -> int:
@@ -48,7 +50,7 @@ class Partners:
     def __init__(self, world: World, chef: int, infer: bool) -> None:
         self._floor, self._chef, self._infer = floor_of(world, ()), chef, infer
         self._inference = GoalInference(world)
-        self.guess = self._inference.guess
+        self.guess, self.guesses = self._inference.guess, self._inference.guesses
         """With `infer` off it has seen nothing, and so has no guess."""
         self.records = {other: TrackRecord() for other in range(world.chefs) if other != chef}
         self.own_pace = 1.0
@@ -71,6 +73,13 @@ class Partners:
             acted = state.chefs[me] != was[me] or me in map(_chef, events)
             self.own_pace += WEIGHTS.pace_learning * (acted - self.own_pace)
         for chef, record in self.records.items():
+            now = state.chefs[chef]
+            if (
+                record.spotless
+                and now != was[chef]
+                and (chef in users or now.facing == self.expected.get(chef))
+            ):
+                continue
             if chef in users:
                 record.idle = record.wasted = 0
                 record.pace += WEIGHTS.pace_learning * (1 - record.pace)
@@ -81,6 +90,7 @@ class Partners:
                 or record.wasted >= self._doubt_ticks
                 or record.idle >= WEIGHTS.absent_ticks
             )
+            record.spotless = record.pace == 1 and not (record.idle or record.wasted)
         self.expected = {}
 
     def _judge(self, chef: int, record: TrackRecord, state: State, was: Chef, job: Job | None) -> None:
@@ -99,8 +109,7 @@ class Partners:
         else:
             record.idle += 1
             good = False
-        counts = (job or record.pace < WEIGHTS.steady_pace) and good != record.pace
-        if counts and (good or not _is_jostled(state, now, now != was)):
+        if (job or record.pace < WEIGHTS.steady_pace) and (good or not _is_jostled(state, now, now != was)):
             weight = max(WEIGHTS.pace_learning, 1 / (state.tick + WEIGHTS.pace_trust))
             record.pace += weight * (good - record.pace)
         if good:
@@ -167,18 +176,13 @@ class Partners:
         """The partners who are near enough to get in the way, with where each is expected to go."""
         near: dict[int, Course] = {}
         chefs, room = state.chefs, floor.room
-        here = chefs[self._chef].pos
+        here, trusts, paired = chefs[self._chef].pos, self._infer and not rivals, len(chefs) == 2
         for chef, record in self.records.items():
             pos, idle = chefs[chef].pos, record.idle
             if room.get(pos) != room[here]:
                 continue
-            if idle < 2 and record.pace >= WEIGHTS.steady_pace and self._infer and not rivals:
-                near[chef] = (
-                    jobs[chef].stops if chef in jobs else (),
-                    idle if len(chefs) == 2 else 0,
-                    False,
-                    1,
-                )
+            if trusts and idle < 2 and record.pace >= WEIGHTS.steady_pace:
+                near[chef] = (jobs[chef].stops if chef in jobs else (), idle * paired, False, 1)
                 continue
             slow = self._infer and self.leads(chef)
             if apart(pos, here) <= (WEIGHTS.slow_sight if slow else WEIGHTS.unsteady_sight):

@@ -210,6 +210,8 @@ class Bidding:
         for other, taker in team.items():
             if other == chef or not (hops or taker.steady or taker.led):
                 continue
+            if len(team) > 2 and not hops and (taker.load or taker.clock > put):
+                continue  # Among so many, only one who is free in time is worth pricing.
             taken = max(put + 1, taker.clock + 1)
             if taken + gap + giving + gap + taken - taker.clock >= limit and taker.slowness == 1:
                 continue
