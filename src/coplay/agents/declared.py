@@ -19,11 +19,13 @@ def intent_of(job: Job | None, active: ActivePlan | None, waiting: bool) -> Inte
 
 def beliefs_of(fast: FastMind | None, active: ActivePlan | None) -> tuple[Belief, ...]:
     """The fast mind's guess at each partner's next station, with the plan's at its role."""
-    held = active.beliefs if active else {}
-    beliefs = {chef: _belief(chef, None, None, None, held[chef].role) for chef in held} if held else {}
-    for chef, task, station, probability in fast.guesses if fast else ():
-        role = held[chef].role if chef in held else None
-        beliefs[chef] = _belief(chef, task, station, round(100 * probability), role)
+    guesses = fast.guesses if fast else ()
+    if active is None:
+        return tuple([_belief(chef, task, at, round(100 * sure), None) for chef, task, at, sure in guesses])
+    roles = {chef: belief.role for chef, belief in active.beliefs.items()}
+    beliefs = {chef: _belief(chef, None, None, None, role) for chef, role in roles.items()}
+    for chef, task, at, sure in guesses:
+        beliefs[chef] = _belief(chef, task, at, round(100 * sure), roles.get(chef))
     return tuple(beliefs.values())
 
 

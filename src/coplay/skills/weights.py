@@ -241,7 +241,7 @@ class Weights:
     hopeless_ticks: int = 40
     """The ticks without getting nearer after which there is taken to be no way."""
     deadlock_search: int = 1500
-    """The search for a way out of a deadlock gives up after so many placings."""
+    """The search for a way out of a deadlock gives up after so many placings, over the chefs in the way."""
 
     # Goal inference: the likelihood of a chef's moves.
     rationality: float = 0.7

@@ -15,7 +15,7 @@ def way_out(floor: Floor, start: Places, lead: int, station: Pos) -> list[Places
     goal = floor.sides[station]
     came_from: dict[Places, Places] = {start: start}
     queue = [(0, 0, start)]
-    for _ in range(WEIGHTS.deadlock_search):
+    for _ in range(WEIGHTS.deadlock_search // max(1, len(start) - 1)):
         if not queue:
             break
         _, behind, places = heappop(queue)

@@ -14,7 +14,16 @@ from operator import attrgetter
 from coplay.files.frozen import FrozenDict
 from coplay.skills.navigation.deadlock import way_out
 from coplay.skills.navigation.floor import FACING, FAR, Floor
-from coplay.skills.navigation.search import Path, Traffic, Walker, meet, new_path, path_alone, path_of
+from coplay.skills.navigation.search import (
+    Path,
+    Traffic,
+    Walker,
+    meet,
+    new_path,
+    path_alone,
+    path_of,
+    timeline,
+)
 from coplay.skills.weights import WEIGHTS
 from coplay.worlds.state import Action, Pos
 
@@ -83,15 +92,12 @@ def _meetings(floor: Floor, paths: dict[int, Path], groups: dict[int, Group]) ->
     """The pairs of chefs whose paths collide, and were not planned together."""
     follows = floor.world.kitchen.movement == "all_or_none"
     ticks = WEIGHTS.crowd_ticks if len(paths) > 2 else 3 * WEIGHTS.path_ticks
-    pairs = []
-    for (one, path), (other, crossing) in combinations(paths.items(), 2):
-        if (
-            path.area & crossing.area
-            and groups.get(one, one) != groups.get(other)
-            and meet(path, crossing, follows, ticks)
-        ):
-            pairs.append((one, other))
-    return pairs
+    ahead = [(chef, groups.get(chef, chef), *timeline(path, ticks)) for chef, path in paths.items()]
+    return [
+        (one, other)
+        for (one, group, cells, area), (other, theirs, crossing, crossed) in combinations(ahead, 2)
+        if area & crossed and group != theirs and meet(cells, crossing, follows)
+    ]
 
 
 def _cut_short(floor: Floor, walker: Walker) -> Walker:

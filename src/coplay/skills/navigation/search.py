@@ -5,8 +5,7 @@ A set of cells is an integer, as in `floor`, and so is each cell of a path.
 
 from collections.abc import Sequence
 from functools import lru_cache, partial, reduce
-from itertools import zip_longest
-from operator import or_
+from operator import and_, eq, or_
 from typing import NamedTuple
 
 from coplay.skills.navigation.floor import FAR, Floor
@@ -226,19 +225,20 @@ def _path(cells: list[int], uses: list[int]) -> Path:
     return new_path((tuple(cells), first_use, cost, reduce(or_, cells)))
 
 
-def meet(one: Path, other: Path, follows: bool, ticks: int) -> bool:
-    """Whether two paths collide within so many ticks. With `follows`, a cell may be entered as it is left."""
-    left = vacated = 0
-    for here, there in zip_longest(_timeline(one, ticks), _timeline(other, ticks), fillvalue=0):
-        if here == there:
-            return True
-        if (here & vacated and there & left) if follows else (here & vacated or there & left):
-            return True
-        left, vacated = here, there
-    return False
+def timeline(path: Path, ticks: int) -> tuple[tuple[int, ...], int]:
+    """A walker's cell in each of the next ticks, and all those cells.
+
+    One with no job stays where its path ends. Where any other goes then is not known.
+    """
+    cells, first_use, _, area = path
+    if len(cells) > ticks + 1:
+        return cells[: ticks + 1], reduce(or_, cells[: ticks + 1])
+    return (cells + cells[-1:] * (ticks + 1 - len(cells)) if first_use == FAR else cells), area
 
 
-def _timeline(path: Path, ticks: int) -> tuple[int, ...]:
-    """A walker with no job stays where its path ends. Where any other goes then is not known."""
-    cells, first_use, _, _ = path
-    return (cells + cells[-1:] * ticks if first_use == FAR else cells)[: ticks + 1]
+def meet(one: tuple[int, ...], other: tuple[int, ...], follows: bool) -> bool:
+    """Whether two timelines collide. With `follows`, a cell may be entered as it is left."""
+    if any(map(eq, one, other)):
+        return True
+    behind, ahead = map(eq, one[1:], other), map(eq, one, other[1:])
+    return any(map(and_, behind, ahead)) if follows else any(behind) or any(ahead)

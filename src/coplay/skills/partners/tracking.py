@@ -67,18 +67,14 @@ class Partners:
             self._inference.watch(state, events)
         if before is None or before.tick >= state.tick:
             return
-        me, was = self._chef, before.chefs
+        me, was, chefs, expected = self._chef, before.chefs, state.chefs, self.expected
         users = [event.chef for event in events if event.kind != "blocked"] if events else ()
-        if self.expected.get(me) != _STAY:
-            acted = state.chefs[me] != was[me] or me in map(_chef, events)
+        if expected.get(me) != _STAY:
+            acted = chefs[me] != was[me] or me in map(_chef, events)
             self.own_pace += WEIGHTS.pace_learning * (acted - self.own_pace)
         for chef, record in self.records.items():
-            now = state.chefs[chef]
-            if (
-                record.spotless
-                and now != was[chef]
-                and (chef in users or now.facing == self.expected.get(chef))
-            ):
+            now = chefs[chef]
+            if record.spotless and now != was[chef] and (now.facing == expected.get(chef) or chef in users):
                 continue
             if chef in users:
                 record.idle = record.wasted = 0
@@ -176,18 +172,19 @@ class Partners:
         """The partners who are near enough to get in the way, with where each is expected to go."""
         near: dict[int, Course] = {}
         chefs, room = state.chefs, floor.room
-        here, trusts, paired = chefs[self._chef].pos, self._infer and not rivals, len(chefs) == 2
+        here, trusts = chefs[self._chef].pos, self._infer and not rivals
+        mine = room[here]
         for chef, record in self.records.items():
-            pos, idle = chefs[chef].pos, record.idle
-            if room.get(pos) != room[here]:
+            if room.get(pos := chefs[chef].pos) != mine:
                 continue
-            if trusts and idle < 2 and record.pace >= WEIGHTS.steady_pace:
-                near[chef] = (jobs[chef].stops if chef in jobs else (), idle * paired, False, 1)
+            if trusts and (record.spotless or (record.idle < 2 and record.pace >= WEIGHTS.steady_pace)):
+                pause = record.idle and int(len(chefs) == 2)
+                near[chef] = (jobs[chef].stops if chef in jobs else (), pause, False, 1)
                 continue
             slow = self._infer and self.leads(chef)
             if apart(pos, here) <= (WEIGHTS.slow_sight if slow else WEIGHTS.unsteady_sight):
                 stops = (Stop(guess.station),) if (guess := self.guess(chef)) else ()
-                pause = min(idle, WEIGHTS.absent_ticks) + (0 if self._infer else 2)
+                pause = min(record.idle, WEIGHTS.absent_ticks) + (0 if self._infer else 2)
                 slowness = max(2, slowness_at(record.pace)) if slow else 1
                 near[chef] = (stops, pause if pause < 3 else pause // 2 * 2, True, slowness)
         return near
