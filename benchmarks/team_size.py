@@ -24,8 +24,9 @@ def cost(world: coplay.World, chefs: int, out: str) -> tuple[float, int]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--kitchens", type=int, default=6)
-    count = parser.parse_args().kitchens
+    parser.add_argument("--kitchens", type=int, default=20)
+    parser.add_argument("--rounds", type=int, default=3)
+    options = parser.parse_args()
     heading(
         "Menu", "CPU a tick with two, ms", "With six", "Ratio", "Bytes a tick with two", "With six", "Ratio"
     )
@@ -33,10 +34,11 @@ def main() -> None:
         coplay.run("cramped_room", ["fast"] * 2, ticks=20, out=out)  # Imports what a game needs.
         for menu in ("classic", "burgers"):
             worlds = [
-                coplay.load_world(f"generated:{seed},menu={menu},size=13x9,chefs=6") for seed in range(count)
+                coplay.load_world(f"generated:{seed},menu={menu},size=13x9,chefs=6")
+                for seed in range(options.kitchens)
             ]
-            games = [(*cost(world, 2, out), *cost(world, 6, out)) for world in worlds]
-            cpu, size, cpu6, size6 = (sum(column) / count / TICKS for column in zip(*games, strict=True))
+            games = [(*cost(world, 2, out), *cost(world, 6, out)) for world in worlds * options.rounds]
+            cpu, size, cpu6, size6 = (sum(column) / len(games) / TICKS for column in zip(*games, strict=True))
             times = (f"{1000 * cpu:.2f}", f"{1000 * cpu6:.2f}", f"{cpu6 / cpu:.1f}x")
             row(menu, *times, f"{size:.0f}", f"{size6:.0f}", f"{size6 / size:.1f}x")
 

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from coplay.agents.slow_mind.active_plan import ActivePlan
 from coplay.match.view import Belief, Intent
-from coplay.skills.fast_mind import FastMind
+from coplay.skills.fast_mind import FastMind, Guess
 from coplay.skills.jobs import Job
 from coplay.worlds.state import Pos
 from coplay.worlds.tasks import Task
@@ -21,12 +21,19 @@ def beliefs_of(fast: FastMind | None, active: ActivePlan | None) -> tuple[Belief
     """The fast mind's guess at each partner's next station, with the plan's at its role."""
     guesses = fast.guesses if fast else ()
     if active is None:
-        return tuple([_belief(chef, task, at, round(100 * sure), None) for chef, task, at, sure in guesses])
+        return tuple(map(_guessed, guesses))
     roles = {chef: belief.role for chef, belief in active.beliefs.items()}
     beliefs = {chef: _belief(chef, None, None, None, role) for chef, role in roles.items()}
-    for chef, task, at, sure in guesses:
-        beliefs[chef] = _belief(chef, task, at, round(100 * sure), roles.get(chef))
+    for guess in guesses:
+        beliefs[guess.chef] = _guessed(guess, roles.get(guess.chef))
     return tuple(beliefs.values())
+
+
+@lru_cache(maxsize=16)
+def _guessed(guess: Guess, role: str | None = None, /) -> Belief:
+    """All of a chef's partners make the same guess at it, one after another."""
+    chef, task, station, probability = guess
+    return _belief(chef, task, station, round(100 * probability), role)
 
 
 @lru_cache(maxsize=1024)

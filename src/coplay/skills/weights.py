@@ -214,7 +214,7 @@ class Weights:
     """Within so many cells, paths allow for a partner who is not steady."""
     path_ticks: int = 14
     """A walk to one station is planned at most so far ahead."""
-    crowd_ticks: int = 5
+    crowd_ticks: int = 4
     """Among three or more chefs, paths that meet later than this do not count as meeting."""
     crowd_next_ticks: int = 3
     """Among three or more, a way round the others goes on past a station only if that is so near."""

@@ -1,5 +1,6 @@
 """The chefs as a schedule sees them, and what it costs a quick one to share the floor with slow ones."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from coplay.skills.jobs import Job, Load, load_of
@@ -46,7 +47,12 @@ class ChefState(NamedTuple):
 def steady_chef(body: Chef, job: Job | None, switch_cost: float) -> ChefState:
     """A chef who keeps to the schedule."""
     heading, cost = (job.station, switch_cost) if job else (None, 0)
-    return ChefState(body.pos, body.faced, load_of(body.holds), 0, 1, True, heading, cost)
+    return _steady(body, heading, cost)
+
+
+@lru_cache(maxsize=16)
+def _steady(body: Chef, heading: Pos | None, switch_cost: float, /) -> ChefState:
+    return ChefState(body.pos, body.faced, load_of(body.holds), 0, 1, True, heading, switch_cost)
 
 
 class Congestion:
