@@ -181,7 +181,9 @@ class Weights:
     doubt_ticks: int = 2
     """After wasting so many ticks, a partner is no longer expected to keep to the schedule."""
     crowd_doubt_ticks: int = 6
-    """The same, among three or more, who lose ticks through each other."""
+    """The same, for a proven partner among three or more, who lose ticks through each other."""
+    proven_pace: float = 0.95
+    """The pace from which a partner is proven."""
     absent_ticks: int = 8
     """After standing idle for so many ticks, a partner is taken for a wall."""
     lost_ticks: int = 25

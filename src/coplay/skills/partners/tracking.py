@@ -55,7 +55,6 @@ class Partners:
         self.records = {other: TrackRecord() for other in range(world.chefs) if other != chef}
         self.own_pace = 1.0
         """The running share of ticks in which the chef itself did as its mind meant."""
-        self._doubt_ticks = WEIGHTS.crowd_doubt_ticks if world.chefs > 2 else WEIGHTS.doubt_ticks
         self._seen: State | None = None
         self.expected: Mapping[int, Action] = {}
         """What each chef nearby should do in this tick."""
@@ -81,9 +80,10 @@ class Partners:
                 record.pace += WEIGHTS.pace_learning * (1 - record.pace)
             else:
                 self._judge(chef, record, state, was[chef], jobs.get(chef))
+            proven = len(chefs) > 2 and record.pace >= WEIGHTS.proven_pace
             record.doubtful = (
                 record.pace < WEIGHTS.steady_pace
-                or record.wasted >= self._doubt_ticks
+                or record.wasted >= (WEIGHTS.crowd_doubt_ticks if proven else WEIGHTS.doubt_ticks)
                 or record.idle >= WEIGHTS.absent_ticks
             )
             record.spotless = record.pace == 1 and not (record.idle or record.wasted)
@@ -183,7 +183,11 @@ class Partners:
                 continue
             slow = self._infer and self.leads(chef)
             if apart(pos, here) <= (WEIGHTS.slow_sight if slow else WEIGHTS.unsteady_sight):
-                stops = (Stop(guess.station),) if (guess := self.guess(chef)) else ()
+                stops: tuple[Stop, ...] = (Stop(guess.station),) if (guess := self.guess(chef)) else ()
+                if record.wasted >= WEIGHTS.lost_ticks and chef in jobs and self._chef not in jobs:
+                    stops = jobs[chef].stops[
+                        :1
+                    ]  # Its moves show nothing if it is shut in, so make way for its work.
                 pause = min(record.idle, WEIGHTS.absent_ticks) + (0 if self._infer else 2)
                 slowness = max(2, slowness_at(record.pace)) if slow else 1
                 near[chef] = (stops, pause if pause < 3 else pause // 2 * 2, True, slowness)
