@@ -75,13 +75,13 @@ def _shared(old: Sequence[tuple[Belief, ...]], new: Sequence[tuple[Belief, ...]]
     """The changed beliefs of a large team. Many seats come to one belief at once, so it is written once."""
     holders: defaultdict[Belief, list[str]] = defaultdict(list)
     whole = list(old)
-    for seat, now in enumerate(new):
-        chefs = list(map(_chef, now))
-        if chefs != list(map(_chef, old[seat])) or len(set(chefs)) < len(chefs):
+    for seat, (was, now) in enumerate(zip(old, new, strict=True)):
+        chefs, name = list(map(_chef, now)), str(seat)
+        if chefs != list(map(_chef, was)) or len(set(chefs)) < len(chefs):
             whole[seat] = now
             continue
-        for belief in compress(now, map(ne, old[seat], now)):
-            holders[belief].append(str(seat))
+        for belief in compress(now, map(ne, was, now)):
+            holders[belief].append(name)
     text = f',"beliefs":{_changes(old, whole, _beliefs)}' if whole != list(old) else ""
     guesses = [f'{{{_members(belief)},"seats":[{",".join(seats)}]}}' for belief, seats in holders.items()]
     return f'{text},"guesses":[{",".join(guesses)}]' if guesses else text

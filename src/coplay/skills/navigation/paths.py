@@ -31,16 +31,15 @@ _LOST = 1000
 """The cost of having no path."""
 _cost = attrgetter("cost")
 
-
 Group = tuple[int, ...]
-"""Chefs whose paths were planned together."""
+"""Chefs whose paths are planned together."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Detours:
-    """The paths that were planned together, as they stood in one tick."""
+    """The paths of the groups that were planned together in one tick."""
 
-    chefs: tuple[tuple[int, Group, Walker, Path], ...]
+    groups: tuple[tuple[tuple[int, Walker, Path], ...], ...]
 
 
 @lru_cache(maxsize=8000)
@@ -58,33 +57,31 @@ def next_actions(
         Each chef's action, and the detours to pass in for the next tick.
     """
     walkers = dict(chefs)
-    kept = _kept(floor, earlier, walkers) if earlier else {}
+    kept: dict[int, Path] = {}
     groups: dict[int, Group] = {}
-    paths: dict[int, Path] = {}
-    for chef, walker in chefs:
-        if chef in kept:
-            groups[chef], paths[chef] = kept[chef]
-        else:
-            paths[chef] = path_alone(floor, walker)
-    forced: dict[int, Action] = {}
-    joined: dict[int, Group] = {}
+    for detour in earlier.groups if earlier else ():
+        if rest := _kept(floor, detour, walkers):
+            kept |= rest
+            groups |= dict.fromkeys(rest, tuple(rest))
+    paths = {chef: kept.get(chef) or path_alone(floor, walker) for chef, walker in chefs}
+    forced: dict[Group, tuple[Action, ...]] = {}
     while pairs := _meetings(floor, paths, groups):
         for one, other in pairs:
-            group = tuple(sorted({one, other, *joined.get(one, ()), *joined.get(other, ())}))
-            joined |= dict.fromkeys(group, group)
-        for group in sorted({joined[one] for one, _ in pairs}):
+            group = tuple(sorted({one, other, *groups.get(one, ()), *groups.get(other, ())}))
+            groups |= dict.fromkeys(group, group)
+        for group in {groups[one] for one, _ in pairs}:
             members = [
                 _cut_short(floor, walkers[chef]) if len(chefs) > 2 else walkers[chef] for chef in group
             ]
-            found, actions = _together(floor, tuple(members))
-            groups |= dict.fromkeys(group, group)
+            found, forced[group] = _together(floor, tuple(members))
             paths |= zip(group, found, strict=True)
-            forced = {chef: action for chef, action in forced.items() if chef not in group}
-            forced |= zip(group, actions, strict=False)
-    chosen = {chef: forced.get(chef) or _action(floor, walker, paths[chef]) for chef, walker in chefs}
-    detours = groups and [
-        (chef, groups[chef], walkers[chef], paths[chef]) for chef in groups if chef not in forced
-    ]
+    chosen = {chef: _action(floor, walker, paths[chef]) for chef, walker in chefs}
+    detours = []
+    for group in set(groups.values()):
+        if forced.get(group):
+            chosen |= zip(group, forced[group], strict=True)
+        else:
+            detours.append(tuple([(chef, walkers[chef], paths[chef]) for chef in group]))
     return FrozenDict(chosen), Detours(tuple(detours)) if detours else None
 
 
@@ -107,25 +104,20 @@ def _cut_short(floor: Floor, walker: Walker) -> Walker:
     return Walker(walker.pos, walker.faced, walker.legs[:1], *walker[3:])
 
 
-def _kept(floor: Floor, earlier: Detours, walkers: dict[int, Walker]) -> dict[int, tuple[Group, Path]]:
-    """The paths one tick on, in each group whose chefs have all kept to theirs."""
+def _kept(
+    floor: Floor, group: tuple[tuple[int, Walker, Path], ...], walkers: dict[int, Walker]
+) -> dict[int, Path]:
+    """A group's paths one tick on, if each of its chefs has taken its step and has the same stations."""
     kept = {}
-    for chef, group, was, path in earlier.chefs:
-        if chef in walkers and (rest := _rest_of(floor, path, was, walkers[chef])):
-            kept[chef] = group, rest
-    held = [group for group, _ in kept.values()]
-    return {chef: (group, rest) for chef, (group, rest) in kept.items() if held.count(group) == len(group)}
-
-
-def _rest_of(floor: Floor, path: Path, was: Walker, now: Walker) -> Path | None:
-    """A path one tick on, if its walker has taken its step and has the same stations."""
-    cells, first_use, cost, area = path
-    if not first_use or len(cells) < 3 or cells[1] != floor.bit(now.pos) or now.pause:
-        return None
-    legs = tuple([(station, max(wait - 1, 0), work) for station, wait, work in was.legs])
-    if now.legs != legs or (first_use == 1 and now.faced != legs[0][0]):
-        return None
-    return new_path((cells[1:], first_use - (first_use < FAR), cost, area))
+    for chef, was, (cells, first_use, cost, area) in group:
+        now = walkers.get(chef)
+        if now is None or not first_use or len(cells) < 3 or cells[1] != floor.bit(now.pos) or now.pause:
+            return {}
+        legs = tuple([(station, wait and wait - 1, work) for station, wait, work in was.legs])
+        if now.legs != legs or (first_use == 1 and now.faced != legs[0][0]):
+            return {}
+        kept[chef] = new_path((cells[1:], first_use - (first_use < FAR), cost, area))
+    return kept
 
 
 @lru_cache(maxsize=4000)
