@@ -1,7 +1,7 @@
 """coplay beside Overcooked-AI 1.1.0 on the classic five kitchens, as ratios of CPU time in one run.
 
 The two take turns, round by round. A first round, in which Overcooked-AI prepares its map, is not counted.
-Every cache of coplay's is emptied before each of its games, the tables of distances included.
+Every cache of coplay's is emptied before each game but a repeated one, the tables of distances included.
 Overcooked-AI is installed in a temporary environment, unless --peer names a Python that has it.
 """
 
@@ -33,6 +33,8 @@ GREEDY = {"their greedy pair's games": True, "their greedy pair in a bare loop":
 """Whether it plays by `OvercookedEnv.run_agents`, which keeps the trajectory and the game's statistics."""
 CEILING = "no minds"
 """A recorded and measured game whose seats only replay their turns. No mind can be quicker."""
+AGAIN = {name: f"{name} again" for name in TEAMS}
+"""The same game a second time, when each schedule and path is looked up. No cheaper planning is quicker."""
 STEPS = 4000
 
 
@@ -82,9 +84,10 @@ def one_round(world: coplay.World, seed: int, peer: "subprocess.Popen[str]", out
     recordings = {}
     for name, seats in TEAMS.items():
         forget()
-        began = time.process_time()
-        recordings[name] = coplay.run(world, seats, seed=seed, out=out).recording
-        took[name] = (time.process_time() - began) / world.ticks
+        for work in (name, AGAIN[name]):
+            began = time.process_time()
+            recordings[name] = coplay.run(world, seats, seed=seed, out=out).recording
+            took[work] = (time.process_time() - began) / world.ticks
     frames = list(coplay.open_recording(recordings["fast+fast"]).frames())
     replayers = [Replayer(frames, seat) for seat in range(2)]
     forget()
@@ -100,7 +103,7 @@ def main() -> None:
     parser.add_argument("--peer", help="a Python with overcooked-ai 1.1.0")
     parser.add_argument("--rounds", type=int, default=30)
     options = parser.parse_args()
-    against = [("step", "their step"), *product((*TEAMS, CEILING), GREEDY)]
+    against = [("step", "their step"), *product((*TEAMS, *AGAIN.values(), CEILING), GREEDY)]
     ratios: dict[tuple[str, str], list[float]] = {pair: [] for pair in against}
     with tempfile.TemporaryDirectory() as scratch:
         command = [
@@ -120,7 +123,7 @@ def main() -> None:
                     ratios[work, theirs].append(total[theirs] / total[work])
     print()
     for (work, theirs), each in ratios.items():
-        print(f"{work:13} {mean(each):5.2f}x {theirs} ({min(each):.1f}x to {max(each):.1f}x)")
+        print(f"{work:18} {mean(each):5.2f}x {theirs} ({min(each):.1f}x to {max(each):.1f}x)")
 
 
 if __name__ == "__main__":

@@ -160,3 +160,23 @@ def test_it_lifts_cooked_food_out_by_hand_for_a_further_recipe(chefs):
     played = play(kitchen(str(ROOT / "tests" / "worlds" / "sushi.toml"), chefs=chefs))
     assert set(played.dishes()) == {"roll", "nigiri", "rice_bowl"}
     assert not played.ticks_of("fire")
+
+
+def test_chefs_with_nothing_to_do_make_way_for_a_partner_whom_they_have_shut_in():
+    """Their hands and all the counters are full, so only the partner can get on. It paces to and fro."""
+    grid = ("###LXCM#", "B....1.M", "P.3...2L", "#E....F#", "##FSBC##")
+    world = kitchen("generated:551,menu=burgers,chefs=3", grid=grid)
+    lettuce = dict.fromkeys([(5, 0), (5, 4)], item("chopped_lettuce"))
+    state = staged(
+        world,
+        at={0: (1, 2), 1: (2, 2), 2: (2, 1)},
+        holds={1: item(PLATE), 2: item(PLATE, "chopped_lettuce")},
+        items={(1, 0): item(PLATE), (2, 0): item(PLATE), **lettuce},
+        orders=[("full_burger", 300), ("beef_burger", 350)],
+    )
+
+    def pacing(state, action):
+        return (Action.NORTH, Action.STAY, Action.SOUTH, Action.STAY)[state.tick % 4]
+
+    frames = play(world, 120, state=state, scripts={0: pacing}).frames
+    assert any((2, 2) not in [chef.pos for chef in frame.state.chefs] for frame in frames[20:])

@@ -1,14 +1,18 @@
 from itertools import permutations, product
+from random import Random
 
 import pytest
 from cooking import kitchen, staged
 
+from coplay.skills.jobs import Stop
 from coplay.skills.navigation.floor import FAR, floor_of
 from coplay.skills.navigation.paths import next_actions
 from coplay.skills.navigation.search import Walker
+from coplay.skills.navigation.walking import step_of
 from coplay.worlds.state import STEPS, Action, Chef
 
 RING = kitchen("coordination_ring")
+BUSY = ("##XP####", "B.4.2..#", "L.1....E", "M.####.S", "#.3..5.S", "#......#", "#C#C#FF#")
 
 
 def fewest_ticks(world, chef, station):
@@ -69,3 +73,23 @@ def test_shared_results_cannot_be_changed():
     for table in (floor.trips, floor.room, next_actions(floor, ((0, Walker((1, 1), (1, 0), ())),))[0]):
         with pytest.raises(TypeError):
             table[0] = None
+
+
+def test_five_chefs_never_collide_and_seldom_need_chance_to_arrive():
+    world, chance = kitchen("burger_ring", grid=BUSY, chefs=5), Random(0)
+    cells, stations = sorted(world.floor), floor_of(world, ()).equipment
+    walks = [walk(world, chance.sample(cells, 5), chance.sample(stations, 5)) for _ in range(60)]
+    assert not any(bumps for _, bumps in walks)
+    assert sum(bool(left) for left, _ in walks) <= 3
+
+
+def test_minds_share_a_step_only_if_they_expect_the_same():
+    floor, state = floor_of(RING, ()), staged(RING, at={0: (2, 1), 1: (1, 3)})
+
+    def step(station, state=state):
+        return step_of(floor, state, {0: ((Stop(station),), 0, False, 1)}, None)
+
+    assert step((3, 0)) is step((3, 0))
+    assert step((3, 0)).actions == {0: Action.EAST}
+    assert step((0, 2)).actions == {0: Action.WEST}
+    assert step((0, 2), staged(RING, at={0: (1, 1), 1: (3, 3)})).actions == {0: Action.SOUTH}

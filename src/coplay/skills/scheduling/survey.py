@@ -38,14 +38,14 @@ class Survey(FoodSurvey):
         self.outgoing: list[Outgoing] = []
         self._shelves = len(reach.shelves - state.items.keys()) - WEIGHTS.free_shelves
         """How many more plates may be set out."""
-        self._rounds = rounds_of(reach) if len(state.chefs) == 1 else {}
+        self.rounds = rounds_of(reach) if len(state.chefs) == 1 else {}
         """A lone chef makes one dish at a time, and each by its round."""
         self._burns = any(self._stations[pos].burns_after for pos in self.cookers)
 
     def add_orders(self, goals: tuple[Goal, ...]) -> None:
         """Add the needs of the goals that are ordered."""
         plates = self._share_plates(goals)
-        step = WEIGHTS.rank_in_turn if self._rounds else 1
+        step = WEIGHTS.rank_in_turn if self.rounds else 1
         for index, (dish, ordered, lesser, self._far, opens, self._closing) in enumerate(goals):
             if ordered:
                 rank = step * (index + WEIGHTS.rank_unasked * lesser)
@@ -76,7 +76,7 @@ class Survey(FoodSurvey):
         loads = [load for load in self.stock if load[0] == PLATE and load[1:]]
         for load in sorted(loads, key=lambda load: (-workload_of(self.reach).worth[load[1:]], load)):
             fits = [
-                (goal.lesser, rank + WEIGHTS.rank_unfinished * bool(rest and not self._rounds), rank)
+                (goal.lesser, rank + WEIGHTS.rank_unfinished * bool(rest and not self.rounds), rank)
                 for rank, goal in enumerate(goals)
                 if goal.ordered
                 and rank not in shared
@@ -98,7 +98,7 @@ class Survey(FoodSurvey):
             return
         for part in missing if self._burns else ():
             rank = min(rank, (self._burns_in(part) - WEIGHTS.fire_soon) / WEIGHTS.fire_ticks_a_rank)
-        if plan := self._rounds.get(dish):
+        if plan := self.rounds.get(dish):
             stops = self._parts_in_turn(plan, task, missing, mix, place, rank)
         else:
             stops = self._parts_at_once(task, missing, mix, place, rank)
