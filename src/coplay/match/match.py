@@ -17,7 +17,7 @@ from coplay.worlds.state import Action, Event
 from coplay.worlds.world import World
 
 _STAY = Action.STAY
-_view, _frame = partial(tuple.__new__, View), partial(tuple.__new__, Frame)
+_view = partial(tuple.__new__, View)
 
 
 class Match:
@@ -113,9 +113,18 @@ class Match:
                 for arrived in link.says.pop(now + 1):
                     self._deliver(arrived)
         self.views = self._next_views(events)
-        declared = tuple(self._intents), tuple(self._beliefs)
-        said = tuple(sent), tuple(thoughts), tuple(notes)
-        return _frame((before, tuple(actions), self.state, events, *declared, *said, late_ms))
+        return Frame(
+            before,
+            tuple(actions),
+            self.state,
+            events,
+            tuple(self._intents),
+            tuple(self._beliefs),
+            tuple(sent),
+            tuple(thoughts),
+            tuple(notes),
+            late_ms,
+        )
 
     def debrief(self, seat: int, messages: Sequence[Message]) -> list[Sent]:
         """Pass on what a seat says after the last tick. The views then hold that as their only news."""

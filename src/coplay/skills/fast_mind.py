@@ -10,7 +10,7 @@ from coplay.skills.jobs import TIDY, Job, Stop, load_of
 from coplay.skills.navigation.floor import floor_of
 from coplay.skills.navigation.making_way import way_to
 from coplay.skills.navigation.paths import Detours
-from coplay.skills.navigation.walking import StandOff, may_follow_on, step_of
+from coplay.skills.navigation.walking import Course, StandOff, may_follow_on, step_of
 from coplay.skills.partners.inference import Guess
 from coplay.skills.partners.tracking import Partners
 from coplay.skills.scheduling.reach import reach_of
@@ -125,7 +125,7 @@ class FastMind:
             stops = job.stops or (Stop(job.station),)
         courses = partners.near(floor, state, assigner.agenda.jobs, assigner.rivals)
         # Where a doubtful partner will be after the next station is anybody's guess.
-        courses[chef] = (stops[:1] if assigner.doubts else stops, 0, False, 1)
+        courses[chef] = Course(stops[:1] if assigner.doubts else stops)
         walkers, partners.expected, self._detours = step_of(floor, state, courses, self._detours)
         mine, action = walkers[chef], partners.expected[chef]
         if mine.defers and action == _STAY and may_follow_on(state, chef, stops[0].station):

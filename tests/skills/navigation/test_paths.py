@@ -8,7 +8,7 @@ from coplay.skills.jobs import Stop
 from coplay.skills.navigation.floor import FAR, floor_of
 from coplay.skills.navigation.paths import next_actions
 from coplay.skills.navigation.search import Walker
-from coplay.skills.navigation.walking import step_of
+from coplay.skills.navigation.walking import Course, step_of
 from coplay.worlds.state import STEPS, Action, Chef
 
 RING = kitchen("coordination_ring")
@@ -87,7 +87,7 @@ def test_minds_share_a_step_only_if_they_expect_the_same():
     floor, state = floor_of(RING, ()), staged(RING, at={0: (2, 1), 1: (1, 3)})
 
     def step(station, state=state):
-        return step_of(floor, state, {0: ((Stop(station),), 0, False, 1)}, None)
+        return step_of(floor, state, {0: Course((Stop(station),))}, None)
 
     assert step((3, 0)) is step((3, 0))
     assert step((3, 0)).actions == {0: Action.EAST}

@@ -1,7 +1,6 @@
 """The dialogue stage of an agent: messages go in, and what is agreed and what it says come out."""
 
 from collections.abc import Sequence
-from functools import partial
 from pathlib import Path
 
 from coplay.agents.dialogue.agreed import Agreed, Commitment, Conclusion
@@ -29,7 +28,6 @@ from coplay.worlds.tasks import Task, find_task
 from coplay.worlds.world import World
 
 ANNOUNCEMENT_LASTS = "10s"
-_commitment = partial(tuple.__new__, Commitment)
 
 
 class Dialogue:
@@ -138,7 +136,7 @@ class Dialogue:
         if messages and self._thinks:
             self._transcript.add_own(messages, view.seat, view.now)
             agreed, self._at_rest = agreed._replace(talk=self._transcript.turns), None
-        return _commitment((task is not None, not stands, waiting, agreed, messages, notes, reads))
+        return Commitment(task is not None, not stands, waiting, agreed, messages, notes, reads)
 
     def end(self, view: View) -> None:
         """Save what it has learned. This comes after the last tick, and again for each piece of feedback."""

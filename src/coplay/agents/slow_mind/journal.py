@@ -59,7 +59,7 @@ class Journal:
                     work.append((event.chef, task))
         self.outcomes.extend(outcomes)
         if before and before.tick < state.tick:
-            self._watched += self._watched < PACE_TICKS
+            self._watched = min(self._watched + 1, PACE_TICKS)
             for chef in self._partners:
                 active = chef in users or state.chefs[chef] != before.chefs[chef]
                 self._pace[chef] += (active - self._pace[chef]) / self._watched

@@ -1,6 +1,5 @@
 """The seat of a proxy: it listens, chooses, speaks, and presses keys as a person would."""
 
-from functools import lru_cache
 from random import Random
 
 from coplay.human_input.proxy.attention import Attention
@@ -13,14 +12,9 @@ from coplay.match.seat import PromptSeat
 from coplay.match.view import Intent, Note, Turn, View
 from coplay.skills.predict import present
 from coplay.worlds.rng import derive
-from coplay.worlds.state import Action, Pos
+from coplay.worlds.state import Action
 from coplay.worlds.tasks import Task
 from coplay.worlds.world import World
-
-
-@lru_cache(maxsize=1024)
-def _intent(task: Task | None, station: Pos | None, role: str | None, /) -> Intent:
-    return Intent(task and str(task), station, role)
 
 
 class Proxy(PromptSeat):
@@ -65,9 +59,9 @@ class Proxy(PromptSeat):
             messages += listener.claim(chooser.task)
 
         job = chooser.job
-        intent = _intent(job and job.task, job and job.station, role if work else None)
+        intent = Intent(job and str(job.task), job and job.station, role if work else None)
         notes += (self._player(),) if view.now == 0 and self.persona.vary else ()
-        return Turn(action, tuple(messages), intent, (), listener.reads(view), (), notes)
+        return Turn(action, tuple(messages), intent, read=listener.reads(view), notes=notes)
 
     def _new_chooser(self, chef: int) -> Chooser:
         kind = StepwiseChooser if self.persona.moves == "stepwise" else Chooser

@@ -5,6 +5,7 @@ from functools import partial
 from random import Random
 from typing import NamedTuple
 
+from coplay.files.frozen import FrozenDict
 from coplay.skills.jobs import Stop, is_usable, load_of
 from coplay.skills.navigation.floor import FAR, Floor
 from coplay.skills.navigation.paths import Detours, next_actions
@@ -16,8 +17,14 @@ from coplay.worlds.state import STEPS, Action, Pos, State
 _INTERACT = Action.INTERACT
 _walker = partial(tuple.__new__, Walker)
 
-Course = tuple[tuple[Stop, ...], int, bool, int]
-"""What is expected of a chef: its stops, then a walker's `pause`, `stubborn` and `slowness`."""
+
+class Course(NamedTuple):
+    """What is expected of a chef: the stations that it goes to, and its manner as a `Walker`."""
+
+    stops: tuple[Stop, ...]
+    pause: int = 0
+    stubborn: bool = False
+    slowness: int = 1
 
 
 class Step(NamedTuple):
@@ -41,28 +48,27 @@ class _Steps:
         if last and last[0] == asked:
             return last[1]
         walkers = {chef: walker_of(floor, state, chef, course) for chef, course in sorted(courses.items())}
-        step = _step((walkers, *next_actions(floor, tuple(walkers.items()), earlier)))
+        step = Step(FrozenDict(walkers), *next_actions(floor, tuple(walkers.items()), earlier))
         self._last = asked, step
         return step
 
 
-_step = partial(tuple.__new__, Step)
 step_of = _Steps()
 
 
 def walker_of(floor: Floor, state: State, chef: int, course: Course) -> Walker:
     """A chef with its next two stations, and when they can be used."""
-    tick, _, _, chefs, items, _, _, _, _ = state
-    (pos, facing, holds), (stops, pause, stubborn, slowness) = chefs[chef], course
+    pos, facing, holds = state.chefs[chef]
+    stops, pause, stubborn, slowness = course
     faced = floor.world.faced[pos][facing]
-    if not stops or floor.room[pos] not in floor.rooms_at.get(stops[0][0], ()):
+    if not stops or floor.room[pos] not in floor.rooms_at.get(stops[0].station, ()):
         return _walker((pos, faced, (), pause, stubborn, False, slowness))
     legs: tuple[Leg, ...] = ()
-    longest = WEIGHTS.longest_wait
+    items, longest = state.items, WEIGHTS.longest_wait
     for station, work in stops[:2]:
         wait = 0
-        if station in items and (due := items[station].due) and due > tick:
-            wait = due - tick if due - tick < longest else longest
+        if station in items and (due := items[station].due) and due > state.tick:
+            wait = min(due - state.tick, longest)
         legs += ((station, wait, work if work < longest else longest),)
     station, wait, work = legs[0]
     if not work or is_usable(floor.world.stations[station], load_of(holds), items.get(station)):

@@ -6,6 +6,7 @@ is expected to do what goal inference says, at its own pace.
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from operator import attrgetter
 
 from coplay.skills.jobs import Job, Stop, load_of
@@ -19,6 +20,7 @@ from coplay.worlds.world import World
 
 _STAY = Action.STAY
 _chef = attrgetter("chef")
+_course = partial(tuple.__new__, Course)
 
 
 @dataclass(slots=True)
@@ -93,10 +95,8 @@ class Partners:
         now, due = state.chefs[chef], self.expected.get(chef)
         if now != was:
             record.idle = 0
-            floor = self._floor
-            good = (
-                now.facing == due or not job or floor.ticks(now, job.station) < floor.ticks(was, job.station)
-            )
+            ticks = self._floor.ticks
+            good = now.facing == due or not job or ticks(now, job.station) < ticks(was, job.station)
         elif now.holds and (there := state.items.get(now.faced)) and (there.due or 0) >= state.tick:
             record.idle = 0
             return
@@ -117,7 +117,7 @@ class Partners:
         if due is not None or job is None:
             return due in (None, _STAY)
         waits = state.chefs[chef].faced == job.station
-        return waits and walker_of(self._floor, state, chef, (job.stops, 0, False, 1)).defers
+        return waits and walker_of(self._floor, state, chef, Course(job.stops)).defers
 
     def leads(self, chef: int) -> bool:
         """Whether this partner has shown itself slow, while the chef itself is quick."""
@@ -178,17 +178,22 @@ class Partners:
             if room.get(pos := chefs[chef].pos) != mine:
                 continue
             if trusts and (record.spotless or (record.idle < 2 and record.pace >= WEIGHTS.steady_pace)):
-                pause = record.idle and int(len(chefs) == 2)
-                near[chef] = (jobs[chef].stops if chef in jobs else (), pause, False, 1)
+                pause = record.idle if len(chefs) == 2 else 0
+                near[chef] = _course((jobs[chef].stops if chef in jobs else (), pause, False, 1))
                 continue
             slow = self._infer and self.leads(chef)
             if apart(pos, here) <= (WEIGHTS.slow_sight if slow else WEIGHTS.unsteady_sight):
-                stops: tuple[Stop, ...] = (Stop(guess.station),) if (guess := self.guess(chef)) else ()
-                if record.wasted >= WEIGHTS.lost_ticks and chef in jobs and self._chef not in jobs:
-                    stops = jobs[chef].stops[
-                        :1
-                    ]  # Its moves show nothing if it is shut in, so make way for its work.
-                pause = min(record.idle, WEIGHTS.absent_ticks) + (0 if self._infer else 2)
-                slowness = max(2, slowness_at(record.pace)) if slow else 1
-                near[chef] = (stops, pause if pause < 3 else pause // 2 * 2, True, slowness)
+                near[chef] = self._own_course(chef, jobs, slow)
         return near
+
+    def _own_course(self, chef: int, jobs: dict[int, Job], slow: bool) -> Course:
+        """What to expect of a partner who goes its own way."""
+        record = self.records[chef]
+        if record.wasted >= WEIGHTS.lost_ticks and chef in jobs and self._chef not in jobs:
+            # Its moves show nothing if it is shut in, so a chef with no job makes way for its work.
+            stops = jobs[chef].stops[:1]
+        else:
+            stops = (Stop(guess.station),) if (guess := self.guess(chef)) else ()
+        pause = min(record.idle, WEIGHTS.absent_ticks) + (0 if self._infer else 2)
+        slowness = max(2, slowness_at(record.pace)) if slow else 1
+        return Course(stops, pause if pause < 3 else pause // 2 * 2, True, slowness)

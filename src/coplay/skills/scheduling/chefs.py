@@ -52,6 +52,7 @@ def steady_chef(body: Chef, job: Job | None, switch_cost: float) -> ChefState:
 
 @lru_cache(maxsize=16)
 def _steady(body: Chef, heading: Pos | None, switch_cost: float, /) -> ChefState:
+    """Each mind of a team asks for it in the same tick."""
     return ChefState(body.pos, body.faced, load_of(body.holds), 0, 1, True, heading, switch_cost)
 
 

@@ -104,11 +104,9 @@ def _clear_cookers(survey: Survey, rank: int, scarce: bool) -> None:
         elif item.name in station.by_hand:
             survey.lift(item.name, pos, item.due or 0, Need(TIDY, (), (), rank))
         elif item.name != BATCH:
+            due = item.due or 0
             # A chef who is on a round has nobody to step in, and so sees to it first.
-            due, turn = (
-                item.due or 0,
-                -WEIGHTS.rank_in_turn if survey.rounds and station.burns_after else rank,
-            )
+            turn = -WEIGHTS.rank_in_turn if survey.rounds and station.burns_after else rank
             survey.needs.append(Need(TIDY, (PLATE,), (pos,), survey.hurried([(pos, due)], turn), due))
         elif ends := [(len(mix), mix) for mix in station.makes if less(mix, item.mix) is not None]:
             task = survey.reach.tasks[station.makes[min(ends)[1]].food]

@@ -35,6 +35,7 @@ class Situation(NamedTuple):
     bias: Bias | None = None
     """None where all chefs are alike."""
     kept: tuple[Kept, ...] = ()
+    """Among three or more, those who go on with their jobs."""
 
     @property
     def reach(self) -> Reach:
