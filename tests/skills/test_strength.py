@@ -41,7 +41,7 @@ def test_a_pair_scores_well_on_the_classic_kitchens(name, least):
 
 
 def test_one_chef_scores_well_on_burger_ring():
-    assert mean(play(kitchen("burger_ring", chefs=1), seed=seed).state.score for seed in range(30)) >= 165
+    assert mean(play(kitchen("burger_ring", chefs=1), seed=seed).state.score for seed in range(30)) >= 185
 
 
 @pytest.mark.parametrize("name", shipped("worlds"))

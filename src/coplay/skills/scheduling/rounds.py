@@ -1,7 +1,7 @@
 """The shortest round in which a lone chef puts a dish together, from a window and back to one.
 
-It matters for a dish with a part straight from a dispenser, whose plate must wait on a counter. The best
-counter depends on the order of the work, so the two are chosen together.
+It matters for a dish with a part straight from a dispenser, since that or the plate must wait on a counter.
+The best counter depends on the order of the work, so the two are chosen together.
 """
 
 from collections.abc import Iterable
@@ -20,9 +20,13 @@ class Round(NamedTuple):
     order: tuple[str, ...]
     """The plate and the parts, in the order in which the chef sees to them."""
     shelf: Pos
-    """The counter on which the plate waits."""
+    """The counter on which the plate waits, or if that comes last, the part from the dispenser."""
     brings: bool
     """Whether what is made at a board is brought to the plate. If not, the plate collects it."""
+
+    @property
+    def plate_last(self) -> bool:
+        return self.order[-1] == PLATE
 
 
 @lru_cache(maxsize=64)
@@ -56,7 +60,9 @@ def _ways(reach: Reach, dish: str) -> Iterable[Round]:
         for pos in near & reach.shelves
     )
     orders = [
-        order for order in permutations((PLATE, *parts)) if order.index(PLATE) < min(map(order.index, plain))
+        order
+        for order in permutations((PLATE, *parts))
+        if order.index(PLATE) < min(map(order.index, plain)) or (order[-1] == PLATE and len(plain) == 1)
     ]
     return starmap(
         Round, product(orders, [pos for _, pos in shelves[: WEIGHTS.round_shelves]], (False, True))
@@ -77,7 +83,9 @@ def _ticks(reach: Reach, plan: Round) -> int:
     waiting = []
     for thing in order:
         if dispensers := reach.dispensers.get(thing):
-            use(dispensers, (shelf,))
+            use(dispensers)
+            if thing != PLATE or not plan.plate_last:
+                use((shelf,))
             continue
         recipe = reach.kitchen.recipes[thing]
         for food in recipe.takes:

@@ -142,22 +142,26 @@ class Survey(FoodSurvey):
         shelf = plate if plate in self._stations else None
         if shelf and not mix:
             self.lying[PLATE,].remove(shelf)
+        collects = plan.plate_last and not (mix or shelf)
         for thing in plan.order:
             before, stock = len(self.needs), self.stock.get((thing,), [])
-            if thing == PLATE and plain and not shelf:
+            if thing == PLATE and plain and not (shelf or collects):
                 self._set_out(Need(task, (PLATE, *mix), (plan.shelf,), rank))
             elif thing not in missing:
                 continue
             elif shelf and (thing in plain or (plan.brings and stock)):
                 self.needs.append(Need(task, (thing,), (shelf,), rank))
                 del stock[:1]
-            elif thing not in plain and (stop := self._part(thing, task, rank)):
+            elif collects and thing in plain and not (stock and stock[0] in self._stations):
+                self._set_out(Need(task, (thing,), (plan.shelf,), rank))
+                del stock[:1]
+            elif (collects or thing not in plain) and (stop := self._part(thing, task, rank)):
                 stops.append(stop)
             rank += WEIGHTS.rank_in_turn * (len(self.needs) > before)
         return stops
 
     def _set_out(self, need: Need) -> None:
-        """Add the need of leaving a plate on a counter, or on any other if that one is not to be had."""
+        """Add the need of leaving a load on a counter, or on any other if that one is not to be had."""
         if self._shelves > 0 or not self.needs:
             self._shelves -= 1
             (shelf,) = need.targets
