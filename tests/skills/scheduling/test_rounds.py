@@ -18,9 +18,9 @@ def rounds(world):
     return rounds_of(reach_of(floor_of(world, ()), [world.start().chefs[0].pos]))
 
 
-def test_only_a_dish_with_a_part_from_a_dispenser_has_a_round():
+def test_there_are_rounds_only_if_every_dish_has_a_part_from_a_dispenser_and_few_steps():
     assert set(rounds(RING)) == set(RING.kitchen.dishes)
-    assert rounds(kitchen("cramped_room")) == {}
+    assert rounds(kitchen("cramped_room")) == rounds(kitchen("banquet")) == {}
 
 
 def test_a_lone_chef_makes_one_dish_after_another_by_its_round():

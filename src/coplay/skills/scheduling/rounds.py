@@ -31,12 +31,13 @@ class Round(NamedTuple):
 
 @lru_cache(maxsize=64)
 def rounds_of(reach: Reach, /) -> FrozenDict[str, Round]:
-    """The best round of each dish that has one."""
+    """The best round of each dish. Empty unless all have one, since other menus gain from interleaving."""
     rounds = {}
     for dish in reach.dishes:
         ticks, best = min(((_ticks(reach, each), each) for each in _ways(reach, dish)), default=(FAR, None))
-        if best and ticks < FAR:
-            rounds[dish] = best
+        if best is None or ticks >= FAR:
+            return FrozenDict()
+        rounds[dish] = best
     return FrozenDict(rounds)
 
 
