@@ -38,6 +38,11 @@ def windows(rows: np.ndarray) -> np.ndarray:
     return np.concatenate([rows[..., at : at + count, :] for at in range(WINDOW)], axis=-1)
 
 
+def _product(rows: np.ndarray, matrix: np.ndarray) -> np.ndarray:
+    """`rows @ matrix` on one core. After `@`, BLAS's threads spin on every core, and starve other games."""
+    return np.asarray(np.einsum("...i,ij->...j", rows, matrix))
+
+
 class ActNetwork:
     """Every number in it is whole and fits its float, so its sums are exact in any order."""
 
@@ -54,6 +59,6 @@ class ActNetwork:
         groups = [self._groups.get(token.group, self._groups[""]) for token in padded]
         rows = np.hstack([np.array([word_vector(token) for token in padded]), np.array(groups)])
         filters, hidden, output = self._layers
-        found = ((windows(rows) @ filters).max(axis=0) // COARSER).clip(0, STRONGEST)
-        scores = (found @ hidden).clip(0).astype(np.float64) @ output
+        found = (_product(windows(rows), filters).max(axis=0) // COARSER).clip(0, STRONGEST)
+        scores = _product(_product(found, hidden).clip(0).astype(np.float64), output)
         return [int(score) * COARSER // self._divisor for score in scores.tolist()]
