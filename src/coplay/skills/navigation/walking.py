@@ -27,7 +27,7 @@ class Course(NamedTuple):
     slowness: int = 1
 
 
-class Step(NamedTuple):
+class TeamStep(NamedTuple):
     """One tick of the chefs who are near each other."""
 
     walkers: Mapping[int, Walker]
@@ -39,16 +39,16 @@ class _Steps:
     """Minds are asked one after another, and those who expect the same of everybody share one step."""
 
     def __init__(self) -> None:
-        self._last: tuple[object, Step] | None = None
+        self._last: tuple[object, TeamStep] | None = None
 
     def __call__(
         self, floor: Floor, state: State, courses: dict[int, Course], earlier: Detours | None
-    ) -> Step:
+    ) -> TeamStep:
         asked, last = (state, floor, earlier, courses), self._last
         if last and last[0] == asked:
             return last[1]
         walkers = {chef: walker_of(floor, state, chef, course) for chef, course in sorted(courses.items())}
-        step = Step(FrozenDict(walkers), *next_actions(floor, tuple(walkers.items()), earlier))
+        step = TeamStep(FrozenDict(walkers), *next_actions(floor, tuple(walkers.items()), earlier))
         self._last = asked, step
         return step
 

@@ -16,7 +16,7 @@ from coplay.skills.weights import WEIGHTS
 from coplay.worlds.state import PLATE, Pos
 
 
-class Round(NamedTuple):
+class DishRound(NamedTuple):
     order: tuple[str, ...]
     """The plate and the parts, in the order in which the chef sees to them."""
     shelf: Pos
@@ -30,7 +30,7 @@ class Round(NamedTuple):
 
 
 @lru_cache(maxsize=64)
-def rounds_of(reach: Reach, /) -> FrozenDict[str, Round]:
+def rounds_of(reach: Reach, /) -> FrozenDict[str, DishRound]:
     """The best round of each dish. Empty unless all have one, since other menus gain from interleaving."""
     rounds = {}
     for dish in reach.dishes:
@@ -41,7 +41,7 @@ def rounds_of(reach: Reach, /) -> FrozenDict[str, Round]:
     return FrozenDict(rounds)
 
 
-def _ways(reach: Reach, dish: str) -> Iterable[Round]:
+def _ways(reach: Reach, dish: str) -> Iterable[DishRound]:
     """The rounds worth trying. There are none if the dish needs no counter, or has too many steps."""
     floor, parts, plates = reach.floor, reach.parts[dish], reach.dispensers.get(PLATE)
     plain = [part for part in parts if reach.dispensers.get(part)]
@@ -66,11 +66,11 @@ def _ways(reach: Reach, dish: str) -> Iterable[Round]:
         if order.index(PLATE) < min(map(order.index, plain)) or (order[-1] == PLATE and len(plain) == 1)
     ]
     return starmap(
-        Round, product(orders, [pos for _, pos in shelves[: WEIGHTS.round_shelves]], (False, True))
+        DishRound, product(orders, [pos for _, pos in shelves[: WEIGHTS.round_shelves]], (False, True))
     )
 
 
-def _ticks(reach: Reach, plan: Round) -> int:
+def _ticks(reach: Reach, plan: DishRound) -> int:
     """How long a round takes, or at least FAR if the chef cannot walk it."""
     floor, (order, shelf, brings) = reach.floor, plan
     pos, faced, clock = floor.sides[reach.windows[0]][0], reach.windows[0], 0

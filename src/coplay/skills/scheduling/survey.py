@@ -9,7 +9,7 @@ from coplay.skills.scheduling.bias import Wishes
 from coplay.skills.scheduling.foods import FoodSurvey
 from coplay.skills.scheduling.goals import Goal, less
 from coplay.skills.scheduling.reach import Reach
-from coplay.skills.scheduling.rounds import Round, rounds_of
+from coplay.skills.scheduling.rounds import DishRound, rounds_of
 from coplay.skills.scheduling.workload import workload_of
 from coplay.skills.weights import WEIGHTS
 from coplay.worlds.state import PLATE, Mix, Pos, State
@@ -133,7 +133,7 @@ class Survey(FoodSurvey):
         return stops
 
     def _parts_in_turn(
-        self, plan: Round, task: Task, missing: Mix, mix: Mix, plate: Pos | None, rank: float
+        self, plan: DishRound, task: Task, missing: Mix, mix: Mix, plate: Pos | None, rank: float
     ) -> Stops:
         """The same for a lone chef, whose needs are ranked in the order of its round."""
         plain, stops = [part for part in missing if self.reach.dispensers.get(part)], []
