@@ -139,7 +139,7 @@ class FastMind:
     @property
     def guesses(self) -> tuple[Guess, ...]:
         """The best guess at each partner's next station."""
-        return tuple(self._partners.guesses(self._partners.records))
+        return tuple(filter(None, map(self._partners.guess, self._partners.records)))
 
     @property
     def errand_state(self) -> ErrandState | None:

@@ -101,7 +101,7 @@ def _cut_short(floor: Floor, walker: Walker) -> Walker:
     """The walker without its second station, unless it is about to use the first."""
     if len(walker.legs) < 2 or path_alone(floor, walker).first_use < WEIGHTS.crowd_next_ticks:
         return walker
-    return Walker(walker.pos, walker.faced, walker.legs[:1], *walker[3:])
+    return walker._replace(legs=walker.legs[:1])
 
 
 def _kept(
@@ -128,6 +128,7 @@ def _together(floor: Floor, walkers: tuple[Walker, ...], /) -> tuple[tuple[Path,
     enough = least + WEIGHTS.crowd_loss * (len(walkers) - 2)
     paths: dict[int, Path] = {}
     cost = FAR
+    # Those who wait or have no job always come last.
     manners = [(walker.stubborn, walker.defers or not walker.legs) for walker in walkers]
     for turn, order in enumerate(_orders(tuple(manners))):
         if cost <= enough or (turn >= WEIGHTS.most_orders and cost < _LOST):

@@ -6,7 +6,7 @@ chef is taken to be noisily rational, so each tick that a move wastes on the way
 station less likely by a constant factor. Standing still is no evidence.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache, partial
 from itertools import islice
 from math import exp
@@ -57,12 +57,6 @@ class GoalInference:
         """The most likely station of the chef with this index, or None if it can use none."""
         history = self._history
         return history.guesses[chef] if chef in history.guesses else history.guess(chef)
-
-    def guesses(self, chefs: Iterable[int]) -> list[Guess]:
-        """The guess at each of these chefs that has one."""
-        history = self._history
-        known = history.guesses
-        return [guess for chef in chefs if (guess := known.get(chef) or history.guess(chef))]
 
 
 class _History:
@@ -166,6 +160,7 @@ def _nearest(floor: Floor, stations: tuple[Pos, ...], column: int, row: int, /) 
 
 @lru_cache(maxsize=512)
 def _by_distance(floor: Floor, column: int, row: int, /) -> tuple[Pos, ...]:
+    """All the stations, the nearest first, from the middle of a block of four cells by four."""
     x, y = 4 * column + 1.5, 4 * row + 1.5
     return tuple(sorted(floor.world.stations, key=lambda pos: abs(pos[0] - x) + abs(pos[1] - y)))
 

@@ -52,7 +52,7 @@ class Partners:
     def __init__(self, world: World, chef: int, infer: bool) -> None:
         self._floor, self._chef, self._infer = floor_of(world, ()), chef, infer
         self._inference = GoalInference(world)
-        self.guess, self.guesses = self._inference.guess, self._inference.guesses
+        self.guess = self._inference.guess
         """With `infer` off it has seen nothing, and so has no guess."""
         self.records = {other: TrackRecord() for other in range(world.chefs) if other != chef}
         self.own_pace = 1.0

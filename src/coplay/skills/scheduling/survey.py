@@ -107,7 +107,7 @@ class Survey(FoodSurvey):
             # A plate sets out early only to save food from burning, or to free a cooker.
             stops = [(pos, ready) for pos, ready in stops if pos in self._floor.world.cookers]
         if stops:
-            (first, ready), *rest = self._tour(place, stops) if len(stops) > 1 else stops
+            (first, ready), *rest = self._tour(place, stops)
             serve = not opens and dish not in self._wishes.unserved
             then: tuple[tuple[Pos, ...], ...] = ()
             for pos, due in rest:
@@ -204,7 +204,7 @@ class Survey(FoodSurvey):
 
     def _tour(self, start: Pos | None, stops: Stops) -> Stops:
         """The order in which a plate best collects its parts."""
-        if len(stops) > 4:
+        if len(stops) == 1 or len(stops) > 4:
             return sorted(stops, key=lambda stop: stop[1])
         first = start or (self.reach.dispensers.get(PLATE) or stops[0])[0]
 
