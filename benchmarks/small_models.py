@@ -16,8 +16,8 @@ from tables import heading, row
 
 import coplay
 from coplay import Plan, Question, World
-from coplay.agents.planners.llm.planner import ModelPlanner
-from coplay.agents.planners.question import Said
+from coplay.agents.planning.model_planner import ModelPlanner
+from coplay.agents.planning.question import Said
 from coplay.agents.profile import Profile
 
 REMARKS = ("inform", "praise", "thanks", "greeting", "apology", "complaint", "social", "not_understood")

@@ -22,7 +22,7 @@ from typing import Any
 import aiohttp
 
 from coplay import load_world
-from coplay.agents.planners.worker import shared_worker
+from coplay.agents.runtime.worker import shared_worker
 from coplay.match.recording import open_recording
 from coplay.measures.numbers import quantile
 from coplay.measures.result import measure

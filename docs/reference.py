@@ -12,9 +12,9 @@ from pydantic import BaseModel, TypeAdapter
 from pydantic.fields import FieldInfo
 from typer.main import get_command
 
-from coplay.agents.dialogue.settings import DialogueSettings
-from coplay.agents.planners.llm.settings import ModelSettings
+from coplay.agents.models.settings import ModelSettings
 from coplay.agents.profile import Profile
+from coplay.agents.teammate.settings import DialogueSettings
 from coplay.cli.app import build_app
 from coplay.experiments.conditions import Design
 from coplay.experiments.experiment import ExperimentFile

@@ -7,11 +7,11 @@ from coplay.errors import BadInput, Failure, Notice
 from coplay.version import VERSION as __version__
 
 if TYPE_CHECKING:
-    from coplay.agents.planners.plan import Plan
-    from coplay.agents.planners.question import Question
-    from coplay.agents.planners.runners import Planner
-    from coplay.agents.toolkit.agent import Agent
-    from coplay.agents.toolkit.rollout import rollout
+    from coplay.agents.planning.plan import Plan
+    from coplay.agents.planning.question import Question
+    from coplay.agents.planning.runners import Planner
+    from coplay.agents.runtime.agent import Agent
+    from coplay.agents.runtime.rollout import rollout
     from coplay.analysis.saved import open_results
     from coplay.analysis.sweeping import sweep
     from coplay.analysis.watching import watch
@@ -60,11 +60,11 @@ __all__ = [
 
 # Imported on first use, so that `coplay --help` and worker processes start at once.
 _HOMES = {
-    "agents.planners.plan": ("Plan",),
-    "agents.planners.question": ("Question",),
-    "agents.planners.runners": ("Planner",),
-    "agents.toolkit.agent": ("Agent",),
-    "agents.toolkit.rollout": ("rollout",),
+    "agents.planning.plan": ("Plan",),
+    "agents.planning.question": ("Question",),
+    "agents.planning.runners": ("Planner",),
+    "agents.runtime.agent": ("Agent",),
+    "agents.runtime.rollout": ("rollout",),
     "analysis.saved": ("open_results",),
     "analysis.sweeping": ("sweep",),
     "analysis.watching": ("watch",),

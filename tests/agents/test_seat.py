@@ -6,8 +6,8 @@ from own_planners import Scripted
 from teammates import Person, play, world_named
 
 import coplay
-from coplay.agents.planners.plan import check_plan
-from coplay.agents.planners.question import Question
+from coplay.agents.planning.plan import check_plan
+from coplay.agents.planning.question import Question
 from coplay.games.setup import prepare
 from coplay.match.clocks import run_virtual
 from coplay.match.delay import parse_delay
@@ -187,7 +187,7 @@ def test_each_profile_models_its_partner_at_its_own_speeds(seat, station, role):
 
 
 def test_questions_and_plans_pass_through_json_without_loss(script):
-    from coplay.agents.planners.builtin.planner import plan
+    from coplay.agents.planning.builtin.planner import plan
 
     world = world_named("phone_orders")
     questions = script(lambda question: plan(world, question))

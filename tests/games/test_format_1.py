@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 
 import coplay
-from coplay.agents.dialogue.memory import read_memory, recorded_memory
+from coplay.agents.teammate.memory import read_memory, recorded_memory
 from coplay.games.fork import fork
 from coplay.games.run import play_out
 from coplay.ui.window.pictures import export_gif

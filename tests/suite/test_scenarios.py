@@ -4,7 +4,7 @@ import pytest
 from suite_games import Spy, first_of, frames_of, score_of
 
 import coplay
-from coplay.agents.planners.llm.prompt import prompter_for
+from coplay.agents.planning.prompt import prompter_for
 from coplay.files.settings import read_toml
 from coplay.files.shipped import ROOT
 from coplay.games.seats import resolve_seat

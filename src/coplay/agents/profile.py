@@ -8,9 +8,9 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, PlainSerializer, PlainValidator
 
-from coplay.agents.dialogue.settings import DialogueSettings
-from coplay.agents.planners.llm.settings import EXAMPLE_MODEL, ModelSettings
-from coplay.agents.planners.question import Want
+from coplay.agents.models.settings import EXAMPLE_MODEL, ModelSettings
+from coplay.agents.planning.question import Want
+from coplay.agents.teammate.settings import DialogueSettings
 from coplay.errors import BadInput
 from coplay.files.classes import converted_arguments, load_class, options_of
 from coplay.files.locations import Source
@@ -159,7 +159,7 @@ def load_profile(
     if not profile.think_on:
         return profile
     if profile.model and profile.planner in (BUILTIN, MODEL) and own.get("planner") != BUILTIN:
-        from coplay.agents.planners.llm.prompt import read_prompt
+        from coplay.agents.planning.prompt import read_prompt
 
         text = profile.prompt_text or read_prompt(
             profile.prompt, beside if "prompt" in shared | own else path.parent

@@ -6,13 +6,13 @@ view -> plans that are due -> dialogue -> steering -> the fast mind's job and ac
 from collections.abc import Callable, Iterable
 from functools import partial
 
-from coplay.agents.declared import beliefs_of, intent_of
-from coplay.agents.dialogue.agreed import Agreed
-from coplay.agents.dialogue.dialogue import Dialogue
-from coplay.agents.planners.question import Question
+from coplay.agents.planning.question import Question
 from coplay.agents.profile import BUILTIN, Profile
+from coplay.agents.runtime.declared import beliefs_of, intent_of
 from coplay.agents.slow_mind.mind import SlowMind
-from coplay.agents.steering import steer, would_break_a_rule
+from coplay.agents.teammate.agreed import Agreed
+from coplay.agents.teammate.dialogue import Dialogue
+from coplay.agents.teammate.steering import steer, would_break_a_rule
 from coplay.match.delay import Delay
 from coplay.match.seat import Abandoned, Seat
 from coplay.match.view import Thought, Turn, View

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from coplay.agents.planners.llm.prompt import prompter_for
-from coplay.agents.planners.llm.reply import ChatMessage, messages_in
-from coplay.agents.planners.llm.settings import ModelSettings
-from coplay.agents.planners.question import Question
+from coplay.agents.models.reply import ChatMessage, messages_in
+from coplay.agents.models.settings import ModelSettings
+from coplay.agents.planning.prompt import prompter_for
+from coplay.agents.planning.question import Question
 from coplay.errors import BadInput, notify
 from coplay.files.saving import replacing
 from coplay.games.questions import recorded_questions

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
-from coplay.agents.planners.llm.prompt import read_prompt
+from coplay.agents.planning.prompt import read_prompt
 from coplay.agents.profile import load_profile
 from coplay.cli.kitchen_summary import summarize
 from coplay.errors import BadInput
@@ -40,7 +40,7 @@ _SETTINGS = {
     "agent": ("an agent profile", "coplay.cli.file_kinds:_profile"),
     "persona": ("a persona", "coplay.human_input.proxy.persona:load_persona"),
     "keymap": ("a key map", "coplay.human_input.keyboard.keymap:load_keymap"),
-    "memory": ("a memory", "coplay.agents.dialogue.memory:read_memory"),
+    "memory": ("a memory", "coplay.agents.teammate.memory:read_memory"),
     "experiment": ("an experiment", "coplay.experiments.experiment:load_experiment"),
     "bench": ("a bench", "coplay.suite.design:load_bench"),
     "study": ("a study", "coplay.studies.study:load_study"),

@@ -15,7 +15,7 @@ def command(
     clear: Annotated[bool, typer.Option("--clear", help="Make the agent forget all of it.")] = False,
 ) -> None:
     """Show or clear what an agent remembers. For a recording, show what it remembered as that game began."""
-    from coplay.agents.dialogue.memory import Memory, read_memory, recorded_memory, write_memory
+    from coplay.agents.teammate.memory import Memory, read_memory, recorded_memory, write_memory
 
     if file.suffix.lower() == ".jsonl":
         if clear:

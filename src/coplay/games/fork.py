@@ -8,9 +8,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Self
 
-from coplay.agents.dialogue.memory import Memory, write_memory
+from coplay.agents.runtime.seat import ToolkitSeat
 from coplay.agents.seat import AgentSeat
-from coplay.agents.toolkit.seat import ToolkitSeat
+from coplay.agents.teammate.memory import Memory, write_memory
 from coplay.errors import BadInput
 from coplay.files.settings import validate
 from coplay.games.reseating import SAME, reseated

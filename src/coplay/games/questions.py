@@ -4,7 +4,7 @@ from collections import defaultdict
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from coplay.agents.planners.question import Question
+from coplay.agents.planning.question import Question
 from coplay.agents.profile import BUILTIN, Profile
 from coplay.agents.seat import AgentSeat
 from coplay.files.settings import validate

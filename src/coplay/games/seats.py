@@ -8,10 +8,10 @@ from functools import partial
 from pathlib import Path
 from typing import Any, get_args
 
-from coplay.agents.planners.llm.settings import ModelSettings
+from coplay.agents.models.settings import ModelSettings
 from coplay.agents.profile import Profile, architecture_profile, load_profile
+from coplay.agents.runtime.agent import Agent, is_architecture
 from coplay.agents.seat import AgentSeat
-from coplay.agents.toolkit.agent import Agent, is_architecture
 from coplay.errors import BadInput, Notice
 from coplay.files.classes import (
     converted_arguments,
@@ -309,7 +309,7 @@ def _script(keys: str, clock: str) -> Seat:
 
 
 def _architecture(made: Any, profile: Profile, name: str, clock: str) -> Seat:
-    from coplay.agents.toolkit.seat import ToolkitSeat  # Only here, since it imports asyncio.
+    from coplay.agents.runtime.seat import ToolkitSeat  # Only here, since it imports asyncio.
 
     agent = made if isinstance(made, Agent) else instantiate(made, profile.arguments)
     return ToolkitSeat(agent, profile, name, wall=clock == "wall")

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
-from coplay.agents.planners.plan import TaskName, check_plan
+from coplay.agents.planning.plan import TaskName, check_plan
 from coplay.match.turns import MAX_NUMBER, checked_turn
 from coplay.match.view import Note, Turn
 from coplay.worlds.world import World

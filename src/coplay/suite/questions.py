@@ -9,9 +9,9 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any, NamedTuple
 
-from coplay.agents.planners.llm.prompt import prompter_for
-from coplay.agents.planners.plan import Plan, Understood
-from coplay.agents.planners.question import Question, Said
+from coplay.agents.planning.plan import Plan, Understood
+from coplay.agents.planning.prompt import prompter_for
+from coplay.agents.planning.question import Question, Said
 from coplay.agents.profile import MODEL, Profile
 from coplay.errors import BadInput
 from coplay.files.saving import save

@@ -1,6 +1,6 @@
 """The one task of an agent that asks for each: when it is finished, and when it cannot be done."""
 
-from coplay.agents.planners.question import Outcome
+from coplay.agents.planning.question import Outcome
 from coplay.match.view import View
 from coplay.skills.fast_mind import Job
 from coplay.worlds.tasks import Task, covers

@@ -3,15 +3,15 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from coplay.agents.dialogue.agreed import Agreed, Conclusion
-from coplay.agents.planners.plan import HeardOrder, Plan
-from coplay.agents.planners.question import Outcome, Question, Trigger
-from coplay.agents.planners.runners import planner_for
+from coplay.agents.planning.active_plan import ActivePlan, checked, within_reach
+from coplay.agents.planning.journal import Journal, said, seen_orders
+from coplay.agents.planning.plan import HeardOrder, Plan
+from coplay.agents.planning.question import Outcome, Question, Trigger
+from coplay.agents.planning.runners import planner_for
 from coplay.agents.profile import MODEL, Profile
-from coplay.agents.slow_mind.active_plan import ActivePlan, checked, within_reach
+from coplay.agents.runtime.thoughts import Arrival, ThoughtQueue, answered, recorded_answer
 from coplay.agents.slow_mind.assigned_task import AssignedTask
-from coplay.agents.slow_mind.journal import Journal, said, seen_orders
-from coplay.agents.thoughts import Arrival, ThoughtQueue, answered, recorded_answer
+from coplay.agents.teammate.agreed import Agreed, Conclusion
 from coplay.files.settings import milliseconds
 from coplay.match.delay import Delay, in_ticks
 from coplay.match.view import WARM_START, Thought, View

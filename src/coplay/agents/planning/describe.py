@@ -1,0 +1,299 @@
+"""The game as short text for a model: the kitchen, which never changes, and how things stand now.
+
+Chefs are numbered from 1, times are in seconds, and foods, dishes and stations have the names that tasks use.
+"""
+
+import json
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator
+
+from coplay.agents.planning.journal import Journal, said, seen_orders
+from coplay.agents.planning.question import Outcome, Question, Said, SeenChef, SeenItem
+from coplay.match.view import View
+from coplay.teamwork.messages import Message
+from coplay.worlds.numbering import seat_number
+from coplay.worlds.orders import NEVER
+from coplay.worlds.places import place_of, stations_within_reach
+from coplay.worlds.state import BATCH, BURNT, PLATE, STEPS, Pos
+from coplay.worlds.stations import Station
+from coplay.worlds.tasks import foods_in
+from coplay.worlds.world import World
+
+TALK = 6
+"""How many of the last messages are told."""
+_WORK = 4
+_OUTCOMES = 4
+_OUTCOME_WORDS = {
+    "served": "{chef} served {what}",
+    "served_unseen": "{chef} served {what} for an order that you could not see",
+    "shown": "a booked order for {what} opened",
+    "wrong": "{chef} served {what}, which nobody had ordered",
+    "expired": "an order for {what} ran out",
+    "fire": "a cooker caught fire",
+    "binned": "{chef} binned {what}",
+    "finished": "you finished {what}",
+    "stuck": "you could not do {what}",
+}
+
+
+class Describer:
+    """Describes the game from one seat's views, remembering recent work and talk.
+
+    Args:
+        world: The kitchen.
+    """
+
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self._newest: tuple[View, Journal] | None = None
+        self._talk: deque[Message] = deque(maxlen=TALK)
+
+    def watch(self, view: View) -> None:
+        """Take in the seat's next view. Give it each view once, in order."""
+        journal = self._newest[1] if self._newest else Journal(self._world, view.seat, watches_partners=True)
+        journal.watch(view)
+        talk = (each for each in (*view.sent, *view.messages) if each.kind != "status")
+        self._talk += sorted(talk, key=lambda message: message.tick)
+        self._newest = view, journal
+
+    def describe(self) -> str:
+        """How things stand in the newest view. Put `describe_kitchen` before it. Empty before any view."""
+        if self._newest is None:
+            return ""
+        view, journal = self._newest
+        worded = [each._replace(text=each.text or f"({each.kind} {each.task or ''})") for each in self._talk]
+        question = Question(
+            tick=view.tick,
+            seat=view.seat,
+            chef=view.chef,
+            score=view.state.score,
+            chefs=journal.chefs(view.state, {}),
+            items=journal.items(view.state),
+            orders=seen_orders(view.state, journal.cues),
+            outcomes=tuple(journal.outcomes),
+            talk=said(worded),
+        )
+        return describe_question(self._world, question)
+
+
+def describe_kitchen(world: World) -> str:
+    """Describe what never changes in a game: the menu, the orders to expect, and who can reach what.
+
+    Args:
+        world: The kitchen.
+
+    Returns:
+        A few lines of text. Put them first in a prompt, so that a provider can cache them.
+    """
+    kitchen = world.kitchen
+    lines = ["Dishes:"]
+    lines += [
+        f"- {name} ({dish.pays} points): {_counted(dish.parts)}" for name, dish in kitchen.dishes.items()
+    ]
+    needed = frozenset().union(*(foods_in(world, dish) for dish in kitchen.dishes))
+    if foods := [food for food in kitchen.recipes if food in needed]:
+        lines += ["Foods:", *(f"- {food}: {_recipe(world, food)}" for food in foods)]
+    return "\n".join([*lines, *_order_rules(world), *_reach(world)])
+
+
+def describe_question(world: World, question: Question) -> str:
+    """Describe how things stand, from what a seat has been shown and nothing else.
+
+    Args:
+        world: The kitchen.
+        question: The state, with what the seat remembers. Its unread `messages` and `last` plan are left out.
+
+    Returns:
+        A few lines of text. What a partner said stays inside JSON quotes.
+    """
+    return "\n".join(filter(None, _Moment(world, question).lines()))
+
+
+def chef_name(world: World, seat: int, you: int | None = None) -> str:
+    """`Chef 1` and so on, `You` for the seat `you`, and `Seat 3` for one with no chef."""
+    return "You" if seat == you else f"{'Chef' if seat < world.chefs else 'Seat'} {seat_number(seat)}"
+
+
+def in_seconds(world: World, ticks: int) -> str:
+    """A number of ticks as `12s`, or to a tenth if it is under three seconds."""
+    seconds = max(0, ticks) * world.tick_ms / 1000
+    return f"{round(seconds, 1 if seconds < 3 else None):g}s"
+
+
+def quoted(world: World, question: Question, message: Said) -> str:
+    """One message with its sender and age. As JSON, its words cannot leave their quotes."""
+    when = "before the game" if message.briefing else f"{in_seconds(world, question.tick - message.tick)} ago"
+    text = json.dumps(message.text, ensure_ascii=False).replace("\u2028", " ").replace("\u2029", " ")
+    return f"{chef_name(world, message.sender, question.seat)}, {when}: {text}"
+
+
+def _counted(names: Iterable[str], between: str = " + ") -> str:
+    return between.join(name if n == 1 else f"{n} {name}" for name, n in Counter(names).items())
+
+
+def _recipe(world: World, food: str) -> str:
+    recipe = world.kitchen.recipes[food]
+    station = world.kitchen.stations[recipe.station]
+    text = f"{_counted(recipe.takes)}, {in_seconds(world, recipe.ticks)} at {recipe.station}"
+    if station.kind == "cooker" and station.burns_after:
+        text += f", burns {in_seconds(world, station.burns_after)} later"
+    if food in world.kitchen.lifted_from(recipe.station):
+        text += ", can be lifted out by hand"
+    return text
+
+
+def _order_rules(world: World) -> Iterator[str]:
+    sources = world.book.sources.values()
+    if not sources:
+        yield "Every dish is always on order."
+    for name, source in world.book.sources.items():
+        if source.seats is None:
+            continue
+        who = " and ".join(chef_name(world, seat) for seat in source.seats)
+        text = f"Only {who} sees the {name} orders ({', '.join(source.dishes)})"
+        if source.notice:
+            text += f" until they open, {in_seconds(world, source.notice)} after they are booked"
+        if lives := [life for dish in source.dishes if (life := world.kitchen.dishes[dish].deadline)]:
+            text += f". Each is open for {'' if min(lives) == max(lives) else 'at least '}"
+            text += in_seconds(world, min(lives))
+        if source.every:
+            text += f". One is placed about every {in_seconds(world, source.every)}"
+        yield text + "."
+    costs = {
+        "A dish that nobody ordered": world.kitchen.wrong_dish_cost if sources else 0,
+        "An order that runs out": max((source.expired_cost for source in sources), default=0),
+    }
+    if any(costs.values()):
+        yield " ".join(f"{what} costs {points}." for what, points in costs.items() if points)
+
+
+def _reach(world: World) -> Iterator[str]:
+    """No chef can leave the room in which it starts, so this holds all game."""
+    rooms: dict[tuple[Pos, ...], list[str]] = {}
+    for index, chef in enumerate(world.kitchen.starts()[: world.chefs]):
+        rooms.setdefault(stations_within_reach(chef.pos, world), []).append(chef_name(world, index))
+    for cells, chefs in rooms.items():
+        stations = [world.stations[pos] for pos in cells]
+        working = [each.name for each in stations if each.kind not in ("counter", "dispenser")]
+        supplies = dict.fromkeys(each.item for each in stations if each.item)
+        who = "Every chef" if len(rooms) == 1 else " and ".join(chefs)
+        names = ", ".join(filter(None, [*supplies, _counted(working, ", ")]))
+        yield f"{who} can reach: {names or 'only counters'}."
+    if len(rooms) > 1:
+        shared = Counter(pos for cells in rooms for pos in cells if world.stations[pos].kind == "counter")
+        count = sum(sides > 1 for sides in shared.values())
+        yield f"A wall parts them. Shared counters, for passing things: {count}."
+
+
+class _Moment:
+    """The lines that describe one question."""
+
+    def __init__(self, world: World, question: Question) -> None:
+        self._world, self._question = world, question
+
+    def lines(self) -> Iterator[str]:
+        world, question = self._world, self._question
+        you = f"Chef {seat_number(question.chef)}" if question.chef is not None else None
+        you = you or f"{chef_name(world, question.seat)}, with no chef"
+        yield f"You are {you}. Score {question.score}, {self._until(world.ticks)} left."
+        if world.book.sources:
+            yield _listed("Orders", self._orders()) or "Orders: none that you can see."
+        yield _listed(
+            "Unseen orders already known", [self._order(each.dish, each.due) for each in question.told]
+        )
+        yield from self._stations()
+        for index, chef in enumerate(question.chefs):
+            yield self._chef(index, chef)
+        yield _listed("Lately", map(self._outcome, question.outcomes[-_OUTCOMES:]))
+        yield _listed("You must never", question.forbidden)
+        yield _listed("You have agreed to", question.requested)
+        yield _listed("You remember", (json.dumps(each, ensure_ascii=False) for each in question.remembered))
+        unread = {each.id for each in question.messages}
+        if talk := [each for each in question.talk if each.text and each.id not in unread][-TALK:]:
+            yield "Talk so far:"
+            yield from (f"- {quoted(world, question, each)}" for each in talk)
+
+    def _until(self, tick: int) -> str:
+        return in_seconds(self._world, tick - self._question.tick)
+
+    def _since(self, tick: int) -> str:
+        return in_seconds(self._world, self._question.tick - tick)
+
+    def _order(self, dish: str, due: int | None) -> str:
+        return dish if due is None or due >= NEVER else f"{dish}, {self._until(due)} left"
+
+    def _orders(self) -> Iterator[str]:
+        for order in self._question.orders:
+            text = self._order(order.dish, order.due)
+            if order.opened > self._question.tick:
+                text += f", not to be served for {self._until(order.opened)}"
+            if order.private:
+                told = "not told" if order.told is None else f"told {self._since(order.told)} ago"
+                text += f" (hidden from partners, {told})"
+            yield text
+
+    def _stations(self) -> Iterator[str]:
+        world = self._world
+        items = {item.pos: item for item in self._question.items if item.pos}
+        reach = [stations_within_reach(chef.pos, world) for chef in self._question.chefs]
+        working, counters = [], []
+        for pos, station in world.stations.items():
+            item, users = items.get(pos), [index for index, cells in enumerate(reach) if pos in cells]
+            if users and station.kind in ("board", "cooker"):
+                working.append(f"{place_of(pos, world)}: {self._on(station, item) if item else 'empty'}")
+            elif users and item and item.name != station.item:
+                side = "" if len(set(reach)) == 1 else " (shared)"
+                if len({reach[index] for index in users}) == 1 and side:
+                    side = f" ({chef_name(world, users[0])}'s side)"
+                counters.append(f"{self._on(station, item)}{side}")
+        yield _listed("Stations", working)
+        yield _listed("On counters", counters)
+
+    def _on(self, station: Station, item: SeenItem) -> str:
+        if item.name == BURNT:
+            return "ON FIRE" if item.fire else "burnt food"
+        if item.due is not None and item.due > self._question.tick:
+            return f"{item.name}, ready in {self._until(item.due)}"
+        if item.due is not None:
+            burns = f", burns in {self._until(item.due + station.burns_after)}" if station.burns_after else ""
+            return f"{item.name}, ready for {self._since(item.due)}{burns}"
+        text = f"{_counted(item.parts)}, not started" if item.name == BATCH else self._item(item)
+        if station.kind == "board" and (making := station.makes.get((item.name,))):
+            text += f", {item.work} of {making.ticks} chops"
+        return text if item.since is None else f"{text}, for {self._since(item.since)}"
+
+    def _item(self, item: SeenItem) -> str:
+        if item.name != PLATE or not item.parts:
+            return item.name
+        dish = self._world.dish_of.get(tuple(sorted(item.parts)))
+        return f"plate with {_counted(item.parts)}" + (f" (a whole {dish})" if dish else "")
+
+    def _chef(self, index: int, chef: SeenChef) -> str:
+        own = index == self._question.chef
+        facts = [f"holding {self._item(chef.holds) if chef.holds else 'nothing'}"]
+        (x, y), (dx, dy) = chef.pos, STEPS[chef.facing]
+        if (station := self._world.stations.get((x + dx, y + dy))) and station.kind != "counter":
+            facts.append(f"at {place_of((x + dx, y + dy), self._world)}")
+        if chef.doing:
+            facts.append(f"{'doing' if own else 'seems to be doing'} {chef.doing}")
+        if chef.still * self._world.tick_ms >= 2000:
+            facts.append(f"standing still for {in_seconds(self._world, chef.still)}")
+        if chef.pace is not None and self._question.tick:
+            facts.append(f"active {chef.pace:.0%} of the time")
+        text = f"{chef_name(self._world, index, self._question.chef)}: {', '.join(facts)}."
+        # Several steps of one task in a row are told once, with the time of the last.
+        steps = list(zip(chef.work, chef.work_ticks or [None] * len(chef.work), strict=True))
+        runs = [step for step, after in zip(steps, [*chef.work[1:], None], strict=False) if step[0] != after]
+        done = (task if tick is None else f"{task} {self._since(tick)} ago" for task, tick in runs[-_WORK:])
+        took = (f"{each.food} {self._since(each.tick)} ago" for each in chef.fetched[-_WORK:])
+        return " ".join(filter(None, (text, _listed("Worked on", done), _listed("Fetched", took))))
+
+    def _outcome(self, outcome: Outcome) -> str:
+        chef = "" if outcome.chef is None else chef_name(self._world, outcome.chef, self._question.chef)
+        words = _OUTCOME_WORDS[outcome.kind].format(chef=chef, what=outcome.what)
+        return f"{words} {self._since(outcome.tick)} ago"
+
+
+def _listed(title: str, entries: Iterable[str]) -> str:
+    text = "; ".join(entries)
+    return f"{title}: {text}." if text else ""

@@ -1,0 +1,131 @@
+"""A process that does slow work, so that the tick's process never does.
+
+`multiprocessing` would import a user's script again in the child, and its pools stay broken after one death.
+The pickles here pass only between a process and its own child.
+"""
+
+import atexit
+import os
+import pickle
+import queue
+import subprocess
+import sys
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+from contextlib import suppress
+from typing import Any
+
+_Call = tuple["Future[Any]", Callable[..., Any], tuple[Any, ...]]
+_BOOT = (
+    "import signal, sys; signal.signal(signal.SIGINT, signal.SIG_IGN); "  # Ctrl-C is the parent's to handle.
+    "sys.path[:] = sys.argv[1:]; from coplay.agents.runtime.worker_main import serve; serve()"
+)
+
+
+class WorkerError(RuntimeError):
+    """The work raised an exception, which this names, or the process died."""
+
+
+class Worker:
+    """Runs module-level functions in a child process, which starts on first use and again after a death.
+
+    Plain functions run one at a time, in order, and coroutine functions all at once. Any thread may submit.
+    """
+
+    def __init__(self) -> None:
+        self._calls: queue.SimpleQueue[_Call] = queue.SimpleQueue()
+        self._child: _Child | None = None
+        threading.Thread(target=self._send_all, daemon=True).start()
+        atexit.register(self.restart)
+
+    def submit(self, function: Callable[..., Any], *arguments: Any) -> "Future[Any]":
+        """Never blocks. The future gives the result or raises WorkerError. Cancel one that is not needed."""
+        future: Future[Any] = Future()
+        self._calls.put((future, function, arguments))
+        return future
+
+    @property
+    def pid(self) -> int | None:
+        return self._child.process.pid if self._child else None
+
+    def restart(self) -> None:
+        """Kill the process, as when it hangs. Its calls fail, and the next one starts a new process."""
+        if child := self._child:
+            child.alive = False
+            child.process.kill()
+
+    def _send_all(self) -> None:
+        while True:
+            future, function, arguments = self._calls.get()
+            if future.cancelled():
+                continue
+            try:
+                call = pickle.dumps((function, arguments))
+                if self._child is None or not self._child.alive:
+                    self._child = _Child()
+                self._child.send(future, call)
+            except Exception as error:
+                _settle(future, None, f"the worker could not be reached: {error}")
+
+
+_shared: dict[str, Worker] = {}
+_sharing = threading.Lock()
+
+
+def shared_worker(name: str) -> Worker:
+    """This process's one worker for a kind of work, such as `planner` or `model`."""
+    with _sharing:
+        if name not in _shared:
+            _shared[name] = Worker()
+        return _shared[name]
+
+
+def _forget_workers() -> None:
+    """A fork has none of a worker's threads, nor the one that may hold the lock."""
+    global _sharing
+    _sharing = threading.Lock()
+    _shared.clear()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_forget_workers)
+
+
+class _Child:
+    def __init__(self) -> None:
+        paths = [path or os.curdir for path in sys.path]
+        self.process = subprocess.Popen(
+            [sys.executable, "-c", _BOOT, *paths], stdin=subprocess.PIPE, stdout=subprocess.PIPE
+        )
+        self.alive = True
+        self._waiting: dict[int, Future[Any]] = {}
+        threading.Thread(target=self._receive_all, daemon=True).start()
+
+    def send(self, future: "Future[Any]", call: bytes) -> None:
+        assert self.process.stdin
+        self._waiting[id(future)] = future
+        pickle.dump((id(future), call), self.process.stdin)
+        self.process.stdin.flush()
+
+    def _receive_all(self) -> None:
+        assert self.process.stdin and self.process.stdout
+        with suppress(Exception), self.process.stdout as answers:
+            while True:
+                key, result, error = pickle.load(answers)
+                _settle(self._waiting.pop(key), result, error)
+        self.alive = False
+        self.process.kill()
+        with suppress(OSError):
+            self.process.stdin.close()
+        self.process.wait()
+        while self._waiting:
+            _settle(self._waiting.popitem()[1], None, "the worker process died")
+
+
+def _settle(future: "Future[Any]", result: Any, error: str | None) -> None:
+    with suppress(Exception):  # It may have been cancelled, or settled by the other thread.
+        if error is None:
+            future.set_result(result)
+        else:
+            future.set_exception(WorkerError(error))
