@@ -16,7 +16,7 @@ from collections import Counter
 from functools import cache
 from pathlib import Path
 
-from coplay.language.acts import SMALL_TALK, Context, Reading, Utterance
+from coplay.language.acts import Context, Reading, Utterance
 from coplay.language.reader import read
 from coplay.teamwork.reported_orders import unseen_dishes
 from coplay.worlds.load import load_world
@@ -39,9 +39,7 @@ def parse_label(label: str, world: World) -> Reading:
     if meaning in ("where", "how_long"):
         return Reading(meaning, item=rest)
     task = parse_task(rest, world) if rest else None
-    return Reading(
-        "social" if meaning == "remark" else meaning, task, numbers.get("x", 1), (), ticks, opens=opens
-    )
+    return Reading(meaning, task, numbers.get("x", 1), (), ticks, opens=opens)
 
 
 def context_of(world: World, before: str) -> Context:
@@ -99,8 +97,6 @@ def same_task(got: Task | None, want: Task | None, world: World) -> bool:
 
 def same(got: Reading, want: Reading, context: Context) -> bool:
     world = context.world
-    if want.meaning == "social":
-        return got.meaning in SMALL_TALK
     if got.meaning == "no_order" and want.meaning == "cancel":
         return want.task in (None, got.task)
     if got.meaning != want.meaning:

@@ -20,7 +20,7 @@ from coplay.agents.planning.model_planner import ModelPlanner
 from coplay.agents.planning.question import Said
 from coplay.agents.profile import Profile
 
-REMARKS = ("inform", "praise", "thanks", "greeting", "apology", "complaint", "social", "not_understood")
+REMARKS = ("remark", "not_understood")
 Acts = set[tuple[str, str]]
 
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from real_parts import SHARED, need
 from teammates import world_named
 
-from coplay.language.acts import SMALL_TALK, Context, Utterance
+from coplay.language.acts import Context, Utterance
 from coplay.language.reader import read
 from coplay.teamwork.reported_orders import unseen_dishes
 from coplay.worlds.state import BURNT, Item
@@ -145,8 +145,8 @@ def context_in(world, *said, **more):
 
 def gist(text, context):
     def one(reading):
-        meaning = "remark" if reading.meaning in SMALL_TALK else reading.meaning
-        parts = (meaning, reading.task or reading.item, reading.count > 1 and f"x{reading.count}")
+        item = reading.meaning != "remark" and reading.item
+        parts = (reading.meaning, reading.task or item, reading.count > 1 and f"x{reading.count}")
         return " ".join(map(str, filter(None, parts))) + "?" * (not reading.sure)
 
     return ", ".join(map(one, read(text, context)))

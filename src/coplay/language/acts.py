@@ -1,7 +1,9 @@
 """What a message can mean, and what a reader may know besides its words."""
 
+from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
+from coplay.files.frozen import FrozenDict
 from coplay.worlds.state import State
 from coplay.worlds.tasks import Task
 from coplay.worlds.world import World
@@ -11,41 +13,47 @@ EVERYTHING_SAID = "everything"
 """The `item` of a `cancel` that takes back all that stands."""
 
 Meaning = Literal[
-    "request",  # do `task`, `count` times. Errands are requests too, and a correction is just the new one
-    "routine",  # do `task` until told
-    "forbid",  # a lasting rule, from words that plainly forbid a kind of work. No task: what it is doing
-    "allow",  # lifts the rule on `task`, or with none every rule
-    "veto",  # drop `task`, or what it is doing, for now
-    "cancel",  # never mind the last request, rule or claim, or the one about `task`. See `EVERYTHING_SAID`
-    "misread",  # that is not what the speaker meant
-    "claim",  # the speaker does `task`
-    "away",  # expect no work from the speaker for now
-    "order",  # an unseen order for the dish of `make DISH`, with `count`, and `ticks` left if that was said
-    "no_order",  # its end
-    "reminder",  # hurries what is already asked for or ordered: `task`, if it can tell
-    "inform",  # a fact or a remark that calls for no change of work
-    "stop",  # stand until told
-    "go",  # carry on
-    "yes",
-    "no",
-    "why",  # what are you doing, and why?
-    "abilities",  # what can you do?
-    "needs",  # what do you need?
-    "advice",  # what should I do?
-    "where",  # where is `item`?
-    "how_long",  # how long will `item` take, or how far is that dish? With no item, the game
-    "praise",
-    "thanks",
-    "greeting",
-    "apology",
-    "complaint",
-    "social",  # any other small talk
-    "ambiguous",  # it fits each of `options`
-    "not_understood",
-]
+    "request", "routine", "forbid", "veto", "allow", "cancel", "misread", "claim", "away", "stop", "go",
+    "order", "no_order", "reminder", "yes", "no",
+    "why", "abilities", "needs", "advice", "where", "how_long", "how", "score",
+    "remark", "ambiguous", "not_understood",
+]  # fmt: skip
 
-SMALL_TALK = ("inform", "praise", "thanks", "greeting", "apology", "complaint", "social")
-"""The meanings that call for no change of work."""
+MEANINGS: Mapping[Meaning, str] = FrozenDict(
+    {
+        "request": "do the task, count times. adds:true if it goes on top of an earlier request",
+        "routine": "keep doing the task",
+        "forbid": "do not do the task. It lasts only if the words say so, or the speaker confirms it",
+        "veto": "stop the task, or what you are at, just for now",
+        "allow": "lifts the rule on the task, or with no task all rules",
+        "cancel": f'never mind the last thing asked, or the task. item:"{EVERYTHING_SAID}" for all of it',
+        "misread": "that is not what the speaker meant",
+        "claim": "the speaker does the task",
+        "away": "expect no work from the speaker for now",
+        "stop": "stand still",
+        "go": "carry on",
+        "order": 'a new order that you cannot see, as the task "make DISH". A bare food may call its dish',
+        "no_order": "such an order is off. Among several for the dish, left picks the one nearest that time",
+        "reminder": "hurries what is already asked for or ordered",
+        "yes": "to your question",
+        "no": "to your question",
+        "why": "what are you doing, and why?",
+        "abilities": "what can you do?",
+        "needs": "what do you need?",
+        "advice": "what should I do?",
+        "where": "where is the item?",
+        "how_long": "how long will the item take? With no item, the game",
+        "how": "what goes in the item, or how is the task done? With neither, a call for help",
+        "score": "what is the score?",
+        "remark": "small talk, a fact or any other question. No work changes",
+        "ambiguous": "it fits several tasks, listed in options",
+        "not_understood": "none of these",
+    }
+)
+"""Each meaning in a line, as a model is told of it."""
+
+TONES = ("praise", "thanks", "greeting", "apology", "complaint", "social")
+"""The kinds of small talk that the built-in reader tells apart, in the `item` of a `remark`."""
 
 
 class Reading(NamedTuple):
@@ -56,11 +64,12 @@ class Reading(NamedTuple):
     count: int = 1  # type: ignore[assignment]  # It hides `tuple.count`, which nobody needs here.
     options: tuple[Task, ...] = ()
     ticks: int | None = None
-    """How long an order has left, if that was said."""
+    """How long an order has left, if that was said. In a `no_order`, 0 is the first of several."""
     item: str = ""
     """What a question is about: an item as in a `pass` task, or a station's name.
 
-    With `not_understood`, a food that the message asks for and this kitchen does not have.
+    With `not_understood`, a food that the message asks for and this kitchen does not have. With
+    `remark`, one of `TONES` or nothing.
     """
     sure: bool = True
     """If not, this is a best guess, to be offered for a yes or a no before anything is done about it."""
@@ -77,7 +86,7 @@ class Utterance(NamedTuple):
     """The sender's chef, as in `Context.listener` and `Context.speaker`."""
     tick: int
     text: str = ""
-    meaning: Meaning = "inform"
+    meaning: Meaning = "remark"
     task: Task | None = None
     count: int = 1  # type: ignore[assignment]
 

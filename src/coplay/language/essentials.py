@@ -1,6 +1,6 @@
 """What is left of a message without its small talk, its lead-ups and its repeats."""
 
-from coplay.language.acts import SMALL_TALK, Context, Reading
+from coplay.language.acts import Context, Reading
 from coplay.language.discourse import ReadClause
 from coplay.language.meanings import NOT_UNDERSTOOD
 from coplay.language.surroundings import Surroundings
@@ -24,8 +24,7 @@ def essential(parts: list[ReadClause], around: Surroundings) -> list[Reading]:
         each
         for part in parts
         for each in part.readings
-        if part.act != "doubt"
-        or not any(other.sure and other.meaning != "social" and _weight(other) >= 0 for other in plain)
+        if part.act != "doubt" or not any(other.sure and _weight(other) >= 0 for other in plain)
         if part.act != "rescue" or not fires or part.slots.has("other", "save")
         if part.act not in _HINTS or not any(_settles(other, each, context) for other in plain)
     ]
@@ -91,8 +90,10 @@ def _precedence(reading: Reading) -> tuple[bool | int, ...]:
 def _weight(reading: Reading) -> int:
     """How much a reading matters beside others in its message. From 3 up, none hides another."""
     meaning = reading.meaning
-    if meaning in (*SMALL_TALK, "not_understood") and not reading.item:
-        return {"social": -2, "not_understood": -3}.get(meaning, 0)
+    if meaning == "remark":
+        return -2 if reading.item == "social" else 0
+    if meaning == "not_understood" and not reading.item:
+        return -3
     if meaning in ("yes", "no"):
         return -1
     bare = reading.task is None and meaning in (

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from coplay.language import requests
-from coplay.language.acts import EVERYTHING_SAID, Meaning, Reading
+from coplay.language.acts import EVERYTHING_SAID, TONES, Meaning, Reading
 from coplay.language.requests import as_a_kind, errand, one_of
 from coplay.language.slots import Slots
 from coplay.worlds.places import cells_of
@@ -11,14 +11,15 @@ from coplay.worlds.state import EXTINGUISHER
 from coplay.worlds.tasks import Task, Verb, find_task, foods_in
 
 NOT_UNDERSTOOD = Reading("not_understood")
-_AS_THEY_ARE: dict[str, Meaning] = {
-    **{each: each for each in ("go", "away", "yes", "no", "why", "abilities", "needs", "advice")},
-    **{each: each for each in ("misread", "inform", "praise", "thanks", "greeting", "apology", "complaint")},
-    "social": "social",
-    "aside": "social",
-    "repair": "social",
-    "lasting": "social",
-}  # fmt: skip
+_PLAIN: tuple[Meaning, ...] = (
+    "go", "away", "yes", "no", "why", "abilities", "needs", "advice", "misread", "score",
+)  # fmt: skip
+_AS_THEY_ARE: dict[str, Reading] = {
+    **{meaning: Reading(meaning) for meaning in _PLAIN},
+    **{tone: Reading("remark", item=tone) for tone in TONES},
+    **dict.fromkeys(("aside", "repair", "lasting"), Reading("remark", item="social")),
+    "inform": Reading("remark"),
+}
 _LASTING_HALT = (
     "until", "still", "put", "stay", "remain", "freeze", "halt", "MOVE", "MOVEing", "nothing", "everything",
     "anything", "break", "down", "working", "all", "idle", "rest", "anywhere",
@@ -30,7 +31,7 @@ _ASKED = ("request", "routine", "order")
 def meanings_of(act: str, slots: Slots) -> list[Reading]:
     """What a clause says, taken as this speech act. Empty if it lacks something that the act needs."""
     if act in _AS_THEY_ARE:
-        return [Reading(_AS_THEY_ARE[act])]
+        return [_AS_THEY_ARE[act]]
     if act in ("work", "lack", "name", "pass", "stock", "routine", "order") and (
         food := slots.missing_food()
     ):
@@ -177,7 +178,7 @@ def _order(slots: Slots) -> list[Reading]:
             one_of("order", [Task("make", dish) for dish in dishes], count)
             for dishes, count in [(dishes, each.number) for dishes, each in named] or [(list(unseen), 1)]
         ]
-    return requests.work(slots) if slots.foods else [Reading("inform")]
+    return requests.work(slots) if slots.foods else [Reading("remark")]
 
 
 def _order_over(slots: Slots) -> list[Reading]:
@@ -189,9 +190,9 @@ def _order_over(slots: Slots) -> list[Reading]:
         named = [dishes for dishes, each in slots.dishes(around.unseen) if each not in seen]
         told = [[dish for dish in dishes if len(dishes) == 1 or around.was_ordered(dish)] for dishes in named]
         ended = [Reading("no_order", Task("make", dishes[-1])) for dishes in told if dishes]
-        return ended or [Reading("inform")]
+        return ended or [Reading("remark")]
     last = around.said_before("order")
-    return [Reading("no_order", last.task)] if last else [Reading("cancel" if around.unseen else "inform")]
+    return [Reading("no_order", last.task)] if last else [Reading("cancel" if around.unseen else "remark")]
 
 
 def _reminder(slots: Slots) -> list[Reading]:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from coplay.language.acts import SMALL_TALK, Context, Reading, Utterance
+from coplay.language.acts import TONES, Context, Reading, Utterance
 from coplay.language.bans import bans, plainly_forbids
 from coplay.language.classifier import shipped_classifier
 from coplay.language.clauses import Clause, clauses_of
@@ -37,6 +37,7 @@ BOLD_LEAD = 15
 """A real word is taken for a slip, as in "pass me a union", if the message then fits better by this."""
 RIVALS = 4
 
+_SMALL_TALK = ("inform", *TONES)
 _ADDITIONS = ("another", "more", "too", "also", "plus", "extra", "then", "afterwards", "after")
 
 
@@ -138,12 +139,12 @@ def _part(clause: Clause, around: Surroundings) -> ReadClause:
             plainly_forbids(slots) and score >= BAN_SCORE and lead >= BAN_LEAD
         )
     of_the_kitchen = bool(slots.mentions or slots.verbs or slots.station)
-    if readings[0].meaning in SMALL_TALK:
+    if readings[0].meaning == "remark":
         if rival and lead < DOUBT_LEAD and rival[0] >= GUESS_SCORE and not bans(rival[2]):
             return ReadClause("doubt", slots, [each._replace(sure=False) for each in rival[2]])
         if score >= (REMARK_SCORE if of_the_kitchen else IDLE_SCORE):
             return ReadClause(act, slots, readings)
-    if score < GUESS_SCORE or readings[0].meaning in SMALL_TALK:
+    if score < GUESS_SCORE or readings[0].meaning == "remark":
         return ReadClause("unclear" if of_the_kitchen else "aside", slots, [NOT_UNDERSTOOD])
     if score < SURE_SCORE and not of_the_kitchen:
         act = "doubt"
@@ -159,15 +160,14 @@ def _answer(clause: Clause) -> Literal["yes", "no"] | None:
     """After a question, "go for it" is a yes and "not now" is a no."""
     if clause.act in ("yes", "go"):
         return "yes"
-    if clause.act in ("no", "veto") or (clause.tokens[0].group == "NOPE" and clause.act in SMALL_TALK):
+    if clause.act in ("no", "veto") or (clause.tokens[0].group == "NOPE" and clause.act in _SMALL_TALK):
         return "no"
-    return "yes" if clause.tokens[0].group == "YES" and clause.act in SMALL_TALK else None
+    return "yes" if clause.tokens[0].group == "YES" and clause.act in _SMALL_TALK else None
 
 
 def _gist(readings: list[Reading], world: World) -> list[tuple[str, str]]:
     """What readings come to, without the differences that are not worth a question."""
-    alike = {"routine": "request", "cancel": "veto", "misread": "veto", "yes": "inform", "no": "inform"}
-    alike |= dict.fromkeys(SMALL_TALK, "inform")
+    alike = {"routine": "request", "cancel": "veto", "misread": "veto", "yes": "remark", "no": "remark"}
     tasks = [each for each in readings if each.meaning != "no_order"] or readings
     return [(alike.get(each.meaning, each.meaning), _about(each.task, world)) for each in tasks]
 

@@ -109,7 +109,7 @@ def ready(slots: Slots) -> list[Reading]:
         task for each in slots.foods if each.token.food for task in slots.lexicon.work_on(each.token.food)
     ]
     if (held and held.name == PLATE) or (steps and all(task.verb == "prep" for task in steps)):
-        return [Reading("inform")]
+        return [Reading("remark")]
     dishes = [dishes for dishes, each in slots.dishes() if each.token.word.startswith("<dish")]
     if dishes and dishes[0][0] not in slots.lexicon.steps:
         return errand("serve", dishes[0][0] if len(dishes[0]) == 1 else "")

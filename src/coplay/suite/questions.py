@@ -40,7 +40,7 @@ class Bystander:
     def plan(self, world: World, question: Question) -> Plan:
         _asked.get().append(question)
         return Plan(
-            understood=tuple(Understood(message=each.id, meaning="inform") for each in question.messages)
+            understood=tuple(Understood(message=each.id, meaning="remark") for each in question.messages)
         )
 
 

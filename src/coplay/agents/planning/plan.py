@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, NamedTuple
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from coplay.files.settings import fold, suggest
-from coplay.language.acts import MAX_OPTIONS, Meaning
+from coplay.language.acts import MAX_OPTIONS, MEANINGS, TONES, Meaning
 from coplay.match.view import PromptTurns, ThoughtFault
 from coplay.teamwork.messages import MAX_TEXT
 from coplay.teamwork.reported_orders import assumed_order
@@ -89,20 +89,23 @@ class Rule(PlannerData):
 
 class Understood(PlannerData):
     message: int = Field(description="The message's id. One message may have several entries.")
-    meaning: Meaning = Field(
-        description="request: do the task. forbid: never do it. allow: lifts a forbid. claim: the sender "
-        "will do it. inform: a fact, such as an order (put that in heard too). stop, go: stand still, and "
-        "carry on. why: asks what you are doing or why. abilities: asks what you can do. social: thanks or a "
-        "greeting. ambiguous: it fits several tasks, listed in options."
-    )
-    task: TaskName | None = Field(default=None, description="For request, forbid, allow and claim.")
+    meaning: Meaning = Field(description=" ".join(f"{name}: {line}." for name, line in MEANINGS.items()))
+    task: TaskName | None = Field(default=None, description="The task that it is about, if any.")
     count: int = Field(default=1, ge=1, le=MAX_LIST, description="How many a request asks for.")
     options: tuple[TaskName, ...] = Field(default=(), max_length=MAX_LIST)
-    item: Line = Field(default="", description="For where and how_long, the item or the station asked about.")
+    item: Line = Field(default="", description="The item or the station that a question is about.")
     sure: bool = Field(default=True, description="False for a guess, which is offered for a yes or a no.")
     adds: bool = Field(
         default=False, description="The request goes on top of earlier ones, as 'one more' does."
     )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _with_remarks_merged(cls, data: Any) -> Any:
+        """Plans in older recordings have a meaning for each kind of remark."""
+        if isinstance(data, dict) and (meaning := data.get("meaning")) in ("inform", *TONES):
+            return data | {"meaning": "remark", "item": meaning if meaning in TONES else ""}
+        return data
 
 
 class Assignment(PlannerData):

@@ -1,15 +1,13 @@
 """Finds the plan in a model's answer, and checks it."""
 
-from collections import Counter
 from typing import Any
 
 from coplay.agents.models.reading import fitted, json_objects
 from coplay.agents.planning.plan import Plan, check_plan
 from coplay.agents.planning.question import Question
-from coplay.language.acts import SMALL_TALK
 from coplay.worlds.world import World
 
-_LEFT_TO_THE_MODEL = (*SMALL_TALK, "not_understood")
+_LEFT_TO_THE_MODEL = ("remark", "not_understood")
 """The meanings to which the agent's own reply says little, so that the model's may add something."""
 
 
@@ -28,7 +26,5 @@ def checked_plan(data: dict[str, Any], question: Question, world: World) -> Plan
     """
     plan = check_plan(fitted(data, Plan), world)
     meanings = {each.meaning for each in plan.understood}
-    before = Counter(order.dish for order in (question.last.heard if question.last else ()))
-    tells_of_an_order = "inform" in meanings and Counter(order.dish for order in plan.heard) - before
-    replied = tells_of_an_order or meanings.difference(_LEFT_TO_THE_MODEL)
+    replied = meanings.difference(_LEFT_TO_THE_MODEL)
     return plan.model_copy(update={"say": ""}) if replied else plan

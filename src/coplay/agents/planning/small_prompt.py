@@ -95,7 +95,7 @@ class SmallPrompter:
         work = [*made, Task("plate"), Task("serve")]
         errands = [task for task in errands_of(world) if task.verb in ("pass", "move", "wait", "rescue")]
         # Each choice begins with the thing, which a small model can copy from the message.
-        choices = {"none": means("inform")}
+        choices = {"none": means("remark")}
         for dish in unseen:
             choices[f"{_spaced(dish)}: ordered"] = means("order", Task("make", dish))
             choices[f"{_spaced(dish)}: cancelled"] = means("no_order", Task("make", dish))

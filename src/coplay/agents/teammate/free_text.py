@@ -12,7 +12,7 @@ from coplay.agents.teammate.oversight import Oversight
 from coplay.agents.teammate.preferences import kind_of_work
 from coplay.agents.teammate.settings import DialogueSettings, ticks_in
 from coplay.agents.teammate.told_orders import ToldOrders
-from coplay.language.acts import EVERYTHING_SAID, SMALL_TALK
+from coplay.language.acts import EVERYTHING_SAID, TONES
 from coplay.language.wording import guess_words, name_words, words
 from coplay.match.view import View
 from coplay.teamwork.messages import BEFORE_THE_GAME, Binding, Message, Topic
@@ -20,7 +20,7 @@ from coplay.worlds.tasks import Task, find_task
 from coplay.worlds.world import World
 
 CONFIRMATION_LASTS = "15s"
-_SMALL_TALK = (*SMALL_TALK, "yes", "no")
+_SMALL_TALK = ("remark", "yes", "no")
 _TOPICS = ("why", "abilities", "needs", "advice")
 _DIRECTING = ("request", "routine", "forbid", "allow", "veto", "cancel", "misread", "stop", "go")
 
@@ -73,9 +73,6 @@ class Interpreter:
             answered: Whether the plan has words of its own, which do for an answer to small talk.
         """
         weighty = [each for each in readings if each.meaning not in (*_SMALL_TALK, "not_understood")]
-        if not weighty and any(each.meaning == "inform" for each in readings):
-            # A model may give that meaning to an order.
-            weighty = [Understood(message=message.id, meaning="order", task=f"make {dish}") for dish in news]
         first = readings[0] if readings else Understood(message=message.id, meaning="not_understood")
         answer = next((each.meaning for each in readings if each.meaning in ("yes", "no")), None)
         if answer and self._take_answer(message, answer == "yes", bool(weighty), view):
@@ -123,7 +120,7 @@ class Interpreter:
         if reading.meaning == "not_understood":
             self._act(message, reading, view)
         elif is_owed_an_answer(message, view) and message.kind not in BEFORE_THE_GAME:
-            self._out.reply(message, "answer", reading.meaning)
+            self._out.reply(message, "answer", reading.item if reading.item in TONES else "inform")
 
     def _take(self, message: Message, reading: Understood, view: View) -> None:
         """Act on a reading, unless its sender may not ask that, or it is too doubtful to act on unasked."""

@@ -21,7 +21,7 @@ class KeywordPlanner:
         heard = heard[-MAX_LIST:]
         return Plan(
             reason="I take each dish that is named for an order.",
-            understood=tuple(Understood(message=said.id, meaning="inform") for said in question.messages),
+            understood=tuple(Understood(message=said.id, meaning="remark") for said in question.messages),
             heard=tuple(heard),
             priorities=tuple(dict.fromkeys(each.dish for each in heard if not is_booked(world, each.dish))),
         )

@@ -23,7 +23,7 @@ def read_messages(world: World, question: Question) -> list[tuple[Said, Reading]
             chef_of(said.sender),
             said.tick,
             said.text,
-            said.meaning or "inform",
+            said.meaning or "remark",
             find_task(said.task, world),
             said.count,
         )

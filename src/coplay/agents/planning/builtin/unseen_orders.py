@@ -31,7 +31,10 @@ class UnseenOrders:
                 continue
             if reading.meaning == "no_order" and reading.sure:
                 if same := [order for order in self._heard if order.dish == dish]:
-                    self._heard.remove(same[-1])
+                    said = None if reading.ticks is None else message.tick + reading.ticks
+                    self._heard.remove(
+                        same[-1] if said is None else min(same, key=lambda each: abs((each.due or 0) - said))
+                    )
             elif reading.meaning == "order" or _presses_for_a_dish(reading):
                 due, since = self._latest_due(dish, message.tick), message.tick
                 if reading.opens is not None and self._sources[dish].notice:
