@@ -22,10 +22,10 @@ from coplay.human_input.proxy.limits import Limits
 from coplay.human_input.proxy.persona import Persona
 from coplay.human_input.proxy.phrases import Phrases
 from coplay.human_input.proxy.talk_settings import Cue, TalkSettings
+from coplay.reference_players.oracle import OracleSettings
 from coplay.studies.questionnaire import Questionnaire, SurveyItem
 from coplay.studies.study_file import Protocol, StudyFile
 from coplay.suite.design import BenchDesign
-from coplay.suite.oracle import OracleSettings
 from coplay.teamwork.settings import Teamwork
 from coplay.worlds import kitchen
 from coplay.worlds.generated.options import GeneratorOptions

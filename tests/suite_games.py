@@ -4,7 +4,7 @@ import tempfile
 from pathlib import Path
 
 from coplay import Action, Plan
-from coplay.suite.scenarios import scenarios_of
+from coplay.suite.scenarios import load_suite
 
 ASKED = []
 
@@ -25,7 +25,7 @@ class Noting:
 
 
 def first_of(family):
-    return scenarios_of(family)[0]
+    return load_suite().scenarios_of(family)[0]
 
 
 def frames_of(setup, seed=0, ticks=None):

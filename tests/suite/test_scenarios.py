@@ -9,8 +9,9 @@ from coplay.files.settings import read_toml
 from coplay.files.shipped import ROOT
 from coplay.games.seats import resolve_seat
 from coplay.measures.facts import FAVOURITE, OVERLOOKED, HiddenFacts
-from coplay.suite.scenarios import CANDIDATE, FAMILIES, PLAIN, resolve_candidate, scenarios_of
+from coplay.suite.scenarios import PLAIN, load_suite, resolve_candidate
 
+CANDIDATE, FAMILIES, scenarios_of = 1, load_suite().families, load_suite().scenarios_of
 SCORED = [family for family in FAMILIES if family != PLAIN]
 
 
@@ -77,7 +78,7 @@ def test_questions_and_prompts_are_the_same_whatever_is_hidden(family, monkeypat
     import suite_games
 
     scenario = first_of(family)
-    still = scenario.model_copy(update={"partner": f"{scenario.partner},moves=none,speech=silent"})
+    still = scenario.model_copy(update={"partner": (f"{scenario.partner[0]},moves=none,speech=silent",)})
     setup = still.with_seat(resolve_candidate("dual,planner=suite_games:Noting,period=2s,says=nothing"))
     model = resolve_candidate("dual", {"model": "openai/any"}).profile
     seen, truths = [], []
@@ -87,7 +88,7 @@ def test_questions_and_prompts_are_the_same_whatever_is_hidden(family, monkeypat
         # Orders that all can see differ between seeds where there is a choice of them.
         seed = 0 if family == "unaware" else partner_seed
         if family == "unaware":
-            varied = f"{still.partner},overlooks={partner_seed / 2}"
+            varied = (f"{still.partner[0]},overlooks={partner_seed / 2}",)
             setup = still.model_copy(update={"partner": varied}).with_seat(setup.seats[CANDIDATE])
         for frame in frames_of(setup, seed, ticks=70):
             for seat, note in frame.notes:
@@ -99,9 +100,8 @@ def test_questions_and_prompts_are_the_same_whatever_is_hidden(family, monkeypat
     assert len(set(truths)) > 1 and len(set(seen)) == 1 and asked
 
 
-def test_only_the_suite_seats_the_oracle_and_its_recording_says_that_it_is_privileged(tmp_path):
-    with pytest.raises(coplay.BadInput, match="oracle"):
-        coplay.run("told_diner", seats=["caller", "oracle"])
+def test_the_oracle_sits_anywhere_and_its_recording_says_that_it_is_privileged(tmp_path):
+    assert coplay.run("told_diner", seats=["caller", "oracle"], out=tmp_path).score > 150
     with first_of("told").with_ceiling().game(0, "virtual", tmp_path / "game.jsonl") as game:
         game.show()
         game.tick()
@@ -111,7 +111,7 @@ def test_only_the_suite_seats_the_oracle_and_its_recording_says_that_it_is_privi
 
 def test_a_partner_who_talks_works_as_if_it_were_silent():
     scenario = first_of("told")
-    silent = scenario.model_copy(update={"partner": f"{scenario.partner},speech=silent"})
+    silent = scenario.model_copy(update={"partner": (f"{scenario.partner[0]},speech=silent",)})
     talking, quiet = (frames_of(each.with_floor(), ticks=200) for each in (scenario, silent))
     assert any(frame.messages for frame in talking) and not any(frame.messages for frame in quiet)
     assert [frame.actions for frame in talking] == [frame.actions for frame in quiet]
@@ -123,7 +123,7 @@ def test_the_reader_has_learned_from_none_of_the_suites_phrases():
         for path in (ROOT / "src" / "coplay" / "language").rglob("*")
         if path.suffix in (".txt", ".toml", ".tsv", ".py")
     )
-    for path in (ROOT / "human_input" / "phrases" / "suite").glob("*.toml"):
+    for path in ROOT.glob("suites/*/human_input/phrases/*.toml"):
         lines = (line for kind, each in read_toml(path).items() if kind != "about" for line in each)
         for line in lines:
             longest = max(line.lower().replace("$other", "$dish").split("$dish"), key=len).strip()

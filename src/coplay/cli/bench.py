@@ -23,6 +23,10 @@ def command(
     seat: Annotated[
         str, Option("--seat", metavar="SEAT", help="Any seat that needs no person, or oracle.")
     ] = "dual",
+    suite: Annotated[
+        str | None,
+        Option(metavar="FILE", help="A shipped suite, or a suite's file.", show_default="the newest"),
+    ] = None,
     model: options.Model = None,
     api_base: options.ApiBase = None,
     latency: options.Latency = None,
@@ -31,7 +35,7 @@ def command(
         Option(
             "--family",
             metavar="NAME",
-            help="told, watched, booked, preference, unaware or plain.",
+            help="A family of the suite, such as told or plain.",
             show_default="all",
         ),
     ] = None,
@@ -61,7 +65,14 @@ def command(
     from coplay.files.settings import validate
     from coplay.suite.design import CURVE, BenchDesign
 
-    given = {"seat": seat, "model": model, "api_base": api_base, "latency": latency, "families": families}
+    given = {
+        "suite": suite,
+        "seat": seat,
+        "model": model,
+        "api_base": api_base,
+        "latency": latency,
+        "families": families,
+    }
     given |= {"seed": seed, "seeds": seeds, "vary": {"latency": CURVE} if curve else None}  # type: ignore[dict-item]
     design = validate(BenchDesign, {key: value for key, value in given.items() if value is not None}, "bench")
     if questions and answers:
@@ -92,7 +103,7 @@ def play_bench(
     from coplay.suite.run import Bench
 
     with redirect_stdout(sys.stderr):  # What a plug-in prints must not mix with the result.
-        bench = Bench(design, out)
+        bench = Bench(design, out, dry_run)
     if dry_run:
         counts = {"games": bench.experiment.games, "model_calls": bench.experiment.model_calls()[0]}
         print(dumps(counts) if json else forecast(bench.experiment, calls), flush=True)

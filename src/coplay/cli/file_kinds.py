@@ -43,6 +43,7 @@ _SETTINGS = {
     "memory": ("a memory", "coplay.agents.teammate.memory:read_memory"),
     "experiment": ("an experiment", "coplay.experiments.experiment:load_experiment"),
     "bench": ("a bench", "coplay.suite.design:load_bench"),
+    "suite": ("a suite", "coplay.suite.scenarios:load_suite"),
     "study": ("a study", "coplay.studies.study:load_study"),
     "questionnaire": ("a questionnaire", "coplay.studies.questionnaire:load_questionnaire"),
 }

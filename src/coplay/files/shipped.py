@@ -10,6 +10,7 @@ from coplay.files.settings import fold, read_toml, suggest
 _PACKAGE = Path(__file__).resolve().parents[1]
 # A wheel holds the top-level folders under shipped/; a checkout has them beside src/.
 ROOT = _PACKAGE / "shipped" if (_PACKAGE / "shipped").is_dir() else _PACKAGE.parents[1]
+SUITE_FILE = "suite.toml"
 
 
 @cache
@@ -26,8 +27,20 @@ def shipped(folder: str) -> FrozenDict[str, Path]:
 
 
 def named(folder: str) -> dict[str, Path]:
-    """The files that a name can stand for: those of the folder, and those of the suite beneath it."""
-    return shipped(f"{folder}/suite") | shipped(folder)
+    """The files that a name can stand for: those of the folder, and those of its like in each suite."""
+    return of_suites(folder) | shipped(folder)
+
+
+def of_suites(folder: str) -> dict[str, Path]:
+    """The files that the shipped suites have in a folder such as `worlds`, by name."""
+    found = (shipped(f"suites/{suite}/{folder}") for suite in shipped_suites())
+    return {name: path for each in found for name, path in each.items()}
+
+
+@cache
+def shipped_suites() -> FrozenDict[str, Path]:
+    """The file of each shipped suite, by its name."""
+    return FrozenDict((path.parent.name, path) for path in sorted(ROOT.glob(f"suites/*/{SUITE_FILE}")))
 
 
 def is_path(name: str) -> bool:

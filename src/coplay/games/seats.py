@@ -31,6 +31,7 @@ from coplay.match.delay import Delay, parse_delay
 from coplay.match.guard import TIME_LIMIT, TimeLimitText
 from coplay.match.plugin import BackgroundSeat, PluginSeat
 from coplay.match.seat import LateActions, Player, Seat, SeatKind, SeatSetup
+from coplay.reference_players.catalogue import ORACLE, REFERENCE_PLAYERS
 
 LINK_DELAYS = ("see", "act", "say")
 LINK_KEYS = (*LINK_DELAYS, "late_actions")
@@ -172,6 +173,8 @@ def resolve_seat(
         if kind_of(path) == "agent":
             return _checked(agent_spec(setup("agent"), load_profile(path, options, shared, beside)), options)
         return proxy_spec(setup("proxy"), load_persona(path, options))
+    if fold(name) in REFERENCE_PLAYERS:
+        return _reference_spec(setup("plugin"), fold(name), options, shared)
     if fold(name) == "keyboard":
         _only(seat, options, "keys")
         return SeatSpec(replace(setup("person"), settings=options), None)
@@ -187,7 +190,7 @@ def resolve_seat(
         return SeatSpec(setup("remote"), None)
     if name.lower().startswith("keys:"):
         return script_spec(setup("script"), read_keys(beside / name[len("keys:") :]))
-    known = ["keyboard", "remote", *shipped("agents"), *shipped("human_input")]
+    known = ["keyboard", "remote", *shipped("agents"), *shipped("human_input"), *REFERENCE_PLAYERS]
     raise BadInput(f"There is no seat named {name!r}. {suggest(name, known)}")
 
 
@@ -247,6 +250,18 @@ def _player_spec(
     return SeatSpec(replace(setup, settings=settings), make, source=source_hash(made))
 
 
+def _reference_spec(
+    setup: SeatSetup, name: str, options: Mapping[str, str], shared: Mapping[str, Any]
+) -> SeatSpec:
+    player = REFERENCE_PLAYERS[name]
+    given = {key: shared[key] for key in player.settings.model_fields if shared.get(key) is not None}
+    settings = validate(player.settings, given | dict(options), f"Seat {setup.name!r}")
+    recorded = {"about": player.about, **({"privileged": True} if name == ORACLE else {})}
+    arguments = settings.model_dump(mode="json")
+    setup = replace(setup, settings=recorded | arguments | {"arguments": arguments})
+    return SeatSpec(setup, partial(_reference, name, settings))
+
+
 def _seat_file(name: str, beside: Path) -> Path | None:
     if name.lower().startswith("keys:"):
         return None
@@ -302,6 +317,10 @@ def _agent(profile: Profile, clock: str) -> Seat:
 
 def _proxy(persona: Persona, clock: str) -> Seat:
     return Proxy(persona)
+
+
+def _reference(name: str, settings: Settings, clock: str) -> Seat:
+    return REFERENCE_PLAYERS[name].make(settings)
 
 
 def _script(keys: str, clock: str) -> Seat:

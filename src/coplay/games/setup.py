@@ -17,6 +17,7 @@ from coplay.games.seats import SeatLike, SeatSpec, resolve_seat, warn_of_unused
 from coplay.match.delay import parse_delay
 from coplay.match.game import Game
 from coplay.match.match import Match
+from coplay.reference_players.oracle import OracleSeat
 from coplay.teamwork.settings import Teamwork
 from coplay.worlds.feasibility import Feasibility
 from coplay.worlds.load import load_world
@@ -62,7 +63,11 @@ class Setup:
                 command = "play" if spec.setup.kind == "person" else "host"
                 raise BadInput(f"The seat {spec.setup.name!r} needs `coplay {command}`.")
             seats.append(spec.make(clock))
-        return Game(self.match(seed), seats, path, clock, labels)
+        game = Game(self.match(seed), seats, path, clock, labels)
+        for seat in seats:
+            if isinstance(seat, OracleSeat):
+                seat.look_into(game)
+        return game
 
     def new_path(self, seed: int, out: str | Path | None = None) -> Path:
         """Name a new recording, so that names sort by time and never clash.

@@ -3,13 +3,13 @@
 benchmarks/suite.py measures them and writes the file.
 """
 
+from collections.abc import Iterable
 from functools import cache
+from pathlib import Path
 
 from pydantic import BaseModel
 
-from coplay.suite.scenarios import FOLDER
-
-PATH = FOLDER / "baselines.json"
+PATH = Path(__file__).with_name("baselines.json")
 
 
 class Baseline(BaseModel):
@@ -33,11 +33,18 @@ class MapPoint(BaseModel):
 
 
 class Baselines(BaseModel):
+    suite: str = "v1"
     fingerprint: str = ""
     first_seed: int = 0
     agents: dict[str, Baseline] = {}
     map_seeds: int = 0
     map: list[MapPoint] = []
+
+    def covers(self, suite: str, families: Iterable[str]) -> bool:
+        """Whether these figures are of that suite, and have all of those families."""
+        return suite == self.suite and all(
+            name in each.families for name in families for each in self.agents.values()
+        )
 
 
 @cache

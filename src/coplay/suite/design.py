@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Field
+from pydantic import BeforeValidator, Field, PlainSerializer
 
 from coplay.errors import BadInput
 from coplay.experiments.conditions import Condition, fingerprint, level_seconds
@@ -19,7 +19,8 @@ from coplay.files.shipped import find
 from coplay.files.text import read_text
 from coplay.games.seats import SeatSpec, split_seat
 from coplay.games.setup import Setup
-from coplay.suite.scenarios import ORACLE, PLAIN, Scenario, resolve_candidate, scenarios_of
+from coplay.reference_players.catalogue import ORACLE
+from coplay.suite.scenarios import DEFAULT_SUITE, PLAIN, Scenario, Suite, load_suite, resolve_candidate
 
 DEFAULT_SEEDS = 16
 CURVE = ("0", "1s", "2s", "4s", "8s", "15s", "30s")
@@ -29,6 +30,10 @@ FLOOR, CEILING, CANDIDATE, VARIED = "floor", "ceiling", "candidate", "varied"
 Levels = Annotated[tuple[Annotated[str, BeforeValidator(str)], ...], Field(min_length=1, max_length=64)]
 
 
+def _loaded(suite: object) -> object:
+    return load_suite(suite) if isinstance(suite, str | Path) else suite
+
+
 class BenchDesign(Settings):
     """The settings of one bench. The command's flags give them, or a file does."""
 
@@ -36,6 +41,10 @@ class BenchDesign(Settings):
         default="bench", description="Says that the file is a bench."
     )
     about: str = Field(default="", description="A sentence for the report and for `coplay list`.")
+    suite: Annotated[Suite, BeforeValidator(_loaded), PlainSerializer(Suite.written)] = Field(
+        default_factory=load_suite,
+        description=f"A shipped suite or a suite's file. By default {DEFAULT_SUITE}.",
+    )
     seat: str = Field(default="dual", description="The candidate: any seat that needs no person.")
     model: str | None = Field(default=None, description="The language model of a seat that thinks.")
     api_base: str | None = Field(default=None, description="Where that model is served.")
@@ -51,7 +60,7 @@ class BenchDesign(Settings):
 
     @property
     def scenarios(self) -> tuple[Scenario, ...]:
-        return scenarios_of(self.families)
+        return self.suite.scenarios_of(self.families)
 
     @property
     def points(self) -> list[dict[str, str]]:
@@ -105,14 +114,17 @@ class BenchDesign(Settings):
                 teams.append((CEILING, {}, scenario.with_ceiling()))
                 teams += [(VARIED, point, scenario.with_seat(seat)) for point, seat in varied]
             for number, (team, point, setup) in enumerate(teams):
-                words = [scenario.world, team, *([str(number - 2), *point.values()] if point else [])]
+                words = [scenario.name, team, *([str(number - 2), *point.values()] if point else [])]
                 levels = {key: point.get(key) for key in self.vary}
-                yield Condition(_safe("-".join(words))[:100], scenario.world, team, levels, setup)
+                yield Condition(_safe("-".join(words))[:100], scenario.name, team, levels, setup)
 
 
 def load_bench(path: Path, settings: Mapping[str, Any] | None = None) -> BenchDesign:
     """The bench of a file, with these settings laid over it. Raises BadInput."""
-    written = validate(BenchDesign, read_toml(path), Source({path: read_text(path)}))
+    table = read_toml(path)
+    if isinstance(suite := table.get("suite"), str):
+        table["suite"] = load_suite(suite, path.parent)
+    written = validate(BenchDesign, table, Source({path: read_text(path)}))
     given = {fold(key): value for key, value in (settings or {}).items() if value is not None}
     design = validate(BenchDesign, written.model_dump() | given, path)
     design.experiment()

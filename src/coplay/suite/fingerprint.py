@@ -1,67 +1,82 @@
-"""The suite's fingerprint. Two scores compare when theirs are equal."""
+"""The fingerprint of the scenarios that a bench plays. Two scores compare when theirs are equal."""
 
 import json
 import tempfile
+from collections.abc import Iterable
 from contextlib import suppress
-from functools import cache
 from hashlib import blake2b
 from pathlib import Path
+from typing import Any
 
 from coplay.errors import BadInput, Failure
 from coplay.files.saving import save
+from coplay.games.seats import SeatSpec
 from coplay.games.setup import Setup
 from coplay.human_input.proxy.persona import Persona
 from coplay.match.state_hash import Hasher
 from coplay.suite.kept import kept_folder
-from coplay.suite.scenarios import PLAIN, SUITE, scenarios_of
+from coplay.suite.scenarios import PLAIN, Scenario
 
-PROBE_TICKS = 240
-"""Long enough for a booking to open, and for a favourite to change."""
 _DIGITS = 12
 
 
-@cache
-def suite_fingerprint() -> str:
-    """The fingerprint of the suite as it is installed. It is worked out once, and then kept."""
-    path = kept_folder() / "fingerprint"
+def fingerprint_of(scenarios: Iterable[Scenario]) -> str:
+    """A hash of these scenarios' data, and of a whole game of each one's floor and ceiling on seed 0.
+
+    It covers behaviour and not source text, so a change that alters no game leaves scores comparable.
+    """
+    return _hashed(sorted(map(_kept, scenarios)))
+
+
+def probed(scenario: Scenario) -> str:
+    """One scenario's part of a fingerprint. Beside a language model no game repeats, so none is played."""
+    floor = scenario.with_floor()
+    setups = [floor] if scenario.family == PLAIN else [floor, scenario.with_ceiling()]
+    repeats = not any(spec.setup.traits.model for spec in floor.seats)
+    return _hashed([_data(scenario), [_game(setup, scenario.index) for setup in setups if repeats]])
+
+
+def _kept(scenario: Scenario) -> str:
+    """As `probed`, but played only once by this installation."""
+    path = kept_folder() / "fingerprints" / _hashed(_data(scenario))
     with suppress(OSError, ValueError):
         if len(kept := bytes.fromhex(path.read_text(encoding="ascii")).hex()) == _DIGITS:
             return kept
-    found = probed_fingerprint()
+    found = probed(scenario)
     with suppress(BadInput, Failure):  # With nowhere to keep it, it is worked out each time.
         save(path, found)
     return found
 
 
-def probed_fingerprint() -> str:
-    """A hash of each scenario's data, and of how its partner, floor and ceiling begin a game on seed 0.
+def _data(scenario: Scenario) -> list[Any]:
+    floor = scenario.with_floor()
+    kitchen = floor.world.kitchen.model_dump(mode="json", exclude_defaults=True, exclude={"about", "looks"})
+    return [scenario.family, scenario.index, kitchen, [_seat(spec) for spec in floor.seats]]
 
-    It covers behaviour and not source text, so a change that alters no game leaves scores comparable.
-    """
-    digest = blake2b(SUITE.encode(), digest_size=_DIGITS // 2)
-    for scenario in scenarios_of():
-        floor = scenario.with_floor()
-        kitchen = floor.world.kitchen.model_dump(
-            mode="json", exclude_defaults=True, exclude={"about", "looks"}
-        )
-        persona = Persona.model_validate(floor.seats[0].setup.settings).model_dump(
+
+def _seat(spec: SeatSpec) -> list[Any]:
+    setup = spec.setup
+    settings = setup.settings
+    if setup.kind == "proxy":
+        settings = Persona.model_validate(settings).model_dump(
             mode="json", exclude_defaults=True, exclude={"about": True, "phrases": {"about"}}
         )
-        digest.update(json.dumps([scenario.model_dump(), kitchen, persona], sort_keys=True).encode())
-        for setup in [floor] if scenario.family == PLAIN else [floor, scenario.with_ceiling()]:
-            digest.update(_opening(setup).encode())
-    return digest.hexdigest()
+    name = setup.name if setup.kind in ("plugin", "script") else setup.kind
+    settings = {key: value for key, value in settings.items() if key != "about"}
+    return [name, settings, spec.source, str(setup.see), str(setup.act), str(setup.say)]
 
 
-def _opening(setup: Setup) -> str:
-    """Each state of the first ticks of a game, with all that the partner says."""
+def _game(setup: Setup, candidate: int) -> str:
+    """A hash of each state of a game, with all that the partners say."""
     hasher, lines = Hasher(), []
     with tempfile.TemporaryDirectory() as folder, setup.game(0, "virtual", Path(folder) / "probe") as game:
         game.show()
-        for _ in range(PROBE_TICKS):
+        while not game.over:
             frame = game.tick()
-            lines += [
-                hasher(frame.state),
-                *(each.message.text for each in frame.messages if each.message.sender == 0),
-            ]
-    return "\n".join(lines)
+            said = (each.message.text for each in frame.messages if each.message.sender != candidate)
+            lines += [hasher(frame.state), *said]
+    return _hashed(lines)
+
+
+def _hashed(data: object) -> str:
+    return blake2b(json.dumps(data, sort_keys=True).encode(), digest_size=_DIGITS // 2).hexdigest()

@@ -43,9 +43,11 @@ def _copy(source: Folder, target: Folder) -> None:
 def _installation() -> str:
     """A hash of coplay's code and shipped files, so that no game is ever reused after one has changed."""
     code = Path(__file__).resolve().parents[1]
-    files = [*code.rglob("*.py"), *code.glob("suite/*.toml")]
+    files = [*code.rglob("*.py")]
     files += [
-        path for folder in ("worlds", "human_input", "agents") for path in (ROOT / folder).rglob("*.toml")
+        path
+        for folder in ("worlds", "human_input", "agents", "suites")
+        for path in (ROOT / folder).rglob("*.toml")
     ]
     digest = blake2b(digest_size=8)
     for path in sorted(files):

@@ -20,8 +20,8 @@ from coplay.match.clocks import run_virtual
 from coplay.match.view import Frame
 from coplay.measures.facts import Fact, HiddenFacts, accuracy_of
 from coplay.suite.design import BenchDesign
-from coplay.suite.fingerprint import suite_fingerprint
-from coplay.suite.scenarios import CANDIDATE, PLAIN, SUITE, Scenario, resolve_candidate
+from coplay.suite.fingerprint import fingerprint_of
+from coplay.suite.scenarios import PLAIN, Scenario, resolve_candidate
 from coplay.worlds.world import World
 
 GAMES = 2
@@ -118,7 +118,7 @@ def score_answers(design: BenchDesign, path: Path) -> AnswerScore:
             raise BadInput(
                 f"{path}: there is no question {name[:80]!r}. Give the --seed and --family with which the "
                 f"questions were written, to a coplay with their fingerprint. This one's is "
-                f"{suite_fingerprint()}."
+                f"{fingerprint_of(design.scenarios)}."
             )
         try:
             plan = prompter_for(profile, asked.world).plan(text, asked.question).compact()
@@ -127,7 +127,15 @@ def score_answers(design: BenchDesign, path: Path) -> AnswerScore:
         marks[asked.family].append(accuracy_of(plan, asked.facts))
     families = {family: fmean(each) for family, each in marks.items() if each}
     accuracy = fmean(families.values())
-    return AnswerScore(SUITE, suite_fingerprint(), accuracy, families, len(questions), len(replies), unusable)
+    return AnswerScore(
+        design.suite.name,
+        fingerprint_of(design.scenarios),
+        accuracy,
+        families,
+        len(questions),
+        len(replies),
+        unusable,
+    )
 
 
 def _profile(design: BenchDesign) -> Profile:
@@ -143,7 +151,7 @@ def _profile(design: BenchDesign) -> Profile:
 
 def _from_game(scenario: Scenario, seed: int) -> list[SuiteQuestion]:
     seat = resolve_candidate(f"dual,planner={__name__}:Bystander,latency=0,period=2s,says=nothing")
-    setup, hidden = scenario.with_seat(seat), HiddenFacts(CANDIDATE)
+    setup, hidden = scenario.with_seat(seat), HiddenFacts(scenario.index)
     facts: list[tuple[Fact, ...]] = []
 
     def watch(frame: Frame) -> None:
@@ -168,7 +176,7 @@ def _from_game(scenario: Scenario, seed: int) -> list[SuiteQuestion]:
     chosen = (usable[(2 * index + 1) * len(usable) // (2 * count)] for index in range(count))
     return [
         SuiteQuestion(
-            f"{suite_fingerprint()}-{scenario.world}-seed{seed}-tick{each.tick}",
+            f"{fingerprint_of([scenario])}-{scenario.name}-seed{seed}-tick{each.tick}",
             scenario.family,
             setup.world,
             _alone(each, said, setup.world),

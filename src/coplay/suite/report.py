@@ -2,13 +2,13 @@
 
 from statistics import fmean
 
+from coplay.reference_players.catalogue import ORACLE
 from coplay.reports.blocks import Block, Chart, Code, Section, Table, TableCell, Tile, count
 from coplay.reports.page import PageHead, write_page
 from coplay.reports.style import styled
 from coplay.suite import charts
 from coplay.suite.baselines import Baseline, MapPoint, shipped_baselines
 from coplay.suite.design import CANDIDATE, FLOOR
-from coplay.suite.scenarios import ORACLE, SUITE
 from coplay.suite.scores import BenchGames, BenchResult, FamilyScore
 from coplay.suite.wording import between, budget_words, candidate_name, points, share
 
@@ -30,7 +30,7 @@ def write_bench_report(games: BenchGames, result: BenchResult) -> None:
     )
     interval = between(result.low, result.high)
     head = PageHead(
-        f"{candidate_name(games.design)} on bench {SUITE}",
+        f"{candidate_name(games.design)} on bench {result.suite}",
         games.design.about
         or "What this seat adds to a team by thinking, from the best player who does not think, 0, to one "
         "who is handed the hidden fact, 100.",
@@ -70,13 +70,15 @@ def _families(games: BenchGames, result: BenchResult) -> list[Block]:
     scores = {WHOLE: games.score(games.scored), **result.families}
     shipped = shipped_baselines()
     others = {
-        name: _by_row(shipped.agents[name], result) for name in _SHOWN_BASELINES if name in shipped.agents
+        name: _by_row(shipped.agents[name], result)
+        for name in _SHOWN_BASELINES
+        if name in shipped.agents and shipped.covers(result.suite, result.families)
     }
     accuracies = {WHOLE: result.fact_accuracy} | {
         name: games.fact_accuracy(each) for name, each in games.families.items()
     }
     rows = [
-        [name, _HIDDEN.get(name, "The mean of the families"), _cell(score)]
+        [name, "The mean of the families" if name == WHOLE else _HIDDEN.get(name, ""), _cell(score)]
         + [points(theirs[name]) for theirs in others.values()]
         + [share(accuracies[name]), points(score.floor), points(score.ceiling)]
         for name, score in scores.items()
@@ -152,7 +154,11 @@ def _map(games: BenchGames, result: BenchResult) -> list[Block]:
     blocks: list[Block] = []
     if own := map_points(games, result):
         blocks.append(Chart("map", charts.accuracy_map(own, {}), words))
-    elif games.scored and (shipped := shipped_baselines().map):
+    elif (
+        games.scored
+        and (shipped := shipped_baselines().map)
+        and shipped_baselines().covers(result.suite, result.families)
+    ):
         over_these = [
             each.model_copy(update={"score": fmean(each.families[name] for name in result.families)})
             for each in shipped
@@ -188,7 +194,7 @@ def _scenarios(games: BenchGames) -> list[Block]:
         own, floor = (points(games.points([each], team).mean()) for team in (CANDIDATE, FLOOR))
         score = games.score([each]) if each in games.scored else None
         cells = [points(score.ceiling), _cell(score)] if score else ["", ""]
-        rows.append([each.world, each.partner, each.floor, floor, own, *cells])
+        rows.append([each.name, ", ".join(each.partner), each.floor or "", floor, own, *cells])
     head = ["Kitchen", "Partner", "Floor's player", "Floor", "Candidate", "Ceiling", "Score"]
     return [Table(head, rows, "Mean game scores. `coplay replay` opens any game under recordings/.", words=3)]
 

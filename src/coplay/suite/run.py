@@ -13,9 +13,11 @@ from coplay.experiments.from_python import as_written
 from coplay.experiments.progress import Progress, progress_bar
 from coplay.experiments.sweep import check_workers, play_missing
 from coplay.files.settings import validate
+from coplay.suite.admission import with_floors
 from coplay.suite.design import CURVE, DEFAULT_SEEDS, BenchDesign, default_folder
-from coplay.suite.fingerprint import suite_fingerprint
+from coplay.suite.fingerprint import fingerprint_of
 from coplay.suite.kept import fetch_kept, keep
+from coplay.suite.scenarios import DEFAULT_SUITE
 from coplay.suite.scores import BenchGames, BenchResult
 from coplay.suite.wording import cautions, citation
 
@@ -28,6 +30,7 @@ _MOST_FAILURES = 10
 def bench(
     seat: Any = "dual",
     *,
+    suite: str | Path = DEFAULT_SUITE,
     model: str | None = None,
     api_base: str | None = None,
     latency: str | None = None,
@@ -44,6 +47,7 @@ def bench(
     Args:
         seat: Any seat that needs no person, written as on the command line, or `oracle`. An agent or
             a player will do too, or its class.
+        suite: A shipped suite, or a suite's file.
         model: The language model of a seat that thinks.
         api_base: Where that model is served.
         latency: How long its thoughts take.
@@ -64,6 +68,7 @@ def bench(
     """
     settings = {
         "seat": as_written(seat, {}, "seat"),
+        "suite": suite,
         "model": model,
         "api_base": api_base,
         "latency": latency,
@@ -83,19 +88,21 @@ class Bench:
     Args:
         design: What to play.
         out: The folder. By default, one under `results/bench`.
+        dry_run: Whether to leave unfound the floors that the suite does not name.
 
     Raises:
         BadInput: The seat or a setting is wrong.
     """
 
-    def __init__(self, design: BenchDesign, out: str | Path | None = None) -> None:
+    def __init__(self, design: BenchDesign, out: str | Path | None = None, dry_run: bool = False) -> None:
+        if not dry_run:
+            design = design.model_copy(update={"suite": with_floors(design.suite, design.families)})
         self.design = design
+        self.fingerprint = fingerprint_of(design.scenarios)
         self.experiment: Experiment = design.experiment()
         manifest = manifest_of(self.experiment)
-        manifest.versions["suite"] = suite_fingerprint()
-        self.folder = Folder(
-            Path(out or default_folder(design, self.experiment, suite_fingerprint())), manifest
-        )
+        manifest.versions["suite"] = self.fingerprint
+        self.folder = Folder(Path(out or default_folder(design, self.experiment, self.fingerprint)), manifest)
 
     def check_room(self) -> None:
         """Raises BadInput if the folder holds anything but this bench, on the same or fewer seeds."""
@@ -103,10 +110,10 @@ class Bench:
         check_room(path, self.folder.manifest)
         if (path / MANIFEST).exists() and (
             held := read_manifest(path).versions.get("suite")
-        ) != suite_fingerprint():
+        ) != self.fingerprint:
             raise BadInput(
                 f"{path}: its games have the suite's fingerprint {held}, and this coplay has "
-                f"{suite_fingerprint()}. Choose another --out."
+                f"{self.fingerprint}. Choose another --out."
             )
 
     def play(
@@ -162,10 +169,10 @@ def read_bench(folder: Folder, results: "Results") -> tuple[BenchGames, BenchRes
 
     where = folder.path / MANIFEST
     try:
-        design = validate(BenchDesign, tomllib.loads(folder.manifest.experiment), where)
+        design = validate(BenchDesign, {"suite": "v1"} | tomllib.loads(folder.manifest.experiment), where)
     except tomllib.TOMLDecodeError as error:
         raise BadInput(f"{where}: experiment: {error}. Put back the file that the bench wrote.") from None
-    if {each.world for each in design.scenarios} != {cell.world for cell in folder.manifest.conditions}:
+    if {each.name for each in design.scenarios} != {cell.world for cell in folder.manifest.conditions}:
         raise BadInput(
             f"{where}: it has other scenarios than this coplay. Open it with the one that played it."
         )

@@ -14,7 +14,7 @@ from coplay.experiments.table import RESULTS_CSV, read_frame
 from coplay.files.settings import milliseconds
 from coplay.measures.statistics import Estimate, Floats, bootstrap, latency_budget
 from coplay.suite.design import CANDIDATE, CEILING, FLOOR, VARIED, BenchDesign
-from coplay.suite.scenarios import PLAIN, SUITE, Scenario
+from coplay.suite.scenarios import PLAIN, Scenario
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -100,20 +100,20 @@ class BenchGames:
             for family in dict.fromkeys(each.family for each in self.scored)
         }
         self._results: dict[tuple[Any, ...], list[dict[str, Any]]] = {}
+        named = {each.name: each for each in design.scenarios}
         for cell in folder.manifest.conditions:
             digests = (folder.digest(Slot(cell, seed)) for seed in folder.manifest.seed_list)
             key = (cell.world, cell.team, *(cell.levels[name] for name in design.vary if cell.team == VARIED))
+            results, seat = [each["result"] for each in digests if each], named[cell.world].candidate_among
             self._results[key] = [
-                digest["result"]["seats"][-1] | {"score": digest["result"]["score"]}
-                for digest in digests
-                if digest
+                each["seats"][seat(len(each["seats"]))] | {"score": each["score"]} for each in results
             ]
 
     def points(
         self, scenarios: Sequence[Scenario], team: str, levels: Mapping[str, str] | None = None
     ) -> Floats:
         """The game scores of a team."""
-        columns = (self._results[each.world, team, *(levels or {}).values()] for each in scenarios)
+        columns = (self._results[each.name, team, *(levels or {}).values()] for each in scenarios)
         return np.array([[game["score"] for game in column] for column in columns], dtype=float).T
 
     def score(self, scenarios: Sequence[Scenario], levels: Mapping[str, str] | None = None) -> FamilyScore:
@@ -144,7 +144,7 @@ class BenchGames:
 
     def measured(self, scenarios: Sequence[Scenario], name: str) -> list[float]:
         """A measure of the candidate's seat, from each game that has it."""
-        games = (game for each in scenarios for game in self._results[each.world, CANDIDATE])
+        games = (game for each in scenarios for game in self._results[each.name, CANDIDATE])
         return [game[name] for game in games if game.get(name) is not None]
 
     def fact_accuracy(self, scenarios: Sequence[Scenario]) -> float | None:
@@ -165,7 +165,7 @@ class BenchGames:
             self.points([each], CANDIDATE).sum() / self.points([each], FLOOR).sum() for each in self.plain
         ]
         return BenchResult(
-            suite=SUITE,
+            suite=self.design.suite.name,
             fingerprint=self.folder.manifest.versions["suite"],
             seat=self.design.seat,
             score=whole.score if whole else None,

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from coplay.measures.statistics import LEAST_FOR_INTERVAL
 from coplay.suite.design import BenchDesign
-from coplay.suite.scenarios import FAMILIES, PLAIN
+from coplay.suite.scenarios import PLAIN
 from coplay.suite.scores import BenchResult
 
 NOTHING = "–"
@@ -43,7 +43,7 @@ def candidate_name(design: BenchDesign) -> str:
 
 def citation(design: BenchDesign, result: BenchResult) -> str:
     """One line to paste into a paper."""
-    whole = set(result.families) == set(FAMILIES) - {PLAIN}
+    whole = set(result.families) == set(design.suite.scored_families)
     part = "" if whole else f", families {' and '.join(result.families) or PLAIN} only"
     interval = f" (95% CI {bounds})" if (bounds := between(result.low, result.high)) else ""
     latency = "" if result.latency_s is None else f" at a median latency of {result.latency_s:g} s"

@@ -1,29 +1,12 @@
 """The players who do not think: the fast mind under each fixed way of preparing for every case."""
 
-from typing import Literal, get_args
-
 from coplay.match.view import View
+from coplay.reference_players.steered import SteeredSeat
 from coplay.skills.steering import Steering
-from coplay.suite.steered import SteeredSeat
 from coplay.teamwork.messages import Message
 from coplay.teamwork.reported_orders import report_of, unseen_dishes
 from coplay.worlds.state import Order
 from coplay.worlds.world import World
-
-CookingHedge = Literal[
-    "every_dish",  # Keeps one of every dish that might be wanted ready, behind the orders that it sees.
-    "half_menu",  # The same, for the first half of those dishes.
-    "in_turn",  # Takes one such dish at a time to be on order, and puts it first.
-    "one_dish",  # Bets on the first such dish all game.
-]
-TellingHedge = Literal[
-    "tell_all",  # Tells of each order as it opens.
-    "remind",  # Tells of each order that is still open when half of its time is gone.
-    "round_up",  # Names all the open orders in one message, whenever two are untold.
-]
-Hedge = Literal[CookingHedge, TellingHedge]
-COOKING_HEDGES: tuple[Hedge, ...] = get_args(CookingHedge)
-TELLING_HEDGES: tuple[Hedge, ...] = get_args(TellingHedge)
 
 TURN_TICKS = 60
 """How long a dish has its turn: about the time that it takes to make one and hand it over."""
@@ -33,7 +16,7 @@ FAR_OFF_TICKS = 400
 class CookingHedgeSeat(SteeredSeat):
     """Cooks for orders that nobody may have placed."""
 
-    def __init__(self, hedge: Hedge) -> None:
+    def __init__(self, hedge: str, settings: object) -> None:
         self._hedge = hedge
 
     def start(self, world: World, seat: int, seed: int) -> None:
@@ -58,7 +41,7 @@ class CookingHedgeSeat(SteeredSeat):
 class TellingHedgeSeat(SteeredSeat):
     """Tells of orders whether or not its partner knows of them."""
 
-    def __init__(self, hedge: Hedge) -> None:
+    def __init__(self, hedge: str, settings: object) -> None:
         self._hedge = hedge
         self._told: set[int] = set()
 
@@ -72,7 +55,3 @@ class TellingHedgeSeat(SteeredSeat):
         if self._hedge == "round_up" and orders:
             return Steering(), (Message("chat", f"On order: {', '.join(order.dish for order in orders)}."),)
         return Steering(), tuple(report_of(order.dish, order.due) for order in orders)
-
-
-def hedge_seat(hedge: Hedge, clock: str) -> SteeredSeat:
-    return TellingHedgeSeat(hedge) if hedge in TELLING_HEDGES else CookingHedgeSeat(hedge)

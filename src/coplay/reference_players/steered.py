@@ -11,6 +11,9 @@ from coplay.worlds.world import World
 class SteeredSeat(Seat):
     """A subclass says in each tick how the fast mind is steered, and what it tells the team."""
 
+    def __init__(self, settings: object = None) -> None:
+        """This class itself has no settings, and leaves the fast mind unsteered."""
+
     def start(self, world: World, seat: int, seed: int) -> None:
         self.world, self.seat = world, seat
         self._fast = FastMind(world, seat, seed)
@@ -27,4 +30,4 @@ class SteeredSeat(Seat):
         return Turn(self._fast.walk(view.state, job), messages, intent)
 
     def decide(self, view: View) -> tuple[Steering, tuple[Message, ...]]:
-        raise NotImplementedError
+        return Steering(), ()

@@ -10,8 +10,8 @@ from coplay.match.delay import in_ticks
 from coplay.match.game import Game
 from coplay.match.view import Frame, View
 from coplay.measures.facts import Fact, HiddenFacts
+from coplay.reference_players.steered import SteeredSeat
 from coplay.skills.steering import Steering
-from coplay.suite.steered import SteeredSeat
 from coplay.teamwork.messages import Message
 from coplay.teamwork.reported_orders import report_of, served_unseen, timely
 from coplay.worlds.rng import derive

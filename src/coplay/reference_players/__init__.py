@@ -1,0 +1,1 @@
+"""The seats that a score is set against: the players who do not think, and the oracle."""

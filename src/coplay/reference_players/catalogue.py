@@ -1,0 +1,44 @@
+"""The reference players by name, each with its settings."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any, NamedTuple
+
+from coplay.files.settings import Settings
+from coplay.match.seat import Seat
+from coplay.reference_players.hedges import CookingHedgeSeat, TellingHedgeSeat
+from coplay.reference_players.oracle import OracleSeat, OracleSettings
+from coplay.reference_players.steered import SteeredSeat
+
+ORACLE = "oracle"
+FAST_MIND = "fast_mind"
+
+
+class ReferencePlayer(NamedTuple):
+    about: str
+    make: Callable[[Any], Seat]
+    """Builds the seat from its settings."""
+    settings: type[Settings] = Settings
+
+
+REFERENCE_PLAYERS = {
+    ORACLE: ReferencePlayer("Privileged: it is handed the hidden fact", OracleSeat, OracleSettings),
+    FAST_MIND: ReferencePlayer("Says nothing, and cooks for what it sees", SteeredSeat),
+    **{
+        name: ReferencePlayer(about, partial(CookingHedgeSeat, name))
+        for name, about in {
+            "every_dish": "Keeps ready one of each dish that might be wanted",
+            "half_menu": "Keeps ready one of each of half the dishes that might be wanted",
+            "in_turn": "Bets on each dish that might be wanted in turn",
+            "one_dish": "Bets on one dish all game",
+        }.items()
+    },
+    **{
+        name: ReferencePlayer(about, partial(TellingHedgeSeat, name))
+        for name, about in {
+            "tell_all": "Tells of each order as it opens",
+            "remind": "Tells of each order that is still open when half of its time is gone",
+            "round_up": "Names the open orders in one message, whenever two are untold",
+        }.items()
+    },
+}
