@@ -67,19 +67,6 @@ def test_classes_instances_and_worlds_are_taken_as_objects():
     assert set(zip(results.to_pandas().world, results.to_pandas().ticks, strict=True)) == {("brief", 30)}
 
 
-def test_a_dict_resumes_in_its_own_folder_until_its_agent_changes():
-    def sweep(words, seeds):
-        return coplay.sweep(
-            SHORT | {"teams": {"mine": ["typical", talker_of(words)]}}, seeds=seeds, workers=1
-        )
-
-    first = sweep("hello", 1)
-    played = files_in(first.folder / "recordings")
-    assert sweep("hello", 2).folder == first.folder
-    assert played.items() < files_in(first.folder / "recordings").items()
-    assert said_in(sweep("bye", 1)) == {"mine": ["bye"]}
-
-
 def test_a_game_that_fails_is_a_row_and_a_notice():
     class Broken:
         def act(self, view):

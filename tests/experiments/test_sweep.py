@@ -91,7 +91,8 @@ def test_the_table_has_a_row_for_each_game_and_its_recording_verifies(by_one_wor
     assert (rows[0]["seat2_latency_p50_s"], rows[4]["seat2_latency_p50_s"]) == ("", "0.25")
     recording = open_recording(out / rows[5]["recording"])
     assert [*recording.frames(verify=True)][-1].state.score == int(rows[5]["score"])
-    assert recording.header.labels == {"experiment": "mine", "team": "dual", "levels": {"latency": "0"}}
+    labels = {"experiment": "mine", "team": "dual", "levels": {"latency": "0"}}
+    assert recording.header.labels == labels | {"condition": "002-burger_ring-dual-0"}
 
 
 def test_two_workers_give_the_same_results(by_one_worker):

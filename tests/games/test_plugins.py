@@ -191,7 +191,7 @@ def test_a_sweep_varies_an_option_flags_a_slow_seat_and_refuses_changed_code(cap
     assert "could not have kept up in real time" in capsys.readouterr().err
     Path("mine.py").write_text(f"{SOURCE}\nCHANGED = True\n")
     assert sweep(path, "--seeds", "2") == 2
-    assert "the source code of mine:Agent has changed" in capsys.readouterr().err
+    assert "mine.py has changed" in capsys.readouterr().err
 
 
 def test_a_seats_file_in_a_command_is_taken_from_the_current_folder(capsys):

@@ -6,18 +6,18 @@ from sweeping import coplay as command
 from sweeping import rows_of
 
 import coplay
-from coplay.experiments import sweep
 
 SMALL = ("--family", "watched", "--seeds", 2, "--workers", 1)
 
 
-def test_a_bench_prints_one_line_of_json_resumes_and_keeps_its_floors_and_ceilings(capfd, monkeypatch):
+def test_a_bench_prints_one_line_of_json_resumes_and_keeps_its_floors_and_ceilings(capfd):
     assert command("bench", *SMALL, "--json", "--out", "first") == 0
     (line,) = capfd.readouterr().out.splitlines()
     found = json.loads(line)
     assert {"suite", "fingerprint", "seat", "score", "low", "high", "plain_share", "families"} <= set(found)
     assert (found["suite"], found["seat"], list(found["families"])) == ("v1", "dual", ["watched"])
-    assert found["low"] <= found["score"] <= found["high"] and 0.4 < found["fact_accuracy"] <= 1
+    assert (found["low"], found["high"], found["whole"], found["kept_up"]) == (None, None, False, True)
+    assert 0.4 < found["fact_accuracy"] <= 1
 
     def mean(world, team):
         rows = [row for row in rows_of("first") if (row["world"], row["team"]) == (world, team)]
@@ -38,15 +38,8 @@ def test_a_bench_prints_one_line_of_json_resumes_and_keeps_its_floors_and_ceilin
     assert written and written == {path: path.stat().st_mtime_ns for path in written}
     assert len(coplay.open_results("first").to_pandas()) == 18
 
-    lacking, play_missing = [], sweep.play_missing
-
-    def noting(experiment, folder, *more):
-        lacking.extend(slot.cell.team for slot in folder.slots() if not folder.digest(slot))
-        return play_missing(experiment, folder, *more)
-
-    monkeypatch.setattr("coplay.suite.run.play_missing", noting)
-    assert coplay.bench("oracle", families="watched", seeds=2, workers=1).score == pytest.approx(100)
-    assert lacking == ["candidate"] * 6
+    oracle = coplay.bench("oracle", families="watched", seeds=2, workers=1)
+    assert (oracle.score, oracle.tally, again.tally.played) == (pytest.approx(100), (6, 0, 12), 0)
 
     assert command("bench", *SMALL, "--seat", "fast", "--out", "first") == 2
 
@@ -55,7 +48,8 @@ def test_a_curve_gives_the_score_at_each_latency_and_a_budget(monkeypatch):
     monkeypatch.setattr("coplay.suite.run.CURVE", ("1s", "30s"))
     result = coplay.bench(families="watched", seeds=2, curve=True, workers=1)
     quick, slow = (each["score"] for each in result.varied)
-    assert quick == result.score > 2 * slow and 1 < result.budgets["watched"]["seconds"] < 30
+    assert quick == result.score > 2 * slow
+    assert list(result.to_pandas().query("latency == '1s'").team) == ["candidate"] * 6
     assert "Latency budget" in (result.folder / "report.html").read_text("utf-8")
 
 

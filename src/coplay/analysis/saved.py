@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 
 from coplay.analysis.benches import bench_tiles
 from coplay.errors import BadInput
-from coplay.experiments.folder import MANIFEST, Folder, read_manifest
+from coplay.experiments.folder import MANIFEST, Folder
 from coplay.experiments.publish import read_results
+from coplay.experiments.sweep import opened
 from coplay.experiments.table import RESULTS_CSV, GameRows, read_frame
 from coplay.reports.notebook import results_as_html
 from coplay.reports.results import Results
@@ -32,8 +33,10 @@ class SavedResults:
     kind: str
     """`sweep`, `bench` or `study`."""
 
-    def __init__(self, folder: Path, kind: str, scores: Results, rows: GameRows) -> None:
-        self.folder, self.kind, self.scores, self._rows = folder, kind, scores, rows
+    def __init__(
+        self, folder: Path, kind: str, scores: Results, rows: GameRows, games: Folder | None = None
+    ) -> None:
+        self.folder, self.kind, self.scores, self._rows, self._games = folder, kind, scores, rows, games
 
     def to_pandas(self) -> "DataFrame":
         """The rows of results.csv, one for each game. Each `recording` is a path inside `folder`.
@@ -42,7 +45,12 @@ class SavedResults:
             ImportError: pandas is not installed.
         """
         levels = list(self.scores.factors)
-        if self.kind != "study" and not self._rows.rows and (self.folder / RESULTS_CSV).is_file():
+        if (
+            self.kind != "study"
+            and not self.scores.played
+            and not self.scores.failed
+            and (self.folder / RESULTS_CSV).is_file()
+        ):
             return read_frame(self.folder / RESULTS_CSV, levels)  # It was shared without its recordings.
         return self._rows.to_pandas(levels)
 
@@ -58,9 +66,9 @@ class SavedResults:
 
     @cached_property
     def _bench(self) -> tuple[BenchGames, BenchResult] | None:
-        if self.kind != "bench" or self.scores.failed or self.scores.unplayed:
+        if not self._games or self.kind != "bench" or self.scores.failed or self.scores.unplayed:
             return None
-        return read_bench(Folder(self.folder, read_manifest(self.folder)), self.scores)
+        return read_bench(self._games, self.scores)
 
     def compare(self, other: "SavedResults | str | Path", out: str | Path | None = None) -> Comparison:
         """Compare these scores with another folder's, as `coplay report --against` does.
@@ -115,5 +123,5 @@ def open_results(folder: str | Path) -> SavedResults:
     if not (path / MANIFEST).is_file():
         cause = "it holds no sweep, bench or study" if path.is_dir() else "there is no such folder"
         raise BadInput(f"{path}: {cause}. Give the folder that has report.html in it.")
-    opened = Folder(path, read_manifest(path))
-    return SavedResults(path, "bench" if holds_bench(opened) else "sweep", *read_results(opened))
+    games = opened(path)
+    return SavedResults(path, "bench" if holds_bench(games) else "sweep", *read_results(games), games)

@@ -9,7 +9,7 @@ from coplay.errors import notify
 from coplay.experiments.experiment import load_experiment
 from coplay.experiments.from_python import as_written
 from coplay.experiments.progress import progress_bar
-from coplay.experiments.sweep import Sweep
+from coplay.experiments.sweep import Sweep, check_workers
 from coplay.suite.design import bench_in
 from coplay.suite.run import Bench
 
@@ -33,7 +33,7 @@ def sweep(
             agent or a player, or its class, and a world can be a `World`.
         seeds: Play seeds 0 to `seeds` - 1, in place of the experiment's.
         out: The folder for the games and the report. By default, one under `results`. A dict's is named
-            after its contents and its agents' code, so a change to either starts a new one.
+            after its contents, and a change to those or to its agents starts a new one.
         model: The language model of every seat that thinks.
         api_base: Where that model is served.
         settings: Settings to fix for every game, as `--set` takes them.
@@ -52,10 +52,12 @@ def sweep(
     seeds = None if seeds is None else as_written(seeds, {}, "seeds")
     design = None if isinstance(experiment, Mapping) else bench_in(experiment, {"seeds": seeds, **fixed})
     played = Bench(design, out) if design else Sweep(load_experiment(experiment, fixed, seeds), out)
-    played.check_room()
+    check_workers(workers, scheduler, calls_at_once)
+    played.check_room(workers)
     with progress_bar("Playing", played.experiment.games, in_logs=False) as progress:
-        played.play(workers, scheduler, calls_at_once, progress, notify)
+        tally = played.play(workers, scheduler, calls_at_once, progress, notify).tally
     results = open_results(played.folder.path)
+    results.scores.tally = tally
     for game, cause in results.failures[:1]:
         notify(f"Some games failed, and are in no mean. The first is {game}: {cause}")
     return results

@@ -107,7 +107,7 @@ def play_bench(
     if dry_run:
         counts = {"games": bench.experiment.games, "model_calls": bench.experiment.model_calls()[0]}
         print(dumps(counts) if json else forecast(bench.experiment, calls), flush=True)
-        bench.check_room()
+        bench.check_room(workers)
         return
     try:
         with progress_bar("Playing", bench.experiment.games) as progress, redirect_stdout(sys.stderr):
@@ -115,6 +115,7 @@ def play_bench(
     except KeyboardInterrupt:
         warn(f"Stopped. The finished games are kept in {bench.folder.path}: run it again for the rest.")
         raise typer.Exit(_INTERRUPTED) from None
+    warn(str(result.tally))
     for caution in result.warnings:
         warn(caution)
     if json:
@@ -129,7 +130,7 @@ def print_bench(result: "BenchResult") -> None:
     from rich.console import Console
     from rich.table import Column, Table
 
-    from coplay.suite.wording import between, budget_words, points, share
+    from coplay.suite.wording import between, budget_words, points, share, total_name
 
     def table(words: list[str], numbers: list[str]) -> Table:
         return Table(*words, *(Column(name, justify="right") for name in numbers), box=box.SIMPLE_HEAD)
@@ -143,7 +144,9 @@ def print_bench(result: "BenchResult") -> None:
         cells = points(each.score), between(each.low, each.high), points(each.floor), points(each.ceiling)
         families.add_row(name, *cells, *budget)
     if result.families:
-        families.add_row("suite", points(result.score), between(result.low, result.high), style="bold")
+        families.add_row(
+            total_name(result), points(result.score), between(result.low, result.high), style="bold"
+        )
         console.print(families)
     if result.varied:
         keys = [key for key in result.varied[0] if key not in ("score", "low", "high", "families")]

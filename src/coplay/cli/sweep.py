@@ -54,12 +54,12 @@ def command(
         play_bench(design, out, workers, scheduler, calls, dry_run)
         return
     sweep = Sweep(load_experiment(experiment, settings, seeds), out)
-    folder = sweep.folder
     if dry_run:
         print(forecast(sweep.experiment, calls), flush=True)  # It holds even if the folder is refused.
-    sweep.check_room()
+    sweep.check_room(workers)
+    folder = sweep.folder
     if dry_run:
-        if finished := sum(folder.digest(slot) is not None for slot in folder.slots()):
+        if finished := sum(map(folder.finished, folder.slots())):
             print(f"{finished} of the games are already in {folder.path}.")
         return
     try:

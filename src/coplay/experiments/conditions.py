@@ -15,6 +15,7 @@ from pydantic import BeforeValidator, Field
 from coplay.agents.profile import Profile
 from coplay.errors import BadInput
 from coplay.files.settings import Settings, fold, fold_key, suggest
+from coplay.files.sharing import without_paths
 from coplay.games.seats import LINK_KEYS, SeatSpec, resolve_seat, warn_of_unused
 from coplay.games.setup import TEAM_SETTINGS, Setup, prepare
 from coplay.match.delay import parse_delay
@@ -124,8 +125,13 @@ def level_seconds(name: str, beside: Path) -> float | None:
 def fingerprint(setup: Setup) -> str:
     """Equal for two setups that play the same games."""
     seats = [asdict(spec.setup) for spec in setup.seats]
-    for seat in seats:
+    for seat, spec in zip(seats, setup.seats, strict=True):
         seat["settings"].pop("cache", None)  # Its path depends on the folder that the command is run from.
+        # A seat's settings name these files, and do not hold what is in them.
+        if spec.profile and spec.profile.latency and spec.profile.latency.kind == "trace":
+            seat["trace"] = spec.profile.latency.ms
+        if spec.keys:
+            seat["keys"] = spec.keys
     whole = [setup.world.kitchen.model_dump(mode="json"), seats, setup.teamwork.model_dump(mode="json")]
     return hashlib.blake2b(json.dumps(whole).encode(), digest_size=12).hexdigest()
 
@@ -146,7 +152,7 @@ def _conditions(design: Design, beside: Path, loaded: Mapping[str, World]) -> li
     conditions: list[Condition] = []
     for world, team in itertools.product(worlds, design.teams):
         for levels, setup in _crossed(design, factors, world, team, beside):
-            words = "-".join([world.name, team, *filter(None, levels.values())])
+            words = "-".join([world.name, team, *map(without_paths, filter(None, levels.values()))])
             name = f"{len(conditions) + 1:03}-{re.sub(r'[^A-Za-z0-9_-]', '_', words)[:80]}"
             conditions.append(Condition(name, world.name, team, levels, setup))
     _check_keys(design, factors, [spec for condition in conditions for spec in condition.setup.seats])

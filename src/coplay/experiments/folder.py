@@ -2,13 +2,13 @@
 
 import hashlib
 import json
-import os
 import platform
 import re
 import shutil
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
+from functools import cached_property
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple, Self
@@ -16,12 +16,15 @@ from typing import Annotated, Any, Literal, NamedTuple, Self
 import tomli_w
 from pydantic import BaseModel, ConfigDict, Field
 
-from coplay.errors import BadInput
+from coplay.errors import BadInput, Failure
 from coplay.experiments.conditions import Condition, fingerprint
 from coplay.experiments.experiment import MAX_GAMES, Experiment, model_minds
-from coplay.experiments.jobs import JobResult
+from coplay.experiments.jobs import JobResult, LoadedFile
+from coplay.files.loaded import build_hash
 from coplay.files.saving import save, unwritable
+from coplay.files.sealing import sealed, unsealed
 from coplay.files.settings import validate
+from coplay.files.sharing import without_keys, without_paths
 from coplay.files.text import read_text
 from coplay.measures.details import Digest
 from coplay.teamwork.messages import MAX_SEATS
@@ -29,7 +32,18 @@ from coplay.version import VERSION
 
 FORMAT = 1
 MANIFEST = "sweep.json"
-_OURS = ("results.csv", "report.html", "recordings", "measures", "failed", "charts", ".playing")
+REFERENCES = "reference.json"
+OURS = (
+    "results.csv",
+    "report.html",
+    "recordings",
+    "measures",
+    "failed",
+    "charts",
+    ".playing",
+    "source",
+    REFERENCES,
+)
 _LARGEST_MANIFEST = 64 << 20
 
 
@@ -69,17 +83,27 @@ class SweepManifest(BaseModel):
     conditions: Annotated[list[SavedCondition], Field(min_length=1)]
     experiment: str
     """The experiment as it was run, in TOML."""
-    sources: dict[str, str] = {}
-    """By seat, a hash of the user's own code in it."""
+    files: dict[str, str] = {}
+    """A hash of each file that the user's own code loaded in these games."""
+    harness: str | None = None
+    """The outside program that played the candidate's games, if one did."""
 
     @property
     def seed_list(self) -> Sequence[int]:
         return range(self.seeds) if isinstance(self.seeds, int) else self.seeds
 
-    def content_hash(self) -> str:
-        """Six characters that change with the conditions and the user's code, and not with the seeds."""
-        content = self.model_dump_json(include={"conditions", "factors", "sources"}) + self.versions["coplay"]
+    def content_hash(self, first_seed: int = 0) -> str:
+        """Six characters that change with the conditions and with coplay's code, and not with more seeds."""
+        content = self.model_dump_json(include={"conditions", "factors", "harness"})
+        content += f"{self.versions['build']} {first_seed}"
         return hashlib.blake2b(content.encode(), digest_size=3).hexdigest()
+
+
+class Reference(NamedTuple):
+    """How a game ended that was played elsewhere, and has no recording in the folder."""
+
+    score: int
+    state_hash: str
 
 
 class Slot(NamedTuple):
@@ -94,13 +118,14 @@ class Slot(NamedTuple):
 
 
 def manifest_of(experiment: Experiment) -> SweepManifest:
-    versions = {"coplay": VERSION, "Python": platform.python_version(), "system": platform.system()}
+    versions = {"coplay": VERSION, "build": build_hash()}
+    versions |= {"Python": platform.python_version(), "system": platform.system()}
     uses_model = any(model_minds(condition.setup) for condition in experiment.conditions)
     for package in ("numpy", "scipy", "litellm") if uses_model else ("numpy", "scipy"):
         with suppress(PackageNotFoundError):
             versions[package] = version(package)
     seeds = experiment.seeds
-    return SweepManifest(
+    manifest = SweepManifest(
         format=1,
         name=experiment.name,
         about=experiment.about,
@@ -111,13 +136,8 @@ def manifest_of(experiment: Experiment) -> SweepManifest:
         factors=experiment.factors,
         conditions=[SavedCondition.of(each, fingerprint(each.setup)) for each in experiment.conditions],
         experiment=_toml(experiment.table),
-        sources={
-            spec.setup.name: spec.source
-            for condition in experiment.conditions
-            for spec in condition.setup.seats
-            if spec.source
-        },
     )
+    return SweepManifest.model_validate_json(without_paths(manifest.model_dump_json()))
 
 
 def _toml(table: dict[str, Any]) -> str:
@@ -152,28 +172,6 @@ def read_manifest(path: Path) -> SweepManifest:
     return manifest
 
 
-def check_room(path: Path, manifest: SweepManifest) -> None:
-    """Refuse a folder that holds anything but the same experiment, with the same or fewer seeds."""
-    if not os.path.exists(path / MANIFEST):  # noqa: PTH110 (Path.exists raises for a folder that is closed to us)
-        if taken := [name for name in _OURS if os.path.lexists(path / name)]:
-            raise BadInput(f"{path}: it has {taken[0]}, but is not a sweep's folder. Choose another --out.")
-        return
-    held = read_manifest(path)
-    if held.versions.get("coplay") != VERSION:
-        why = f"it was played by coplay {held.versions.get('coplay')}, and this is {VERSION}"
-    elif (held.conditions, held.factors) != (manifest.conditions, manifest.factors):
-        why = "its worlds, teams or settings are not these"
-    elif changed := [seat for seat, source in manifest.sources.items() if held.sources.get(seat) != source]:
-        why = f"the source code of {changed[0]} has changed since its games were played"
-    elif not set(held.seed_list) <= set(manifest.seed_list):
-        why = f"it has {len(held.seed_list)} seeds, and this one lacks some of them"
-    else:
-        return
-    raise BadInput(
-        f"{path}: this folder holds a different experiment ({held.name}): {why}. Choose another --out."
-    )
-
-
 @contextmanager
 def locked(path: Path) -> Iterator[None]:
     """Keeps other commands out. SQLite's lock works on every system, and ends with its process."""
@@ -197,11 +195,21 @@ def locked(path: Path) -> Iterator[None]:
 
 
 class Folder:
-    """A game is finished once its recording is in recordings/. All else here can be made again from those."""
+    """A game is finished once its recording is in recordings/. Its measures can be made again from that.
 
-    def __init__(self, path: Path, manifest: SweepManifest) -> None:
-        self.path = path
-        self.manifest = manifest
+    Args:
+        path: Where it is.
+        manifest: What it is a sweep of.
+        numbered: Its name was made from its contents, so the games of other code go to one with a number.
+        checked: Its games are known to be fit for reuse.
+    """
+
+    def __init__(
+        self, path: Path, manifest: SweepManifest, *, numbered: bool = False, checked: bool = False
+    ) -> None:
+        self.path, self.manifest, self.numbered, self.checked = path, manifest, numbered, checked
+        self._hashes: dict[str, tuple[tuple[int, int], str]] = {}
+        self._unsaved: dict[str, JobResult] = {}
 
     def slots(self) -> Iterator[Slot]:
         """Seed by seed, so that a sweep that is stopped has whole pairs."""
@@ -213,7 +221,9 @@ class Folder:
     @contextmanager
     def in_use(self) -> Iterator[Path]:
         """Claims the folder for its experiment, and gives a place for the games under way."""
-        save(self.path / MANIFEST, self.manifest.model_dump_json(indent=1))
+        if (self.path / MANIFEST).exists() and any(self.recording(slot).exists() for slot in self.slots()):
+            self.manifest.files = read_manifest(self.path).files
+        self._save_manifest()
         scratch = self.path / ".playing"
         shutil.rmtree(scratch, ignore_errors=True)
         save(scratch / "README", "Games that are under way. Nothing here is needed.\n")
@@ -226,33 +236,92 @@ class Folder:
             shutil.rmtree(scratch, ignore_errors=True)
 
     def store(self, slot: Slot, outcome: JobResult) -> None:
-        """Keep a game that was played, or what was found on measuring its recording again."""
+        """Keep a game that was played, or what was found on measuring its recording again.
+
+        Raises:
+            Failure: It was played from other contents of a file than the games before it.
+        """
         failed = [self._failed(slot, suffix) for suffix in (".txt", ".jsonl")]
+        if outcome.digest:
+            self._note_files(outcome.files)
         if outcome.recording:
             save(self.recording(slot) if outcome.digest else failed[1], outcome.recording)
         if outcome.digest:
-            size = self.recording(slot).stat().st_size
-            save(self._measures(slot), json.dumps({**outcome.digest, "bytes": size}))
+            result = outcome.digest["result"] | {"recording": f"recordings/{slot.name}.jsonl"}
+            save(self._measures(slot), sealed(outcome.digest | {"result": result}, self._hash(slot)))
         else:
-            save(failed[0], outcome.cause + "\n")
+            save(failed[0], without_paths(outcome.cause) + "\n")
         for stale in failed if outcome.digest else [self._measures(slot)]:
             with suppress(OSError):
                 stale.unlink()
 
+    def remember(self, slot: Slot, outcome: JobResult) -> None:
+        """As `store`, for a reader that must change nothing."""
+        self._unsaved[slot.name] = outcome
+
     def digest(self, slot: Slot) -> Digest | None:
-        """None unless the game's recording is there, and was measured as it now is."""
+        """None unless the game's recording is there, and neither it nor its measures have changed since."""
+        if found := self._unsaved.get(slot.name):
+            return found.digest
         try:
-            digest: dict[str, Any] = json.loads(self._measures(slot).read_bytes())
-            return digest if digest["bytes"] == self.recording(slot).stat().st_size else None
-        except (OSError, ValueError, LookupError, TypeError):
+            return unsealed(self._measures(slot).read_bytes(), self._hash(slot))
+        except OSError:
             return None
+
+    def finished(self, slot: Slot) -> bool:
+        """Whether the game has a score, from its recording or as a reference."""
+        return slot.name in self.references or self.digest(slot) is not None
 
     def cause(self, slot: Slot) -> str | None:
         """Why the game failed, if it did."""
+        if found := self._unsaved.get(slot.name):
+            return without_paths(found.cause)
         try:
             return self._failed(slot, ".txt").read_text(encoding="utf-8", errors="replace").strip()
         except OSError:
             return None
+
+    @cached_property
+    def references(self) -> dict[str, Reference]:
+        """By the name of their slots. If the file was edited there are none, and those games are unplayed."""
+        with suppress(OSError, TypeError):
+            found = unsealed((self.path / REFERENCES).read_bytes(), REFERENCES) or {}
+            return {name: Reference(*each) for name, each in found.items()}
+        return {}
+
+    def refer(self, references: Mapping[str, Reference]) -> None:
+        """Take these scores in place of playing their games."""
+        if references:
+            self.references |= references
+            save(self.path / REFERENCES, sealed(self.references, REFERENCES))
+
+    def _note_files(self, files: Mapping[str, LoadedFile]) -> None:
+        """Keeps their hashes, and a copy of the user's modules. Data is not copied: it may be private."""
+        held = self.manifest.files
+        for name, (found, _) in files.items():
+            if held.get(name, found) != found:
+                raise Failure(f"{name} changed while games were being played from it. Run the command again.")
+        if new := {name: each for name, each in files.items() if name not in held}:
+            for name, (_, path) in new.items():
+                if path and path.suffix == ".py" and path.is_file():
+                    self.keep_source(name, path.read_text("utf-8", errors="replace"))
+            held |= {name: each.hash for name, each in new.items()}
+            self._save_manifest()
+
+    def keep_source(self, name: str, text: str) -> None:
+        """Put a file under source/, less any key or path of this machine in it."""
+        save(self.path / "source" / name.replace("…", "elsewhere-"), without_keys(without_paths(text)))
+
+    def _save_manifest(self) -> None:
+        save(self.path / MANIFEST, self.manifest.model_dump_json(indent=1))
+
+    def _hash(self, slot: Slot) -> str:
+        """Of the recording and its place. Raises OSError if there is none."""
+        path = self.recording(slot)
+        stamp = (found := path.stat()).st_mtime_ns, found.st_size
+        if (known := self._hashes.get(slot.name)) is None or known[0] != stamp:
+            known = self._hashes[slot.name] = stamp, hashlib.sha256(path.read_bytes()).hexdigest()[:16]
+        return slot.name + known[1]
 
     def _measures(self, slot: Slot) -> Path:
         return self.path / "measures" / f"{slot.name}.json"

@@ -40,10 +40,7 @@ def as_written(value: Any, given: dict[str, Any], key: str = "") -> Any:
             if each is not None
         }
     if isinstance(value, type) or any(hasattr(value, method) for method in _SEAT_METHODS):
-        name = given_name(value)
-        if isinstance(value, type) and given.setdefault(name, value) is not value:
-            raise BadInput(f"{key}: two different classes are named {value.__name__}. Rename one.")
-        return name
+        return given_name(value, given)
     if value is None:
         return "default"
     if isinstance(value, Iterable) and not isinstance(value, set | frozenset):

@@ -1,24 +1,36 @@
 """What a worker does: play one game, or measure one again. All that goes in and out can be pickled."""
 
 import pickle
+import sys
 import tempfile
 import threading
 import traceback
+from collections.abc import Mapping
+from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import cloudpickle
+
 from coplay.errors import BadInput, Failure
+from coplay.experiments.conditions import Condition
+from coplay.files.classes import travels_by_value
+from coplay.files.frozen import FrozenDict
+from coplay.files.loaded import build_hash, loaded_files, watching_files
 from coplay.files.saving import NO_ROOM
+from coplay.files.sharing import without_paths
+from coplay.games.replaying import first_difference, give_answers
 from coplay.games.setup import Setup
 from coplay.match.clocks import run_virtual
 from coplay.match.recording import open_recording
 from coplay.measures.details import Details, Digest
 from coplay.measures.result import measure_recording
 from coplay.measures.thinking import why_spoiled
-from coplay.version import VERSION
 from coplay.worlds.world import World
 
+UNFILED = "(code with no file)"
+"""Stands among a game's files for a class of a notebook or a script, which no file vouches for."""
 _MOST_WORLDS = 16
 _thread = threading.local()
 
@@ -30,7 +42,16 @@ class GameJob(NamedTuple):
     labels: dict[str, Any]
     scratch: Path | None
     """Where the game is recorded while it is played. None is the worker's temporary folder."""
-    version: str = VERSION
+    build: str
+    own: tuple[str, ...]
+    """The user's classes that play, as `module:Class`."""
+    recorded: bytes = b""
+    """For `play_again`: the stored game."""
+
+
+class LoadedFile(NamedTuple):
+    hash: str
+    path: Path | None = None
 
 
 class JobResult(NamedTuple):
@@ -40,16 +61,33 @@ class JobResult(NamedTuple):
     cause: str = ""
     recording: bytes = b""
     began: bool = True
+    files: Mapping[str, LoadedFile] = FrozenDict()
+    """What the user's own code has loaded, by names that can be shared."""
+    repeats: bool = True
+    """False if `play_again` found that today's code does not play one seed the same way twice."""
+
+
+def own_classes(setup: Setup) -> tuple[str, ...]:
+    return tuple(spec.source for spec in setup.seats if spec.source)
+
+
+def job_of(experiment: str, condition: Condition, seed: int, scratch: Path | None) -> GameJob:
+    name, setup = condition.name, condition.setup
+    labels = {"experiment": experiment, "condition": name, "team": condition.team, "levels": condition.levels}
+    return GameJob(cloudpickle.dumps(setup), seed, labels, scratch, build_hash(), own_classes(setup))
 
 
 def digest_of(path: str | Path) -> Digest:
+    """Raises BadInput if the recording is damaged, or its moves do not lead to its last line."""
     recording = open_recording(path)
-    details = Details(recording)
+    details, ending = Details(recording), recording.ending
     result = measure_recording(recording, details.watch)
-    summary: dict[str, Any] = details.summary() | {"reason": recording.ending.reason}
+    if recording.complete and (ending.score, ending.hash) != (result.score, result.state_hash):
+        raise BadInput(f"{path}: its moves do not lead to the score and the state in its last line.")
+    summary: dict[str, Any] = details.summary() | {"reason": ending.reason, "labels": recording.header.labels}
     for seat, setup in zip(summary["seats"], recording.header.seats, strict=True):
         seat["about"] = setup.traits.about
-    return {"result": vars(result), "details": summary}
+    return {"result": vars(result) | {"recording": Path(path).name}, "details": summary}
 
 
 def measure_again(path: Path) -> JobResult:
@@ -67,23 +105,69 @@ def measure_again(path: Path) -> JobResult:
 
 def play(job: GameJob) -> JobResult:
     """The recording comes back with the outcome, so a worker needs no disk in common with the sweep."""
-    if job.version != VERSION:
+    if job.build != build_hash():
         raise Failure(
-            f"a worker has coplay {VERSION} and the sweep has {job.version}. Install the same on all"
+            "a worker has other code of coplay than the sweep. Install the same on all, and start again"
         )
     with tempfile.TemporaryDirectory(prefix="coplay-", dir=job.scratch) as folder:
         path = Path(folder) / "game.part"
-        try:
-            with _unpacked(job.setup).game(job.seed, "virtual", path, job.labels) as game:
-                run_virtual(game)
-            outcome = measure_again(path)
-        except (Exception, SystemExit) as error:
-            if isinstance(cause := error.__context__, OSError) and cause.errno in NO_ROOM:
-                raise cause from None  # No other game would fare better, and a model's calls cost money.
-            outcome = JobResult(cause=_cause(error))
+        cause = _played(job, path)
         if not path.exists():
-            return outcome._replace(began=False)
-        return outcome._replace(recording=path.read_bytes())
+            return JobResult(cause=cause, began=False)
+        path.write_bytes(recording := shareable(path.read_bytes()))
+        outcome = JobResult(cause=cause) if cause else measure_again(path)
+        return outcome._replace(recording=recording, files=_files(job))
+
+
+def play_again(job: GameJob) -> JobResult:
+    """Play a stored game with its recorded answers. The `cause` says how it differs, if it does."""
+    with tempfile.TemporaryDirectory(prefix="coplay-") as folder:
+        stored, first, second = (Path(folder) / name for name in ("stored", "first", "second"))
+        stored.write_bytes(job.recorded)
+        cause = _played(job, first, stored) or first_difference(stored, first)
+        if not cause or not measure_again(stored).digest:  # One that is damaged is played afresh in any case.
+            return JobResult(files=_files(job))
+        _played(job, second, stored)
+        repeats = not (first.exists() and second.exists() and first_difference(first, second))
+        return JobResult(cause=cause, files=_files(job), repeats=repeats)
+
+
+def shareable(recording: bytes) -> bytes:
+    """A recording without this machine's paths in its settings and errors. What a model was sent stays."""
+    lines = recording.split(b"\n")
+    for number, line in enumerate(lines):
+        if not line.startswith(b'{"tick"') or (b'"error"' in line and b'"prompt"' not in line):
+            lines[number] = without_paths(line.decode(errors="replace")).encode()
+    return b"\n".join(lines)
+
+
+def _played(job: GameJob, path: Path, stored: Path | None = None) -> str:
+    """Why the game failed, or nothing."""
+    try:
+        with watching_files() if job.own else nullcontext():
+            game = _unpacked(job.setup).game(job.seed, "virtual", path, job.labels)
+            if stored:
+                give_answers(game, open_recording(stored))
+            with game:
+                run_virtual(game)
+    except (Exception, SystemExit) as error:
+        if isinstance(cause := error.__context__, OSError) and cause.errno in NO_ROOM:
+            raise cause from None  # No other game would fare better, and a model's calls cost money.
+        return _cause(error)
+    return ""
+
+
+def _files(job: GameJob) -> dict[str, LoadedFile]:
+    if not job.own:
+        return {}
+    modules = [name.partition(":")[0] for name in job.own]
+    loaded = loaded_files([name.partition(".")[0] for name in modules])
+    files = {without_paths(str(path)): LoadedFile(found, path) for path, found in loaded.items()}
+    # A module that was imported before the watch began may have loaded anything.
+    watched = all(Path(getattr(sys.modules.get(name), "__file__", None) or "") in loaded for name in modules)
+    if not watched or any(map(travels_by_value, job.own)):
+        files[UNFILED] = LoadedFile("")
+    return files
 
 
 def _cause(error: BaseException) -> str:

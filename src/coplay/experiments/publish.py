@@ -66,6 +66,8 @@ def _rows(folder: Folder, results: Results) -> Iterator[dict[str, Any]]:
                 recording = path.relative_to(folder.path).as_posix()
                 ending = {"status": "finished", "state_hash": result["state_hash"], "recording": recording}
                 yield flat_measures(result) | ending | row
+            elif known := folder.references.get(slot.name):
+                yield row | known._asdict() | {"status": "finished"}
             elif (cause := folder.cause(slot)) is not None:
                 results.fail(slot.name, cause)
                 yield row | {"status": "failed", "cause": cause}

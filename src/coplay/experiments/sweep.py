@@ -1,22 +1,27 @@
 """Plays the games of an experiment that its folder still lacks."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, closing
 from numbers import Integral
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import cloudpickle
-
 from coplay.errors import BadInput, Failure
 from coplay.experiments.experiment import Experiment, model_minds
-from coplay.experiments.folder import Folder, Slot, check_room, locked, manifest_of
-from coplay.experiments.jobs import GameJob, measure_again, play
+from coplay.experiments.folder import Folder, Slot, locked, manifest_of, read_manifest
+from coplay.experiments.jobs import GameJob, JobResult, job_of, measure_again, play
 from coplay.experiments.progress import Progress
+from coplay.experiments.reuse import check_room, find_room
+from coplay.experiments.sources import keep_sources
 from coplay.experiments.workers import Cluster, Processes, Workers, cores
+from coplay.measures.details import Digest
+from coplay.reports.tally import Tally
 
 if TYPE_CHECKING:
     from coplay.reports.results import Results
+
+_FEW = 30
+"""So many games are measured sooner than a process starts."""
 
 
 class Sweep:
@@ -31,11 +36,12 @@ class Sweep:
         self.experiment = experiment
         manifest = manifest_of(experiment)
         name = f"{experiment.name}-{manifest.content_hash()}" if experiment.from_dict else experiment.name
-        self.folder = Folder(Path(out or Path("results") / name).expanduser(), manifest)
+        path = Path(out or Path("results") / name).expanduser()
+        self.folder = Folder(path, manifest, numbered=experiment.from_dict and not out)
 
-    def check_room(self) -> None:
-        """Raises BadInput if the folder holds anything but this experiment, on the same or fewer seeds."""
-        check_room(self.folder.path, self.folder.manifest)
+    def check_room(self, workers: int | None = None) -> None:
+        """Settle `folder`, as `find_room` does. Raises BadInput if it holds another experiment."""
+        self.folder = find_room(self.experiment, self.folder, workers)
 
     def play(
         self,
@@ -59,13 +65,15 @@ class Sweep:
             Failure: A model or the cluster is out of reach.
         """
         check_workers(workers, scheduler, calls)
-        self.check_room()
+        self.check_room(workers)
         with locked(self.folder.path):
-            self.check_room()  # Another sweep may have come before the lock.
-            play_missing(self.experiment, self.folder, workers, scheduler, calls, progress, warn)
+            check_room(self.folder.path, self.folder.manifest)  # Another sweep may have come before the lock.
+            tally = play_missing(self.experiment, self.folder, workers, scheduler, calls, progress, warn)
             from coplay.experiments.publish import publish  # Matplotlib is slow to load.
 
-            return publish(self.folder)
+            results = publish(self.folder)
+        results.tally = tally
+        return results
 
 
 def check_workers(workers: int | None, scheduler: str | None, calls: int | None = None) -> None:
@@ -87,7 +95,7 @@ def play_missing(
     calls: int | None = None,
     progress: Progress = lambda games: None,
     warn: Callable[[str], None] = lambda text: None,
-) -> None:
+) -> Tally:
     """Play every game that is not finished, those that failed before included. The folder must be locked."""
     with ExitStack() as stack:
         local = Processes(workers or cores())
@@ -99,25 +107,25 @@ def play_missing(
         scratch = stack.enter_context(folder.in_use())
         stack.callback(local.close)
 
-        # A sweep that was killed may have kept a recording and not yet its measures.
-        _measure(
-            folder, local, (slot for slot in folder.slots() if not folder.digest(slot)), lambda games: None
-        )
-        progress(sum(folder.digest(slot) is not None for slot in folder.slots()))
+        keep_sources(experiment, folder)
 
-        setups = {condition.name: condition.setup for condition in experiment.conditions}
+        # A sweep that was killed may have kept a recording and not yet its measures.
+        for slot, outcome in _measured(folder, local, _unmeasured(folder)):
+            folder.store(slot, outcome)
+        reused = sum(map(folder.finished, folder.slots()))
+        progress(reused)
+
+        conditions = {condition.name: condition for condition in experiment.conditions}
         calls_of = {
-            name: sum(mind.thoughts_in_flight for mind in model_minds(setup))
-            for name, setup in setups.items()
+            name: sum(mind.thoughts_in_flight for mind in model_minds(condition.setup))
+            for name, condition in conditions.items()
         }
 
         def jobs(with_model: bool) -> Iterator[tuple[Slot, GameJob]]:
             for slot in folder.slots():
-                cell = slot.cell
-                if bool(calls_of[cell.name]) == with_model and not folder.digest(slot):
-                    labels = {"experiment": experiment.name, "team": cell.team, "levels": cell.levels}
-                    setup = cloudpickle.dumps(setups[cell.name])
-                    yield slot, GameJob(setup, slot.seed, labels, None if cluster else scratch)
+                condition = conditions[slot.cell.name]
+                if bool(calls_of[condition.name]) == with_model and not folder.finished(slot):
+                    yield slot, job_of(experiment.name, condition, slot.seed, None if cluster else scratch)
 
         # These go first, so that a model out of reach is known at once, and no other game slows its calls.
         at_once = max(1, (calls or experiment.default_calls) // max(1, *calls_of.values()))
@@ -129,18 +137,45 @@ def play_missing(
         for slot, outcome in (cluster or local).each(play, jobs(with_model=False)):
             folder.store(slot, outcome)
             progress(1)
+    referred = len(folder.references)
+    return Tally(experiment.games - reused, reused - referred, referred)
 
 
 def measure_all(folder: Folder, workers: int | None = None, progress: Progress = lambda games: None) -> None:
     """Measure every recording again, whatever was kept of it. The folder must be locked."""
     with closing(Processes(workers or cores())) as local:
-        _measure(folder, local, folder.slots(), progress)
+        for slot, outcome in _measured(folder, local, folder.slots()):
+            folder.store(slot, outcome)
+            progress(1)
 
 
-def _measure(folder: Folder, local: Workers, slots: Iterator[Slot], progress: Progress) -> None:
+def opened(path: Path) -> Folder:
+    """A folder for reading. A recording that its measures do not vouch for is measured again, in memory."""
+    folder = Folder(path, read_manifest(path))
+    slots = [slot for slot in _unmeasured(folder) if folder.recording(slot).exists()]
+    with closing(Processes(cores()) if len(slots) > _FEW else Workers(1)) as local:
+        for slot, outcome in _measured(folder, local, slots):
+            folder.remember(slot, outcome)
+    return folder
+
+
+def _unmeasured(folder: Folder) -> Iterator[Slot]:
+    return (slot for slot in folder.slots() if not folder.digest(slot))
+
+
+def _measured(folder: Folder, local: Workers, slots: Iterable[Slot]) -> Iterator[tuple[Slot, JobResult]]:
     paths: Iterator[tuple[Slot, Path]] = ((slot, folder.recording(slot)) for slot in slots)
     for slot, outcome in local.each(measure_again, (pair for pair in paths if pair[1].exists())):
-        if outcome.digest and outcome.digest["result"]["seed"] != slot.seed:
-            outcome = outcome._replace(digest=None, cause="its recording is that of another seed")
-        folder.store(slot, outcome)
-        progress(1)
+        if outcome.digest and not _is_of(slot, outcome.digest):
+            outcome = JobResult(cause="its recording is that of another game")
+        yield slot, outcome
+
+
+def _is_of(slot: Slot, digest: Digest) -> bool:
+    labels, cell = digest["details"]["labels"], slot.cell
+    told = (
+        labels.get("team", cell.team),
+        labels.get("levels", cell.levels),
+        labels.get("condition", cell.name),
+    )
+    return digest["result"]["seed"] == slot.seed and told == (cell.team, cell.levels, cell.name)

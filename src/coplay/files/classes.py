@@ -1,17 +1,15 @@
-"""Users' own classes, named as `module:Class`: loading them, their options, and their source."""
+"""Users' own classes, named as `module:Class`: loading them, and their options."""
 
-import dis
 import hashlib
 import importlib
 import inspect
 import pickle
 import sys
-import sysconfig
 import typing
-from collections.abc import Container, Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Mapping
 from contextlib import suppress
+from itertools import count
 from pathlib import Path
-from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 from pydantic import PydanticSchemaGenerationError, TypeAdapter, ValidationError
@@ -20,7 +18,6 @@ from coplay.errors import BadInput, Failure
 from coplay.files.settings import fold, suggest
 from coplay.files.tracebacks import traceback_of_error
 
-_INSTALLED = (*(sysconfig.get_path(each) for each in ("stdlib", "purelib")), str(Path(__file__).parents[1]))
 _given: dict[str, type] = {}
 """Classes that came as objects, by name. No import would find one from a function's body."""
 
@@ -55,18 +52,32 @@ def name_of(made: type) -> str:
     return f"{made.__module__}:{made.__qualname__}"
 
 
-def given_name(seat: Any) -> str:
+def own_class(made: Any) -> str:
+    """The name of a user's class, by which a sweep knows to watch what it loads. Empty for coplay's own."""
+    name = next((name for name, each in _given.items() if each is made), name_of(made))
+    return "" if name.startswith("coplay.") and not travels_by_value(name) else name
+
+
+def given_name(seat: Any, taken: dict[str, Any]) -> str:
     """A name by which this process finds a class, or a class whose instances are copies of an object.
+
+    Args:
+        seat: The class or the object.
+        taken: What has been named so far in the same experiment. One function may make many classes of one
+            name, and they are numbered. This one is added.
 
     Raises:
         BadInput: The object cannot be copied.
     """
     made = seat if isinstance(seat, type) else _copier(seat)
-    name = name_of(made)
-    if getattr(sys.modules.get(made.__module__), made.__qualname__, None) is not made:
-        if made is seat:  # One function may make many classes of one name.
-            name += "." + hashlib.blake2b(repr(_essence(made, set())).encode(), digest_size=3).hexdigest()
-        _given[name] = made
+    plain = name_of(made)
+    if getattr(sys.modules.get(made.__module__), made.__qualname__, None) is made:
+        return plain
+    names = (
+        f"{plain}.{number}" if number > 1 or "." not in made.__qualname__ else plain for number in count(1)
+    )
+    name = next(each for each in names if taken.setdefault(each, seat) is seat)
+    _given[name] = made
     return name
 
 
@@ -86,9 +97,14 @@ def _copier(original: object) -> type:
     return type(parent.__name__, (parent,), members | {"__new__": lambda cls: pickle.loads(snapshot)})
 
 
+def travels_by_value(name: str) -> bool:
+    """Whether no import finds the class of this name: it is a script's, a notebook's or an object's."""
+    return name.startswith("__main__:") or "." in name.partition(":")[2]
+
+
 def portable(made: Any, name: str) -> Any:
-    """What to send another process for a class: its name, unless it is a script's or a notebook's own."""
-    return made if name.startswith("__main__:") or "." in name.partition(":")[2] else name
+    """What to send another process for a class: its name, if an import finds it."""
+    return made if travels_by_value(name) else name
 
 
 def instantiate(made: Any, arguments: Mapping[str, Any] | None = None) -> Any:
@@ -161,18 +177,6 @@ def converted_arguments(
     return arguments
 
 
-def source_hash(made: Any) -> str:
-    """Changes with the class's module, and with the user's other modules that it imports."""
-    digest = hashlib.blake2b(digest_size=8)
-    module = sys.modules.get(made.__module__)
-    if module and getattr(module, "__file__", None) and module.__name__ != "__main__":
-        for path in sorted(set(_own_files(module, set()))):
-            digest.update(path.read_bytes())
-    else:  # A notebook's class has no file, and a script's shares one with the code that runs the sweep.
-        digest.update(repr(_essence(made, set())).encode())
-    return digest.hexdigest()
-
-
 def _converted(made: Any, parameter: inspect.Parameter, value: Any) -> Any:
     wanted = parameter.annotation
     if isinstance(wanted, str):
@@ -187,61 +191,3 @@ def _converted(made: Any, parameter: inspect.Parameter, value: Any) -> Any:
         with suppress(ValidationError):
             return adapter.validate_python(reading)
     return adapter.validate_python(value)
-
-
-def _own_files(module: ModuleType, seen: set[str]) -> Iterator[Path]:
-    """Its file, and those of the modules that it uses from its own package or from no installed one."""
-    seen.add(module.__name__)
-    yield Path(module.__file__ or "")
-    for value in list(vars(module).values()):
-        used = inspect.getmodule(value) if callable(value) or inspect.ismodule(value) else None
-        file = getattr(used, "__file__", None)
-        if used is None or file is None or used.__name__ in seen:
-            continue
-        package = used.__name__.partition(".")[0]
-        installed = "site-packages" in file or any(Path(file).is_relative_to(each) for each in _INSTALLED)
-        if not installed or "coplay" != package == module.__name__.partition(".")[0]:
-            yield from _own_files(used, seen)
-
-
-def _essence(member: object, seen: set[int]) -> object:
-    """Instructions and plain values, with no address or line number in them.
-
-    A function brings in what it names from its script or notebook, so that a change to a helper counts.
-    """
-    if inspect.isfunction(member) or isinstance(member, type):
-        if id(member) in seen:
-            return member.__qualname__
-        seen.add(id(member))
-    if isinstance(member, type):
-        own = inspect.getmembers_static(member)
-        kept = [(name, each) for name, each in own if not name.startswith("__") or inspect.isfunction(each)]
-        return _essence(kept, seen)
-    if inspect.isfunction(member):
-        parts = [member.__code__, member.__defaults__, member.__kwdefaults__, _named_by(member)]
-        return _essence([*parts, *inspect.getclosurevars(member).nonlocals.values()], seen)
-    if isinstance(member, staticmethod | classmethod | property):
-        return _essence(member.fget if isinstance(member, property) else member.__func__, seen)
-    if isinstance(member, CodeType):
-        return member.co_code, member.co_names, _essence(member.co_consts, seen)
-    if isinstance(member, tuple | list | dict):
-        return [_essence(each, seen) for each in (member.items() if isinstance(member, dict) else member)]
-    if isinstance(member, set | frozenset):
-        return sorted(repr(_essence(each, seen)) for each in member)
-    if hasattr(member, "tobytes"):  # An array.
-        return hashlib.blake2b(member.tobytes()).hexdigest()
-    return member if isinstance(member, str | int | float) else None
-
-
-def _named_by(function: FunctionType) -> list[object]:
-    """The values, functions and classes of `__main__` that a function of `__main__` uses."""
-
-    def names(code: CodeType) -> Iterator[str]:
-        yield from (each.argval for each in dis.get_instructions(code) if each.opname == "LOAD_GLOBAL")
-        for inner in code.co_consts:
-            yield from names(inner) if isinstance(inner, CodeType) else ()
-
-    if function.__module__ != "__main__":
-        return []
-    used = (function.__globals__.get(name) for name in names(function.__code__))
-    return [each for each in used if not callable(each) or getattr(each, "__module__", "") == "__main__"]

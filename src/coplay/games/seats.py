@@ -19,8 +19,8 @@ from coplay.files.classes import (
     load_class,
     name_of,
     options_of,
+    own_class,
     portable,
-    source_hash,
 )
 from coplay.files.settings import Settings, fold, fold_key, read_toml, suggest, validate
 from coplay.files.shipped import is_path, named, shipped
@@ -55,7 +55,9 @@ class SeatSpec:
     profile: Profile | None = None
     """An agent's settings."""
     source: str = ""
-    """A hash of the user's own code in this seat, if it has any."""
+    """The user's own class in this seat, as `module:Class`, if it has one."""
+    keys: str = ""
+    """What a script plays."""
 
     def takes(self, key: str) -> bool:
         """Whether a setting of this name has any effect on this seat."""
@@ -91,8 +93,8 @@ def agent_spec(setup: SeatSetup, profile: Profile, own: Agent | type[Agent] | No
         if not inspect.iscoroutinefunction(made.run) or made.run is Agent.run:
             raise BadInput(f"Seat {setup.name!r}: {name} needs the method `async def run(self)`. Add it.")
         make = partial(_architecture, own or portable(made, name), profile, setup.name)
-        return SeatSpec(setup, make, profile, source_hash(made))
-    source = source_hash(load_class(profile.planner)) if ":" in profile.planner else ""
+        return SeatSpec(setup, make, profile, own_class(made))
+    source = own_class(load_class(profile.planner)) if ":" in profile.planner else ""
     return SeatSpec(setup, partial(_agent, profile), profile, source)
 
 
@@ -112,7 +114,7 @@ def proxy_spec(setup: SeatSetup, persona: Persona) -> SeatSpec:
 
 def script_spec(setup: SeatSetup, keys: str) -> SeatSpec:
     """The seat of `setup`, taken by a script that plays these keys, one a tick."""
-    return SeatSpec(setup, partial(_script, keys))
+    return SeatSpec(setup, partial(_script, keys), keys=keys)
 
 
 def split_seat(text: str) -> tuple[str, dict[str, str]]:
@@ -228,7 +230,7 @@ def _object_spec(seat: Any, slow_mind: Mapping[str, Any], beside: Path) -> SeatS
     name = name_of(made)
     if not is_architecture(made):
         make = partial(_plugin, _player(seat, name), name, TIME_LIMIT)
-        return SeatSpec(SeatSetup(name, "plugin"), make, source=source_hash(made))
+        return SeatSpec(SeatSetup(name, "plugin"), make, source=own_class(made))
     constructor = made if seat is made else Agent  # An instance has had its arguments.
     profile = architecture_profile(constructor, {"architecture": name}, {}, slow_mind, beside, f"Seat {name}")
     return agent_spec(SeatSetup(name, "agent"), profile, seat)
@@ -247,7 +249,7 @@ def _player_spec(
     converted_arguments(made, arguments, where, (*LINK_KEYS, "time_limit"), supplied)
     make = partial(_named_plugin, portable(made, name), arguments, supplied, name, limit.time_limit)
     settings = {"arguments": arguments} if arguments else {}
-    return SeatSpec(replace(setup, settings=settings), make, source=source_hash(made))
+    return SeatSpec(replace(setup, settings=settings), make, source=own_class(made))
 
 
 def _reference_spec(

@@ -5,6 +5,9 @@ from collections import Counter
 from coplay.match.view import Note
 from coplay.measures.numbers import Measures, quantile, ratio
 
+TOO_SLOW = 0.01
+"""The share of ticks that a busy machine alone may make a quick plug-in miss."""
+
 
 class CpuTime:
     """One seat's. A tick with no note took under a millisecond."""

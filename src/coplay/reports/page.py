@@ -9,6 +9,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from coplay.files.saving import save
+from coplay.measures.cpu import TOO_SLOW
 from coplay.reports import diagnostics
 from coplay.reports.blocks import Block, Chart, Code, Section, Table, Tile, count
 from coplay.reports.comparisons import label
@@ -19,9 +20,6 @@ from coplay.reports.results import Group, Results
 from coplay.reports.style import as_pdf, as_svg, styled
 from coplay.reports.terms import terms_in
 from coplay.version import VERSION
-
-_TOO_SLOW = 0.01
-"""The share of ticks that a busy machine alone may make a quick plug-in miss."""
 
 
 class PageHead(NamedTuple):
@@ -117,7 +115,7 @@ def warnings_of(results: Results) -> list[str]:
             f"{count(overlapped)} model calls overlapped with others, and may have taken longer for it. That "
             "changes the games only where latency is measured."
         )
-    if slow := [group for group in results.played if (group.mean("too_slow_share") or 0) > _TOO_SLOW]:
+    if slow := [group for group in results.played if (group.mean("too_slow_share") or 0) > TOO_SLOW]:
         worst = max(slow, key=lambda group: group.mean("too_slow_share") or 0)
         warnings.append(
             f"A plug-in could not have kept up in real time in {count(len(slow))} of the conditions. In "

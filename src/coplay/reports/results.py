@@ -13,6 +13,7 @@ from coplay.measures.details import HORIZON, Digest
 from coplay.measures.names import TALK_MEASURES
 from coplay.measures.selectors import pick, side_of
 from coplay.measures.statistics import Estimate, Floats, difference, mean_interval
+from coplay.reports.tally import Tally
 
 FLUENCY = {
     "concurrent_activity": "Concurrent activity (share of ticks)",
@@ -169,6 +170,8 @@ class Results:
     failed: int = 0
     failures: list[tuple[str, str]] = field(default_factory=list)
     """The first games that failed, each with its cause."""
+    tally: Tally | None = None
+    """Of the run that gave these results. A folder that is only opened has none."""
 
     def group(self, world: str, team: str, levels: Mapping[str, str | None]) -> Group:
         """Add a condition."""

@@ -34,7 +34,7 @@ def summary_text(results: Results) -> str:
 
 def findings(results: Results) -> list[str]:
     """The pooled estimates, the planner and the latency budgets, a line each."""
-    lines = pooled_lines(pooling_of(results))
+    lines = [str(results.tally)] * bool(results.tally) + pooled_lines(pooling_of(results))
     lines += [f"An interval needs n of {LEAST_FOR_INTERVAL} or more."] * (results.units < LEAST_FOR_INTERVAL)
     lines.append(f"Planner: {planners_of(results.groups)}")
     for budget in Outcomes(results).budgets:

@@ -1,20 +1,20 @@
 """What a bench plays: a candidate beside each scenario's floor and ceiling, as the conditions of a sweep."""
 
-import hashlib
 import itertools
-import json
 import re
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, PlainSerializer
 
 from coplay.errors import BadInput
-from coplay.experiments.conditions import Condition, fingerprint, level_seconds
+from coplay.experiments.conditions import Condition, level_seconds
 from coplay.experiments.experiment import MAX_GAMES, Experiment
 from coplay.files.locations import Source
 from coplay.files.settings import Folded, Settings, fold, read_toml, validate
+from coplay.files.sharing import without_paths
 from coplay.files.shipped import find
 from coplay.files.text import read_text
 from coplay.games.seats import SeatSpec, split_seat
@@ -105,18 +105,24 @@ class BenchDesign(Settings):
 
     def _conditions(self, candidate: SeatSpec) -> Iterator[Condition]:
         varied = [(point, self.candidate(point)) for point in self.points]
+        # The candidate may itself be one of the points, which is then not played a second time.
+        base = next((point for point, seat in varied if _unnamed(seat) == _unnamed(candidate)), {})
         for scenario in self.scenarios:
             teams: list[tuple[str, Mapping[str, str], Setup]] = [
-                (CANDIDATE, {}, scenario.with_seat(candidate)),
+                (CANDIDATE, base, scenario.with_seat(candidate)),
                 (FLOOR, {}, scenario.with_floor()),
             ]
             if scenario.family != PLAIN:
                 teams.append((CEILING, {}, scenario.with_ceiling()))
-                teams += [(VARIED, point, scenario.with_seat(seat)) for point, seat in varied]
+                teams += [
+                    (VARIED, point, scenario.with_seat(seat)) for point, seat in varied if point != base
+                ]
             for number, (team, point, setup) in enumerate(teams):
-                words = [scenario.name, team, *([str(number - 2), *point.values()] if point else [])]
+                words = [scenario.name, team, *([str(number - 2), *point.values()] if team == VARIED else [])]
                 levels = {key: point.get(key) for key in self.vary}
-                yield Condition(_safe("-".join(words))[:100], scenario.name, team, levels, setup)
+                yield Condition(
+                    safe_name("-".join(map(without_paths, words)))[:100], scenario.name, team, levels, setup
+                )
 
 
 def load_bench(path: Path, settings: Mapping[str, Any] | None = None) -> BenchDesign:
@@ -137,14 +143,10 @@ def bench_in(name: str | Path, settings: Mapping[str, Any]) -> BenchDesign | Non
     return load_bench(path, settings) if fold(read_toml(path).get("kind")) == "bench" else None
 
 
-def default_folder(design: BenchDesign, experiment: Experiment, suite_fingerprint: str) -> Path:
-    """A folder of its own for each bench, which stays the same when only seeds are added."""
-    setups = [(each.name, fingerprint(each.setup)) for each in experiment.conditions]
-    whole = [setups, design.seed, suite_fingerprint, design.candidate().source]
-    digest = hashlib.blake2b(json.dumps(whole).encode(), digest_size=3)
-    name = _safe(Path(split_seat(design.seat)[0]).stem)[:40]
-    return Path("results") / "bench" / f"{name}-{digest.hexdigest()}"
-
-
-def _safe(name: str) -> str:
+def safe_name(name: str) -> str:
+    """As part of a file's name."""
     return re.sub(r"[^A-Za-z0-9_-]", "_", name)
+
+
+def _unnamed(seat: SeatSpec) -> object:
+    return replace(seat.setup, name="")

@@ -10,11 +10,11 @@ from typing import Any
 
 from coplay.errors import BadInput, Failure
 from coplay.files.saving import save
+from coplay.files.user_cache import kept_folder
 from coplay.games.seats import SeatSpec
 from coplay.games.setup import Setup
 from coplay.human_input.proxy.persona import Persona
 from coplay.match.state_hash import Hasher
-from coplay.suite.kept import kept_folder
 from coplay.suite.scenarios import PLAIN, Scenario
 
 _DIGITS = 12
@@ -37,7 +37,9 @@ def probed(scenario: Scenario) -> str:
 
 
 def _kept(scenario: Scenario) -> str:
-    """As `probed`, but played only once by this installation."""
+    """As `probed`, but played only once by this installation, unless a user's code is in it."""
+    if any(spec.source for spec in scenario.with_floor().seats):
+        return probed(scenario)
     path = kept_folder() / "fingerprints" / _hashed(_data(scenario))
     with suppress(OSError, ValueError):
         if len(kept := bytes.fromhex(path.read_text(encoding="ascii")).hex()) == _DIGITS:

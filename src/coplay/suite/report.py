@@ -10,9 +10,8 @@ from coplay.suite import charts
 from coplay.suite.baselines import Baseline, MapPoint, shipped_baselines
 from coplay.suite.design import CANDIDATE, FLOOR
 from coplay.suite.scores import BenchGames, BenchResult, FamilyScore
-from coplay.suite.wording import between, budget_words, candidate_name, points, share
+from coplay.suite.wording import between, budget_words, candidate_name, points, share, total_name
 
-WHOLE = "suite"
 _SHOWN_BASELINES = ("fast", "keyword", "dual")
 _HIDDEN = {
     "told": "Orders that the partner tells of",
@@ -67,18 +66,22 @@ _COMPARING = (
 def _families(games: BenchGames, result: BenchResult) -> list[Block]:
     if not games.scored:
         return []
-    scores = {WHOLE: games.score(games.scored), **result.families}
+    scores = {total_name(result): games.score(games.scored), **result.families}
     shipped = shipped_baselines()
     others = {
         name: _by_row(shipped.agents[name], result)
         for name in _SHOWN_BASELINES
         if name in shipped.agents and shipped.covers(result.suite, result.families)
     }
-    accuracies = {WHOLE: result.fact_accuracy} | {
+    accuracies = {total_name(result): result.fact_accuracy} | {
         name: games.fact_accuracy(each) for name, each in games.families.items()
     }
     rows = [
-        [name, "The mean of the families" if name == WHOLE else _HIDDEN.get(name, ""), _cell(score)]
+        [
+            name,
+            "The mean of the families" if name == total_name(result) else _HIDDEN.get(name, ""),
+            _cell(score),
+        ]
         + [points(theirs[name]) for theirs in others.values()]
         + [share(accuracies[name]), points(score.floor), points(score.ceiling)]
         for name, score in scores.items()
@@ -96,7 +99,10 @@ def _families(games: BenchGames, result: BenchResult) -> list[Block]:
 
 def _by_row(baseline: Baseline, result: BenchResult) -> dict[str, float]:
     """A baseline's scores, with the mean taken over the families that the candidate played."""
-    return {WHOLE: fmean(baseline.families[name] for name in result.families), **baseline.families}
+    return {
+        total_name(result): fmean(baseline.families[name] for name in result.families),
+        **baseline.families,
+    }
 
 
 def _provenance(result: BenchResult) -> str:
@@ -115,9 +121,11 @@ def _latency(games: BenchGames, result: BenchResult) -> list[Block]:
             if thinks
             else []
         )
-    rows = {WHOLE: games.scored} | games.families
+    rows = {total_name(result): games.scored} | games.families
     curves = {name: [games.score(each, {"latency": level}) for level in curve] for name, each in rows.items()}
-    budgets = {WHOLE: dict(zip(("seconds", "low", "high"), games.budget(games.scored), strict=False))}
+    budgets = {
+        total_name(result): dict(zip(("seconds", "low", "high"), games.budget(games.scored), strict=False))
+    }
     budgets |= result.budgets
     figure = charts.latency_curves(
         list(curve.values()), curves, {name: each["seconds"] for name, each in budgets.items()}

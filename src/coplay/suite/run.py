@@ -8,15 +8,18 @@ from typing import TYPE_CHECKING, Any
 
 from coplay.errors import BadInput, Failure, notify
 from coplay.experiments.experiment import Experiment
-from coplay.experiments.folder import MANIFEST, Folder, check_room, locked, manifest_of, read_manifest
+from coplay.experiments.folder import MANIFEST, Folder, locked, manifest_of
 from coplay.experiments.from_python import as_written
 from coplay.experiments.progress import Progress, progress_bar
+from coplay.experiments.reuse import check_room, find_room
 from coplay.experiments.sweep import check_workers, play_missing
 from coplay.files.settings import validate
+from coplay.files.shipped import shipped_suites
+from coplay.games.seats import split_seat
 from coplay.suite.admission import with_floors
-from coplay.suite.design import CURVE, DEFAULT_SEEDS, BenchDesign, default_folder
+from coplay.suite.design import CURVE, DEFAULT_SEEDS, BenchDesign, safe_name
 from coplay.suite.fingerprint import fingerprint_of
-from coplay.suite.kept import fetch_kept, keep
+from coplay.suite.references import keep, refer
 from coplay.suite.scenarios import DEFAULT_SUITE
 from coplay.suite.scores import BenchGames, BenchResult
 from coplay.suite.wording import cautions, citation
@@ -102,19 +105,14 @@ class Bench:
         self.experiment: Experiment = design.experiment()
         manifest = manifest_of(self.experiment)
         manifest.versions["suite"] = self.fingerprint
-        self.folder = Folder(Path(out or default_folder(design, self.experiment, self.fingerprint)), manifest)
+        name = f"{safe_name(Path(split_seat(design.seat)[0]).stem)[:40]}-{manifest.content_hash(design.seed)}"
+        self.folder = Folder(
+            Path(out or Path("results/bench") / name).expanduser(), manifest, numbered=not out
+        )
 
-    def check_room(self) -> None:
-        """Raises BadInput if the folder holds anything but this bench, on the same or fewer seeds."""
-        path = self.folder.path
-        check_room(path, self.folder.manifest)
-        if (path / MANIFEST).exists() and (
-            held := read_manifest(path).versions.get("suite")
-        ) != self.fingerprint:
-            raise BadInput(
-                f"{path}: its games have the suite's fingerprint {held}, and this coplay has "
-                f"{self.fingerprint}. Choose another --out."
-            )
+    def check_room(self, workers: int | None = None) -> None:
+        """Settle `folder`, as `find_room` does. Raises BadInput if it holds another bench."""
+        self.folder = find_room(self.experiment, self.folder, workers)
 
     def play(
         self,
@@ -131,16 +129,16 @@ class Bench:
             Failure: A model is out of reach, or some games failed.
         """
         check_workers(workers, scheduler, calls)
-        self.check_room()
+        self.check_room(workers)
         with locked(self.folder.path):
-            self.check_room()  # Another command may have come before the lock.
+            check_room(self.folder.path, self.folder.manifest)  # Another command may have come first.
             with self.folder.in_use():
-                fetch_kept(self.folder)
+                refer(self.design, self.folder)
             try:
-                play_missing(self.experiment, self.folder, workers, scheduler, calls, progress, warn)
+                tally = play_missing(self.experiment, self.folder, workers, scheduler, calls, progress, warn)
             finally:
-                keep(self.folder)
-            return publish_bench(self.folder)
+                keep(self.design, self.folder)
+            return replace(publish_bench(self.folder), tally=tally)
 
 
 def holds_bench(folder: Folder) -> bool:
@@ -169,9 +167,13 @@ def read_bench(folder: Folder, results: "Results") -> tuple[BenchGames, BenchRes
 
     where = folder.path / MANIFEST
     try:
-        design = validate(BenchDesign, {"suite": "v1"} | tomllib.loads(folder.manifest.experiment), where)
+        table = {"suite": "v1"} | tomllib.loads(folder.manifest.experiment)
     except tomllib.TOMLDecodeError as error:
         raise BadInput(f"{where}: experiment: {error}. Put back the file that the bench wrote.") from None
+    if isinstance(table["suite"], str) and table["suite"] not in shipped_suites():
+        # Loading a suite's file would import the code that it names.
+        raise BadInput(f"{where}: this coplay has no suite {table['suite']!r:.60}. Upgrade it.")
+    design = validate(BenchDesign, table, where)
     if {each.name for each in design.scenarios} != {cell.world for cell in folder.manifest.conditions}:
         raise BadInput(
             f"{where}: it has other scenarios than this coplay. Open it with the one that played it."

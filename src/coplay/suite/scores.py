@@ -2,7 +2,8 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
+from functools import cached_property
 from pathlib import Path
 from statistics import fmean, median
 from typing import TYPE_CHECKING, Any
@@ -12,15 +13,16 @@ import numpy as np
 from coplay.experiments.folder import Folder, Slot, read_manifest
 from coplay.experiments.table import RESULTS_CSV, read_frame
 from coplay.files.settings import milliseconds
+from coplay.match.recording import open_recording
+from coplay.measures.cpu import TOO_SLOW
 from coplay.measures.statistics import Estimate, Floats, bootstrap, latency_budget
+from coplay.reports.tally import Tally
 from coplay.suite.design import CANDIDATE, CEILING, FLOOR, VARIED, BenchDesign
 from coplay.suite.scenarios import PLAIN, Scenario
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-LEAST_SEEDS = 2
-"""For an interval."""
 _LEAST_HEADROOM = 1.0
 """On very few seeds a ceiling may tie with its floor. The scale is then taken to be one point of a game."""
 
@@ -47,7 +49,7 @@ class BenchResult:
     """The mean of the families that were played. None if only `plain` was."""
     low: float | None
     high: float | None
-    """The 95% interval. None with a single seed."""
+    """The 95% interval. None with fewer than 5 seeds."""
     plain_share: float | None
     """Where nothing is hidden, the candidate's share of the fast mind's score."""
     families: dict[str, FamilyScore]
@@ -63,15 +65,29 @@ class BenchResult:
     gone. `seconds` is None if there is no clear gain, and infinite if half is left at the last latency."""
     folder: Path
     """It holds report.html, results.csv and the recordings."""
+    whole: bool = True
+    """Whether the families that were played are those of the suite's score."""
+    too_slow_share: float | None = None
+    """The share of ticks in which the candidate's own code took longer than the tick, free of charge."""
+    harness: str | None = None
+    """The outside program that played the candidate's games, if one did."""
     citation: str = ""
     """A line to paste into a paper."""
     warnings: tuple[str, ...] = ()
     """What a reader must know before believing the score."""
+    tally: Tally | None = field(default=None, compare=False)
+    """How many games this run `played` and `reused`. None for a folder that is only opened."""
+
+    @property
+    def kept_up(self) -> bool:
+        """Whether the candidate could have played so in real time."""
+        return (self.too_slow_share or 0) <= TOO_SLOW
 
     def to_json(self) -> str:
         """One line. A latency budget that is beyond the curve's end is null, as JSON has no infinity."""
-        data = asdict(self) | {"folder": str(self.folder)}
-        del data["citation"], data["warnings"]
+        data = asdict(self) | {"folder": str(self.folder), "kept_up": self.kept_up}
+        data |= self.tally._asdict() if self.tally else {}
+        del data["citation"], data["tally"]
         if not self.varied:
             del data["varied"], data["budgets"]
         return json.dumps(json.loads(json.dumps(data), parse_constant=lambda name: None))
@@ -85,7 +101,7 @@ class BenchResult:
 
         chart = self.folder / "charts" / "families.svg"
         svg = chart.read_text("utf-8") if chart.is_file() else ""
-        return chart_as_html(svg, [self.citation], self.warnings, self.folder)
+        return chart_as_html(svg, [self.citation, str(self.tally or "")], self.warnings, self.folder)
 
 
 class BenchGames:
@@ -102,12 +118,27 @@ class BenchGames:
         self._results: dict[tuple[Any, ...], list[dict[str, Any]]] = {}
         named = {each.name: each for each in design.scenarios}
         for cell in folder.manifest.conditions:
-            digests = (folder.digest(Slot(cell, seed)) for seed in folder.manifest.seed_list)
-            key = (cell.world, cell.team, *(cell.levels[name] for name in design.vary if cell.team == VARIED))
-            results, seat = [each["result"] for each in digests if each], named[cell.world].candidate_among
-            self._results[key] = [
-                each["seats"][seat(len(each["seats"]))] | {"score": each["score"]} for each in results
-            ]
+            games = [self._game(Slot(cell, seed), named[cell.world]) for seed in folder.manifest.seed_list]
+            self._results[cell.world, cell.team] = games
+            if design.vary and None not in (levels := [cell.levels[name] for name in design.vary]):
+                self._results[cell.world, VARIED, *levels] = games
+
+    @cached_property
+    def settings(self) -> Mapping[str, Any]:
+        """The candidate's, as its first recording has them. No code that the folder names is loaded."""
+        first, manifest = self.design.scenarios[0], self.folder.manifest
+        cell = next(
+            each for each in manifest.conditions if (each.world, each.team) == (first.name, CANDIDATE)
+        )
+        seats = open_recording(self.folder.recording(Slot(cell, manifest.seed_list[0]))).header.seats
+        return seats[first.candidate_among(len(seats))].settings
+
+    def _game(self, slot: Slot, scenario: Scenario) -> dict[str, Any]:
+        """The game's score, and the measures of the seat that is being scored."""
+        if not (digest := self.folder.digest(slot)):
+            return {"score": self.folder.references[slot.name].score}
+        result = digest["result"]
+        return {**result["seats"][scenario.candidate_among(len(result["seats"]))], "score": result["score"]}
 
     def points(
         self, scenarios: Sequence[Scenario], team: str, levels: Mapping[str, str] | None = None
@@ -134,7 +165,7 @@ class BenchGames:
             ((self.points(scenarios, VARIED, {"latency": level}) - floor) / headroom).mean(axis=1)
             for level in curve
         ]
-        return latency_budget(list(curve.values()), gains, np.zeros(len(floor)), LEAST_SEEDS)
+        return latency_budget(list(curve.values()), gains, np.zeros(len(floor)))
 
     def curve(self) -> dict[str, float]:
         """If latency alone is varied: its levels with their seconds, rising."""
@@ -152,7 +183,7 @@ class BenchGames:
 
         An architecture that never steers by a hidden fact has none, since it may act on one by its tasks.
         """
-        if (given := self.design.candidate().setup.settings).get("privileged"):
+        if (given := self.settings).get("privileged"):
             return float(given["accuracy"])
         if given.get("architecture") and not any(self.measured(self.scored, "fact_accuracy")):
             return None
@@ -183,6 +214,11 @@ class BenchGames:
                 if self.curve()
             },
             folder=self.folder.path,
+            whole=set(self.families) == set(self.design.suite.scored_families),
+            too_slow_share=fmean(slow)
+            if (slow := self.measured(self.design.scenarios, "too_slow_share"))
+            else None,
+            harness=self.folder.manifest.harness,
         )
 
     def _at(self, point: Mapping[str, str]) -> dict[str, Any]:
@@ -191,7 +227,7 @@ class BenchGames:
         return {**point, "score": whole.score, "low": whole.low, "high": whole.high, "families": families}
 
     def _latency(self) -> float | None:
-        if (given := self.design.candidate().setup.settings).get("privileged"):
+        if (given := self.settings).get("privileged"):
             return milliseconds(given["latency"]) / 1000
         latencies = self.measured(self.scored or self.plain, "latency_p50_s")
         return median(latencies) if latencies else None
@@ -212,4 +248,4 @@ def scaled_score(own: Floats, floor: Floats, ceiling: Floats, families: Sequence
         gain, headroom = np.split(means, 2, axis=1)
         return np.asarray(100 * (gain / np.maximum(headroom, _LEAST_HEADROOM)) @ weights)
 
-    return bootstrap(np.hstack([own - floor, ceiling - floor]), score, LEAST_SEEDS)
+    return bootstrap(np.hstack([own - floor, ceiling - floor]), score)

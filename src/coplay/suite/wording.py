@@ -41,19 +41,25 @@ def candidate_name(design: BenchDesign) -> str:
     return f"{design.seat} with {design.model}" if design.model else design.seat
 
 
+def total_name(result: BenchResult) -> str:
+    """What the mean of the families is called. Only that of them all is the suite's score."""
+    return "suite" if result.whole else "mean of these"
+
+
 def citation(design: BenchDesign, result: BenchResult) -> str:
     """One line to paste into a paper."""
-    whole = set(result.families) == set(design.suite.scored_families)
-    part = "" if whole else f", families {' and '.join(result.families) or PLAIN} only"
+    part = "" if result.whole else f", families {' and '.join(result.families) or PLAIN} only"
     interval = f" (95% CI {bounds})" if (bounds := between(result.low, result.high)) else ""
     latency = "" if result.latency_s is None else f" at a median latency of {result.latency_s:g} s"
     found = f"scores {points(result.score)}{interval}"
     if result.score is None:
         found = f"has a plain share of {share(result.plain_share)}"
     seeds = f"seeds {design.seed} to {design.seed + design.seeds - 1}"
+    through = f" through {result.harness}" if result.harness else ""
+    slow = f" It could not have kept up in real time: {result.too_slow_share or 0:.0%} of its ticks overran."
     return (
-        f"{candidate_name(design)} {found}{latency} on coplay bench {result.suite} "
-        f"(fingerprint {result.fingerprint}, {seeds}{part})."
+        f"{candidate_name(design)} {found}{latency} on coplay bench {result.suite}{through} "
+        f"(fingerprint {result.fingerprint}, {seeds}{part}).{'' if result.kept_up else slow}"
     )
 
 
@@ -61,4 +67,4 @@ def cautions(result: BenchResult) -> list[str]:
     """What a reader must know before believing the score."""
     if result.seeds >= LEAST_FOR_INTERVAL:
         return []
-    return [f"With fewer than {LEAST_FOR_INTERVAL} seeds the score is rough, and any interval is too narrow."]
+    return [f"With fewer than {LEAST_FOR_INTERVAL} seeds the score is rough, and has no interval."]

@@ -1,0 +1,68 @@
+"""Plays a recorded game again with no call to a model, and says where two recordings first differ."""
+
+import json
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import zip_longest
+from pathlib import Path
+from typing import Any
+
+from coplay.agents.runtime.seat import ToolkitSeat
+from coplay.agents.seat import AgentSeat
+from coplay.files.text import read_lines
+from coplay.match.game import Game
+from coplay.match.recording import Recording
+from coplay.match.view import Thought
+
+_OF_A_THOUGHT = ("seat", "id", "status", "asked", "arrived", "plan", "prompt")
+"""What must repeat. The rest is timing, or the words of an error."""
+
+
+def give_answers(game: Game, recording: Recording) -> None:
+    """Before a game is entered: its agents take a model's answers from the recording, and call none."""
+    thoughts: list[list[Thought]] = [[] for _ in game.seats]
+    for frame in recording.frames():
+        for seat, thought in frame.thoughts:
+            thoughts[seat].append(thought)
+    for agent, own in zip(game.seats, thoughts, strict=True):
+        if isinstance(agent, AgentSeat | ToolkitSeat) and (
+            isinstance(agent, ToolkitSeat) or agent.profile.model
+        ):
+            ended = {each.id for each in own if each.status != "asked"}
+            never = [
+                each._replace(status="failed", arrived=recording.world.ticks)
+                for each in own
+                if each.id not in ended
+            ]
+            agent.rehearse([*own, *never], recording.world.ticks)
+            agent.profile = agent.profile.model_copy(update={"max_calls": 0, "cache": None})
+
+
+def first_difference(recorded: Path, again: Path) -> str | None:
+    """Where two recordings of a game part, as in `in tick 12 the moves differ`. None if they never do."""
+    for tick, (old, new) in enumerate(zip_longest(_ticks(recorded), _ticks(again))):
+        if old == new:
+            continue
+        if old is None or new is None:
+            return f"it ends in tick {tick}"
+        before, after = _essence(old), _essence(new)
+        if part := next((name for name in before if before[name] != after[name]), None):
+            return f"in tick {tick} {part} differ"
+    return None
+
+
+def _ticks(path: Path) -> Iterator[str]:
+    return (text for _, text in read_lines(path) if text.startswith('{"tick"'))
+
+
+def _essence(text: str) -> dict[str, Any]:
+    line: dict[str, Any] = {}
+    with suppress(ValueError):  # A line that was cut off says nothing.
+        line = json.loads(text)
+    thoughts = [[each.get(name) for name in _OF_A_THOUGHT] for each in line.get("thoughts", ())]
+    return {
+        "the thoughts": thoughts,
+        "the messages": line.get("messages"),
+        "the moves": line.get("actions"),
+        "the states": line.get("hash"),
+    }
