@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 _PACKAGE = Path(__file__).resolve().parents[1]
-_NOT_THE_USERS = (sysconfig.get_path("stdlib"), _PACKAGE, "/dev", "/proc", "/sys")
+_NOT_THE_USERS = (sysconfig.get_path("stdlib"), str(_PACKAGE), "/dev", "/proc", "/sys")
 _INSTALLED = ("site-packages", "dist-packages")
 _DIGITS = 16
 
