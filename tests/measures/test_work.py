@@ -1,11 +1,15 @@
 """The measures of work, each on a game that is small enough to count by hand."""
 
 import pytest
+from cooking import item, kitchen, staged
 from pytest import approx
 from scripted_games import GIVER, TAKER, Script, played
 
 from coplay import Intent
 from coplay.match.delay import parse_delay
+from coplay.match.view import Frame
+from coplay.measures.game_info import GameInfo
+from coplay.measures.waste import OutOfReach
 
 # Both chefs reach onions, plates and the pot: the first from (1, 1), the second from (3, 1).
 SHARED_POT = "XOXOX/D1P2D/S.X.S/XXXXX"
@@ -31,6 +35,23 @@ def test_one_soup_over_a_counter(soup):
     assert soup.team["longest_stall_ticks"] == 3
     assert [seat["contribution"] for seat in soup.seats] == [8 / 17, 9 / 17]
     assert [seat["idle_share"] for seat in soup.seats] == [22 / 40, 21 / 40]
+
+
+def test_food_is_wasted_unless_it_is_served(soup):
+    assert soup.team["food_wasted"] == 0
+    assert played(GIVER, TAKER, ticks=25).team["food_wasted"] == 1
+
+
+@pytest.mark.parametrize(
+    ("place", "orders", "ticks"),
+    [((7, 4), ["egg_burger"], 8), ((3, 2), ["egg_burger"], 0), ((7, 4), ["fish_burger"], 0)],
+)
+def test_a_needed_plate_waits_out_of_reach_until_it_is_on_a_hatch(place, orders, ticks):
+    world = kitchen("told_diner")
+    state = staged(world, items={place: item("plate", "fried_egg")}, orders=[(dish, 80) for dish in orders])
+    meter = OutOfReach(GameInfo(world, (), None, 0))
+    meter.watch(Frame(state, (), state, (), (), ()))
+    assert meter.team(state._replace(tick=8)) == {"out_of_reach_s": ticks * 0.25}
 
 
 def test_what_does_not_apply_is_null(soup):

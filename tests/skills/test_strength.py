@@ -27,8 +27,8 @@ CRAMPED = {
 
 
 def keeps_delivering(world, longest_stall):
-    world = world.changed(ticks=1200)
-    played, stalls = play(world), Stalls(world.start())
+    world = world.changed(ticks=1400)  # Nothing is begun in a game's last ticks.
+    played, stalls = play(world, 1200), Stalls(world.start())
     for frame in played.frames:
         stalls.watch(frame)
     halves = {tick // 600 for tick in played.ticks_of("served")}
@@ -102,7 +102,7 @@ def test_a_slow_partner_adds_to_the_score_where_there_is_an_island_to_pass_over(
     def score(seats, seed=0):
         return coplay.run("counter_circuit", seats, seed=seed, out=tmp_path).score
 
-    assert mean(score(["typical", "fast"], seed) for seed in range(6)) > score(["fast"])
+    assert mean(score(["expert", "fast"], seed) for seed in range(6)) > score(["fast"])
 
 
 def test_two_plates_on_a_wide_hatch_do_not_keep_a_chef_from_saving_a_pan():

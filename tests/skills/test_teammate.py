@@ -31,11 +31,10 @@ def mind_after(world, ticks, state=None):
 
 
 @pytest.mark.parametrize("steering", [{}, {"forbid": (Task("serve"),)}])
-@pytest.mark.parametrize("orders", [[], [("beef_burger", 300)]])
 @pytest.mark.parametrize("where", ["holds", "items"])
-def test_a_finished_plate_is_left_where_the_server_can_reach_it(where, orders, steering):
+def test_a_finished_plate_is_left_where_the_server_can_reach_it(where, steering):
     dish = item(PLATE, "bread", "fried_beef")
-    state = staged(PHONE, orders=orders, **{where: {1 if where == "holds" else (5, 0): dish}})
+    state = staged(PHONE, orders=[("beef_burger", 300)], **{where: {1 if where == "holds" else (5, 0): dish}})
     assert dish in map(beside_an_idler(PHONE, 60, state, **steering).state.items.get, HATCHES)
 
 

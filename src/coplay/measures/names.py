@@ -4,7 +4,8 @@ TEAM_MEASURES = (
     *("points", "deliveries", "expired", "wrong_dishes", "fires", "completion_rate"),
     *("concurrent_activity", "functional_delay_s"),
     *("handoffs_constructive", "handoffs_looping", "handoffs_irrelevant"),
-    *("blocked_moves", "duplicated_work", "longest_stall_ticks", "initiative_entropy"),
+    *("blocked_moves", "duplicated_work", "food_wasted", "out_of_reach_s"),
+    *("longest_stall_ticks", "initiative_entropy"),
     *("tick_late_p50_ms", "tick_late_p99_ms", "tick_late_max_ms"),
 )
 TALK_MEASURES = (

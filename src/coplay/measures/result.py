@@ -24,6 +24,7 @@ from coplay.measures.progress import Reversals, Stalls
 from coplay.measures.talk import Talk
 from coplay.measures.thinking import Thinking, why_spoiled
 from coplay.measures.timing import LinkTiming, lateness
+from coplay.measures.waste import OutOfReach, Waste
 from coplay.teamwork.messages import Sent
 
 
@@ -129,6 +130,7 @@ class Meter:
         self._declared: tuple[object, object] = None, None
         self._activity = Activity(info)
         self._flow = Flow(info)
+        self._waste, self._out_of_reach = Waste(info), OutOfReach(info)
         self._stalls = Stalls(self._state)
         self._reversals = Reversals(info)
         self._beliefs = Beliefs(info)
@@ -165,6 +167,8 @@ class Meter:
                 self._talk.proposal(seat, note.get("outcome"))
         if events:
             self._flow.watch(frame)
+            self._waste.watch(frame)
+            self._out_of_reach.watch(frame)
             self._stalls.watch(frame)
             self._reversals.watch(frame)
             self._beliefs.watch(frame)
@@ -180,6 +184,8 @@ class Meter:
             "points": state.score,
             **self._activity.team(),
             **self._flow.team(),
+            **self._waste.team(),
+            **self._out_of_reach.team(state),
             **self._stalls.team(state),
             **self._talk.team(),
             **lateness(self._late_ms),

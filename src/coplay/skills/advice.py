@@ -3,8 +3,8 @@
 from collections import Counter
 
 from coplay.skills.jobs import load_of
-from coplay.skills.scheduling.goals import less
 from coplay.skills.scheduling.needs import OpenWork
+from coplay.skills.scheduling.reach import less
 from coplay.skills.scheduling.situation import Situation, jobs_in, schedule_of
 from coplay.worlds.state import BATCH, EXTINGUISHER, PLATE, Chef, Mix, Pos
 from coplay.worlds.tasks import Task

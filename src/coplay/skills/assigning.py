@@ -49,6 +49,7 @@ class Assigner:
         self._steering = UNSTEERED
         self._terms = _Terms()
         self._terms_taken = False
+        self._asked_for: frozenset[str] = frozenset()
 
     def note_use(self, tick: int, chef: int, event: Event) -> None:
         """Take in an interaction of any chef's."""
@@ -109,6 +110,8 @@ class Assigner:
                 team[chef] = self._partners.chef_state(chef, body, jobs.get(chef), pace, cost)
         if self._steering.stages and self._whole.islands and sum(map(_steady, team.values())) == 1:
             team[self._chef] = team[self._chef]._replace(stages=True)
+        if len(team) > 1 and (passed := self.left_alone.passed(state)):
+            team[self._chef] = team[self._chef]._replace(passed=tuple(passed))
         kept = []
         for chef, job in jobs.items() if len(team) > 2 and not self.agenda.review else ():
             if job.need and chef in team and team[chef].heading == job.station and team[chef].steady:
@@ -135,8 +138,10 @@ class Assigner:
         )
         rest = steering._replace(heard=(), partners=partners, away=frozenset(), stages=True)
         rooms = tuple(self._whole.room[body.pos] for body in state.chefs)
-        plain = rest == UNSTEERED and self._infer
-        bias = None if plain else bias_of(self._whole, rooms, self._chef, rest, self._infer)
+        asked = (task for task in steering.first if task not in steering.if_ordered)
+        self._asked_for |= {task.thing for task in asked if task.thing in self._world.kitchen.dishes}
+        plain = rest == UNSTEERED and self._infer and not self._asked_for
+        bias = None if plain else bias_of(self._whole, rooms, self._chef, rest, self._infer, self._asked_for)
         self._terms = _Terms(bias, steering.heard, steering.away, FrozenDict(paces))
         return self._terms != before
 
@@ -180,6 +185,8 @@ class Assigner:
             situation = self.situation(state, wary=False)
             job = (jobs := jobs_in(situation)).get(chef)
         taken = [passed[pos] for pos, _ in job.stops if pos in passed] if job and passed else []
+        if len(situation.team) > 1:
+            taken = [item for item in taken if item in self.left_alone.asked_for]
         if taken and self.left_alone.hide(state, taken):
             return self._assign(state)
         assigned = dict(jobs)

@@ -228,7 +228,7 @@ class FastMind:
 
     def _note_pass(self, state: State, run: ErrandRun) -> None:
         if run.passed:
-            self._assigner.left_alone.note_pass(state.tick, run.passed)
+            self._assigner.left_alone.note_pass(state.tick, run.passed, asked_for=True)
             run.passed = None
 
     def _must_wait(self, state: State, job: Job) -> bool:

@@ -41,6 +41,8 @@ class Steering(NamedTuple):
     """Do nothing but these, apart from making way and freeing the hands."""
     first: tuple[Task, ...] = ()
     """Do these before anything else that is possible now, even with no order for them."""
+    if_ordered: tuple[Task, ...] = ()
+    """Those of `first` that are done only where an order calls for them."""
     roles: tuple[Role, ...] | None = None
     """Prefer these kinds of work, and do the rest only if nobody else will."""
     dishes: tuple[str, ...] = ()

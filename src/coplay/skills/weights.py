@@ -32,12 +32,18 @@ class Weights:
     """With deadlines, the end of the game plays no part until it is this near."""
     closing_share: float = 0.7
     """A last dish is hurried if it can still be served with this share of its estimated work."""
+    closing_ticks: int = 120
+    """In so many last ticks, no dish is begun that the end would cut off. A shorter game is only a trial."""
+    pressed_ticks: int = 30
+    """An order is pressed if it would be served with fewer ticks than this to spare."""
     standing_horizon: int = 60
     """With standing orders, the end of the game plays no part until it is this near."""
 
     # Ranks. A need has its goal's place in the queue, from 0, plus these. The lowest is the most pressing.
     rank_unasked: float = 3
     """For a dish that comes after those that were asked for."""
+    rank_pressed: float = -3
+    """For a pressed order, and those that are due before it."""
     rank_cook_early: float = -0.5
     """For putting on food that will cook while the rest of its dish is made."""
     rank_closing: float = -5

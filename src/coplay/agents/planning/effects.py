@@ -47,7 +47,6 @@ def under_rules(steering: Steering, rules: Sequence[Rule], state: State, world: 
     if not rules:
         return steering
     live = [(rule.then, parse_task(rule.task, world)) for rule in rules if HOLDS[rule.when](world, state)]
-    return steering._replace(
-        first=tuple(task for then, task in live if then == "do_first"),
-        forbid=tuple(task for then, task in live if then == "avoid"),
-    )
+    first = tuple(task for then, task in live if then == "do_first")
+    forbid = tuple(task for then, task in live if then == "avoid")
+    return steering._replace(first=first, if_ordered=first, forbid=forbid)

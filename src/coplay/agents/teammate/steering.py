@@ -68,6 +68,7 @@ def _tasked(steering: Steering, agreed: Agreed, delegated: bool, world: World) -
                 if not any(covers(task, step, world) or covers(step, task, world) for step in steps)
             ),
             first=(*agreed.insisted, *(task for task in steering.first if task.verb == "douse")),
+            if_ordered=(),
             leanings=(*steering.leanings, *((step, ASKED_FOR) for step in steps)),
         )
     dishes = (

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from coplay.skills.jobs import Stop
 from coplay.skills.navigation.floor import Floor
-from coplay.skills.scheduling.goals import less
+from coplay.skills.scheduling.reach import less
 from coplay.worlds.state import BATCH, BURNT, EXTINGUISHER, PLATE, Item, Mix, Pos, State
 from coplay.worlds.tasks import item_matches
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from coplay.files.frozen import FrozenDict
 from coplay.skills.jobs import DOUSE, TIDY, Load, is_usable, item_of, load_of
 from coplay.skills.navigation.floor import Floor
-from coplay.skills.scheduling.goals import less
+from coplay.skills.scheduling.reach import less
 from coplay.skills.weights import WEIGHTS
 from coplay.worlds.state import BATCH, BURNT, EXTINGUISHER, PLATE, Mix, Pos, State
 from coplay.worlds.stations import Station

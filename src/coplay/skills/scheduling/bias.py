@@ -19,12 +19,16 @@ class Wishes(NamedTuple):
     """The part of the steering that changes which needs there are."""
 
     first: tuple[Task, ...] = ()
+    anyway: tuple[Task, ...] = ()
+    """Those of `first` that are to be done even with no order."""
     dishes: tuple[str, ...] = ()
     off_limits: frozenset[Pos] = frozenset()
     places: tuple[tuple[Task, frozenset[Pos]], ...] = ()
     """Patterns of work, each with the stations at which the chef must not do it."""
     unserved: frozenset[str] = frozenset()
     """The dishes that the chef leaves to others to serve."""
+    asked_for: frozenset[str] = frozenset()
+    """The dishes that it has been asked for in this game. They are passed on even with no order."""
 
     def barred(self, task: Task, world: World) -> frozenset[Pos]:
         """The stations that the chef must not use for a task."""
@@ -42,10 +46,17 @@ class Bias:
         me: The index of the chef who is steered.
         steering: What is asked of it.
         modelled: If not, partners are only expected to deliver what they hold.
+        asked_for: The dishes that it has been asked for so far.
     """
 
     def __init__(
-        self, floor: Floor, rooms: tuple[int, ...], me: int, steering: Steering, modelled: bool
+        self,
+        floor: Floor,
+        rooms: tuple[int, ...],
+        me: int,
+        steering: Steering,
+        modelled: bool,
+        asked_for: frozenset[str],
     ) -> None:
         self._floor, self._world, self._rooms = floor, floor.world, rooms
         self._me, self._steering, self._modelled = me, steering, modelled
@@ -55,8 +66,15 @@ class Bias:
         self._own: Memo[Task, float] = Memo(self._own_bias)
         serving = (Need(Task("serve", dish), (), (), 0) for dish in self._world.kitchen.dishes)
         unserved = [need.task.thing for need in serving if self._own[need.task] >= FAR or self._claimed(need)]
+        anyway = tuple(task for task in steering.first if task not in steering.if_ordered)
         self.wishes = Wishes(
-            steering.first, steering.dishes, steering.off_limits, self._places(), frozenset(unserved)
+            steering.first,
+            anyway,
+            steering.dishes,
+            steering.off_limits,
+            self._places(),
+            frozenset(unserved),
+            asked_for,
         )
 
     def of(self, chef: int, load: Load, need: Need) -> float:
@@ -126,6 +144,14 @@ class Bias:
 
 
 @lru_cache(maxsize=256)
-def bias_of(floor: Floor, rooms: tuple[int, ...], me: int, steering: Steering, modelled: bool, /) -> Bias:
+def bias_of(
+    floor: Floor,
+    rooms: tuple[int, ...],
+    me: int,
+    steering: Steering,
+    modelled: bool,
+    asked_for: frozenset[str],
+    /,
+) -> Bias:
     """The same `Bias` for the same arguments, so that situations with it compare equal."""
-    return Bias(floor, rooms, me, steering, modelled)
+    return Bias(floor, rooms, me, steering, modelled, asked_for)

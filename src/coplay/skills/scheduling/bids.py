@@ -8,7 +8,7 @@ where two short loops beat one long one.
 from functools import partial
 from typing import NamedTuple
 
-from coplay.skills.jobs import Load, Need, load_of
+from coplay.skills.jobs import TIDY, Load, Need, load_of
 from coplay.skills.navigation.floor import FAR, Route
 from coplay.skills.scheduling.chefs import ChefState, Congestion
 from coplay.skills.scheduling.counters import counters_of
@@ -47,7 +47,7 @@ class Bidding:
         self._reach, self._floor = open_work.reach, open_work.reach.floor
         self._lying, self._items = open_work.lying, open_work.state.items
         self._dispensers, self._spare = open_work.dispensers, open_work.spare
-        self._wanted = open_work.wanted
+        self._wanted, self._needs, self._with_load = open_work.wanted, open_work.needs, open_work.with_load
         self._dishes = [need.load for need in open_work.needs if need.task.verb == "serve"]
         self.counters = counters_of(
             open_work.reach, frozenset(self._items.keys() & self._floor.counters.keys())
@@ -116,7 +116,11 @@ class Bidding:
             return [((*drop, (need.source,)) if need.source else drop, extra, ())]
         starts = []
         if need.targets and (lying := self._lying.get(load)):
-            near = sorted((floor.trips[worker.pos, pos][0], pos) for pos in lying if pos not in self.taken)
+            near = sorted(
+                (floor.trips[worker.pos, pos][0], pos)
+                for pos in lying
+                if pos not in self.taken and pos not in worker.passed
+            )
             for ticks, pos in near[: WEIGHTS.most_sources]:
                 if ticks < FAR and not (worker.stages and self._is_staged(worker.pos, pos, need, dispensers)):
                     starts.append(((*drop, (pos,)), extra, (pos,) if pos in floor.islands else dispensers))
@@ -143,8 +147,30 @@ class Bidding:
         """The start of a route that leaves the hands empty, if there is one."""
         if not worker.load:
             return ()
-        place = self.counters.drops[worker.pos, worker.load]
+        place = self._hatch_for(worker) or self.drop(worker.pos, worker.load)
         return ((place,),) if place else None
+
+    def drop(self, cell: Pos, load: Load) -> Pos | None:
+        """Where a chef on this cell gets rid of a load."""
+        return self.counters.drops[cell, load, load in self._spare and load not in self._wanted]
+
+    def _hatch_for(self, worker: ChefState) -> Pos | None:
+        """The nearest free hatch towards where the chef's load is wanted, if that is only in other rooms."""
+        floor, reach, room = self._floor, self._reach, self._floor.room[worker.pos]
+        exits: list[Pos] = []
+        for index in self._with_load.get(worker.load, ()) if floor.hatches else ():
+            need = self._needs[index]
+            if need.waits or need.source or need.task == TIDY or not need.targets:
+                continue
+            if reach.hops[need.targets].get(room):
+                exits += reach.exits[room, need.targets]
+            elif need.targets[0] in floor.hatches and need.targets[0] not in self._items:
+                exits += need.targets
+            else:
+                return None
+        free = tuple(pos for pos in exits if pos not in self._items)
+        ticks, _, hatch = floor.closest[worker.pos, free]
+        return hatch if ticks < FAR else None
 
     def _back(self, end: Pos, home: tuple[Pos, ...]) -> float:
         ticks = self._floor.closest[end, home][0]
@@ -156,7 +182,7 @@ class Bidding:
 
     def is_cramped(self, cell: Pos, load: Load) -> bool:
         """Whether a chef has neither a bin nor a counter of its room's own for this load."""
-        place = self.counters.drops[cell, load]
+        place = self.drop(cell, load)
         return place is None or place in self._floor.hatches
 
     def _is_free(self, counter: Pos) -> bool:
@@ -173,6 +199,8 @@ class Bidding:
             if source in exits:
                 return []
             hatches = list(filter(self._is_free, exits))
+            if not all(other.steady for other in team.values()):
+                hatches = [pos for pos in hatches if pos not in self._items] or hatches
             if start and all(map(self._items.__contains__, exits)) and self.is_cramped(worker.pos, need.load):
                 return []  # Its hands would stay full for as long as the hatch is.
             hatches = hatches or list(exits)

@@ -38,10 +38,22 @@ class ChefState(NamedTuple):
     """It is slow, and the chef who plans is quick: that one may hand it work, and keeps out of its way."""
     stages: bool = False
     """It leaves ingredients on an island, for itself or another to pick up on the far side."""
+    passed: tuple[Pos, ...] = ()
+    """Where the items lie that it has left for a partner, and does not take back."""
 
     def after(self, route: Route, clock: float) -> "ChefState":
         pos, faced = route.end, route.stations[-1]
-        return ChefState(pos, faced, (), clock, self.slowness, self.steady, led=self.led, stages=self.stages)
+        return ChefState(
+            pos,
+            faced,
+            (),
+            clock,
+            self.slowness,
+            self.steady,
+            led=self.led,
+            stages=self.stages,
+            passed=self.passed,
+        )
 
 
 def steady_chef(body: Chef, job: Job | None, switch_cost: float) -> ChefState:

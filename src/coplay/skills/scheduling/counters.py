@@ -18,8 +18,8 @@ class Counters:
         self._near: Memo[Pos, list[Pos]] = Memo(self._free_near, 1000)
         self.shelves: Memo[tuple[Pos, bool], tuple[Pos, ...]] = Memo(self._shelf, 1000)
         """For a chef on a cell: the counter, if any, on which to leave a part for a plate to collect."""
-        self.drops: Memo[tuple[Pos, Load], Pos | None] = Memo(self._drop, 1000)
-        """For a chef on a cell: where to get rid of a load."""
+        self.drops: Memo[tuple[Pos, Load, bool], Pos | None] = Memo(self._drop, 1000)
+        """For a chef on a cell: where to get rid of a load, given whether it is spare."""
 
     def handy(self, cell: Pos, cooker: Pos, dispensers: tuple[Pos, ...]) -> Pos | None:
         """A counter from which a cooker is filled sooner than from any of the dispensers."""
@@ -50,8 +50,8 @@ class Counters:
         ]
         return (min(scored)[1],) if scored else ()
 
-    def _drop(self, key: tuple[Pos, Load]) -> Pos | None:
-        (cell, load), floor = key, self._floor
+    def _drop(self, key: tuple[Pos, Load, bool]) -> Pos | None:
+        (cell, load, spare), floor = key, self._floor
         free = self._near[cell]
 
         def cost(pos: Pos) -> float:
@@ -64,7 +64,10 @@ class Counters:
         ticks, _, nearest_bin = floor.closest[cell, self._reach.bins]
         is_food = load[:1] not in ((), (PLATE,), (EXTINGUISHER,))
         takes_plates = ticks < FAR and floor.world.stations[nearest_bin].takes_plates
-        if takes_plates and load[:1] == (PLATE,) and not free:
+        in_the_way = best in floor.hatches and (spare or not load[1:])
+        if spare and load[1:] and not floor.world.kitchen.waste_cost:
+            in_the_way = sum(pos not in floor.hatches for pos in free) < 2
+        if takes_plates and load[:1] == (PLATE,) and (in_the_way or not free):
             return nearest_bin
         scarce = len(free) < 2 or (best in floor.hatches and len(load) == 1 and load[0] in floor.dispensers)
         return nearest_bin if ticks < FAR and ((is_food and scarce) or (load[1:] and not free)) else best

@@ -4,8 +4,7 @@ from functools import partial
 
 from coplay.skills.jobs import Load, Need, load_of
 from coplay.skills.scheduling.bias import Wishes
-from coplay.skills.scheduling.goals import less
-from coplay.skills.scheduling.reach import Reach
+from coplay.skills.scheduling.reach import Reach, less
 from coplay.skills.weights import WEIGHTS
 from coplay.worlds.state import BATCH, Item, Pos, State
 
@@ -42,7 +41,8 @@ class FoodSurvey:
                 self.stock.setdefault(load_of(chef.holds), []).append(chef.pos)
         self._queued = 0
         """How many foods are to be brought to free boards."""
-        self._promised: set[Pos] = set()
+        self.promised: set[Pos] = set()
+        """The boards and cookers that a goal is to have next."""
         self._far = False
         """Whether the goal in hand is too far off for its food to be put on."""
         self._closing = False
@@ -83,11 +83,11 @@ class FoodSurvey:
         turns = [
             (pos in barred, max(items[pos].due or 0, 0) if pos in items else -1, index, pos)
             for index, pos in enumerate(self.reach.makers[food])
-            if pos not in self._promised and (pos not in items or items[pos].due is not None)
+            if pos not in self.promised and (pos not in items or items[pos].due is not None)
         ]
         if turns and not self._far:
             _, due, _, pos = min(turns)
-            self._promised.add(pos)
+            self.promised.add(pos)
             self.fill(Need(task, (), (pos,), rank, due + 1, waits=pos in items), recipe.takes)
         else:
             self._ahead(recipe.takes)
@@ -136,7 +136,7 @@ class FoodSurvey:
             self._bring(recipe.takes[0], Need(task, (), free, rank, work=recipe.ticks + 1))
             return
         for pos in sorted(boards, key=lambda pos: pos not in self.stock.get(load_of(items[pos]), ())):
-            if pos in self._promised or rank >= WEIGHTS.rank_ahead or not items[pos].name:
+            if pos in self.promised or rank >= WEIGHTS.rank_ahead or not items[pos].name:
                 continue
             if (making := self._stations[pos].makes.get((items[pos].name,))) is None:
                 self._clear_board(
@@ -144,7 +144,7 @@ class FoodSurvey:
                 )
             elif self._boards.pop(pos, None):
                 self.needs.append(Need(task, (), (pos,), rank + 1, work=making.ticks - items[pos].work))
-            self._promised.add(pos)
+            self.promised.add(pos)
             return
 
     def _clear_board(self, need: Need) -> None:

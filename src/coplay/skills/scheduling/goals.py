@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 from coplay.skills.navigation.floor import FAR
 from coplay.skills.scheduling.bias import Wishes
-from coplay.skills.scheduling.reach import Reach
+from coplay.skills.scheduling.finishing import fewest_ticks, things_in
+from coplay.skills.scheduling.reach import Reach, less
 from coplay.skills.scheduling.workload import workload_of
 from coplay.skills.weights import WEIGHTS
-from coplay.worlds.state import BATCH, PLATE, Item, Mix, Order, State
+from coplay.worlds.state import BATCH, PLATE, Item, Order, State
 
 
 class Goal(NamedTuple):
@@ -23,37 +24,39 @@ class Goal(NamedTuple):
     """The ticks until its order can be served."""
     closing: bool = False
     """Its food must be put on at once, to be served before the game ends."""
-
-
-@lru_cache(maxsize=4096)
-def less(whole: Mix, part: Mix) -> Mix | None:
-    """What `whole` has beyond `part`, or None if `part` is not within it."""
-    rest = list(whole)
-    for food in part:
-        if food not in rest:
-            return None
-        rest.remove(food)
-    return tuple(rest)
+    pressed: bool = False
+    """Its order has little time to spare."""
 
 
 def goals_of(reach: Reach, state: State, asked_for: Wishes, end: int, strength: float) -> tuple[Goal, ...]:
     """The dishes to work on, the most pressing first. `strength` is how many chefs' work the team does."""
-    things = [*state.items.values(), *(chef.holds for chef in state.chefs if chef.holds)]
+    things, chefs = things_in(state), len(state.chefs)
     timed = [
         order for order in state.orders if order.due is not None and _is_possible(reach, order.dish, things)
     ]
+    if _is_closing(reach, end):
+        timed = [
+            each
+            for each in timed
+            if max(each.opened + 1, fewest_ticks(reach, each.dish, things, chefs)) <= end
+        ]
     goals = _by_deadline(reach, strength, timed, things, end) if timed else []
     if not reach.floor.world.book.sources:
-        goals += _standing(reach, len(state.chefs), things, asked_for.dishes, end)
+        goals += _standing(reach, state, things, asked_for.dishes, end)
     asked = [task.thing for task in asked_for.first if task.verb in ("make", "serve") and task.thing]
-    goals += [Goal(dish) for dish in asked if all(goal.dish != dish for goal in goals)]
+    anyway = [task.thing for task in asked_for.anyway if task.verb in ("make", "serve") and task.thing]
+    goals += [Goal(dish) for dish in anyway if all(goal.dish != dish for goal in goals)]
     if wishes := [*asked, *asked_for.dishes]:
         goals = [goal._replace(lesser=goal.dish not in wishes) for goal in goals]
         goals.sort(key=lambda goal: wishes.index(goal.dish) if goal.dish in wishes else len(wishes))
     if reach.floor.world.book.sources:
         goals = _with_far_marked(reach, _burning_first(reach, state, goals), strength, things)
-        goals += [Goal(dish, False) for dish in _ranked(reach, len(state.chefs))[: WEIGHTS.spare_dishes]]
+        goals += [Goal(dish, False) for dish in _ranked(reach, chefs)[: WEIGHTS.spare_dishes]]
     return tuple(goals)
+
+
+def _is_closing(reach: Reach, end: int) -> bool:
+    return end < WEIGHTS.closing_ticks < reach.floor.world.ticks
 
 
 def _burning_first(reach: Reach, state: State, goals: list[Goal]) -> list[Goal]:
@@ -77,7 +80,7 @@ def _burning_first(reach: Reach, state: State, goals: list[Goal]) -> list[Goal]:
 def _with_far_marked(reach: Reach, goals: list[Goal], strength: float, things: list[Item]) -> list[Goal]:
     spare, clock, paced = list(things), 0.0, []
     for goal in goals:
-        paced.append(Goal(*goal[:3], clock > reach.keeps[goal.dish] * WEIGHTS.keep_share, goal.opens))
+        paced.append(goal._replace(far=clock > reach.keeps[goal.dish] * WEIGHTS.keep_share))
         clock += _remaining(reach, goal.dish, spare)[0] / strength
     return paced
 
@@ -96,6 +99,7 @@ def _by_deadline(reach: Reach, chefs: float, orders: list[Order], things: list[I
     late: list[Order] = []
     while True:
         spare, clock, cookers, rates = list(things), 0.0, 0.0, []
+        pressed = 0
         for order in queue:
             due = min(order.due or 0, end)
             labour, wait, cooking = _remaining(reach, order.dish, spare)
@@ -110,8 +114,13 @@ def _by_deadline(reach: Reach, chefs: float, orders: list[Order], things: list[I
                 dropped = queue.pop(len(rates) - 1 if hopeless else rates.index(min(rates)))
                 late += [] if hopeless else [dropped]
                 break
+            if due - max(clock, wait) < WEIGHTS.pressed_ticks:
+                pressed = len(rates)
         else:
-            return [Goal(order.dish, opens=order.opened) for order in [*queue, *late] or orders[-1:]]
+            return [
+                Goal(order.dish, opens=order.opened, pressed=place < pressed)
+                for place, order in enumerate([*queue, *late] or orders[-1:])
+            ]
 
 
 def _remaining(reach: Reach, dish: str, spare: list[Item]) -> tuple[float, int, float]:
@@ -159,9 +168,11 @@ def _ranked(reach: Reach, chefs: int) -> tuple[str, ...]:
     return tuple(sorted(reach.dishes, key=rate, reverse=True))
 
 
-def _standing(reach: Reach, chefs: int, things: list[Item], wished: tuple[str, ...], end: int) -> list[Goal]:
+def _standing(
+    reach: Reach, state: State, things: list[Item], wished: tuple[str, ...], end: int
+) -> list[Goal]:
     """With standing orders: the best end for all that is begun, then the best dish again and again."""
-    ranked = _ranked(reach, chefs)
+    ranked = _ranked(reach, chefs := len(state.chefs))
     ranked = (*(dish for dish in wished if dish in ranked), *ranked)
     menu = (*ranked, *reach.parts)
     plated = [dish for dish in wished if dish in ranked] or menu
@@ -182,6 +193,13 @@ def _standing(reach: Reach, chefs: int, things: list[Item], wished: tuple[str, .
             fits = (dish for dish in plated if less(reach.parts[dish], item.mix) is not None)
             begun.append((0, 0, reach.floor.world.dish_of.get(item.mix) or next(fits, "")))
     again = max(chefs, min(len(reach.floor.world.cookers), 2 * chefs))
+    if reach.floor.hatches and ranked:
+        # Plates that wait show that the far side is the slower, so more food would only wait too.
+        plates = (item.mix for item in state.items.values() if item.name == PLATE and item.mix)
+        again -= sum(less(reach.parts[ranked[0]], mix) is not None for mix in plates)
+    loose = [item for item in things if not item.mix]
+    if _is_closing(reach, end) and ranked and fewest_ticks(reach, ranked[0], loose, chefs) > end:
+        again = 0
     goals, clock = [], 0.0
     for stage, loaded, dish in (*sorted(begun), *[(2, 0, dish) for dish in ranked[:1]] * again):
         if dish and (stage < 2 or end == FAR):

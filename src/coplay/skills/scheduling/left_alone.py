@@ -20,6 +20,8 @@ class LeftAlone:
         self._last_uses: list[Pos | None] = [None] * floor.world.chefs
         self._passed: dict[int, int] = {}
         """The tick in which each was passed."""
+        self.asked_for: set[int] = set()
+        """Those of them that a partner asked for, which stay even if no order needs them."""
         self._hidden: dict[int, int] = {}
         """The items that the schedule is not shown, each until a tick."""
 
@@ -31,8 +33,10 @@ class LeftAlone:
         if repeats >= WEIGHTS.loop_uses and chef == self._chef and event.kind == "put" and event.item:
             self._hidden[event.item.id] = tick + WEIGHTS.loop_ticks
 
-    def note_pass(self, tick: int, item: Item) -> None:
+    def note_pass(self, tick: int, item: Item, asked_for: bool = False) -> None:
         """Take in that the chef has left this item for a partner."""
+        if asked_for:
+            self.asked_for.add(item.id)
         self._passed[item.id] = tick
 
     def passed(self, state: State) -> dict[Pos, int]:
@@ -50,6 +54,7 @@ class LeftAlone:
         for gone in self._passed.keys() - waiting.values():
             del self._passed[gone]
             self._hidden.pop(gone, None)
+            self.asked_for.discard(gone)
         return waiting
 
     def hide(self, state: State, ids: Iterable[int]) -> bool:

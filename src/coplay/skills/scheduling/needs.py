@@ -6,8 +6,8 @@ from typing import NamedTuple
 from coplay.files.frozen import FrozenDict
 from coplay.skills.jobs import DOUSE, TIDY, Load, Need, load_of
 from coplay.skills.scheduling.bias import Wishes
-from coplay.skills.scheduling.goals import Goal, less
-from coplay.skills.scheduling.reach import Reach
+from coplay.skills.scheduling.goals import Goal
+from coplay.skills.scheduling.reach import Reach, less
 from coplay.skills.scheduling.survey import Outgoing, Survey
 from coplay.skills.weights import WEIGHTS
 from coplay.worlds.state import BATCH, BURNT, EXTINGUISHER, PLATE, Pos, State
@@ -38,6 +38,9 @@ def open_work(reach: Reach, state: State, goals: tuple[Goal, ...], wishes: Wishe
     """List the needs of the goals, of clearing up, and of the tasks that are asked for with no order."""
     survey, world, dispensers = Survey(reach, state, wishes), reach.floor.world, reach.floor.dispensers
     survey.add_orders(goals)
+    for dish in wishes.dishes:
+        if all(goal.dish != dish or not goal.ordered for goal in goals):
+            survey.keep_for(dish)
     scarce = _has_too_many_plates(survey)
     if scarce:
         dispensers = FrozenDict({**dispensers, PLATE: ()})
@@ -45,9 +48,10 @@ def open_work(reach: Reach, state: State, goals: tuple[Goal, ...], wishes: Wishe
     _make_room(survey, len(goals))
     _clear_plates(survey, scarce)
     if reach.floor.hatches:
-        _send_out(survey)
+        _send_out(survey, wishes)
+        _clear_hatches(survey, len(goals))
     survey.add_work_ahead(goals)
-    for pattern in wishes.first:
+    for pattern in wishes.anyway:
         barred = wishes.barred(pattern, world)
         mine = (need for need in survey.needs if not (need.targets and barred.issuperset(need.targets)))
         if not any(covers(pattern, need.task, world) for need in mine):
@@ -104,6 +108,8 @@ def _clear_cookers(survey: Survey, rank: int, scarce: bool) -> None:
         elif item.name in station.by_hand:
             survey.lift(item.name, pos, item.due or 0, Need(TIDY, (), (), rank))
         elif item.name != BATCH:
+            if survey.reach.kitchen.waste_cost and not station.burns_after and pos not in survey.promised:
+                continue  # It keeps there at no cost, until it is ordered or the cooker is needed.
             due = item.due or 0
             # A chef who is on a round has nobody to step in, and so sees to it first.
             turn = -WEIGHTS.rank_in_turn if survey.rounds and station.burns_after else rank
@@ -174,18 +180,31 @@ def _cheapest(
         wanted = pos not in survey.stock.get(load, ())
         if load[0] == PLATE and not (takes_plates and not wanted):
             continue
-        if load[0] not in (EXTINGUISHER, "") and (even_wanted or not wanted):
-            costs.append((wanted, pos in floor.hatches, len(load), load[0] in survey.reach.tasks, pos))
+        dear = bool(floor.world.kitchen.waste_cost and load[1:])
+        if load[0] not in (EXTINGUISHER, "") and (even_wanted or not (wanted or dear)):
+            costs.append((dear, wanted, pos in floor.hatches, len(load), load[0] in survey.reach.tasks, pos))
     return min(costs)[-1] if costs else None
 
 
-def _send_out(survey: Survey) -> None:
+def _clear_hatches(survey: Survey, rank: int) -> None:
+    """Where no hatch of a room is free, have a plate of food that no goal wants taken off one."""
+    floor, items = survey.reach.floor, survey.state.items
+    for room in survey.reach.rooms:
+        hatches = [pos for pos in floor.hatches if room in floor.rooms_at[pos]]
+        own = tuple(pos for pos in floor.counters_in[room] if pos not in items)
+        if own and all(map(items.__contains__, hatches)):
+            for pos in hatches:
+                if items[pos].mix and pos in survey.stock.get(load := load_of(items[pos]), ()):
+                    survey.needs.append(Need(TIDY, load, own[: WEIGHTS.most_sources], rank, source=pos))
+
+
+def _send_out(survey: Survey, wishes: Wishes) -> None:
     """Have plates on which a room has no more to do left on a hatch that leads to a window."""
     reach, floor, items = survey.reach, survey.reach.floor, survey.state.items
     spare = [
         Outgoing(Task("plate", dish), load, pos, WEIGHTS.rank_ahead, False)
         for load, places in survey.stock.items()
-        if load[0] == PLATE and (dish := floor.world.dish_of.get(load[1:]))
+        if load[0] == PLATE and (dish := floor.world.dish_of.get(load[1:])) and dish in wishes.asked_for
         for pos in places
     ]
     for task, load, pos, rank, pressing in (*survey.outgoing, *spare):

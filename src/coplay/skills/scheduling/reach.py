@@ -5,8 +5,19 @@ from functools import lru_cache
 
 from coplay.files.frozen import FrozenDict
 from coplay.skills.navigation.floor import FAR, Floor, Memo
-from coplay.worlds.state import PLATE, Pos
+from coplay.worlds.state import PLATE, Mix, Pos
 from coplay.worlds.tasks import Task, covers, tasks_of
+
+
+@lru_cache(maxsize=4096)
+def less(whole: Mix, part: Mix) -> Mix | None:
+    """What `whole` has beyond `part`, or None if `part` is not within it."""
+    rest = list(whole)
+    for food in part:
+        if food not in rest:
+            return None
+        rest.remove(food)
+    return tuple(rest)
 
 
 class Reach:
@@ -19,6 +30,7 @@ class Reach:
         """For some stations: how many hatches an item must cross to get to one, from each room that can."""
         self.exits: Memo[tuple[int, tuple[Pos, ...]], tuple[Pos, ...]] = Memo(self._exits, 1000)
         """The hatches that lead from a room towards some stations."""
+        self._carries: Memo[tuple[Pos, tuple[Pos, ...]], int] = Memo(self._carry, 1000)
         self.windows = self.manned(floor.of_kind.get("window", ()))
         self.bins = self.manned(floor.of_kind.get("bin", ()))
         self.dispensers = FrozenDict({name: self.manned(places) for name, places in floor.dispensers.items()})
@@ -128,6 +140,20 @@ class Reach:
         """The ticks between stations. Over a hatch: `crossing` times the kitchen's width plus height."""
         gap = self.floor.gap(start, stations)
         return gap if gap < FAR else int(crossing * (self.floor.world.width + self.floor.world.height))
+
+    def carry(self, start: Pos, stations: tuple[Pos, ...]) -> int:
+        """The ticks for an item from one station to the nearest of some others, on foot or over counters."""
+        return self._carries[start, stations]
+
+    def _carry(self, key: tuple[Pos, tuple[Pos, ...]]) -> int:
+        (start, stations), floor, hops = key, self.floor, self.hops[key[1]]
+        room = min(floor.rooms_at[start].intersection(hops), key=hops.__getitem__, default=None)
+        if room is None or not hops[room]:
+            across = (floor.gap(start, (pos,)) + 2 + floor.gap(pos, stations) for pos in floor.shortcuts[key])
+            return min((floor.gap(start, stations), *across))
+        return min(
+            floor.gap(start, (pos,)) + 2 + self.carry(pos, stations) for pos in self.exits[room, stations]
+        )
 
     def _can_serve(self, dish: str) -> bool:
         return all(self.connects(self.origins(part), self.windows) for part in self.parts[dish])

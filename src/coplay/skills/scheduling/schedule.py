@@ -43,6 +43,7 @@ class Schedule:
             else [0] * len(self._needs)
             for chef, worker in team.items()
         }
+        self._free_hatches = set(open_work.reach.floor.hatches).difference(open_work.state.items)
         self._jobs: dict[int, Job] = {}
         self._emptied: dict[Pos, float] = {}
         self._priced: dict[int, dict[object, Bid | None]] = {chef: {} for chef in team}
@@ -70,7 +71,7 @@ class Schedule:
         for chef in sorted(steady.difference(jobs)):
             worker = self._first[chef]
             unwanted = worker.load and not self._wanted(chef, worker.load)
-            place = self._bidding.counters.drops[worker.pos, worker.load] if unwanted else None
+            place = self._bidding.drop(worker.pos, worker.load) if unwanted else None
             if place and not self._bidding.would_waste(worker.load, place):
                 jobs[chef] = _job(None, worker, (place,))
         return jobs
@@ -134,6 +135,8 @@ class Schedule:
                     best, least = bid, bid.cost + bias
             if best:
                 turn = least - (1 - WEIGHTS.effort) * best.labour + WEIGHTS.ticks_a_rank * rank
+                if best.target < 0 and load[1:] and best.route.stations[-1] in self._free_hatches:
+                    turn -= best.done - best.free  # However slow its taker, a plate is passed in its turn.
                 offers.append(Offer(turn, index, best))
         return offers
 
@@ -236,12 +239,12 @@ class Schedule:
         exits = reach.exits[reach.floor.room[worker.pos], need.targets]
         loads = {pos: load_of(items.get(pos)) for pos in exits}
         taker = bid.taker and self._team[bid.taker[0]]
-        has_room = taker and self._bidding.counters.drops[taker.pos, ()] not in (None, *exits)
+        has_room = taker and self._bidding.drop(taker.pos, ()) not in (None, *exits)
         if (taker and taker.steady and has_room) or need.load in loads.values():
             return None
         surplus = Counter(loads.values()) - Counter(self._open_work.wanted)
         spare = [pos for pos, load in loads.items() if load in surplus and load[:1] not in ((), ("",))]
-        place = self._bidding.counters.drops[worker.pos, worker.load or loads[spare[0]]] if spare else None
+        place = self._bidding.drop(worker.pos, worker.load or loads[spare[0]]) if spare else None
         if place is None or place in exits or self._bidding.would_waste(worker.load, place):
             return None
         return _job(need, worker, (place,) if worker.load else (spare[0], place))

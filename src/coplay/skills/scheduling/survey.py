@@ -7,8 +7,8 @@ from coplay.skills.jobs import Load, Need
 from coplay.skills.navigation.floor import FAR
 from coplay.skills.scheduling.bias import Wishes
 from coplay.skills.scheduling.foods import FoodSurvey
-from coplay.skills.scheduling.goals import Goal, less
-from coplay.skills.scheduling.reach import Reach
+from coplay.skills.scheduling.goals import Goal
+from coplay.skills.scheduling.reach import Reach, less
 from coplay.skills.scheduling.rounds import DishRound, rounds_of
 from coplay.skills.scheduling.workload import workload_of
 from coplay.skills.weights import WEIGHTS
@@ -46,11 +46,19 @@ class Survey(FoodSurvey):
         """Add the needs of the goals that are ordered."""
         plates = self._share_plates(goals)
         step = WEIGHTS.rank_in_turn if self.rounds else 1
-        for index, (dish, ordered, lesser, self._far, opens, self._closing) in enumerate(goals):
+        for index, (dish, ordered, lesser, self._far, opens, self._closing, pressed) in enumerate(goals):
             if ordered:
                 rank = step * (index + WEIGHTS.rank_unasked * lesser)
+                rank += WEIGHTS.rank_pressed * (pressed and not lesser and not self.rounds)
                 self._dish(dish, *plates.get(index, ((), None)), rank, opens)
         self._far = self._closing = False
+
+    def keep_for(self, dish: str) -> None:
+        """Take what there is of a dish out of the spare stock, though no order calls for it yet."""
+        parts = self.reach.parts[dish]
+        for load, places in self.stock.items():
+            if (foods := load[1:] if load[0] == PLATE else load) and less(parts, foods) is not None:
+                del places[:1]
 
     def add_work_ahead(self, goals: tuple[Goal, ...]) -> None:
         """Add the needs of the other goals, while there are counters to spare."""
