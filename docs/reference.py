@@ -24,7 +24,7 @@ from coplay.human_input.proxy.phrases import Phrases
 from coplay.human_input.proxy.talk_settings import Cue, TalkSettings
 from coplay.reference_players.oracle import OracleSettings
 from coplay.studies.questionnaire import Questionnaire, SurveyItem
-from coplay.studies.study_file import Protocol, StudyFile
+from coplay.studies.study_file import Exclusion, Protocol, StudyFile
 from coplay.suite.design import BenchDesign
 from coplay.teamwork.settings import Teamwork
 from coplay.worlds import kitchen
@@ -108,6 +108,7 @@ SETTINGS = {
         [
             Part("A study", StudyFile, [Design, Protocol]),
             Part("Its protocol", Protocol),
+            Part("An exclusion rule", Exclusion),
             Part("A questionnaire", Questionnaire),
             Part("A question", SurveyItem),
         ],

@@ -130,14 +130,15 @@ async def test_a_study_may_end_the_shared_games_instead_and_both_can_still_finis
         first, second = await all_of(each.playing() for each in (one, other))
         await second.close()
         await one.hear(first, "abandoned")
+        await one.call("step")
+        await one.hear(await one.connect(), "skipped")
+        await all_of(each.call("step") for each in (one, other))
+        assert "could not wait for you" in other.page["notice"] and other.page["title"] == "Game 3 of 4"
         for each in (one, other):
-            await each.call("step")
-            await each.hear(await each.connect(), "skipped")
-            await each.call("step")
             await each.finish()
     _, rows = report("participant", "status", "score")
     assert [row[1:] for row in rows if row[0] == one.id][:2] == [("abandoned", ""), ("skipped", "")]
-    assert Counter(row[1] for row in rows) == {"abandoned": 1, "left": 1, "skipped": 2, "finished": 4}
+    assert Counter(row[1] for row in rows) == {"abandoned": 1, "left": 1, "skipped": 1, "finished": 4}
 
 
 async def test_nobody_waits_for_ever_for_a_partner_who_never_presses_start():

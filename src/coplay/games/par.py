@@ -1,6 +1,6 @@
 """Par: the score that an ordinary player would get in a person's seat."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
 from statistics import fmean
@@ -16,8 +16,32 @@ MOST_TICKS = 5000
 """A longer game has no par, which would take too long to find."""
 
 
+def ordinary_player(setups: Sequence[Setup]) -> str:
+    """The proxy for the people's seats of these games: `typical`, or one who talks if any game needs talk.
+
+    It does where a person sees orders that others do not, or where an agent waits to be spoken to. The proxy
+    types if some partner can read, and otherwise uses the keys.
+    """
+    seats = [spec.setup for setup in setups for spec in setup.seats]
+    readers = [seat.traits for seat in seats if seat.traits.thinks or seat.traits.model]
+    directs = any(seat.settings.get("interaction") == "delegation" for seat in seats)
+    listens = any(traits.model or "period" not in traits.think_on for traits in readers)
+    if not (directs or listens or any(map(_has_secrets, setups))):
+        return "typical"
+    return "informative" + ",speech=structured" * (not readers) + ",directs=true" * directs
+
+
+def _has_secrets(setup: Setup) -> bool:
+    seats = range(len(setup.seats))
+    people = [seat for seat in seats if setup.seats[seat].setup.kind == "person"]
+    return any(
+        any(map(source.is_shown_to, people)) and not all(map(source.is_shown_to, seats))
+        for source in setup.world.kitchen.orders.values()
+    )
+
+
 def par_of(setup: Setup, people: Collection[int], seed: int) -> Par | None:
-    """Play the kitchen with `typical` in each person's seat. It takes a few seconds, and leaves no file.
+    """Play the kitchen with an `ordinary_player` in each person's seat. It takes seconds, and leaves no file.
 
     Args:
         setup: The game that was played.
@@ -31,10 +55,10 @@ def par_of(setup: Setup, people: Collection[int], seed: int) -> Par | None:
     cooks = [seat for seat in people if setup.seats[seat].setup.cooks]
     if not cooks or setup.world.ticks > MOST_TICKS:
         return None
-    seats, replaced = [], False
+    seats, replaced, player = [], False, ordinary_player([setup])
     for seat, spec in enumerate(setup.seats):
         if seat in people or spec.setup.kind == "person":
-            seats.append(_standing_in("typical", spec))
+            seats.append(_standing_in(player, spec))
         elif spec.profile and spec.profile.planner == "builtin" and not spec.profile.architecture:
             seats.append(agent_spec(spec.setup, spec.profile.model_copy(update={"memory": None})))
         elif spec.setup.kind in ("proxy", "script") and spec.make:

@@ -7,7 +7,7 @@ from typing import Any
 
 from coplay.measures.game_info import GameInfo
 from coplay.measures.numbers import Measures, ratio, seconds
-from coplay.teamwork.messages import CONTROL, DIRECTING, Message, Sent
+from coplay.teamwork.messages import CONTROL, DIRECTING, VERDICTS, Message, Sent
 
 _INITIATIVE = DIRECTING | {
     "chat",
@@ -91,7 +91,7 @@ class Talk:
         # A request is done whether or not word of that gets through.
         if message.kind in ("ack", "done"):
             self._reply(message, count)
-        if not sent.reached or message.kind == "status":
+        if not sent.reached or message.kind == "status" or message.kind in VERDICTS:
             return
         count["messages"] += message.kind not in CONTROL
         count["initiative"] += message.kind in _INITIATIVE

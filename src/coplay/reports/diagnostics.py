@@ -130,7 +130,9 @@ def one_game(results: Results) -> Section:
         blocks = timeline(group.example) if group.example else []
     except BadInput as error:
         blocks = [str(error)]
-    return Section("One game", [f"The first game of {label(results, group)}.", *blocks])
+    # A study keeps each recording in the folder of its participant or group.
+    whose = f", played by `{group.example.parent.name}`" if group.example and not results.seeds else ""
+    return Section("One game", [f"The first game of {label(results, group)}{whose}.", *blocks])
 
 
 def _fitted_latencies(groups: list[Group]) -> list[Table]:

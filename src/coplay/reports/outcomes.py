@@ -82,9 +82,14 @@ class Outcomes:
 
     def differences(self) -> Section:
         results = self._results
+        unit = results.unit
+        how = (
+            f"Where conditions share {unit}s, each difference is taken {unit} by {unit}."
+            if results.paired
+            else f"Each {unit} met one condition, so differences are between the means of separate {unit}s."
+        )
         blocks: list[Block] = [
-            f"Where conditions share {results.unit}s, each difference is taken {results.unit} by "
-            f"{results.unit}. Under each mean is its 95% bootstrap interval. A difference is bold where "
+            f"{how} Under each mean is its 95% bootstrap interval. A difference is bold where "
             "that leaves out 0, with no correction for the number of comparisons. There is no interval for "
             f"fewer than {LEAST_FOR_INTERVAL} {results.unit}s, or where all games were the same game."
         ]
@@ -96,7 +101,9 @@ class Outcomes:
         ]
         if plots := _filled(plots):
             blocks.append(Chart("differences", charts.along(self._axis, plots, self._names), self._left_out))
-        return Section("Paired differences", [*blocks, self._table("score")])
+        return Section(
+            "Paired differences" if results.paired else "Differences", [*blocks, self._table("score")]
+        )
 
     def fluency(self) -> Section:
         blocks: list[Block] = []

@@ -87,13 +87,13 @@ def _facts(results: Results) -> list[Tile]:
     planner, _, remark = planners_of(results.groups).partition(" (") if results.played else ("none", "", "")
     if "," in remark:
         planner, remark = planners_of(results.groups), ""
-    asked = f"of {count(results.total('thoughts_asked'))} asked"
+    asked, units = f"of {count(results.total('thoughts_asked'))} asked", results.scored_units
     return [
         Tile("Games scored", count(games), f"{count(distinct)} distinct, {count(results.failed)} failed"),
         Tile(
             "Conditions",
             count(len(results.groups)),
-            f"on {count(results.units)} {results.unit}{'s' * (results.units != 1)}",
+            f"on {count(units)} {results.unit}{'s' * (units != 1)} with a scored game",
         ),
         Tile("Planner", planner, remark.removesuffix(")")),
         Tile("Thoughts failed", count(results.total("thoughts_failed")), asked),

@@ -161,6 +161,8 @@ class Results:
     source: str = ""
     """The settings, in TOML, and the command that runs them."""
     command: str = ""
+    paired: bool = True
+    """False where each unit meets only one condition."""
     seeds: Sequence[int] = ()
     """The seed of each unit, where the units are seeds."""
     groups: list[Group] = field(default_factory=list)
@@ -196,6 +198,11 @@ class Results:
     @property
     def played(self) -> list[Group]:
         return [group for group in self.groups if group.games]
+
+    @property
+    def scored_units(self) -> int:
+        """How many seeds or participants have a scored game."""
+        return int(np.any([~np.isnan(group.sample("score")) for group in self.groups], axis=0).sum())
 
     def total(self, name: str) -> float:
         return sum(group.totals.get(name, 0) for group in self.groups)

@@ -10,7 +10,6 @@ from coplay.reports.blocks import NOTHING, Block, Section, Table, TableCell, cou
 from coplay.studies.manifest import StudyManifest
 from coplay.studies.questionnaire import SurveyItem
 from coplay.studies.records import Participant
-from coplay.studies.schedule import partners_of
 from coplay.teamwork.messages import Message
 
 _MOST_QUOTED = 200
@@ -42,10 +41,16 @@ class AnswerRow(NamedTuple):
 def entries_of(
     manifest: StudyManifest, person: Participant, given: Mapping[int, Mapping[str, Any]]
 ) -> Iterator[AnswerRow]:
-    """A ranking of partners becomes a rank under each condition, with 1 for the first."""
-    conditions = {met.hat: met.condition for met in partners_of(person.steps)}
+    """A ranking of partners becomes a rank under each condition, with 1 for the first.
+
+    Where each person meets one condition, the final questionnaires are about that one.
+    """
+    games, protocol = [step for step in person.steps if step.round == 1], manifest.protocol
+    conditions = {met.hat: met.condition for met in games}
     for index, answers in given.items():
         step = person.steps[index]
+        if protocol.assignment == "between" and step.form in protocol.at_end:
+            step = step._replace(condition=games[0].condition)
         form = manifest.questionnaires[step.form]
         if (score := form.score(answers)) is not None:
             yield AnswerRow(person.id, step.condition, step.form, score)
@@ -84,7 +89,7 @@ def answer_columns(manifest: StudyManifest) -> list[str]:
 
 
 def compared_columns(manifest: StudyManifest) -> list[str]:
-    """Those that get a chart and paired differences: scores by condition, ranks and ratings."""
+    """Those that get a chart and differences: scores by condition, ranks and ratings."""
     protocol = manifest.protocol
     forms = protocol.after_each + (protocol.at_end if protocol.assignment == "between" else ())
     ranks = [column for column, question in questions_of(manifest).items() if question.ranks_partners]

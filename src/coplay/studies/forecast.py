@@ -2,6 +2,7 @@
 
 import math
 from bisect import bisect_left
+from collections.abc import Sequence
 
 import numpy as np
 from scipy import stats
@@ -10,10 +11,10 @@ from coplay.measures.statistics import LEAST_FOR_INTERVAL
 from coplay.reports.blocks import Section, Table, Tile, Tiles, count, number
 from coplay.reports.comparisons import label
 from coplay.reports.results import Group, Results
+from coplay.studies.effects import ALPHA
 from coplay.studies.manifest import StudyManifest
 
 POWER = 0.8
-ALPHA = 0.05
 MOST = 10_000
 _WORDS_A_MINUTE = 200
 _SECONDS_A_QUESTION = 8
@@ -39,8 +40,17 @@ def needed(effect: float, paired: bool) -> int | None:
     return fewest if fewest <= MOST else None
 
 
-def forecast(manifest: StudyManifest, results: Results, spent: dict[str, float]) -> Section:
-    """`spent` is the tokens and the cost of all games, the practice included, where any were reported."""
+def forecast(
+    manifest: StudyManifest, results: Results, spent: dict[str, float], unspoken: Sequence[str]
+) -> Section:
+    """The report's first section.
+
+    Args:
+        manifest: The study.
+        results: Its proxies' games.
+        spent: The tokens and the cost of all games, the practice included, where any were reported.
+        unspoken: The conditions in which an agent that can think never did.
+    """
     reading_s = manifest.words / _WORDS_A_MINUTE * 60 + manifest.questions * _SECONDS_A_QUESTION
     duration = Tile(
         "Duration",
@@ -59,9 +69,14 @@ def forecast(manifest: StudyManifest, results: Results, spent: dict[str, float])
         + LOWER_BOUND
     )
     table = Table(head, [_row(manifest, results, group, first) for group in others], caption)
-    return Section(
-        "Rehearsal", [Tiles([duration, _cost(spent, results.units * size)]), *[table] * bool(others)]
+    cost = _cost(spent, results.units * size)
+    if not unspoken:
+        return Section("Rehearsal", [Tiles([duration, cost]), *[table] * bool(others)])
+    why = (
+        f"the proxy {manifest.rehearsal} never set the agent thinking under {', '.join(unspoken)}, as people "
+        'who talk to it would. Write proxy = "informative" in the study, and rehearse into another --out'
     )
+    return Section("Rehearsal", [Tiles([duration, Tile("Model cost and participants", "unknown", why)])])
 
 
 def _cost(spent: dict[str, float], participants: int) -> Tile:

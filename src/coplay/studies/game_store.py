@@ -15,6 +15,7 @@ from coplay.studies.records import (
     PlayedWith,
     advance,
     attempts_where,
+    participants_where,
     steps_json,
 )
 from coplay.studies.schedule import Step, without_game
@@ -82,16 +83,12 @@ class GameStore:
 
     def skip(self, participant: Participant, cause: str) -> None:
         """Pass over a game that cannot take place, and over all that depends on it."""
-        database, now, steps = self._database, time.time(), without_game(participant.steps, participant.step)
+        database, now, step = self._database, time.time(), participant.step
         with database.writing():
-            query = "UPDATE participants SET steps = ? WHERE id = ? AND step = ?"
-            if database.execute(query, (steps_json(steps), participant.id, participant.step)).rowcount:
-                number = len(self._attempts(participant.id, participant.step)) + 1
-                game = Attempt(
-                    participant.id, participant.step, number, "skipped", cause, played_with="person"
-                )
+            if self._pass_over(participant.id, step):
+                number = len(self._attempts(participant.id, step)) + 1
+                game = Attempt(participant.id, step, number, "skipped", cause, played_with="person")
                 database.execute(f"INSERT INTO games {_COLUMNS}", (*game, now, now))
-                advance(database, participant.id, participant.step)
 
     def settle(self, games: Sequence[Attempt], practice_tries: int = 0) -> None:
         """Save how these games stand. Each participant moves on, unless theirs is to be played again."""
@@ -104,17 +101,34 @@ class GameStore:
                        WHERE participant = :participant AND step = :step AND attempt = :attempt""",
                     game._asdict(),
                 )
-                alike = [each for each in self._attempts(*game[:2]) if each.status == game.status]
-                tries = sum(each.cause not in SERVER_FAULTS for each in alike)
-                if game.status == "left":
-                    database.execute("UPDATE participants SET apart = 1 WHERE id = ?", game[:1])
-                if game.status == "unserved" and tries >= practice_tries:
-                    query = "UPDATE participants SET ended = 'screened_out' WHERE id = ? AND ended = ''"
-                    database.execute(query, game[:1])
-                elif game.status == "interrupted" and tries < MAX_ATTEMPTS:
-                    continue
-                elif game.status not in ("playing", "unserved"):
-                    advance(database, *game[:2])
+                self._go_on(game, practice_tries)
+
+    def _go_on(self, game: Attempt, practice_tries: int) -> None:
+        database, (id_, step) = self._database, game[:2]
+        alike = [each for each in self._attempts(id_, step) if each.status == game.status]
+        tries = sum(each.cause not in SERVER_FAULTS for each in alike)
+        is_lost = game.status == "interrupted" and tries >= MAX_ATTEMPTS
+        people = participants_where(database, "id = ?", id_)
+        is_test = practice_tries and any(each.steps[step].condition is None for each in people)
+        if game.status == "left":
+            database.execute("UPDATE participants SET apart = 1 WHERE id = ?", (id_,))
+        if (game.status == "unserved" and tries >= practice_tries) or (is_lost and is_test):
+            database.execute(
+                "UPDATE participants SET ended = 'screened_out' WHERE id = ? AND ended = ''", (id_,)
+            )
+        elif is_lost or game.status == "left":
+            self._pass_over(id_, step)
+        elif game.status not in ("playing", "unserved", "interrupted"):
+            advance(database, id_, step)
+
+    def _pass_over(self, participant: str, step: int) -> bool:
+        """Move somebody on without the game of this step. False if they are no longer at it."""
+        for person in participants_where(
+            self._database, "id = ? AND step = ? AND ended = ''", participant, step
+        ):
+            row = steps_json(without_game(person.steps, step)), participant
+            self._database.execute("UPDATE participants SET steps = ? WHERE id = ?", row)
+        return advance(self._database, participant, step)
 
     def release(self, games: Sequence[Attempt]) -> None:
         """Nothing more will be written for these games. One that never began is forgotten."""

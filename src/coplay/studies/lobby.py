@@ -2,12 +2,14 @@
 
 import math
 import time
-from collections import defaultdict
+from contextlib import suppress
 
+from coplay.errors import Failure
 from coplay.studies.running import RunningStudy, Visit
 from coplay.studies.study_file import seconds
 
 _POLL_S = 0.5
+_SAVE_EVERY_S = 10
 
 
 class Lobby:
@@ -15,8 +17,8 @@ class Lobby:
 
     def __init__(self, run: RunningStudy) -> None:
         self._running = run
-        self._waited: dict[str, float] = defaultdict(float)
-        """Kept over a reload, and over coming back later."""
+        self._waited: dict[str, float] = {}
+        """The store keeps it too, over a reload and a restart."""
 
     async def wait(self, visit: Visit) -> None:
         """Until the participant is in a group, or their time is up.
@@ -24,7 +26,17 @@ class Lobby:
         Raises:
             Interrupted: They have gone, or the server is stopping.
         """
+        run, id_ = self._running, visit.participant.id
+        self._waited[id_] = visit.participant.waited or 0.0
+        try:
+            await self._wait(visit)
+        finally:
+            with suppress(Failure):
+                await run.stored(run.store.wait, id_, self._waited[id_])
+
+    async def _wait(self, visit: Visit) -> None:
         run, page, id_ = self._running, visit.page, visit.participant.id
+        saved = self._waited[id_]
         study, limit = run.study, seconds(run.study.file.lobby_wait)
         while True:
             run.check_present(visit)
@@ -35,7 +47,7 @@ class Lobby:
                 await self._let_in([visit])
             elif _is_waiting(visit) and self._waited[id_] >= limit:
                 visit.seated = True
-                await run.saved(run.store.end, id_, "not_matched", self._waited.pop(id_))
+                await run.saved(run.store.end, id_, "not_matched")
                 return
             if page.closed:
                 return
@@ -44,12 +56,14 @@ class Lobby:
             since = time.perf_counter()
             await run.server.until(lambda: page.closed, _POLL_S)
             self._waited[id_] += (time.perf_counter() - since) * bool(page.link)
+            if self._waited[id_] > saved + _SAVE_EVERY_S:  # The server may be killed.
+                await run.saved(run.store.wait, id_, saved := self._waited[id_])
 
     async def _let_in(self, visits: list[Visit]) -> None:
         run, waited = self._running, {}
         for visit in visits:
             visit.seated = True
-            waited[visit.participant.id] = round(self._waited[visit.participant.id], 1)
+            waited[visit.participant.id] = round(self._waited.get(visit.participant.id, 0), 1)
         # If one has just been erased, the others' pages come straight back.
         await run.saved(run.store.match, run.study, waited)
         for visit in visits:

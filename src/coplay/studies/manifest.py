@@ -22,7 +22,7 @@ _FIXED = {
     "rehearsal": "one is a rehearsal and the other is not, or their proxies differ",
     "conditions": "its worlds, teams or settings are not these",
     "practice": "its practice round is not this one",
-    "protocol": "its assignment, rounds, seeds, questionnaires, keys or aids are not these",
+    "protocol": "its assignment, rounds, seeds, questionnaires, keys, aids or exclusions are not these",
     "questionnaires": "its questions are not these",
 }
 
@@ -76,7 +76,7 @@ def manifest_of(study: Study, rehearsal: bool = False) -> StudyManifest:
         about=file.about,
         source=study.source,
         versions={"coplay": VERSION, "Python": platform.python_version(), "system": platform.system()},
-        rehearsal=file.proxy if rehearsal else None,
+        rehearsal=study.proxy if rehearsal else None,
         control=file.control or next(iter(file.teams)),
         measures=list(file.measures),
         factors=file.timed_levels(study.path),

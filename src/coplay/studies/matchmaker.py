@@ -9,7 +9,7 @@ from coplay.errors import BadInput, Failure
 from coplay.studies.erasure import InAGame, erase
 from coplay.studies.lobby import Lobby
 from coplay.studies.records import Participant
-from coplay.studies.running import RETRY_S, RunningStudy, Visit, cause_of
+from coplay.studies.running import RETRY_S, RunningStudy, Visit, cause_of, recently
 from coplay.studies.study_file import seconds
 from coplay.studies.study_game import PARTNER_GONE, StudyGame
 from coplay.web import wire
@@ -41,7 +41,9 @@ class Matchmaker:
         if hello.rejoins or participant.at.kind not in ("game", "lobby"):
             return "moved"
         room = run.study.file.max_games * run.study.group_size
-        if run.server.stopping or len(run.visits) >= room + _MOST_WAITING:
+        if run.server.stopping:
+            return "stopped"
+        if len(run.visits) >= room + _MOST_WAITING:
             return "crowded"
         run.visits[participant.id] = visit = Visit(participant, hello.briefing)
         run.spawn(self._attend(visit))
@@ -55,7 +57,7 @@ class Matchmaker:
             run.end_visit(visit, {"phase": "moved"})
         for game in self.games:
             game.take_rating(participant.id, None)
-        if erases and participant.ended != "erasing":
+        if erases and not participant.erasing:
             run.spawn(self.erase(participant.id))
 
     async def erase(self, participant: str) -> None:
@@ -65,7 +67,8 @@ class Matchmaker:
             while True:
                 try:
                     if (await run.stored(erase, run.store.folder, participant)).had_report:
-                        run.complain("A participant erased their data, so the report is gone. Make it again.")
+                        gone = "A participant erased their data, so the report is gone. Make it again."
+                        run.complain(gone, lambda: not (run.store.folder / "report.html").exists())
                     return
                 except InAGame:
                     await run.server.until(lambda: False, _POLL_S)
@@ -73,7 +76,7 @@ class Matchmaker:
                     people, _ = await run.saved(run.store.everyone)
                     if all(each.id != participant for each in people):
                         return
-                    run.complain(f"{participant} asked to be erased, which has to wait: {error}")
+                    run.complain(f"{participant} asked to be erased, which has to wait: {error}", recently())
                     await run.server.until(lambda: False, RETRY_S)
 
     async def _attend(self, visit: Visit) -> None:

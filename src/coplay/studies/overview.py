@@ -41,7 +41,7 @@ async def overview(run: RunningStudy, games: Sequence[StudyGame]) -> dict[str, A
         "games": [
             _health(game, seat, visit, names) for game in playing for seat, visit in game.visits.items()
         ],
-        "troubles": list(run.troubles),
+        "troubles": run.troubles,
     }
 
 

@@ -7,7 +7,7 @@ from coplay.errors import BadInput
 from coplay.studies.game_store import SERVER_FAULTS
 from coplay.studies.questionnaire import MAX_ANSWER, SurveyItem
 from coplay.studies.records import Attempt, Participant
-from coplay.studies.recruitment import read_link
+from coplay.studies.recruitment import USED, read_link
 from coplay.studies.running import GONE, RunningStudy
 from coplay.studies.schedule import Step, partners_of
 from coplay.studies.study import Study
@@ -34,6 +34,10 @@ _ENDINGS = {
     "withdrawn": ("You have withdrawn", "What you did so far is kept. You can still have it erased, below."),
     "erasing": ("You have withdrawn", "Your data will be erased as soon as your last game has closed."),
     "erased": ("Your data has been erased", "Your answers, your games and your ids have been deleted."),
+}
+_MISSED = {
+    "left": "{} could not wait for you any longer, since this page was gone. You go on without it.",
+    "interrupted": "{} was interrupted too often, so it is left out. You go on without it.",
 }
 _WAS = {
     "agent": "a computer program",
@@ -65,7 +69,8 @@ async def front_page(run: RunningStudy, query: Mapping[str, str]) -> dict[str, A
         recruit = read_link(run.study, query)
     except BadInput as error:
         return page | {"recruit": None, "parameters": {}, "linkFault": str(error)}
-    return page | {"recruit": recruit.id, "parameters": recruit.parameters, "linkFault": None}
+    fault = USED if await run.stored(run.store.recruits.is_used, recruit.id) else None
+    return page | {"recruit": recruit.id, "parameters": recruit.parameters, "linkFault": fault}
 
 
 def ending_page(study: Study, outcome: str, code: str | None) -> dict[str, Any]:
@@ -78,8 +83,10 @@ def ending_page(study: Study, outcome: str, code: str | None) -> dict[str, Any]:
         "text": text or study.file.thanks,
         "code": code,
     }
-    url = study.file.completion_url
-    return page | {"url": url if url and (code or (outcome != "erased" and "{code}" not in url)) else None}
+    # An address that does not carry the code tells the platform that the study was completed.
+    url = study.file.completion_url or ""
+    is_right = code if "{code}" in url.lower() else outcome == "finished"
+    return page | {"url": url if url and is_right else None}
 
 
 async def page_of(run: RunningStudy, participant: Participant) -> dict[str, Any]:
@@ -89,6 +96,7 @@ async def page_of(run: RunningStudy, participant: Participant) -> dict[str, Any]
     page |= {"step": participant.step, "steps": len(participant.steps)}
     if participant.ended:
         return page | await _ending(run, participant)
+    page |= _missed(participant, await run.stored(run.store.games.of, participant.id))
     if unrated := await run.stored(run.store.games.unrated, participant.id):
         return page | _game(run, participant, unrated.step) | {"kind": "rating", "score": unrated.score}
     match step.kind:
@@ -111,14 +119,25 @@ def game_title(steps: list[Step], index: int) -> str:
 
 async def _ending(run: RunningStudy, participant: Participant) -> dict[str, Any]:
     study = run.study
-    if participant.ended == "erasing":
-        return ending_page(study, "erasing", study.file.withdrawn_code) | {"participant": None}
+    if participant.erasing:
+        code = study.file.withdrawn_code if participant.ended == "erasing" else None
+        return ending_page(study, "erasing", code) | {"participant": None}
     code, parameters = await run.stored(run.store.recruits.code, study, participant)
     page = ending_page(study, participant.outcome, code) | {"parameters": parameters}
     if study.hides_people:
         games = await run.stored(run.store.games.of, participant.id)
         page["debrief"] = _debrief(participant, games)
     return page
+
+
+def _missed(participant: Participant, games: list[Attempt]) -> dict[str, str]:
+    """A notice for the page that follows a game which they did not get to the end of."""
+    if not games or games[-1].status not in _MISSED or games[-1].step == participant.step:
+        return {}
+    steps, last = participant.steps, games[-1]
+    if not all(step.skipped for step in steps[last.step + 1 : participant.step]):
+        return {}
+    return {"notice": _MISSED[last.status].format(game_title(steps, last.step))}
 
 
 def _debrief(participant: Participant, games: list[Attempt]) -> list[str]:
@@ -138,7 +157,9 @@ def _game(run: RunningStudy, participant: Participant, index: int) -> dict[str, 
         "title": game_title(participant.steps, index),
         "board": run.boards.of(step, participant.member),
         "practice": step.condition is None,
-        "compares": step.position > 1 or step.round > 1,
+        "compares": any(
+            each.kind == "game" and each.position and not each.skipped for each in participant.steps[:index]
+        ),
     }
 
 

@@ -3,6 +3,7 @@
 import json
 import time
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any, Literal, NamedTuple
 
 from coplay.errors import BadInput
@@ -12,8 +13,11 @@ from coplay.studies.schedule import Step
 UNPLACED = -1
 """The slot of somebody who has not left the lobby. A group takes its place in the design when it forms."""
 
-Ended = Literal["", "not_matched", "screened_out", "withdrawn", "erasing"]
-"""Why somebody stopped before the end. With `erasing` they withdrew, and a game of theirs is still open."""
+Ended = Literal["", "not_matched", "screened_out", "withdrawn", "erasing", "erasing_afterwards"]
+"""Why somebody stopped before the end. With `erasing` they withdrew, and a game of theirs is still open.
+With `erasing_afterwards` their part had ended in another way, and they have had the code for that."""
+BREAK_S = 30 * 60
+"""Somebody who takes no step for so long, beside a game or the lobby, is not at the study."""
 
 Status = Literal[
     "playing",
@@ -53,10 +57,14 @@ class Participant(NamedTuple):
         return self.steps[self.step]
 
     @property
+    def erasing(self) -> bool:
+        return self.ended.startswith("erasing")
+
+    @property
     def outcome(self) -> str:
         """How taking part ended for them. Empty while it goes on."""
         if self.ended:
-            return "withdrawn" if self.ended == "erasing" else self.ended
+            return "withdrawn" if self.erasing else self.ended
         return "" if self.finished is None else "finished"
 
 
@@ -103,6 +111,17 @@ def attempts_where(database: Database, condition: str, *values: Any) -> list[Att
     return [
         Attempt(*row) for row in database.execute(f"{_ATTEMPTS} WHERE {condition} ORDER BY 1, 2, 3", values)
     ]
+
+
+def minutes_spent(database: Database, person: Participant) -> float:
+    """From consent to their last step, without breaks. Call it inside a transaction."""
+    query = """SELECT given FROM answers WHERE participant = :id
+               UNION SELECT started FROM games WHERE participant = :id
+               UNION SELECT closed FROM games WHERE participant = :id AND closed <= :end"""
+    taken = database.execute(query, {"id": person.id, "end": person.finished or time.time()})
+    moments = sorted([person.joined, person.active, *(moment for (moment,) in taken)])
+    longest = BREAK_S + database.manifest.playing_s + (person.waited or 0)
+    return float(sum(gap for before, after in pairwise(moments) if (gap := after - before) <= longest)) / 60
 
 
 def steps_json(steps: Sequence[Step]) -> str:

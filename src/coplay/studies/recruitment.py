@@ -10,12 +10,14 @@ from typing import Any, NamedTuple
 from coplay.errors import BadInput
 from coplay.studies.database import Database
 from coplay.studies.posts import MOST_CHARACTERS, MOST_PARAMETERS
-from coplay.studies.records import Participant, attempts_where, participants_where
+from coplay.studies.records import Participant, attempts_where, minutes_spent, participants_where
 from coplay.studies.study import Study
 
 PLATFORM_IDS = ("PROLIFIC_PID", "workerId", "participantId", "survey_code", "id")
 """Where Prolific, Mechanical Turk, CloudResearch Connect and a Sona link put a person's id."""
 PAYMENT_COLUMNS = ("recruitment_id", "code", "completed", "games_finished", "outcome", "minutes")
+
+USED = "This link has been used. Please go on in the browser where you began."
 
 _PLACEHOLDER = re.compile(r"\{\{.*\}\}|%\w+%|\$\{.*\}")
 
@@ -52,12 +54,11 @@ class Recruits:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def add(self, study: Study, participant: str, recruit: Recruit) -> None:
+    def add(self, participant: str, recruit: Recruit) -> None:
         """Inside a transaction. Raises BadInput, in words for the participant, if the id has been used."""
-        if self._database.execute("SELECT 1 FROM recruits WHERE recruit = ?", (recruit.id,)).fetchone():
-            raise BadInput("This link has been used. Please go on in the browser where you began.")
-        code = study.file.completion_code or _random_code()
-        row = participant, recruit.id, code, json.dumps(dict(recruit.parameters))
+        if self._is_used(recruit.id):
+            raise BadInput(USED)
+        row = participant, recruit.id, _random_code(), json.dumps(dict(recruit.parameters))
         self._database.execute("INSERT OR IGNORE INTO recruits VALUES (?, ?, ?, ?)", row)
 
     def code(self, study: Study, participant: Participant) -> tuple[str, dict[str, str]]:
@@ -67,15 +68,20 @@ class Recruits:
         """
         database = self._database
         with database.writing():
-            self.add(study, participant.id, Recruit(None, {}))
+            self.add(participant.id, Recruit(None, {}))
             query = "SELECT code, parameters FROM recruits WHERE participant = ?"
             code, parameters = database.execute(query, (participant.id,)).fetchone()
-            if participant.ended:
-                # The code that was kept for finishing must not be given away.
-                own = _random_code() if code == study.file.completion_code else code
-                code = study.file.codes[participant.outcome] or own
-                database.execute("UPDATE recruits SET code = ? WHERE participant = ?", (code, participant.id))
+            code = _code(study, participant, code) or _random_code()
+            database.execute("UPDATE recruits SET code = ? WHERE participant = ?", (code, participant.id))
             return code, json.loads(parameters)
+
+    def is_used(self, recruit: str | None) -> bool:
+        """Whether somebody has consented with this id."""
+        with self._database.reading():
+            return self._is_used(recruit)
+
+    def _is_used(self, recruit: str | None) -> bool:
+        return bool(self._database.execute("SELECT 1 FROM recruits WHERE recruit = ?", (recruit,)).fetchone())
 
     def without_id(self) -> int:
         """How many came by a link with no id."""
@@ -94,6 +100,7 @@ class Recruits:
             )
             query = "SELECT participant, recruit, code, parameters FROM recruits ORDER BY recruit, code"
             recruits = database.execute(query).fetchall()
+            minutes = {id_: minutes_spent(database, each) for id_, each in people.items()}
         games = Counter(
             game.participant
             for game in played
@@ -102,16 +109,23 @@ class Recruits:
         return [
             {
                 "recruitment_id": recruit,
-                "code": study.file.codes.get(person.outcome) or code,
+                "code": _code(study, person, code),
                 "completed": int(person.finished is not None),
                 "games_finished": games[id_],
                 "outcome": person.outcome or "unfinished",
-                "minutes": round((person.active - person.joined) / 60),
+                "minutes": round(minutes[id_]),
                 **{f"link.{name}": value for name, value in json.loads(parameters).items()},
             }
             for id_, recruit, code, parameters in recruits
             if (person := people.get(id_))
         ]
+
+
+def _code(study: Study, person: Participant, own: str) -> str:
+    """Empty for somebody who is still at it. A folder may hold the completion code as anybody's `own`."""
+    if not person.outcome:
+        return ""
+    return study.file.codes[person.outcome] or ("" if own == study.file.completion_code else own)
 
 
 def _random_code() -> str:

@@ -64,7 +64,7 @@ def _play(study: Study, store: Store, proxies: Sequence[Participant]) -> None:
     step = first.at
     people = {study.game_of(step.condition, each.member)[1]: each for each in proxies}
     attempts = list(games.begin(people, "person" if len(people) > 1 else "agent").values())
-    proxy = resolve_seat(study.file.proxy, beside=study.path.parent)
+    proxy = resolve_seat(study.proxy, beside=study.path.parent)
     written = seating(study.game_of(step.condition, first.member)[0], proxy, list(people))
     path = games.recording(attempts[0])
     setup = personal(written, path.parent, study.condition(step.condition).name)

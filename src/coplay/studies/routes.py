@@ -18,7 +18,7 @@ from coplay.studies.overview import overview
 from coplay.studies.pages import consent_text, ending_page, front_page, page_of
 from coplay.studies.records import Participant
 from coplay.studies.recruitment import PAYMENT_COLUMNS, read_link
-from coplay.studies.running import RunningStudy
+from coplay.studies.running import RunningStudy, recently
 from coplay.studies.schedule import partners_of
 from coplay.web import site
 from coplay.web.page import converse
@@ -28,6 +28,10 @@ _MOST_ECHOES = 20
 _ECHO_S = 15
 _SENT_BEFORE = (
     "You had already sent that page from another tab. The first answers were kept, and these were not."
+)
+_AGREED_BEFORE = (
+    "You had already agreed in another tab, and what you did there is saved. To stop, or to have it erased, "
+    "use the link at the foot of this page."
 )
 
 
@@ -66,7 +70,7 @@ class _Routes:
         try:
             return await handler(request)
         except Failure as error:
-            self._running.complain(str(error))
+            self._running.complain(str(error), recently())
             return web.Response(status=503, text="The server could not save that. Please try again.")
 
     async def front(self, request: web.Request) -> web.Response:
@@ -74,6 +78,8 @@ class _Routes:
 
     async def leave(self, request: web.Request) -> web.Response:
         run, outcome = self._running, posts.Departure.model_validate_json(await request.read()).outcome
+        if not await run.stored(run.store.take_back_consent, site.bearer(request)):
+            return web.json_response(await self._page(request) | {"notice": _AGREED_BEFORE})
         await run.stored(run.store.count_departure, outcome)
         return web.json_response(ending_page(run.study, outcome, run.study.file.codes[outcome]))
 

@@ -2,7 +2,7 @@
 
 import asyncio
 import sys
-from collections import deque
+import time
 from collections.abc import Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
@@ -45,8 +45,7 @@ class RunningStudy:
         self.hold_s = seconds(study.file.rejoin_wait)
         self.visits: dict[str, Visit] = {}
         """By participant, in the order of coming."""
-        self.troubles: deque[str] = deque(maxlen=20)
-        """The latest errors, for the researcher alone."""
+        self._troubles: dict[str, Callable[[], bool]] = {}
         self._tasks: set[asyncio.Task[None]] = set()
         self._storing = ThreadPoolExecutor(1)
 
@@ -64,7 +63,7 @@ class RunningStudy:
             try:
                 return await self.stored(work, *arguments, **named)
             except Failure as error:
-                self.complain(str(error))
+                self.complain(str(error), recently())
             await self.server.until(lambda: False, RETRY_S)
 
     def spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
@@ -85,11 +84,18 @@ class RunningStudy:
         if visit.page.closed or visit.page.away_s > self.hold_s:
             raise Interrupted(GONE)
 
-    def complain(self, text: str) -> None:
-        """Tell the researcher, unless they have just been told the same."""
-        if not self.troubles or self.troubles[-1] != text:
-            self.troubles.append(text)
+    def complain(self, text: str, holds: Callable[[], bool] | None = None) -> None:
+        """Tell the researcher. Their page shows it for as long as it `holds`, or else for an hour."""
+        if text not in self.troubles:
             print(f"coplay: {text}", file=sys.stderr, flush=True)
+        self._troubles.pop(text, None)
+        self._troubles[text] = holds or recently(3600)
+
+    @property
+    def troubles(self) -> list[str]:
+        """The errors that still hold, oldest first, for the researcher alone."""
+        self._troubles = {text: holds for text, holds in self._troubles.items() if holds()}
+        return list(self._troubles)
 
     async def stop(self) -> None:
         """End every game as interrupted, and wait until each is saved."""
@@ -100,6 +106,12 @@ class RunningStudy:
     def close(self) -> None:
         self.server.close()
         self._storing.shutdown()
+
+
+def recently(seconds: float = 5 * RETRY_S) -> Callable[[], bool]:
+    """True for so long from now. By default that suits an error which each new try reports again."""
+    limit = time.monotonic() + seconds
+    return lambda: time.monotonic() < limit
 
 
 def cause_of(error: BaseException) -> str:

@@ -20,7 +20,7 @@ class Step(NamedTuple):
     seed: int = 0
     form: str = ""
     skipped: bool = False
-    """It is passed over, since the partner that it needs has gone."""
+    """It is passed over, since its game cannot be played."""
 
 
 def latin_square(size: int) -> list[list[int]]:

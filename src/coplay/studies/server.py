@@ -71,7 +71,7 @@ async def serving(study: Study, folder: Path, bind: str, port: int) -> AsyncIter
     _try_out(study)
     with locked(folder), closing(Store(folder, manifest_of(study), recruits=True)) as store:
         store.games.recover()
-        erasing = [each.id for each in store.everyone()[0] if each.ended == "erasing"]
+        erasing = [each.id for each in store.everyone()[0] if each.erasing]
         with closing(RunningStudy(study, store)) as run:
             matchmaker = Matchmaker(run)
             async with listening(application(run, matchmaker, secret), bind, port) as url:

@@ -20,6 +20,7 @@ from coplay.studies.records import (
     Participant,
     advance,
     attempts_where,
+    minutes_spent,
     participants_where,
     steps_json,
 )
@@ -69,7 +70,7 @@ class Store:
                 raise BadInput("This study has all the participants that it needs. Thank you for coming.")
             id_, now = f"p{secrets.token_hex(5)}", time.time()
             if recruit:
-                self.recruits.add(study, id_, recruit)
+                self.recruits.add(id_, recruit)
             slot = UNPLACED if study.group_size > 1 else self._free_slot(1)
             steps = steps_for(study, max(slot, 0))
             self._execute(
@@ -113,14 +114,35 @@ class Store:
                 self._execute(query, (participant.id,))
             return True
 
-    def end(self, participant: str, ended: Ended, waited: float | None = None) -> None:
-        """Somebody stops early. For one who has already stopped or finished, only `erasing` is news."""
+    def wait(self, participant: str, waited: float) -> None:
+        """Keep somebody's seconds in the lobby so far."""
         with self.database.writing():
-            self._execute(
-                """UPDATE participants SET ended = :ended, active = :now, waited = coalesce(:waited, waited)
-                   WHERE id = :id AND (:ended = 'erasing' OR (ended = '' AND finished IS NULL))""",
-                {"ended": ended, "now": time.time(), "waited": waited, "id": participant},
-            )
+            row = round(waited, 1), time.time(), participant
+            self._execute("UPDATE participants SET waited = ?, active = ? WHERE id = ?", row)
+
+    def end(self, participant: str, ended: Ended) -> None:
+        """Somebody stops early. For one who has already stopped or finished, only `erasing` is news.
+
+        They have not finished while their last rating card is open.
+        """
+        with self.database.writing():
+            for person in participants_where(self.database, "id = ?", participant):
+                is_rating = attempts_where(self.database, "participant = ? AND rating = ''", participant)
+                is_over = person.ended or (person.finished and not is_rating)
+                if person.erasing or (is_over and ended != "erasing"):
+                    return
+                row = "erasing_afterwards" if is_over and person.ended != "withdrawn" else ended, participant
+                self._execute("UPDATE participants SET ended = ?, finished = NULL WHERE id = ?", row)
+
+    def take_back_consent(self, token: str) -> bool:
+        """Forget somebody who consented and has done nothing since. False if there is more of them."""
+        with self.database.writing():
+            if (person := self._find(token)) is None or person.step or person.ended:
+                return person is None
+            self._execute("DELETE FROM participants WHERE id = ?", (person.id,))
+            self._execute("DELETE FROM recruits WHERE participant = ?", (person.id,))
+        self.database.rewrite()
+        return True
 
     def match(self, study: Study, waited: Mapping[str, float]) -> bool:
         """Make a group of these people in the lobby, who have waited so long, and give it its place.
@@ -185,6 +207,11 @@ class Store:
         """All participants and all their tries."""
         with self.database.reading():
             return participants_where(self.database, "1"), attempts_where(self.database, "1")
+
+    def minutes(self, person: Participant) -> float:
+        """The time that they spent on the study, without breaks."""
+        with self.database.reading():
+            return minutes_spent(self.database, person)
 
     def answers(self, participant: str) -> dict[int, dict[str, Any]]:
         """By step."""

@@ -8,10 +8,12 @@ from pathlib import Path
 from coplay.errors import BadInput
 from coplay.experiments.conditions import Condition, Design, conditions_of
 from coplay.experiments.experiment import model_minds
+from coplay.experiments.table import measure_columns
 from coplay.files.locations import Source, message
 from coplay.files.settings import fold, read_toml, suggest, validate
 from coplay.files.shipped import find
 from coplay.files.text import read_text
+from coplay.games.par import ordinary_player
 from coplay.games.seats import SeatSpec, resolve_seat
 from coplay.games.setup import Setup
 from coplay.human_input.keyboard.keymap import COMMANDS, Keymap, load_keymap
@@ -27,7 +29,7 @@ _COLUMNS = (
     *("participant", "completed", "world", "team", "seed", "position", "round", "attempt", "hat", "ticks"),
     *("study_outcome", "group_id", "own_seat", "played_with", "stand_in_tick", "lobby_wait_s"),
     *("status", "cause", "recording", "focus_losses", "focus_lost_s", *TEAM_MEASURES, *SEAT_MEASURES),
-    *("end_rating", "end_preference", "end_comment"),
+    *("end_rating", "end_preference", "end_comment", "score", "minutes", "excluded"),
 )
 
 
@@ -68,6 +70,11 @@ class Study:
             return setups
         shared = [(setup, seats) for setup in setups if len(seats := people_seats(setup)) > 1]
         return setups + [seating(setup, self.stand_in, seats[1:]) for setup, seats in shared]
+
+    @property
+    def proxy(self) -> str:
+        """Who takes the participants' seats in a rehearsal: the same under every condition."""
+        return self.file.proxy or ordinary_player([each.setup for each in self.conditions])
 
     @property
     def uses_model(self) -> bool:
@@ -152,11 +159,13 @@ def load_study(name: str | Path) -> Study:
     games = file.rounds * (len(conditions) if file.assignment == "within" else 1)
     written = file.model_dump(include=set(Protocol.model_fields))
     protocol = Protocol.model_validate(written | names | {"seeds": file.seeds or tuple(range(games))})
-    _seat(file.proxy, "proxy", ("proxy",), path, where)
+    if file.proxy:
+        _seat(file.proxy, "proxy", ("proxy",), path, where)
     stand_in = _seat(file.stand_in, "stand_in", ("agent", "proxy", "plugin"), path, where)
     study = Study(path, source, file, protocol, conditions, _practice(file, path), questionnaires, stand_in)
     _check_seats(study, where)
     _check_rankings(study, where)
+    _check_exclusions(study, where)
     return study
 
 
@@ -236,3 +245,21 @@ def _check_rankings(study: Study, where: Source) -> None:
             if ranks and not (several and key == "at_end"):
                 cause = f"{name!r} ranks the partners, so it goes in at_end, after two or more conditions"
                 raise BadInput(message(where, [key], cause))
+
+
+def _check_exclusions(study: Study, where: Source) -> None:
+    """A rule that could never be met would leave nobody out, without a word."""
+    forms = study.questionnaires
+    questions = {f"{name}.{each.name}": each for name in forms for each in forms[name].questions}
+    seats = max(len(each.setup.seats) for each in study.conditions)
+    known = {*_COLUMNS, *measure_columns(seats), *questions, *(name for name in forms if forms[name].scored)}
+    for index, rule in enumerate(study.protocol.exclude):
+        question, cause = questions.get(rule.column), ""
+        if rule.column not in known:
+            cause = f"there is no column {rule.column!r}. {suggest(rule.column, known)}"
+        elif question and question.type == "choice" and not {*question.options} >= {*rule.unless} != set():
+            cause = f"give `unless` with some of its options: {', '.join(map(repr, question.options))}"
+        elif question and question.type == "scale" and not set(rule.unless) <= set(question.points):
+            cause = f"give `unless` with points of its scale, such as [{question.scale[0]}]"
+        if cause:
+            raise BadInput(message(where, ["exclude", index, "column"], cause))

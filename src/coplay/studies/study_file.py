@@ -33,6 +33,34 @@ Time = Annotated[str, AfterValidator(_time)]
 CompletionCode = Annotated[str, Field(min_length=1, max_length=100)] | None
 
 
+class Exclusion(Settings):
+    """A rule that leaves a participant, and their group, out of every mean. One of their games meets it."""
+
+    why: str = Field(min_length=1, max_length=200, description="The rule in words, for the report.")
+    column: Annotated[str, Folded] = Field(
+        description="A column of results.csv, or a seat's measure, which is taken of their own seat."
+    )
+    above: float | None = Field(default=None, description="It is met by a number above this.")
+    below: float | None = Field(default=None, description="It is met by a number below this.")
+    unless: tuple[float | str, ...] = Field(default=(), description="It is met by any value but these.")
+
+    @model_validator(mode="after")
+    def _can_be_met(self) -> Self:
+        if self.above is None and self.below is None and not self.unless:
+            raise ValueError("say when the rule is met, with above, below or unless")
+        return self
+
+    def is_met(self, value: object) -> bool:
+        """An empty cell meets no rule."""
+        if value is None or value == "":
+            return False
+        if self.unless and value not in self.unless:
+            return True
+        return isinstance(value, int | float) and (
+            (self.above is not None and value > self.above) or (self.below is not None and value < self.below)
+        )
+
+
 class Protocol(Settings):
     """What participants go through, beside the conditions. None of it may change while a study runs."""
 
@@ -56,6 +84,7 @@ class Protocol(Settings):
         description="The keys for requests, feedback and control, which the fast mind obeys at once.",
     )
     mind_panel: bool = Field(default=False, description="Show what the agent does, believes and plans.")
+    sound: bool = Field(default=False, description="Play the game's sounds. Participants can mute them.")
     latency_keys: bool = Field(default=False, description="Let participants change the agent's latency.")
     blind: bool = Field(
         default=True,
@@ -70,6 +99,9 @@ class Protocol(Settings):
         description="When a partner drops out: end the shared games, or seat an agent in their place.",
     )
     stand_in: str = Field(default="dual", description="The agent that takes the seat of a missing person.")
+    exclude: tuple[Exclusion, ...] = Field(
+        default=(), max_length=20, description="Rules that leave people out of the means, as `[[exclude]]`."
+    )
 
 
 class StudyFile(Design, Protocol):
@@ -132,8 +164,10 @@ class StudyFile(Design, Protocol):
     )
     max_games: int = Field(default=50, ge=1, le=1000, description="Games at once. Further ones wait in line.")
     max_participants: int = Field(default=1000, ge=1, le=100_000, description="Counted at consent.")
-    proxy: str = Field(
-        default="typical", description="The persona that takes the participants' seats in a rehearsal."
+    proxy: str | None = Field(
+        default=None,
+        description="The persona in the participants' seats in a rehearsal. By default `typical`, or "
+        "`informative` where the study needs talk.",
     )
     control: str | None = Field(
         default=None, description="The team to compare the others with. By default the first."

@@ -3,12 +3,14 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from statistics import median
+from typing import NamedTuple
 
 from coplay.reports.blocks import NOTHING, Block, Section, Table, Tile, Tiles, count, number
 from coplay.studies.blind import partner_name
 from coplay.studies.manifest import StudyManifest
 from coplay.studies.records import Participant
 from coplay.studies.schedule import partners_of
+from coplay.studies.study_file import Exclusion
 
 _MOST_LISTED = 200
 _OUTCOMES = {
@@ -25,12 +27,20 @@ _DEPARTURES = {
 }
 
 
+class GameQuality(NamedTuple):
+    """Of one person in one scored game. The fields are named as their measures."""
+
+    rtt_p50_ms: float | None
+    focus_losses: int | None
+    disconnects: int | None
+
+
 def turnout(
     manifest: StudyManifest,
     people: Sequence[Participant],
     departures: Mapping[str, int],
-    round_trips: Sequence[float],
-    unfocused: int,
+    spent: Mapping[str, float],
+    games: Sequence[GameQuality],
 ) -> Section:
     """Who took part.
 
@@ -38,17 +48,20 @@ def turnout(
         manifest: The study.
         people: All who consented.
         departures: As `Store.departures` gives them.
-        round_trips: The median of each person in each scored game, in milliseconds.
-        unfocused: In how many of those a page lost the focus.
+        spent: Each one's minutes.
+        games: The scored games.
     """
-    minutes = [(each.finished - each.joined) / 60 for each in people if each.finished is not None]
+    minutes = [spent[each.id] for each in people if each.finished is not None]
+    round_trips = [game.rtt_p50_ms for game in games if game.rtt_p50_ms]
+    scored = f"of {len(games)}, and they are scored"
     tiles = [
         Tile("Completed", count(len(minutes)), f"of {len(people)} who consented"),
         _median("Duration", minutes, "min", "participants"),
         _median("Round trip", round_trips, "ms", "games, each as one person played it"),
-        Tile("Games that lost the focus", count(unfocused), "they are scored"),
+        Tile("Games that lost the focus", count(sum(bool(game.focus_losses) for game in games)), scored),
+        Tile("Games that lost the connection", count(sum(bool(game.disconnects) for game in games)), scored),
     ]
-    note = "Every finished game and every answer counts, also of those who left early."
+    note = "Every finished game and the answers about it count, also of those who left early."
     if manifest.group_size > 1:
         tiles.append(
             _median("Wait in the lobby", [e.waited for e in people if e.waited is not None], "s", "people")
@@ -72,6 +85,26 @@ def turnout(
         f"{note} {who} who completed each of the {manifest.block} orders or assignments: {balance}.",
     ]
     return Section("Participants", [*blocks, *[Table(("Outcome", "People"), rows)] * bool(rows)])
+
+
+def exclusions(rules: Sequence[Exclusion], met: Mapping[str | None, int]) -> Section:
+    """How many people meet each rule, by its words, and under None how many are left out in all."""
+    rows = [(rule.why, _condition(rule), count(met[rule.why])) for rule in rules]
+    caption = (
+        "These rules were in the study's file before anybody took part. Those who meet any are in no mean, "
+        "and nor is their group. results.csv keeps their rows, with the rule under `excluded`."
+    )
+    table = Table(
+        ("Rule", "Met when", "People"), [*rows, ("Left out in all", "", count(met[None]))], caption, 2
+    )
+    return Section("Exclusions", [table] if rules else [])
+
+
+def _condition(rule: Exclusion) -> str:
+    bounds = (("above", rule.above), ("below", rule.below))
+    ways = [f"{word} {bound:g}" for word, bound in bounds if bound is not None]
+    allowed = " or ".join(each if isinstance(each, str) else f"{each:g}" for each in rule.unless)
+    return f"{rule.column} is " + ", or ".join([*ways, *[f"not {allowed}"] * bool(allowed)])
 
 
 def hats(people: Sequence[Participant], names: Sequence[str]) -> Section:
