@@ -56,7 +56,7 @@ def test_the_oracle_gains_less_when_it_is_late_or_wrong():
 
 @pytest.mark.parametrize("scenario", scenarios_of(SCORED), ids=lambda each: each.world)
 def test_no_view_of_a_candidate_holds_the_hidden_fact(scenario):
-    spy, hidden = Spy(), HiddenFacts(CANDIDATE)
+    spy, hidden = Spy(), HiddenFacts(scenario.with_floor().world, CANDIDATE)
     frames = frames_of(scenario.with_seat(resolve_seat(spy)), ticks=200)
     facts = set()
     for frame, view in zip(frames, spy.views, strict=False):
@@ -84,7 +84,7 @@ def test_questions_and_prompts_are_the_same_whatever_is_hidden(family, monkeypat
     seen, truths = [], []
     for partner_seed in (0, 1, 2):
         monkeypatch.setattr(suite_games, "ASKED", asked := [])
-        hidden, facts = HiddenFacts(CANDIDATE), set()
+        hidden, facts = HiddenFacts(scenario.with_floor().world, CANDIDATE), set()
         # Orders that all can see differ between seeds where there is a choice of them.
         seed = 0 if family == "unaware" else partner_seed
         if family == "unaware":

@@ -6,7 +6,8 @@ from typing import Any, Literal, NamedTuple
 
 from coplay.match.view import Frame, Note, Thought
 from coplay.measures.numbers import Measures, ratio
-from coplay.worlds.state import Order, State
+from coplay.worlds.state import Draws, Order, State
+from coplay.worlds.world import World
 
 FAVOURITE = "favourite"
 """The kind of the note in which a seat records the one `dish` that it now works on."""
@@ -15,9 +16,9 @@ OVERLOOKED = "overlooked"
 
 
 class Fact(NamedTuple):
-    """An order that the seat cannot see, a partner's favourite dish, or an order that a partner missed."""
+    """An unseen order, the next one of a pattern, a partner's favourite dish, or an order that it missed."""
 
-    kind: Literal["order", "favourite", "overlooked"]
+    kind: Literal["order", "coming", "favourite", "overlooked"]
     dish: str
     key: int
     """Tells apart the facts of one kind: the order's id, or the tick in which the favourite was chosen."""
@@ -27,8 +28,11 @@ class Fact(NamedTuple):
 class HiddenFacts:
     """Follows the frames of a game, and gives what is hidden from one seat."""
 
-    def __init__(self, seat: int) -> None:
-        self._seat = seat
+    def __init__(self, world: World, seat: int) -> None:
+        self._book, self._seat = world.book, seat
+        sources = world.book.sources.items()
+        self._patterned = [name for name, each in sources if each.patterns and not each.is_shown_to(seat)]
+        self._coming: tuple[Draws | None, list[Fact]] = None, []
         self._favourites: dict[int, Fact] = {}
         self._overlooked: dict[int, list[int]] = {}
 
@@ -49,7 +53,10 @@ class HiddenFacts:
                 facts.append(Fact("order", order.dish, order.id, order))
             elif any(order.id in missed for missed in self._overlooked.values()):
                 facts.append(Fact("overlooked", order.dish, order.id, order))
-        return tuple(facts)
+        if self._patterned and state.draws and state.draws != self._coming[0]:
+            coming = (self._book.coming(state.draws, name) for name in self._patterned)
+            self._coming = state.draws, [Fact("coming", order.dish, order.id, order) for order in coming]
+        return (*facts, *self._coming[1])
 
 
 def accuracy_of(plan: Mapping[str, Any], facts: tuple[Fact, ...]) -> float:
@@ -75,8 +82,8 @@ def _listed(plan: Mapping[str, Any], field: str) -> list[Any]:
 class FactAccuracy:
     """One seat's `fact_accuracy`: the mean over its thoughts that were asked while something was hidden."""
 
-    def __init__(self, seat: int) -> None:
-        self.hidden = HiddenFacts(seat)
+    def __init__(self, world: World, seat: int) -> None:
+        self.hidden = HiddenFacts(world, seat)
         self._asked: dict[int, tuple[Fact, ...]] = {}
         self._right = 0.0
         self._judged = 0

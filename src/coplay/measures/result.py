@@ -137,7 +137,7 @@ class Meter:
         self._talk = Talk(info)
         self._promises = Compliance(info)
         self._thinking = [Thinking(world.tick_ms) for _ in info.seats]
-        self._facts = [FactAccuracy(seat) for seat in range(len(info.seats))]
+        self._facts = [FactAccuracy(info.world, seat) for seat in range(len(info.seats))]
         self._connections = [LinkTiming(setup, world.tick_ms) for setup in info.seats]
         self._cpu = [CpuTime() for _ in info.seats]
         self._late_ms: Counter[float] = Counter()

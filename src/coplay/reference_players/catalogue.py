@@ -8,6 +8,16 @@ from coplay.files.settings import Settings
 from coplay.match.seat import Seat
 from coplay.reference_players.hedges import CookingHedgeSeat, TellingHedgeSeat
 from coplay.reference_players.oracle import OracleSeat, OracleSettings
+from coplay.reference_players.reflexes import (
+    LastFetched,
+    LastFetchedSettings,
+    LastNamed,
+    LastNamedSettings,
+    TellLate,
+    TellLateSettings,
+    WhatFollowed,
+    WhatFollowedSettings,
+)
 from coplay.reference_players.steered import SteeredSeat
 
 ORACLE = "oracle"
@@ -24,6 +34,14 @@ class ReferencePlayer(NamedTuple):
 REFERENCE_PLAYERS = {
     ORACLE: ReferencePlayer("Privileged: it is handed the hidden fact", OracleSeat, OracleSettings),
     FAST_MIND: ReferencePlayer("Says nothing, and cooks for what it sees", SteeredSeat),
+    "last_named": ReferencePlayer("Cooks the last dish that was named", LastNamed, LastNamedSettings),
+    "last_fetched": ReferencePlayer(
+        "Cooks the dish that the last fetches fit", LastFetched, LastFetchedSettings
+    ),
+    "what_followed": ReferencePlayer(
+        "Cooks the dish that most often followed a cue", WhatFollowed, WhatFollowedSettings
+    ),
+    "tell_late": ReferencePlayer("Tells of each order after a fixed wait", TellLate, TellLateSettings),
     **{
         name: ReferencePlayer(about, partial(CookingHedgeSeat, name))
         for name, about in {

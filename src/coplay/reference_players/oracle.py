@@ -10,10 +10,10 @@ from coplay.match.delay import in_ticks
 from coplay.match.game import Game
 from coplay.match.view import Frame, View
 from coplay.measures.facts import Fact, HiddenFacts
-from coplay.reference_players.steered import SteeredSeat
+from coplay.reference_players.steered import SteeredSeat, cooking_for
 from coplay.skills.steering import Steering
 from coplay.teamwork.messages import Message
-from coplay.teamwork.reported_orders import report_of, served_unseen, timely
+from coplay.teamwork.reported_orders import report_of, served_unseen
 from coplay.worlds.rng import derive
 from coplay.worlds.world import World
 
@@ -38,7 +38,7 @@ class OracleSeat(SteeredSeat):
 
     def start(self, world: World, seat: int, seed: int) -> None:
         super().start(world, seat, seed)
-        self._seed, self._hidden = seed, HiddenFacts(seat)
+        self._seed, self._hidden = seed, HiddenFacts(world, seat)
         self._lag = in_ticks(milliseconds(self._settings.latency), world.tick_ms)
         self._on_the_way: deque[tuple[Fact, ...]] = deque()
         self._handed: dict[Fact, str] = {}
@@ -60,10 +60,12 @@ class OracleSeat(SteeredSeat):
         for dish in served_unseen(view.events, self.seat, self.world):
             wrong = (fact.key for fact, given in self._handed.items() if given == dish != fact.dish)
             self._settled.update(wrong)
-        heard, favourites, messages = [], [], []
+        heard, favourites, messages, coming = [], [], [], None
         for fact, dish in self._handed.items():
             if fact.order is None:
                 favourites.append(dish)
+            elif fact.kind == "coming":
+                coming = dish
             elif fact.kind == "overlooked":
                 if fact not in known and fact.order in view.state.orders:
                     messages.append(report_of(dish, fact.order.due))
@@ -71,10 +73,8 @@ class OracleSeat(SteeredSeat):
                 booked = self.world.book.sources[fact.order.source].notice
                 opened = fact.order.due or 0 if booked else fact.order.opened
                 heard.append(fact.order._replace(id=-1 - fact.key, dish=dish, opened=opened))
-        urgent = [order.dish for order in heard if order.opened <= view.now]
-        return Steering(
-            heard=timely(tuple(heard), view.now), dishes=tuple(dict.fromkeys(favourites + urgent))
-        ), tuple(messages)
+        steering = cooking_for(tuple(heard), coming, view, self.world)
+        return steering._replace(dishes=(*favourites, *steering.dishes)), tuple(messages)
 
     def _dish(self, fact: Fact) -> str:
         """The fact's dish, or a wrong one. A fact that is wrong at one accuracy is so at each lower one."""

@@ -5,7 +5,12 @@ from coplay.match.view import Intent, Turn, View
 from coplay.skills.fast_mind import FastMind
 from coplay.skills.steering import Steering
 from coplay.teamwork.messages import Message
+from coplay.teamwork.reported_orders import timely
+from coplay.worlds.state import Order
 from coplay.worlds.world import World
+
+_NEXT = -1_000_000
+"""An id that no other order has."""
 
 
 class SteeredSeat(Seat):
@@ -31,3 +36,14 @@ class SteeredSeat(Seat):
 
     def decide(self, view: View) -> tuple[Steering, tuple[Message, ...]]:
         return Steering(), ()
+
+
+def cooking_for(orders: tuple[Order, ...], next_dish: str | None, view: View, world: World) -> Steering:
+    """The steering that puts these unseen orders first, and then has the dish of the next one ready."""
+    urgent = tuple(dict.fromkeys(order.dish for order in orders if order.opened <= view.now))
+    heard = timely(orders, view.now)
+    if next_dish:
+        heard += (
+            Order(_NEXT, next_dish, world.kitchen.dishes[next_dish].pays, world.ticks, world.ticks + 1),
+        )
+    return Steering(heard=heard, dishes=urgent)

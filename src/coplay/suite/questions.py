@@ -151,7 +151,8 @@ def _profile(design: BenchDesign) -> Profile:
 
 def _from_game(scenario: Scenario, seed: int) -> list[SuiteQuestion]:
     seat = resolve_candidate(f"dual,planner={__name__}:Bystander,latency=0,period=2s,says=nothing")
-    setup, hidden = scenario.with_seat(seat), HiddenFacts(scenario.index)
+    setup = scenario.with_seat(seat)
+    hidden = HiddenFacts(setup.world, scenario.index)
     facts: list[tuple[Fact, ...]] = []
 
     def watch(frame: Frame) -> None:

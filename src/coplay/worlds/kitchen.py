@@ -121,6 +121,30 @@ class OrderSource(Settings):
         le=1,
         description="The share of orders that are called off, at no cost, in the first half of their time.",
     )
+    changed: float = Field(
+        default=0,
+        ge=0,
+        le=1,
+        description="With `notice` and `every`, the share of bookings that change their dish, are moved, or "
+        "swap times with the next.",
+    )
+    patience: tuple[Annotated[float, Field(gt=0, le=1)], ...] = Field(
+        default=(1,),
+        min_length=1,
+        max_length=16,
+        description="The shares of its dish's deadline for which an order stays open. Each has its turn, "
+        "in a drawn order.",
+    )
+    patterns: tuple[Annotated[str, Field(pattern=r"^[A-Z]{1,32}$")], ...] = Field(
+        default=(),
+        max_length=64,
+        description="Such as `ABAC`. Each game draws one, and a dish for each letter, and repeats it.",
+    )
+    shown_first: Annotated[int, Field(ge=0, le=MAX_ENTRIES)] = Field(
+        default=0,
+        description="With `shown_to`, all seats see so many of the first orders. These are for different "
+        "dishes, with as many different foods as can be.",
+    )
 
     @property
     def seats(self) -> tuple[int, ...] | None:

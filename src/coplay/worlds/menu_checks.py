@@ -142,6 +142,14 @@ def _check_orders(menu: Menu) -> None:
                 "orders would not come in turn. Give `every` too, of this many ticks or more",
                 *("orders", name, "spread"),
             )
+        if source.changed and not (source.notice and source.every):
+            raise SettingError(
+                "only timed bookings change. Give `notice` and `every` too", "orders", name, "changed"
+            )
+        if any(len(set(each)) > len(source.dishes or menu.dishes) for each in source.patterns):
+            raise SettingError(
+                "a pattern has more letters than there are dishes. Shorten it", "orders", name, "patterns"
+            )
         for dish in source.dishes or menu.dishes:
             if dish not in menu.dishes:
                 raise SettingError(

@@ -11,6 +11,7 @@ from coplay.match.view import Note, View
 from coplay.measures.facts import FAVOURITE, OVERLOOKED
 from coplay.skills.steering import Steering
 from coplay.teamwork.messages import Message
+from coplay.worlds.poses import poses_of
 from coplay.worlds.rng import derive
 from coplay.worlds.tasks import Task
 from coplay.worlds.world import World
@@ -24,6 +25,8 @@ class Attention:
     def __init__(self, persona: Persona, world: World, seed: int) -> None:
         self._persona, self._world, self._seed = persona, world, seed
         self._rng = Random(derive(seed, "favourite", world.name))
+        self._blind_when = set(self._rng.sample(persona.blind_when, min(2, len(persona.blind_when))))
+        self._leaves = tuple(Task(verb) for verb in persona.leaves)
         self._favourite = ""
         self._to_come: list[str] = []
         self._changes_at = 0
@@ -47,7 +50,7 @@ class Attention:
             notes += ({"kind": FAVOURITE, "dish": self._favourite},)
         if persona.read_pause and (view.messages or self._unread):
             view = view._replace(messages=self._read(view))
-        if not persona.overlooks:
+        if not persona.overlooks and not self._blind_when:
             return view, notes
         before, orders = self._overlooked, view.state.orders
         self._overlooked = self._still_overlooked(view)
@@ -59,7 +62,9 @@ class Attention:
         return view, notes
 
     def narrowed(self, steering: Steering) -> Steering:
-        """The steering, kept to the favourite dish if there is one."""
+        """The steering, kept to the favourite dish if there is one, and off the work that it leaves."""
+        if self._leaves:
+            steering = steering._replace(forbid=(*steering.forbid, *self._leaves))
         if not self._favourite:
             return steering
         only = (Task("make", self._favourite), Task("douse"), Task("tidy"), *steering.first)
@@ -84,10 +89,14 @@ class Attention:
 
     def _still_overlooked(self, view: View) -> list[int]:
         orders = view.state.orders
+        blind = view.chef is not None and not self._blind_when.isdisjoint(
+            poses_of(view.state.chefs[view.chef], self._world)
+        )
         missed = [
             order
             for order in orders
-            if order.id in self._overlooked or (order.id not in self._judged and self._misses(order.id))
+            if order.id in self._overlooked
+            or (order.id not in self._judged and (blind or self._misses(order.id)))
         ]
         self._judged = {order.id for order in orders}
         named = {dish for message in view.messages for dish in self._dishes_in(message)}

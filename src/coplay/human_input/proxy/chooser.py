@@ -5,6 +5,7 @@ from functools import lru_cache
 from random import Random
 
 from coplay.human_input.proxy.limits import Limits
+from coplay.human_input.proxy.persona import Persona
 from coplay.human_input.proxy.stepwise.cook import StepwiseCook
 from coplay.skills.fast_mind import FastMind, Job
 from coplay.skills.steering import Partner, Steering
@@ -91,9 +92,9 @@ class Chooser:
 class StepwiseChooser(Chooser):
     """Cooks by the stepwise policy. Its fast mind only judges what partners could do, for its talk."""
 
-    def __init__(self, limits: Limits, world: World, chef: int, seed: int) -> None:
-        super().__init__(limits, world, chef, seed)
-        self._stepwise = StepwiseCook(world, chef, Random(derive(seed, "stepwise")))
+    def __init__(self, persona: Persona, world: World, chef: int, seed: int) -> None:
+        super().__init__(persona, world, chef, seed)
+        self._stepwise = StepwiseCook(world, chef, Random(derive(seed, "stepwise")), persona.misfetches)
 
     def watch(self, state: State, events: Sequence[Event]) -> None:
         """It keeps no track of its partners."""

@@ -12,6 +12,7 @@ from coplay.files.shipped import find
 from coplay.human_input.proxy.limits import Limits, Share, Time
 from coplay.human_input.proxy.phrases import Phrases
 from coplay.human_input.proxy.talk_settings import Every, TalkSettings
+from coplay.worlds.poses import Pose
 from coplay.worlds.tasks import Role
 
 FORMAT = 1
@@ -43,6 +44,21 @@ class Persona(Limits, TalkSettings):
     )
     overlooks: Share = Field(
         default=0, description="The share of orders that it does not notice until a message names their dish."
+    )
+    blind_when: Annotated[tuple[Annotated[Pose, Folded], ...], BeforeValidator(_listed)] = Field(
+        default=(),
+        description="Each game draws two of these. It overlooks the orders that open while it is so: "
+        "`working` at a board or a cooker, or facing `north`, `south`, `east` or `west`.",
+    )
+    misfetches: Share = Field(
+        default=0,
+        description="With `stepwise` moves, how often it goes for a wrong ingredient, and sets it aside.",
+    )
+    leaves: Annotated[
+        tuple[Annotated[Literal["prep", "cook", "plate", "serve", "tidy"], Folded], ...],
+        BeforeValidator(_listed),
+    ] = Field(
+        default=(), description="The work that it never does: `prep`, `cook`, `plate`, `serve` or `tidy`."
     )
     read_pause: Time = Field(
         default=0,

@@ -1,7 +1,7 @@
 """What a proxy says in free text: templates, filled with the kitchen's own words."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from random import Random
 from string import Template
 from typing import Annotated, Literal
@@ -30,14 +30,33 @@ def _may_use(*words: str) -> Callable[[Lines], Lines]:
     return check
 
 
-DishLines = Annotated[Lines, AfterValidator(_may_use("dish", "other", "contents", "seconds"))]
-News = Literal["order", "again", "booking", "correction", "cancelled", "chatter"]
+DishLines = Annotated[
+    Lines, AfterValidator(_may_use("dish", "other", "contents", "seconds", "guest", "what", "when", "who"))
+]
+Plain = Annotated[Lines, AfterValidator(_may_use())]
+WhoLines = Annotated[Lines, AfterValidator(_may_use("who"))]
+TimeLines = Annotated[Lines, AfterValidator(_may_use("who", "seconds"))]
+PairLines = Annotated[Lines, AfterValidator(_may_use("first", "second"))]
+News = Literal[
+    "order",
+    "again",
+    "booking",
+    "correction",
+    "changed",
+    "moved",
+    "swapped",
+    "cancelled",
+    "chatter",
+    "regular",
+]
+_INSTEAD: dict[News, News] = {"again": "order", "booking": "order", "changed": "correction"}
 
 
 class Phrases(Settings):
     """Ways to tell of a private order, and to ask for each kind of task. With no line, it goes unsaid.
 
     In a line about a dish, $other is another dish, and $contents lists the raw foods in the dish.
+    $guest is who ordered it, $what is the dish or a reference to it, and $when is the time of a booking.
     """
 
     about: str = Field(default="", description="A line on the file.")
@@ -51,6 +70,40 @@ class Phrases(Settings):
     correction: DishLines = Field(default=(), description="It has just said $other, and meant $dish.")
     cancelled: DishLines = Field(default=(), description="The order for $dish is off.")
     chatter: DishLines = Field(default=(), description="A remark that orders nothing.")
+    changed: DishLines = Field(
+        default=(), description="A booking for $other is now for $dish. With no line, as `correction`."
+    )
+    moved: DishLines = Field(default=(), description="A booking now opens $when.")
+    swapped: DishLines = Field(
+        default=(), description="$guest and $who have swapped the times of their bookings."
+    )
+    regular: DishLines = Field(default=(), description="A remark that $what is the usual of $guest.")
+    guests: Lines = Field(default=(), description="What guests are called. With none, it never refers back.")
+    words: dict[str, Lines] = Field(
+        default_factory=dict, description="Other words for a food or a guest, by its name."
+    )
+    described: PairLines = Field(default=(), description="$what, by the two foods $first and $second.")
+    same: Annotated[Lines, AfterValidator(_may_use("that", "decoy"))] = Field(
+        default=(), description="$what is $that, an earlier dish, and not $decoy."
+    )
+    varied: Annotated[Lines, AfterValidator(_may_use("that", "decoy", "old", "new"))] = Field(
+        default=(), description="$what is $that with $new for $old."
+    )
+    mixed: Annotated[Lines, AfterValidator(_may_use("that", "old", "donor"))] = Field(
+        default=(), description="$what is $that, with $old swapped for its like in $donor."
+    )
+    had: WhoLines = Field(default=(), description="$that is what $who ordered.")
+    usual: WhoLines = Field(default=(), description="$that is the usual of $who.")
+    own_usual: Plain = Field(default=(), description="$that is the guest's own usual.")
+    own: Plain = Field(default=(), description="$that is what the guest had ordered until now.")
+    last: Plain = Field(default=(), description="$that is the last order.")
+    before_last: Plain = Field(default=(), description="$that is the order before the last.")
+    after: TimeLines = Field(default=(), description="$when is $seconds after the booking of $who.")
+    before: TimeLines = Field(default=(), description="$when is $seconds before it.")
+    code_words: tuple[Annotated[Lines, Field(min_length=1)], ...] = Field(
+        default=(), description="For `signs = words`: groups of words of a kind, such as birds."
+    )
+    sign: PairLines = Field(default=(), description="A sign of the code words $first and $second.")
     prep: Annotated[Lines, AfterValidator(_may_use("food", "raw", "station"))] = Field(
         default=(), description="A request to chop. It may use $food, $raw and $station."
     )
@@ -74,25 +127,44 @@ class Phrases(Settings):
     )
     move: Annotated[Lines, AfterValidator(_may_use())] = Field(default=(), description="It asks for room.")
 
-    def telling(self, news: News, dish: str, other: str, seconds: float, world: World, rng: Random) -> str:
-        """This news of a dish, in words. `seconds` are rounded down to fives."""
-        lines = getattr(self, news) or (self.order if news in ("again", "booking") else ())
+    def telling(
+        self,
+        news: News,
+        dish: str,
+        other: str,
+        seconds: float,
+        world: World,
+        rng: Random,
+        words: Mapping[str, str] | None = None,
+    ) -> str:
+        """This news of a dish, in words. `seconds` are rounded down to fives. `words` fill the rest."""
+        lines = getattr(self, news) or getattr(self, _INSTEAD.get(news, news))
         contents = " and ".join(sorted(foods_in(world, dish).difference(world.kitchen.recipes)))
         rounded = str(max(5, int(seconds / 5) * 5))
-        return _filled(lines, rng, dish=dish, other=other, contents=contents, seconds=rounded)
+        plain = {"guest": "someone", "who": "someone", "what": f"a {dish}", "when": f"in {rounded} seconds"}
+        return filled(
+            lines,
+            rng,
+            dish=dish,
+            other=other,
+            contents=contents,
+            seconds=rounded,
+            **plain | dict(words or {}),
+        )
 
     def asking(self, task: Task, world: World, rng: Random) -> str:
         if task.verb == "pass":
-            return _filled(self.fetch, rng, item=task.thing)
+            return filled(self.fetch, rng, item=task.thing)
         words = {"dish": task.thing}
         if task.verb in ("prep", "cook"):
             recipe = world.kitchen.recipes[task.thing]
             raw = " and ".join(dict.fromkeys(recipe.takes))
             words = {"food": task.thing, "raw": raw, "station": recipe.station}
-        return _filled(getattr(self, task.verb), rng, **words)
+        return filled(getattr(self, task.verb), rng, **words)
 
 
-def _filled(lines: Lines, rng: Random, **words: str) -> str:
+def filled(lines: Lines, rng: Random, **words: str) -> str:
+    """One of these lines with the words put in. Empty if there is none."""
     spoken = {key: word.replace("_", " ") for key, word in words.items()}
     line = Template(rng.choice(lines)).substitute(spoken) if lines else ""
     return re.sub(r"\ba (?=[aeio])", "an ", line)

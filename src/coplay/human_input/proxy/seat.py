@@ -7,6 +7,7 @@ from coplay.human_input.proxy.chooser import Chooser, StepwiseChooser, work_of
 from coplay.human_input.proxy.key_timing import KeyTiming
 from coplay.human_input.proxy.listener import ProxyListener
 from coplay.human_input.proxy.persona import Persona
+from coplay.human_input.proxy.signs import Signs
 from coplay.human_input.proxy.speaker import Speaker
 from coplay.match.seat import PromptSeat
 from coplay.match.view import Intent, Note, Turn, View
@@ -32,6 +33,7 @@ class Proxy(PromptSeat):
         self._attention = Attention(persona, world, seed)
         self._listener = ProxyListener(persona, world, seat, rng("listener"), persona.moves == "planned")
         self._speaker = Speaker(persona, persona.reaction * persona.slowness, world, rng("speaker"))
+        self._signs = None if persona.signs == "none" else Signs(persona, world, seat, rng("signs"))
         self._work = {role: work_of(role, world) for role in persona.roles}
 
     def act(self, view: View) -> Turn:
@@ -49,6 +51,9 @@ class Proxy(PromptSeat):
         work = self._work[role] if role else None
         chooser.watch(view.state, view.events)
 
+        if self._signs:
+            self._signs.watch(view)
+            speaker.call_out(self._signs.words())
         messages = listener.hear(view, chooser.fast_mind, work)
         if view.messages or not speaker.quiet:
             messages += speaker.speak(view, chooser)
@@ -84,6 +89,10 @@ class Proxy(PromptSeat):
             if moves == "random":
                 return self._whim.choice(list(Action))
             steering = self._attention.narrowed(listener.steering(view, work))
+            if self._signs and view.chef == view.seat:
+                if signing := self._signs.action(state):
+                    return signing
+                steering = steering._replace(off_limits=steering.off_limits.union(self._signs.counters))
             return self._chooser.action(state, steering, listener.claims(view))
 
         return self._fingers.press(view.now, state, view.chef, meant)

@@ -33,6 +33,7 @@ class Speaker:
         self.busy_until = 0
         """The tick in which the message in hand goes out."""
         self._in_hand: Message | None = None
+        self._call: Message | None = None
         self._cues = deque(sorted(((self._tick_of(cue), cue) for cue in settings.script), key=lambda c: c[0]))
         self._proposals: deque[Message] = deque(maxlen=8)
         self._orders = OrderTalk(settings, self._wording, world, rng)
@@ -59,6 +60,11 @@ class Speaker:
         self._due = [self._interval(every) for every, _ in self._urges]
         self.quiet = not (self._urges or self._cues or settings.informs or settings.directs or settings.rates)
         """Whether it has nothing to say for now, unless a message comes."""
+
+    def call_out(self, text: str) -> None:
+        """Have these words said next, if there are any."""
+        if text:
+            self._call, self.quiet = Message("chat", text), False
 
     def speak(self, view: View, chooser: Chooser) -> list[Message]:
         """The messages that go out in this tick."""
@@ -88,6 +94,9 @@ class Speaker:
     def _next(self, view: View, chooser: Chooser) -> Message | None:
         """The most pressing thing to say."""
         now, wording = view.now, self._wording
+        if self._call:
+            call, self._call = self._call, None
+            return wording.pressing(call, view)
         if self._undo and now >= self._undo[0]:
             undo, self._undo = self._undo[1], None
             return wording.pressing(undo, view)

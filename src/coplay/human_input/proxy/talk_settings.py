@@ -90,6 +90,15 @@ class TalkSettings(Settings):
         default=0,
         description="The share of orders for which it names the wrong dish, and then corrects itself.",
     )
+    refers: Share = Field(
+        default=0,
+        description="The share of dishes and times that it gives by reference to others, by its phrases.",
+    )
+    signs: Annotated[Literal["none", "words", "food_and_counter", "two_counters"], Folded] = Field(
+        default="none",
+        description="It signals each private order in a code that is drawn for each game: by two `words`, by "
+        "the food that it sets down and the counter, or by two counters in turn.",
+    )
     chatter_every: Every = Field(
         default=None, description="The mean time between remarks that name a dish and order nothing."
     )

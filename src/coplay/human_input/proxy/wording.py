@@ -1,5 +1,6 @@
 """How a proxy puts a message: in which form, and at what cost in time."""
 
+from collections.abc import Mapping
 from random import Random
 
 from coplay.human_input.proxy.phrases import News
@@ -33,10 +34,16 @@ class ProxyWording:
         typing = letters / LETTERS_A_WORD / self._settings.typing_wpm * 60
         return message._replace(seconds=round(self._key_seconds + typing, 3))
 
-    def telling(self, news: News, order: Order, other: str, view: View) -> Message | None:
+    def telling(
+        self, news: News, order: Order, other: str, view: View, words: Mapping[str, str]
+    ) -> Message | None:
         """News of an order. `other` is the second dish that the words may name."""
-        seconds = ((order.opened if news == "booking" else order.due or 0) - view.now) * self._world.tick_ms
-        text = self._settings.phrases.telling(news, order.dish, other, seconds / 1000, self._world, self._rng)
+        seconds = (
+            (order.opened if order.opened > view.now else order.due or 0) - view.now
+        ) * self._world.tick_ms
+        text = self._settings.phrases.telling(
+            news, order.dish, other, seconds / 1000, self._world, self._rng, words
+        )
         if news in ("order", "again", "booking"):
             return self._worded(report_of(order.dish, order.due), text, view)
         return (

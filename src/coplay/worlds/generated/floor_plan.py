@@ -26,6 +26,10 @@ class Dice:
     def pick(self, options: Sequence[T]) -> T:
         return options[self.between(0, len(options) - 1)]
 
+    def sample(self, options: Sequence[T], count: int) -> list[T]:
+        """So many of these, in a drawn order."""
+        return sorted(options, key=lambda _: next(self._draws))[:count]
+
     def shuffled(self, cells: Iterable[Pos]) -> list[Pos]:
         return sorted(sorted(cells), key=lambda _: next(self._draws))
 

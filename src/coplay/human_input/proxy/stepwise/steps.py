@@ -27,8 +27,10 @@ class CookStep(NamedTuple):
 class Stocktaking:
     """One look round the kitchen. Each item is given to the first dish that can use it."""
 
-    def __init__(self, world: World, room: Room, state: State, chef: int) -> None:
-        self._world, self._room, self._state = world, room, state
+    def __init__(
+        self, world: World, room: Room, state: State, chef: int, off_limits: frozenset[Pos] = frozenset()
+    ) -> None:
+        self._world, self._room, self._state, self._off_limits = world, room, state, off_limits
         self._me = state.chefs[chef].pos
         self._spare = dict(sorted(state.items.items()))
         """What no dish has been given yet. What a chef holds is at its cell."""
@@ -186,7 +188,7 @@ class Stocktaking:
         return () if at in self._room.hatches else self._free(self._room.hatches)
 
     def _free(self, stations: Iterable[Pos]) -> tuple[Pos, ...]:
-        return tuple(pos for pos in stations if pos not in self._state.items)
+        return tuple(pos for pos in stations if pos not in self._state.items and pos not in self._off_limits)
 
     def _is_mine(self, pos: Pos) -> bool:
         return pos == self._me or pos in self._room.stations
