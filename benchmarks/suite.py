@@ -20,7 +20,8 @@ from coplay.files.shipped import ROOT, shipped
 from coplay.reports.style import as_svg, styled
 from coplay.suite import charts
 from coplay.suite.baselines import PATH, Baseline, Baselines
-from coplay.suite.design import DEFAULT_SEEDS, load_bench
+from coplay.suite.candidates import load_benches
+from coplay.suite.design import DEFAULT_SEEDS
 from coplay.suite.fingerprint import suite_fingerprint
 from coplay.suite.report import map_points
 from coplay.suite.run import Bench
@@ -83,7 +84,7 @@ def agents(given: argparse.Namespace) -> None:
 
 def accuracy_map(given: argparse.Namespace) -> None:
     seeds = {"seed": given.seed, "seeds": given.seeds or MAP_SEEDS}
-    design = load_bench(shipped("experiments")["accuracy_by_latency"], seeds)
+    (design,) = load_benches(shipped("experiments")["accuracy_by_latency"], seeds)
     bench = Bench(design)
     result = bench.play(given.workers)
     found = map_points(BenchGames(design, bench.folder), result)

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from coplay.agents.planning.runners import Planner
     from coplay.agents.runtime.agent import Agent
     from coplay.agents.runtime.rollout import rollout
+    from coplay.analysis.ranking import rank
     from coplay.analysis.saved import open_results
     from coplay.analysis.sweeping import sweep
     from coplay.analysis.watching import watch
@@ -52,6 +53,7 @@ __all__ = [
     "measure",
     "open_recording",
     "open_results",
+    "rank",
     "rollout",
     "run",
     "sweep",
@@ -65,6 +67,7 @@ _HOMES = {
     "agents.planning.runners": ("Planner",),
     "agents.runtime.agent": ("Agent",),
     "agents.runtime.rollout": ("rollout",),
+    "analysis.ranking": ("rank",),
     "analysis.saved": ("open_results",),
     "analysis.sweeping": ("sweep",),
     "analysis.watching": ("watch",),

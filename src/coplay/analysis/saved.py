@@ -1,25 +1,33 @@
 """The folder of a sweep, a bench or a study, opened for reading."""
 
+from collections.abc import Sequence
 from contextlib import closing
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from coplay.analysis.benches import bench_tiles
 from coplay.errors import BadInput
 from coplay.experiments.folder import MANIFEST, Folder
 from coplay.experiments.publish import read_results
+from coplay.experiments.reuse import check_for_ranking
 from coplay.experiments.sweep import opened
 from coplay.experiments.table import RESULTS_CSV, GameRows, read_frame
+from coplay.measures.statistics import Estimate
+from coplay.reports.blocks import Tile, interval, number
 from coplay.reports.notebook import results_as_html
+from coplay.reports.ranking import difference_of
 from coplay.reports.results import Results
 from coplay.reports.summary import summary_text
 from coplay.reports.two_folders import Comparison, NamedResults, write_comparison
 from coplay.studies.database import holds_study
 from coplay.studies.publish import Publisher
 from coplay.studies.store import Store
+from coplay.suite.design import CEILING, FLOOR
+from coplay.suite.ranking import entry_of
 from coplay.suite.run import holds_bench, read_bench
-from coplay.suite.scores import BenchGames, BenchResult
+from coplay.suite.scores import BenchResult
+from coplay.suite.wording import points
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -59,16 +67,12 @@ class SavedResults:
         """The first 50 games of a sweep that failed, each with its cause."""
         return self.scores.failures
 
-    @property
+    @cached_property
     def bench(self) -> BenchResult | None:
         """A bench's score, as `coplay.bench` returns it. None for other folders and an unfinished bench."""
-        return self._bench[1] if self._bench else None
-
-    @cached_property
-    def _bench(self) -> tuple[BenchGames, BenchResult] | None:
         if not self._games or self.kind != "bench" or self.scores.failed or self.scores.unplayed:
             return None
-        return read_bench(self._games, self.scores)
+        return replace(read_bench(self._games, self.scores)[1], tally=self.scores.tally)
 
     def compare(self, other: "SavedResults | str | Path", out: str | Path | None = None) -> Comparison:
         """Compare these scores with another folder's, as `coplay report --against` does.
@@ -89,11 +93,17 @@ class SavedResults:
         if names[0] == names[1]:
             names = [str(self.folder), str(other.folder)]
         folder = Path(out or self.folder / f"against-{paths[1].name}")
-        if holds_study(folder) or (folder / MANIFEST).exists():
-            raise BadInput(f"{folder}: it has a report of its own. Give the comparison another folder.")
-        lead = bench_tiles(self._bench[0], other._bench[0], names) if self._bench and other._bench else []
-        own, theirs = map(NamedResults, names, (self.scores, other.scores))
+        check_free(folder)
+        lead = _bench_tiles(self.bench, other.bench, names) if self.bench and other.bench else []
+        own, theirs = map(NamedResults, names, (self._own_games(), other._own_games()))
         return write_comparison(own, theirs, folder, lead)
+
+    def _own_games(self) -> Results:
+        """Less a bench's floors and ceilings, of which one folder may have recordings and another none."""
+        own = [
+            each for each in self.scores.groups if self.kind != "bench" or each.team not in (FLOOR, CEILING)
+        ]
+        return replace(self.scores, groups=own)
 
     def __repr__(self) -> str:
         lines = self.bench.citation if self.bench else summary_text(self.scores)
@@ -101,6 +111,34 @@ class SavedResults:
 
     def _repr_html_(self) -> str:
         return self.bench._repr_html_() if self.bench else results_as_html(self.scores, self.folder)
+
+
+def check_free(folder: Path) -> None:
+    """Raises BadInput if a page that is written there would replace the report of some results."""
+    check_for_ranking(folder)
+    if holds_study(folder):
+        raise BadInput(f"{folder}: it holds a study, with a report of its own. Give --out another folder.")
+
+
+def _bench_tiles(own: BenchResult, other: BenchResult, names: Sequence[str]) -> list[Tile]:
+    """Each one's score on the suite's scale, and the first minus the second where the two compare."""
+    if own.score is None or other.score is None:
+        return []
+    entries = list(map(entry_of, (own, other), names))
+    tiles = [
+        Tile(f"Bench score of {each.name}", points(each.score.value), _note(each.score)) for each in entries
+    ]
+    if own.fingerprint != other.fingerprint:
+        return [*tiles, Tile("Difference", "none", "their fingerprints differ")]
+    gain, _, paired = difference_of(entries[0], entries[1])
+    note = f"{_note(gain)}, {'paired by seed' if paired else 'unpaired'}"
+    return [*tiles, Tile("Difference", number(gain.value, sign=True), note)]
+
+
+def _note(estimate: Estimate) -> str:
+    return (
+        f"{f'95% interval {bounds}' if (bounds := interval(estimate)) else 'no interval'}, n = {estimate.n}"
+    )
 
 
 def open_results(folder: str | Path) -> SavedResults:

@@ -5,12 +5,12 @@ from pathlib import Path
 from typing import Any
 
 from coplay.analysis.saved import SavedResults, open_results
-from coplay.errors import notify
+from coplay.errors import BadInput, notify
 from coplay.experiments.experiment import load_experiment
 from coplay.experiments.from_python import as_written
 from coplay.experiments.progress import progress_bar
 from coplay.experiments.sweep import Sweep, check_workers
-from coplay.suite.design import bench_in
+from coplay.suite.candidates import benches_in
 from coplay.suite.run import Bench
 
 
@@ -50,8 +50,13 @@ def sweep(
     """
     fixed = as_written({"model": model, "api_base": api_base, **(settings or {})}, {})
     seeds = None if seeds is None else as_written(seeds, {}, "seeds")
-    design = None if isinstance(experiment, Mapping) else bench_in(experiment, {"seeds": seeds, **fixed})
-    played = Bench(design, out) if design else Sweep(load_experiment(experiment, fixed, seeds), out)
+    designs = [] if isinstance(experiment, Mapping) else benches_in(experiment, {"seeds": seeds, **fixed})
+    if len(designs) > 1:
+        raise BadInput(
+            f"{experiment}: it has {len(designs)} candidates. Give it to the command `coplay sweep`, or call "
+            "coplay.bench for each and give the results to coplay.rank."
+        )
+    played = Bench(designs[0], out) if designs else Sweep(load_experiment(experiment, fixed, seeds), out)
     check_workers(workers, scheduler, calls_at_once)
     played.check_room(workers)
     with progress_bar("Playing", played.experiment.games, in_logs=False) as progress:

@@ -20,14 +20,28 @@ _INTERRUPTED = 130
 
 
 def command(
-    seat: Annotated[
-        str, Option("--seat", metavar="SEAT", help="Any seat that needs no person, or oracle.")
-    ] = "dual",
+    seats: Annotated[
+        list[str] | None,
+        Option(
+            "--seat",
+            metavar="SEAT",
+            help="Any seat that needs no person. Several are each scored with each model, and ranked.",
+            show_default="dual",
+        ),
+    ] = None,
     suite: Annotated[
         str | None,
         Option(metavar="FILE", help="A shipped suite, or a suite's file.", show_default="the newest"),
     ] = None,
-    model: options.Model = None,
+    models: Annotated[
+        list[str] | None,
+        Option(
+            "--model",
+            metavar="NAME",
+            help="A litellm model to plan with, or several. `default` is the built-in planner.",
+            show_default="the built-in planner",
+        ),
+    ] = None,
     api_base: options.ApiBase = None,
     latency: options.Latency = None,
     families: Annotated[
@@ -44,7 +58,9 @@ def command(
         int | None, Option(min=1, metavar="N", help="How many seeds to play.", show_default="16")
     ] = None,
     curve: Annotated[bool, Option("--curve", help="Repeat the seat at latencies from 0 to 30 s.")] = False,
-    json: Annotated[bool, Option("--json", help="Print one line of JSON, and nothing else.")] = False,
+    json: Annotated[
+        bool, Option("--json", help="Print one line of JSON for each candidate, and nothing else.")
+    ] = False,
     out: Annotated[
         Path | None, Option(metavar="DIR", help="Where the results go.", show_default="under results/bench")
     ] = None,
@@ -62,33 +78,38 @@ def command(
     ] = None,
 ) -> None:
     """Score what a seat adds to a team by thinking: from 0, no thought, to 100, an oracle. It resumes."""
-    from coplay.files.settings import validate
-    from coplay.suite.design import CURVE, BenchDesign
+    from coplay.suite.candidates import designs_of
+    from coplay.suite.design import CURVE
 
-    given = {
-        "suite": suite,
-        "seat": seat,
-        "model": model,
-        "api_base": api_base,
-        "latency": latency,
-        "families": families,
-    }
-    given |= {"seed": seed, "seeds": seeds, "vary": {"latency": CURVE} if curve else None}  # type: ignore[dict-item]
-    design = validate(BenchDesign, {key: value for key, value in given.items() if value is not None}, "bench")
+    designs = designs_of(
+        {
+            "suite": suite,
+            "seat": seats,
+            "model": models,
+            "api_base": api_base,
+            "latency": latency,
+            "families": families,
+            "seed": seed,
+            "seeds": seeds,
+            "vary": {"latency": CURVE} if curve else None,
+        }
+    )
+    if (questions or answers) and len(designs) > 1:
+        raise BadInput("--questions and --answers take one --seat and one --model.")
     if questions and answers:
         raise BadInput("Give --questions first, and --answers once a model has replied.")
     if (questions or answers) and (curve or dry_run):
         raise BadInput("--questions and --answers play no bench, so leave out --curve and --dry-run.")
     if questions:
-        _write_questions(design, questions, json)
+        _write_questions(designs[0], questions, json)
     elif answers:
-        _score_answers(design, answers, json)
+        _score_answers(designs[0], answers, json)
     else:
-        play_bench(design, out, workers, scheduler, calls, dry_run, json)
+        play_bench(designs, out, workers, scheduler, calls, dry_run, json)
 
 
 def play_bench(
-    design: "BenchDesign",
+    designs: "list[BenchDesign]",
     out: Path | None,
     workers: int | None,
     scheduler: str | None,
@@ -96,32 +117,41 @@ def play_bench(
     dry_run: bool,
     json: bool = False,
 ) -> None:
-    """Play a bench, or count its games, and print the outcome."""
+    """Play a bench for each candidate, or count their games, and print the outcome."""
     from contextlib import redirect_stdout
     from json import dumps
 
-    from coplay.suite.run import Bench
+    from coplay.suite.run import benches_of
 
     with redirect_stdout(sys.stderr):  # What a plug-in prints must not mix with the result.
-        bench = Bench(design, out, dry_run)
-    if dry_run:
-        counts = {"games": bench.experiment.games, "model_calls": bench.experiment.model_calls()[0]}
-        print(dumps(counts) if json else forecast(bench.experiment, calls), flush=True)
+        benches = benches_of(designs, out, dry_run)
+    several, results = len(benches) > 1, []
+    for bench in benches:
+        if dry_run:
+            counts = {"games": bench.experiment.games, "model_calls": bench.experiment.model_calls()[0]}
+            whose = f"{bench.design.title}: " * several
+            print(dumps(counts) if json else whose + forecast(bench.experiment, calls), flush=True)
         bench.check_room(workers)
-        return
-    try:
-        with progress_bar("Playing", bench.experiment.games) as progress, redirect_stdout(sys.stderr):
-            result = bench.play(workers, scheduler, calls, progress, warn)
-    except KeyboardInterrupt:
-        warn(f"Stopped. The finished games are kept in {bench.folder.path}: run it again for the rest.")
-        raise typer.Exit(_INTERRUPTED) from None
-    warn(str(result.tally))
-    for caution in result.warnings:
-        warn(caution)
-    if json:
-        print(result.to_json())
-    else:
-        print_bench(result)
+    for bench in [] if dry_run else benches:
+        title = f"Playing {benches.index(bench) + 1} of {len(benches)}" if several else "Playing"
+        try:
+            with progress_bar(title, bench.experiment.games) as progress, redirect_stdout(sys.stderr):
+                results.append(result := bench.play(workers, scheduler, calls, progress, warn))
+        except KeyboardInterrupt:
+            warn(f"Stopped. The finished games are kept in {bench.folder.path}: run it again for the rest.")
+            raise typer.Exit(_INTERRUPTED) from None
+        for line in (str(result.tally), *result.warnings):
+            warn(line)
+        if json:
+            print(result.to_json(), flush=True)
+        elif several:
+            print(f"{result.citation}\nReport: {result.folder / 'report.html'}", flush=True)
+        else:
+            print_bench(result)
+    if several and any(each.score is not None for each in results):
+        from coplay.suite.ranking import rank_benches
+
+        print(rank_benches(results, out and out.expanduser()), file=sys.stderr if json else sys.stdout)
 
 
 def print_bench(result: "BenchResult") -> None:

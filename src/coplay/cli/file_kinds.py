@@ -42,7 +42,7 @@ _SETTINGS = {
     "keymap": ("a key map", "coplay.human_input.keyboard.keymap:load_keymap"),
     "memory": ("a memory", "coplay.agents.teammate.memory:read_memory"),
     "experiment": ("an experiment", "coplay.experiments.experiment:load_experiment"),
-    "bench": ("a bench", "coplay.suite.design:load_bench"),
+    "bench": ("a bench", "coplay.suite.candidates:load_benches"),
     "suite": ("a suite", "coplay.suite.scenarios:load_suite"),
     "study": ("a study", "coplay.studies.study:load_study"),
     "questionnaire": ("a questionnaire", "coplay.studies.questionnaire:load_questionnaire"),

@@ -11,34 +11,38 @@ from coplay.experiments.progress import progress_bar
 
 
 def command(
-    folder: Annotated[Path, Argument(metavar="DIR", help="The folder of a sweep, a bench or a study.")],
+    folders: Annotated[
+        list[Path], Argument(metavar="DIR...", help="The folders of sweeps, benches or studies.")
+    ],
     workers: Workers = None,
     against: Annotated[
-        Path | None, Option(metavar="DIR", help="Compare it with this folder, and rebuild neither.")
+        Path | None, Option(metavar="DIR", help="Compare one folder with this, condition by condition.")
     ] = None,
     out: Annotated[
-        Path | None, Option(metavar="DIR", help="Where the comparison goes.", show_default="inside DIR")
+        Path | None,
+        Option(metavar="DIR", help="Where a ranking or a comparison goes.", show_default="by the first DIR"),
     ] = None,
 ) -> None:
-    """Measure a folder's recordings again, and rebuild its results.csv and report.html. Or compare two."""
+    """Rank several folders in one table. Or measure one again, and rebuild its results.csv and report."""
     from coplay.cli.study import report_study
     from coplay.studies.database import holds_study
 
-    if against:
-        _compare(folder, against, out)
-    elif out:
-        raise BadInput("--out is for a comparison. Add --against DIR, or leave it out.")
-    elif holds_study(folder):
-        report_study(folder)
+    if against and len(folders) > 1:
+        raise BadInput("--against compares one folder with another. To rank several, leave it out.")
+    if against or out or len(folders) > 1:
+        _compare(folders, against, out)
+    elif holds_study(folders[0]):
+        report_study(folders[0])
     else:
-        _report_sweep(folder, workers)
+        _report_sweep(folders[0], workers)
 
 
-def _compare(folder: Path, against: Path, out: Path | None) -> None:
+def _compare(folders: list[Path], against: Path | None, out: Path | None) -> None:
+    from coplay.analysis.ranking import rank
     from coplay.analysis.saved import open_results
     from coplay.reports.style import printable
 
-    comparison = open_results(folder).compare(against, out)
+    comparison = open_results(folders[0]).compare(against, out) if against else rank(folders, out)
     print(comparison, flush=True)
     for warning in comparison.warnings:
         notify(printable(warning))

@@ -44,14 +44,14 @@ def command(
     """Play every game of an experiment, and write results.csv and report.html. Run it again to resume."""
     from coplay.experiments.experiment import load_experiment
     from coplay.experiments.sweep import Sweep, check_workers
-    from coplay.suite.design import bench_in
+    from coplay.suite.candidates import benches_in
 
     check_workers(workers, scheduler)
     settings = options.settings_of(sets, latency=latency, model=model, api_base=api_base)
-    if design := bench_in(experiment, {"seeds": seeds, **settings}):
+    if designs := benches_in(experiment, {"seeds": seeds, **settings}):
         from coplay.cli.bench import play_bench
 
-        play_bench(design, out, workers, scheduler, calls, dry_run)
+        play_bench(designs, out, workers, scheduler, calls, dry_run)
         return
     sweep = Sweep(load_experiment(experiment, settings, seeds), out)
     if dry_run:

@@ -31,14 +31,14 @@ _UNCHANGED = "default"
 Table = dict[str, Any]
 
 
-def _listed(value: Any) -> Any:
+def listed(value: Any) -> Any:
     return [value] if isinstance(value, str) else value
 
 
 class Design(Settings):
     """The part of a file that says which conditions there are."""
 
-    worlds: Annotated[tuple[str, ...], BeforeValidator(_listed), Field(min_length=1)] = Field(
+    worlds: Annotated[tuple[str, ...], BeforeValidator(listed), Field(min_length=1)] = Field(
         description="Shipped names, files, globs of either, or ranges such as `generated:0..19`."
     )
     teams: Annotated[dict[str, Any], Field(min_length=1)] = Field(
@@ -54,8 +54,8 @@ class Design(Settings):
 
     def fixing(self, settings: Table) -> Self:
         """This design with these settings the same in every game, whether it set or varied them."""
-        vary = {key: levels for key, levels in _flat(self.vary).items() if key not in settings}
-        return self.model_copy(update={"set": _flat(self.set) | settings, "vary": vary})
+        vary = {key: levels for key, levels in flat_settings(self.vary).items() if key not in settings}
+        return self.model_copy(update={"set": flat_settings(self.set) | settings, "vary": vary})
 
     def timed_levels(self, path: Path) -> dict[str, dict[str, float | None]]:
         """For each varied key, its levels by name, with the mean in seconds of those that are times."""
@@ -79,13 +79,13 @@ class Condition:
 def _factors(design: Design) -> dict[str, dict[str, Table]]:
     """For each varied key, the settings of each of its levels by name."""
     factors = {}
-    for key, levels in _flat(design.vary).items():
+    for key, levels in flat_settings(design.vary).items():
         if key in ("world", "team", "seed", "score"):
             raise BadInput(f"vary.{key}: this name is taken. List worlds, teams and seeds above [vary].")
         if isinstance(levels, list) and levels:
-            factors[key] = {_text(level): {key: level} for level in levels}
+            factors[key] = {as_text(level): {key: level} for level in levels}
         elif isinstance(levels, dict) and levels and all(isinstance(each, dict) for each in levels.values()):
-            factors[key] = {name: _flat(settings) for name, settings in levels.items()}
+            factors[key] = {name: flat_settings(settings) for name, settings in levels.items()}
         else:
             raise BadInput(
                 f'vary.{key}: give a list, as in latency = ["0", "2s"], or a table of named levels, '
@@ -169,7 +169,7 @@ def _check_seat_numbers(design: Design, factors: Mapping[str, Mapping[str, Table
     teams = [_team(design, team) for team in design.teams]
     most = max(len(seats) for seats, _ in teams)
     levels = (settings for factor in factors.values() for settings in factor.values())
-    for key in itertools.chain(_flat(design.set), *(own for _, own in teams), *levels):
+    for key in itertools.chain(flat_settings(design.set), *(own for _, own in teams), *levels):
         if (found := _SEAT_KEY.fullmatch(key)) and not 1 <= int(found[1]) <= most:
             raise BadInput(f"{key}: no team has that seat. Seats are numbered from 1 to {most}.")
 
@@ -177,7 +177,7 @@ def _check_seat_numbers(design: Design, factors: Mapping[str, Mapping[str, Table
 def _team(design: Design, team: str) -> tuple[list[str], Table]:
     """Its seats and its own settings."""
     written = design.teams[team]
-    own = _flat(written) if isinstance(written, dict) else {"seats": written}
+    own = flat_settings(written) if isinstance(written, dict) else {"seats": written}
     seats = own.pop("seats", None)
     if not isinstance(seats, list) or not seats or not all(isinstance(seat, str) for seat in seats):
         raise BadInput(f'teams.{team}: give a list of seats, as in ["typical", "dual"].')
@@ -191,7 +191,7 @@ def _crossed(
     seats, own = _team(design, team)
     setups = {}
     for names in itertools.product(*factors.values()):
-        settings = _flat(design.set) | own
+        settings = flat_settings(design.set) | own
         for levels, name in zip(factors.values(), names, strict=True):
             settings |= levels[name]
         try:
@@ -241,7 +241,7 @@ def _for_minds(settings: Table) -> Table:
 
 def _check_keys(design: Design, factors: Mapping[str, Mapping[str, Table]], specs: list[SeatSpec]) -> None:
     """Refuse a key that is no setting and no constructor's option, and warn of one that reaches nothing."""
-    fixed = [_flat(design.set), *(_team(design, team)[1] for team in design.teams)]
+    fixed = [flat_settings(design.set), *(_team(design, team)[1] for team in design.teams)]
     varied = [settings for factor in factors.values() for settings in factor.values()]
     known = (*_GAME_KEYS, *Profile.model_fields)
     for key in itertools.chain.from_iterable(map(_for_minds, fixed + varied)):
@@ -254,15 +254,15 @@ def _check_keys(design: Design, factors: Mapping[str, Mapping[str, Table]], spec
 def _with_options(seat: str, number: int, settings: Table) -> str:
     """The seat's own options win over a delay for every seat, and `seatN.KEY` wins over both."""
     name, *own = seat.split(",")
-    for_all = [f"{key}={_text(settings[key])}" for key in LINK_KEYS if key in settings]
+    for_all = [f"{key}={as_text(settings[key])}" for key in LINK_KEYS if key in settings]
     prefix = f"seat{number}."
     for_it = [
-        f"{key[len(prefix) :]}={_text(value)}" for key, value in settings.items() if key.startswith(prefix)
+        f"{key[len(prefix) :]}={as_text(value)}" for key, value in settings.items() if key.startswith(prefix)
     ]
     return ",".join([name, *for_all, *own, *for_it])
 
 
-def _flat(table: Mapping[str, Any]) -> Table:
+def flat_settings(table: Mapping[str, Any]) -> Table:
     """TOML reads `seat2.see = ...` as a table in a table. This undoes that, and folds the keys."""
     flat: Table = {}
     for written, value in dotted(table).items():
@@ -270,13 +270,14 @@ def _flat(table: Mapping[str, Any]) -> Table:
         if key == "options" and isinstance(value, dict):
             flat |= {f"options.{option}": each for option, each in value.items()}
         elif isinstance(value, dict) and (found := _SEAT_KEY.fullmatch(key)) and not found[2]:
-            flat |= {f"{key}.{option}": each for option, each in _flat(value).items()}
+            flat |= {f"{key}.{option}": each for option, each in flat_settings(value).items()}
         else:
             flat[key] = value
     return flat
 
 
-def _text(value: Any) -> str:
+def as_text(value: Any) -> str:
+    """A value of a file, as a seat's option is written."""
     if isinstance(value, list):
-        return " ".join(map(_text, value))
+        return " ".join(map(as_text, value))
     return str(value).lower() if isinstance(value, bool) else str(value)

@@ -40,6 +40,7 @@ OURS = (
     "measures",
     "failed",
     "charts",
+    "tables",
     ".playing",
     "source",
     REFERENCES,

@@ -16,6 +16,7 @@ from coplay.errors import BadInput, notify
 from coplay.experiments.experiment import Experiment
 from coplay.experiments.folder import MANIFEST, OURS, Folder, Slot, SweepManifest, read_manifest
 from coplay.experiments.jobs import UNFILED, GameJob, job_of, own_classes, play_again
+from coplay.experiments.table import RESULTS_CSV
 from coplay.experiments.workers import Processes, Workers, cores
 
 
@@ -63,6 +64,12 @@ def check_room(path: Path, manifest: SweepManifest) -> None:
         raise _refusal(path, why)
     if not set(held.seed_list) <= set(manifest.seed_list):
         raise _refusal(path, f"it has {len(held.seed_list)} seeds, and this one lacks some of them")
+
+
+def check_for_ranking(path: Path) -> None:
+    """Refuse a folder whose report a ranking or a comparison would write over."""
+    if (path / MANIFEST).exists() or (path / RESULTS_CSV).exists():
+        raise BadInput(f"{path}: it has a report of its own. Give --out another folder.")
 
 
 def _held(path: Path) -> SweepManifest | None:

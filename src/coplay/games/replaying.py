@@ -1,18 +1,23 @@
 """Plays a recorded game again with no call to a model, and says where two recordings first differ."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from contextlib import suppress
+from dataclasses import asdict
 from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
 from coplay.agents.runtime.seat import ToolkitSeat
 from coplay.agents.seat import AgentSeat
+from coplay.files.sharing import without_paths
 from coplay.files.text import read_lines
+from coplay.games.setup import Setup
 from coplay.match.game import Game
+from coplay.match.match import Match
 from coplay.match.recording import Recording
 from coplay.match.view import Thought
+from coplay.worlds.numbering import seat_number
 
 _OF_A_THOUGHT = ("seat", "id", "status", "asked", "arrived", "plan", "prompt")
 """What must repeat. The rest is timing, or the words of an error."""
@@ -38,6 +43,21 @@ def give_answers(game: Game, recording: Recording) -> None:
             agent.profile = agent.profile.model_copy(update={"max_calls": 0, "cache": None})
 
 
+def misfit(recording: Recording, setup: Setup, free: Container[int] = ()) -> str | None:
+    """What shows that a recording is not of this setup, if anything does. The `free` seats may be anyone."""
+    header = recording.header
+    if _written(header.world) != _written(setup.world.kitchen.model_dump(mode="json")):
+        return f"its kitchen is not {setup.world.name}"
+    if len(header.seats) != len(setup.seats):
+        return f"it has {len(header.seats)} seats, not {len(setup.seats)}"
+    for seat, (found, spec) in enumerate(zip(header.seats, setup.seats, strict=True)):
+        if seat not in free and _written(asdict(found)) != _written(asdict(spec.setup)):
+            return f"seat {seat_number(seat)} is not {spec.setup.name} as it should be"
+    if header.teamwork != Match(setup.world, header.seats, 0, setup.teamwork).teamwork:
+        return "its team's settings were changed"
+    return None
+
+
 def first_difference(recorded: Path, again: Path) -> str | None:
     """Where two recordings of a game part, as in `in tick 12 the moves differ`. None if they never do."""
     for tick, (old, new) in enumerate(zip_longest(_ticks(recorded), _ticks(again))):
@@ -49,6 +69,10 @@ def first_difference(recorded: Path, again: Path) -> str | None:
         if part := next((name for name in before if before[name] != after[name]), None):
             return f"in tick {tick} {part} differ"
     return None
+
+
+def _written(settings: object) -> str:
+    return without_paths(json.dumps(settings, sort_keys=True, ensure_ascii=False))
 
 
 def _ticks(path: Path) -> Iterator[str]:

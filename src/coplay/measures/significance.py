@@ -34,21 +34,40 @@ def effect(first: ArrayLike, second: ArrayLike) -> Effect | None:
         deviation (d_z). If not, Welch's test, with the difference over the root of the mean variance. Both
         sizes have Hedges' correction. None for too few values, or for values with no spread.
     """
-    one, other = np.asarray(first, dtype=float), np.asarray(second, dtype=float)
-    paired = not np.isnan(one - other).all()
-    samples = [each[~np.isnan(each)] for each in ([one - other] if paired else [one, other])]
-    if (n := min(map(len, samples))) < LEAST_FOR_INTERVAL:
+    difference, n, _, error, freedom, spread = t_test(first, second)
+    if error is None:
         return None
-    variances = [float(each.var(ddof=1)) for each in samples]
-    difference = float(samples[0].mean() - sum(each.mean() for each in samples[1:]))
-    if (spread := math.sqrt(sum(variances) / len(samples))) <= 1e-9 * abs(difference):
-        return None
-    errors = [variance / len(each) for variance, each in zip(variances, samples, strict=True)]
-    freedom = sum(errors) ** 2 / sum(e**2 / (len(each) - 1) for e, each in zip(errors, samples, strict=True))
-    t, per_t = difference / math.sqrt(sum(errors)), math.sqrt(sum(errors)) / spread
+    t, per_t = difference / error, error / spread
     low, high = (float(nctdtrinc(freedom, share, t)) * per_t for share in (0.975, 0.025))
     size = t * per_t * (1 - 3 / (4 * freedom - 1))
     return Effect(size, low, high, 2 * float(stdtr(freedom, -abs(t))), n)
+
+
+class TTest(NamedTuple):
+    difference: float
+    n: int
+    paired: bool
+    error: float | None = None
+    """The difference's standard error. None for too few values, or for values with no spread."""
+    freedom: float = 0.0
+    spread: float = 0.0
+
+
+def t_test(first: ArrayLike, second: ArrayLike) -> TTest:
+    """The difference of two aligned samples: paired on the positions that they share, or else Welch's."""
+    one, other = np.asarray(first, dtype=float), np.asarray(second, dtype=float)
+    paired = not np.isnan(one - other).all()
+    samples = [each[~np.isnan(each)] for each in ([one - other] if paired else [one, other])]
+    n = min(map(len, samples))
+    difference = float(samples[0].mean() - sum(each.mean() for each in samples[1:])) if n else math.nan
+    if n < LEAST_FOR_INTERVAL:
+        return TTest(difference, n, paired)
+    variances = [float(each.var(ddof=1)) for each in samples]
+    if (spread := math.sqrt(sum(variances) / len(samples))) <= 1e-9 * abs(difference):
+        return TTest(difference, n, paired)
+    errors = [variance / len(each) for variance, each in zip(variances, samples, strict=True)]
+    freedom = sum(errors) ** 2 / sum(e**2 / (len(each) - 1) for e, each in zip(errors, samples, strict=True))
+    return TTest(difference, n, paired, math.sqrt(sum(errors)), freedom, spread)
 
 
 def holm(p_values: Sequence[float]) -> list[float]:

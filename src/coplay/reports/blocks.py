@@ -21,6 +21,8 @@ class TableCell(NamedTuple):
     text: str
     small: str = ""
     strong: bool = False
+    link: str = ""
+    """A path from the page's folder."""
 
 
 class Table(NamedTuple):
@@ -74,6 +76,11 @@ def heading(measure: str) -> str:
 
 def count(value: float | None) -> str:
     return NOTHING if value is None else f"{value:,.0f}"
+
+
+def span(sizes: Sequence[int]) -> str:
+    """The sizes of some samples, as `5` or `5 to 8`."""
+    return f"{min(sizes):,}" + f" to {max(sizes):,}" * (min(sizes) < max(sizes))
 
 
 def interval(estimate: Estimate, sign: bool = False) -> str:

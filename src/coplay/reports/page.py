@@ -18,6 +18,7 @@ from coplay.reports.pooled import pooled_section
 from coplay.reports.pooling import pooling_of
 from coplay.reports.results import Group, Results
 from coplay.reports.style import as_pdf, as_svg, styled
+from coplay.reports.table_text import as_latex, as_markdown
 from coplay.reports.terms import terms_in
 from coplay.version import VERSION
 
@@ -40,7 +41,9 @@ def write_report(results: Results, folder: Path, more: Callable[[], Sequence[Sec
 
 def write_page(head: PageHead, sections: Sequence[Section], folder: Path) -> Path:
     """Write these sections as report.html, less the empty ones, and their charts. Call it inside `styled`."""
+    sections = [section._replace(blocks=[*filter(None, section.blocks)]) for section in sections]
     sections = [section for section in sections if section.blocks]
+    _save_tables(sections, folder / "tables")
     svgs = {}
     for chart in (block for section in sections for block in section.blocks if isinstance(block, Chart)):
         svgs[chart.name] = as_svg(chart.figure)
@@ -57,6 +60,17 @@ def write_page(head: PageHead, sections: Sequence[Section], folder: Path) -> Pat
     )
     save(folder / "report.html", page)
     return folder / "report.html"
+
+
+def _save_tables(sections: Sequence[Section], folder: Path) -> None:
+    """Each is named after its section. Those of an earlier report go, since they may hold erased data."""
+    for stale in (*folder.glob("*.md"), *folder.glob("*.tex")):
+        stale.unlink()
+    for section in sections:
+        for number, table in enumerate((each for each in section.blocks if isinstance(each, Table)), 1):
+            name = "-".join([*re.findall(r"\w+", section.title.lower()), *[str(number)] * (number > 1)])
+            save(folder / f"{name}.md", as_markdown(table))
+            save(folder / f"{name}.tex", as_latex(table))
 
 
 def _sections(results: Results, more: Sequence[Section]) -> list[Section]:

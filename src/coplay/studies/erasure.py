@@ -80,7 +80,11 @@ def _erase(store: Store, participant: str) -> int:
     """The files go before the rows are committed, so that an erasure that is cut short can be run again."""
     folder, games, execute = store.folder, store.games, store.database.execute
     shared = attempts_where(store.database, "participant = ? AND shared IS NOT NULL", participant)
-    gone = [*map(folder.joinpath, (*_MADE, "charts")), *folder.glob("*.part"), games.folder_of(participant)]
+    gone = [
+        *map(folder.joinpath, (*_MADE, "charts", "tables")),
+        *folder.glob("*.part"),
+        games.folder_of(participant),
+    ]
     for game in shared:
         recording = games.recording(game)
         gone += [recording, recording.with_name("cache"), recording.with_name("memory")]

@@ -5,18 +5,15 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field, PlainSerializer
 
 from coplay.errors import BadInput
 from coplay.experiments.conditions import Condition, level_seconds
 from coplay.experiments.experiment import MAX_GAMES, Experiment
-from coplay.files.locations import Source
-from coplay.files.settings import Folded, Settings, fold, read_toml, validate
+from coplay.files.settings import Folded, Settings, fold
 from coplay.files.sharing import without_paths
-from coplay.files.shipped import find
-from coplay.files.text import read_text
 from coplay.games.seats import SeatSpec, split_seat
 from coplay.games.setup import Setup
 from coplay.reference_players.catalogue import ORACLE
@@ -45,8 +42,16 @@ class BenchDesign(Settings):
         default_factory=load_suite,
         description=f"A shipped suite or a suite's file. By default {DEFAULT_SUITE}.",
     )
-    seat: str = Field(default="dual", description="The candidate: any seat that needs no person.")
-    model: str | None = Field(default=None, description="The language model of a seat that thinks.")
+    name: str | None = Field(
+        default=None, description="What results call the candidate. By default, its seat and its model."
+    )
+    seat: str = Field(
+        default="dual", description="The candidate: any seat that needs no person. Or a list of them."
+    )
+    model: str | None = Field(
+        default=None,
+        description="The language model of a seat that thinks. Or a list, where `default` is none.",
+    )
     api_base: str | None = Field(default=None, description="Where that model is served.")
     latency: str | None = Field(default=None, description="How long the candidate's thoughts take.")
     families: tuple[Annotated[str, Folded], ...] = Field(default=(), description="By default all.")
@@ -55,8 +60,14 @@ class BenchDesign(Settings):
     vary: dict[Annotated[str, Folded], Levels] = Field(
         default_factory=dict,
         max_length=2,
-        description="Options of the seat, each with a list of values. Every combination is played too.",
+        description="Options of the seat, each with a list of values. Every combination is played too. "
+        "A table of named variants, each a table of settings and seat options, gives a candidate for each.",
     )
+
+    @property
+    def title(self) -> str:
+        """The candidate's one name."""
+        return self.name or (f"{self.seat} with {self.model}" if self.model else self.seat)
 
     @property
     def scenarios(self) -> tuple[Scenario, ...]:
@@ -106,7 +117,7 @@ class BenchDesign(Settings):
     def _conditions(self, candidate: SeatSpec) -> Iterator[Condition]:
         varied = [(point, self.candidate(point)) for point in self.points]
         # The candidate may itself be one of the points, which is then not played a second time.
-        base = next((point for point, seat in varied if _unnamed(seat) == _unnamed(candidate)), {})
+        base = next((point for point, seat in varied if unnamed(seat) == unnamed(candidate)), {})
         for scenario in self.scenarios:
             teams: list[tuple[str, Mapping[str, str], Setup]] = [
                 (CANDIDATE, base, scenario.with_seat(candidate)),
@@ -125,28 +136,11 @@ class BenchDesign(Settings):
                 )
 
 
-def load_bench(path: Path, settings: Mapping[str, Any] | None = None) -> BenchDesign:
-    """The bench of a file, with these settings laid over it. Raises BadInput."""
-    table = read_toml(path)
-    if isinstance(suite := table.get("suite"), str):
-        table["suite"] = load_suite(suite, path.parent)
-    written = validate(BenchDesign, table, Source({path: read_text(path)}))
-    given = {fold(key): value for key, value in (settings or {}).items() if value is not None}
-    design = validate(BenchDesign, written.model_dump() | given, path)
-    design.experiment()
-    return design
-
-
-def bench_in(name: str | Path, settings: Mapping[str, Any]) -> BenchDesign | None:
-    """As `load_bench`, for a shipped name or a file that may hold an experiment instead: then None."""
-    path = find(name, "experiments", "experiment")
-    return load_bench(path, settings) if fold(read_toml(path).get("kind")) == "bench" else None
-
-
 def safe_name(name: str) -> str:
     """As part of a file's name."""
     return re.sub(r"[^A-Za-z0-9_-]", "_", name)
 
 
-def _unnamed(seat: SeatSpec) -> object:
+def unnamed(seat: SeatSpec) -> object:
+    """Equal for two ways of writing one seat."""
     return replace(seat.setup, name="")

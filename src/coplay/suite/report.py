@@ -10,7 +10,7 @@ from coplay.suite import charts
 from coplay.suite.baselines import Baseline, MapPoint, shipped_baselines
 from coplay.suite.design import CANDIDATE, FLOOR
 from coplay.suite.scores import BenchGames, BenchResult, FamilyScore
-from coplay.suite.wording import between, budget_words, candidate_name, points, share, total_name
+from coplay.suite.wording import between, budget_words, points, share, total_name
 
 _SHOWN_BASELINES = ("fast", "keyword", "dual")
 _HIDDEN = {
@@ -29,7 +29,7 @@ def write_bench_report(games: BenchGames, result: BenchResult) -> None:
     )
     interval = between(result.low, result.high)
     head = PageHead(
-        f"{candidate_name(games.design)} on bench {result.suite}",
+        f"{result.name} on bench {result.suite}",
         games.design.about
         or "What this seat adds to a team by thinking, from the best player who does not think, 0, to one "
         "who is handed the hidden fact, 100.",

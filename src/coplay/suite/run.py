@@ -1,5 +1,7 @@
 """Plays a bench as a sweep, and writes its table and its report."""
 
+import secrets
+import time
 import tomllib
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -10,14 +12,18 @@ from coplay.errors import BadInput, Failure, notify
 from coplay.experiments.experiment import Experiment
 from coplay.experiments.folder import MANIFEST, Folder, locked, manifest_of
 from coplay.experiments.from_python import as_written
+from coplay.experiments.jobs import measure_again, shareable
 from coplay.experiments.progress import Progress, progress_bar
-from coplay.experiments.reuse import check_room, find_room
+from coplay.experiments.reuse import check_for_ranking, check_room, find_room
 from coplay.experiments.sweep import check_workers, play_missing
 from coplay.files.settings import validate
 from coplay.files.shipped import shipped_suites
+from coplay.games.replaying import misfit
 from coplay.games.seats import split_seat
+from coplay.match.recording import open_recording
 from coplay.suite.admission import with_floors
-from coplay.suite.design import CURVE, DEFAULT_SEEDS, BenchDesign, safe_name
+from coplay.suite.candidates import designs_of
+from coplay.suite.design import CANDIDATE, CEILING, CURVE, DEFAULT_SEEDS, FLOOR, BenchDesign, safe_name
 from coplay.suite.fingerprint import fingerprint_of
 from coplay.suite.references import keep, refer
 from coplay.suite.scenarios import DEFAULT_SUITE
@@ -80,7 +86,9 @@ def bench(
         "seeds": seeds,
         "vary": {"latency": CURVE} if curve else {},
     }
-    played = Bench(validate(BenchDesign, settings, "bench"), out)
+    if len(designs := designs_of(settings)) > 1:
+        raise BadInput("bench scores one candidate. Call it for each, and give the results to coplay.rank.")
+    played = Bench(designs[0], out)
     with progress_bar("Playing", played.experiment.games, in_logs=False) as progress:
         return played.play(workers, scheduler, None, progress, notify)
 
@@ -92,20 +100,29 @@ class Bench:
         design: What to play.
         out: The folder. By default, one under `results/bench`.
         dry_run: Whether to leave unfound the floors that the suite does not name.
+        harness: The outside program that plays the candidate's games, and gives them to `hand_in`.
 
     Raises:
         BadInput: The seat or a setting is wrong.
     """
 
-    def __init__(self, design: BenchDesign, out: str | Path | None = None, dry_run: bool = False) -> None:
+    def __init__(
+        self,
+        design: BenchDesign,
+        out: str | Path | None = None,
+        dry_run: bool = False,
+        harness: str | None = None,
+    ) -> None:
         if not dry_run:
             design = design.model_copy(update={"suite": with_floors(design.suite, design.families)})
         self.design = design
         self.fingerprint = fingerprint_of(design.scenarios)
         self.experiment: Experiment = design.experiment()
         manifest = manifest_of(self.experiment)
-        manifest.versions["suite"] = self.fingerprint
+        manifest.versions["suite"], manifest.harness = self.fingerprint, harness
         name = f"{safe_name(Path(split_seat(design.seat)[0]).stem)[:40]}-{manifest.content_hash(design.seed)}"
+        if harness:  # Nothing shows whether it would play an earlier run's games again.
+            name = f"{safe_name(harness)}-{time.strftime('%Y%m%d-%H%M%S')}-{secrets.token_hex(3)}"
         self.folder = Folder(
             Path(out or Path("results/bench") / name).expanduser(), manifest, numbered=not out
         )
@@ -113,6 +130,34 @@ class Bench:
     def check_room(self, workers: int | None = None) -> None:
         """Settle `folder`, as `find_room` does. Raises BadInput if it holds another bench."""
         self.folder = find_room(self.experiment, self.folder, workers)
+
+    def hand_in(self, scenario: str, seed: int, recording: Path) -> None:
+        """Keep a finished game that the harness has played. Once all are in, `play` gives the score.
+
+        Raises:
+            BadInput: It is not that scenario's game on that seed, or the folder cannot be used.
+            Failure: It is unfinished or spoiled.
+        """
+        self.check_room()
+        slots = (each for each in self.folder.slots() if each.cell.team == CANDIDATE)
+        if not (
+            slot := next((each for each in slots if (each.cell.world, each.seed) == (scenario, seed)), None)
+        ):
+            raise BadInput(f"This bench has no game of {scenario} on seed {seed}.")
+        played, wanted = (
+            open_recording(recording),
+            next(e for e in self.design.scenarios if e.name == scenario),
+        )
+        setup = next(each.setup for each in self.experiment.conditions if each.name == slot.cell.name)
+        why = misfit(played, setup, [wanted.candidate_among(len(setup.seats))])
+        if why or played.header.seed != seed:
+            raise BadInput(
+                f"{recording} is not a game of {scenario} on seed {seed}: {why or 'its seed differs'}."
+            )
+        if not (outcome := measure_again(recording)).digest:
+            raise Failure(f"{recording} cannot be scored: {outcome.cause}.")
+        with locked(self.folder.path), self.folder.in_use():
+            self.folder.store(slot, outcome._replace(recording=shareable(recording.read_bytes())))
 
     def play(
         self,
@@ -130,6 +175,10 @@ class Bench:
         """
         check_workers(workers, scheduler, calls)
         self.check_room(workers)
+        if harness := self.folder.manifest.harness:
+            own = (slot for slot in self.folder.slots() if slot.cell.team not in (FLOOR, CEILING))
+            if missing := [slot.name for slot in own if not self.folder.finished(slot)]:
+                raise Failure(f"{harness} has not played {len(missing)} games, such as {missing[0]}.")
         with locked(self.folder.path):
             check_room(self.folder.path, self.folder.manifest)  # Another command may have come first.
             with self.folder.in_use():
@@ -139,6 +188,25 @@ class Bench:
             finally:
                 keep(self.design, self.folder)
             return replace(publish_bench(self.folder), tally=tally)
+
+
+def benches_of(designs: Sequence[BenchDesign], out: str | Path | None, dry_run: bool = False) -> list[Bench]:
+    """A bench for each candidate. With several, `out` is for their ranking, and has a folder for each.
+
+    Raises:
+        BadInput: A seat or a setting is wrong, or `out` holds the results of something else.
+    """
+    if len(designs) == 1:
+        return [Bench(designs[0], out, dry_run)]
+    if not dry_run:  # Floors that the suite does not name are found once for all.
+        suite = with_floors(designs[0].suite, designs[0].families)
+        designs = [each.model_copy(update={"suite": suite}) for each in designs]
+    benches = [Bench(each, None, dry_run) for each in designs]
+    if out:
+        check_for_ranking(folder := Path(out).expanduser())
+        for each in benches:
+            each.folder.path = folder / each.folder.path.name
+    return benches
 
 
 def holds_bench(folder: Folder) -> bool:

@@ -65,6 +65,14 @@ class BenchResult:
     gone. `seconds` is None if there is no clear gain, and infinite if half is left at the last latency."""
     folder: Path
     """It holds report.html, results.csv and the recordings."""
+    name: str = ""
+    """What its reports call the candidate."""
+    by_seed: dict[int, float] = field(default_factory=dict)
+    """The score on each seed, for paired comparisons. Their mean is `score`."""
+    cost_usd_a_game: float | None = None
+    """None unless a model with a known price played."""
+    privileged: bool = False
+    """Whether the candidate was handed the hidden facts, as the oracle is."""
     whole: bool = True
     """Whether the families that were played are those of the suite's score."""
     too_slow_share: float | None = None
@@ -214,12 +222,24 @@ class BenchGames:
                 if self.curve()
             },
             folder=self.folder.path,
+            name=self.design.title,
+            by_seed=self._by_seed() if whole else {},
+            cost_usd_a_game=fmean(costs)
+            if (costs := self.measured(self.design.scenarios, "cost_usd"))
+            else None,
+            privileged=bool(self.settings.get("privileged")),
             whole=set(self.families) == set(self.design.suite.scored_families),
             too_slow_share=fmean(slow)
             if (slow := self.measured(self.design.scenarios, "too_slow_share"))
             else None,
             harness=self.folder.manifest.harness,
         )
+
+    def _by_seed(self) -> dict[int, float]:
+        own, floor, ceiling = (self.points(self.scored, team) for team in (CANDIDATE, FLOOR, CEILING))
+        shares = (own - floor) / np.maximum((ceiling - floor).mean(axis=0), _LEAST_HEADROOM)
+        scores = 100 * shares @ weights_of([each.family for each in self.scored])
+        return dict(zip(self.folder.manifest.seed_list, map(float, scores), strict=True))
 
     def _at(self, point: Mapping[str, str]) -> dict[str, Any]:
         whole = self.score(self.scored, point)
@@ -233,6 +253,11 @@ class BenchGames:
         return median(latencies) if latencies else None
 
 
+def weights_of(families: Sequence[str]) -> Floats:
+    """Each scenario's weight in the score, given its family."""
+    return np.array([1 / list(families).count(each) / len(set(families)) for each in families])
+
+
 def scaled_score(own: Floats, floor: Floats, ceiling: Floats, families: Sequence[str]) -> Estimate:
     """A score on the suite's scale, with an interval from resampling the seeds of all three together.
 
@@ -242,7 +267,7 @@ def scaled_score(own: Floats, floor: Floats, ceiling: Floats, families: Sequence
         ceiling: Those of the ceilings.
         families: The family of each column. Each family weighs the same.
     """
-    weights = np.array([1 / list(families).count(each) / len(set(families)) for each in families])
+    weights = weights_of(families)
 
     def score(means: Floats) -> Floats:
         gain, headroom = np.split(means, 2, axis=1)

@@ -36,11 +36,6 @@ def budget_words(budget: Mapping[str, float | None]) -> str:
     return f"{seconds:.1f} s ({low:.1f} {'or more' if math.isinf(high) else f'to {high:.1f}'})"
 
 
-def candidate_name(design: BenchDesign) -> str:
-    """The seat, with its model if it has one."""
-    return f"{design.seat} with {design.model}" if design.model else design.seat
-
-
 def total_name(result: BenchResult) -> str:
     """What the mean of the families is called. Only that of them all is the suite's score."""
     return "suite" if result.whole else "mean of these"
@@ -58,7 +53,7 @@ def citation(design: BenchDesign, result: BenchResult) -> str:
     through = f" through {result.harness}" if result.harness else ""
     slow = f" It could not have kept up in real time: {result.too_slow_share or 0:.0%} of its ticks overran."
     return (
-        f"{candidate_name(design)} {found}{latency} on coplay bench {result.suite}{through} "
+        f"{design.title} {found}{latency} on coplay bench {result.suite}{through} "
         f"(fingerprint {result.fingerprint}, {seeds}{part}).{'' if result.kept_up else slow}"
     )
 
