@@ -1,16 +1,16 @@
 import pytest
 from teammates import Person, play, world_named
 
-from coplay.teamwork.messages import Message
-from coplay.teamwork.rules import StandingRules
+from coplay.teamwork.messages import Binding, Message
 from coplay.teamwork.settings import Teamwork
+from coplay.teamwork.terms import Term, allowed
 from coplay.worlds.tasks import Task
 
 PLAYERS = ["fast", "expert,follows=1"]
 
 
-def forbid_then_allow(player, forbidden, allowed):
-    script = {0: Message("forbid", task=forbidden), 2: Message("allow", task=allowed)}
+def forbid_then_allow(player, forbidden, lifted):
+    script = {0: Message("forbid", task=forbidden), 2: Message("allow", task=lifted)}
     return play(Person(script), player, ticks=400, people=[1])
 
 
@@ -30,7 +30,7 @@ def test_allowing_one_dish_lifts_that_part_of_a_wider_rule(player):
 
 
 def test_only_a_person_the_lead_or_its_author_lifts_a_rule():
-    rules, team = StandingRules(world_named("burger_ring")), Teamwork(people=(1,))
-    rules.forbid(Task("serve"), Message("forbid", sender=0, tick=1))
-    assert not rules.allow(None, Message("allow", sender=2, tick=2), team)
-    assert rules.allow(None, Message("allow", sender=0, tick=3), team) == [Task("serve")]
+    world, team = world_named("burger_ring"), Teamwork(people=(1,))
+    rules = (Term(Binding.RULE, Task("serve"), Message("forbid", sender=0, tick=1)),)
+    assert allowed(rules, None, Message("allow", sender=2, tick=2), team, world) == rules
+    assert allowed(rules, None, Message("allow", sender=0, tick=3), team, world) == ()

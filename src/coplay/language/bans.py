@@ -31,6 +31,12 @@ def plainly_forbids(slots: Slots) -> bool:
         return False
     if first == "you" and slots.has("NOT") and not (slots.has(*_BINDING) or slots.is_lasting()):
         return False
+    if (
+        any(each.token.food and each.token.food.made is False for each in slots.foods)
+        and "cook" not in slots.verbs
+        and "prep" not in slots.verbs
+    ):
+        return False  # No rule can say "raw".
     return slots.has(*_PROHIBITIONS) and (not slots.has(*_CONDITIONS) or slots.says("unless i"))
 
 

@@ -96,14 +96,20 @@ def _weight(reading: Reading) -> int:
         return -3
     if meaning in ("yes", "no"):
         return -1
-    bare = reading.task is None and meaning in (
-        "stop",
-        "go",
-        "reminder",
-        "abilities",
-        "misread",
-        "veto",
-        "cancel",
+    bare = (
+        reading.task is None
+        and not (meaning == "how" and reading.item)
+        and meaning
+        in (
+            "stop",
+            "go",
+            "reminder",
+            "abilities",
+            "how",
+            "misread",
+            "veto",
+            "cancel",
+        )
     )
     return 2 if bare or reading.task in (Task("wait"), Task("leave")) else 3
 

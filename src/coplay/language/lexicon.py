@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from coplay.language.spelling import english, stem, word_list
+from coplay.language.spelling import NUMBERS, english, stem, word_list
 from coplay.worlds.places import station_names
 from coplay.worlds.state import EXTINGUISHER, PLATE
 from coplay.worlds.tasks import Task, Verb, foods_in, tasks_of
@@ -60,7 +60,15 @@ class Lexicon:
         }
         self.methods = frozenset(methods) - self.raw_words
         self.verbs |= {word: methods[word] for word in self.methods}
-        self.dish_words = _all_stems(kitchen.dishes) - self.raw_words - self.methods - {stem(PLATE)}
+        names = [re.findall(r"[^\W\d_]+|\d+", dish.casefold()) for dish in kitchen.dishes]
+        self.numbered = [name for name in names if any(word in NUMBERS or word.isdigit() for word in name)]
+        """The words of each dish that has a number in its name."""
+        alike = (others for word, others in english()["synonyms"].items() if stem(word) in self.raw_words)
+        # In `two_patty_stack` a patty is still beef, but `salad` is a dish and not lettuce.
+        for_foods = _all_stems(alike) - _all_stems(name[-1] for name in names if name)
+        self.dish_words = (
+            _all_stems(kitchen.dishes) - self.raw_words - self.methods - for_foods - {stem(PLATE)}
+        )
         self.food_words = (self.raw_words | self.dish_words | _all_stems(self.steps)) - self.methods
         self.synonyms = {
             stem(other): stem(word)
@@ -79,8 +87,13 @@ class Lexicon:
         """The boards or cookers whose name picks out a place, as "oven" does where there is also a fryer."""
         self.own = frozenset((*self.food_words, *self.synonyms, *self.methods, *self.stations))
         self.own |= {stem(PLATE), EXTINGUISHER}
-        self._names = {name: stems_of(name) - self.methods for name in (*needed, *kitchen.dishes)}
-        self._in_dish = {dish: _all_stems((dish, *foods_in(world, dish))) for dish in kitchen.dishes}
+        self._names = {
+            name: frozenset(self.synonyms.get(word, word) for word in stems_of(name)) - self.methods
+            for name in (*needed, *kitchen.dishes)
+        }
+        self._in_dish = {
+            dish: self._names[dish] | _all_stems(foods_in(world, dish)) for dish in kitchen.dishes
+        }
         self._in_step = {food: _all_stems(self._sources(food)) for food in self.steps}
 
     def is_named(self, word: str) -> bool:
@@ -107,6 +120,10 @@ class Lexicon:
             most = max(len(self._in_dish[dish] & self.raw_words) for dish in fits)
             return [dish for dish in fits if len(self._in_dish[dish] & self.raw_words) == most]
         return fits
+
+    def called_after(self, food: Food, among: Iterable[str]) -> list[str]:
+        """Those of some dishes that have these words in their names."""
+        return [dish for dish in among if food.stems <= self._names[dish]]
 
     def work_on(self, food: Food, verb: Verb | None = None) -> list[Task]:
         """The chopping or cooking that these words can mean. With no verb, the first work that it needs."""

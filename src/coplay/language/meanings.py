@@ -26,6 +26,8 @@ _LASTING_HALT = (
 )  # fmt: skip
 """Without such a word, "stop!" is said in passing, and ends by itself."""
 _ASKED = ("request", "routine", "order")
+_NONE_OF: dict[Meaning, Meaning] = {"request": "cancel", "order": "no_order", "no_order": "no_order"}
+"""What a reading comes to if its count is 0."""
 
 
 def meanings_of(act: str, slots: Slots) -> list[Reading]:
@@ -37,6 +39,10 @@ def meanings_of(act: str, slots: Slots) -> list[Reading]:
     ):
         return [Reading("not_understood", item=food)]
     readings = _READERS[act](slots)
+    if act != "lack" and slots.has_zero():
+        readings = [
+            Reading(_NONE_OF[each.meaning], each.task) for each in readings if each.meaning in _NONE_OF
+        ]
     can_burn = find_task("douse", slots.around.world) is not None
     return [each for each in readings if can_burn or each.task != Task("douse")]
 
@@ -189,7 +195,8 @@ def _order_over(slots: Slots) -> list[Reading]:
         ]
         named = [dishes for dishes, each in slots.dishes(around.unseen) if each not in seen]
         told = [[dish for dish in dishes if len(dishes) == 1 or around.was_ordered(dish)] for dishes in named]
-        ended = [Reading("no_order", Task("make", dishes[-1])) for dishes in told if dishes]
+        first = 0 if slots.has("first", "older", "oldest", "earlier") else None
+        ended = [Reading("no_order", Task("make", dishes[-1]), ticks=first) for dishes in told if dishes]
         return ended or [Reading("remark")]
     last = around.said_before("order")
     return [Reading("no_order", last.task)] if last else [Reading("cancel" if around.unseen else "remark")]
@@ -232,8 +239,9 @@ def _instead(slots: Slots) -> list[Reading]:
     if last is None or last.task is None:
         return _order(slots) if slots.has("ORDER", "PHONE", "THEY") else requests.bare_name(slots)
     if not slots.mentions and not slots.verbs and not slots.place:
-        more = slots.count - last.count if last.meaning == "order" else slots.count
-        return [Reading(last.meaning, last.task, more)] if slots.has("COUNT") and more > 0 else []
+        if last.meaning == "order" and slots.count < last.count and not slots.has_zero():
+            return [Reading("no_order", last.task, last.count - slots.count)] if slots.has("COUNT") else []
+        return [Reading(last.meaning, last.task, slots.count)] if slots.has("COUNT") else []
     if not slots.mentions and slots.place:
         return [Reading(last.meaning, last.task._replace(place=slots.place), last.count)]
     if last.meaning == "order" and (orders := [each for each in _order(slots) if each.meaning == "order"]):
@@ -277,6 +285,16 @@ def _asked_about(meaning: Meaning, slots: Slots) -> list[Reading]:
     return [Reading(meaning, item=item)] if item or meaning == "how_long" else []
 
 
+def _how(slots: Slots) -> list[Reading]:
+    """A question about a dish's recipe, about a kind of work, or with neither about the game."""
+    if dishes := [dishes for dishes, each in slots.dishes() if each.token.word.startswith("<dish")]:
+        return [Reading("how", item=dish) for dish in dishes[0][:3]]
+    if food := slots.missing_food():
+        return [Reading("not_understood", item=food)]
+    tasks = [tasks[0] for tasks, _ in slots.work()]
+    return [Reading("how", Task(tasks[0].verb, tasks[0].thing) if tasks else None)]
+
+
 _READERS: dict[str, Callable[[Slots], list[Reading]]] = {
     "work": requests.work,
     "lack": requests.lack,
@@ -307,6 +325,7 @@ _READERS: dict[str, Callable[[Slots], list[Reading]]] = {
     "booking": _order,
     "order_over": lambda slots: _cancel(slots) if slots.has("CANCEL") else _order_over(slots),
     "reminder": _reminder,
+    "how": _how,
     "where": lambda slots: _asked_about("where", slots),
     "how_long": lambda slots: _asked_about("how_long", slots),
 }

@@ -30,6 +30,10 @@ class Phrase:
         """Whether it names a whole dish."""
         return self.has("<dish>", "<dishs>")
 
+    def has_zero(self) -> bool:
+        """Whether it has a count of 0."""
+        return any(token.group == "COUNT" and token.number == 0 for token in self.tokens)
+
     def is_lasting(self) -> bool:
         """Whether it says that it holds from now on."""
         return self.has("ALWAYS", "whenever", "altogether") or self.says(*_LASTING)

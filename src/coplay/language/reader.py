@@ -151,7 +151,8 @@ def _part(clause: Clause, around: Surroundings) -> ReadClause:
     adds = act == "again" or slots.has(*_ADDITIONS) or slots.words[-2:] == ["as", "well"]
     for index, each in enumerate(readings):
         readings[index] = each._replace(
-            sure=sure or each.meaning == "not_understood", adds=adds and each.meaning in ("request", "order")
+            sure=(sure and each.sure) or each.meaning in ("not_understood", "ambiguous"),
+            adds=adds and each.meaning in ("request", "order"),
         )
     return ReadClause(act, slots, readings)
 

@@ -9,7 +9,7 @@ from coplay.worlds.state import PLATE
 
 _ITEMS = ("THING", PLATE)
 _TAKE_A_NAME = (
-    "order", "booking", "order_over", "where", "how_long", "pass", "put", "stock", "first", "forbid",
+    "order", "booking", "order_over", "where", "how_long", "how", "pass", "put", "stock", "first", "forbid",
     "routine", "work", "claim", "reminder", "leave", "instead", "again", "lack", "goto", "avoid",
 )  # fmt: skip
 _TAKE_A_TOPIC = ("pass", "lack", "stock", "first", "claim", "routine", "work")

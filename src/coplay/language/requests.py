@@ -71,6 +71,8 @@ def bare_name(slots: Slots) -> list[Reading]:
         and any(last.task.thing in names for names, _ in slots.items())
     ):
         return [Reading("reminder", last.task)]
+    if call := _call_for_a_dish(slots):
+        return [call]
     as_it_is = not any(
         slots.lexicon.work_on(each.token.food) or slots.lexicon.is_dish(each.token.food)
         for each in slots.foods
@@ -86,6 +88,19 @@ def bare_name(slots: Slots) -> list[Reading]:
     return work(slots)
 
 
+def _call_for_a_dish(slots: Slots) -> Reading | None:
+    """Where an order may be unseen, "beef" calls the beef dish. It is a guess if a seen order needs beef."""
+    around = slots.around
+    food = slots.mentions[0].token.food if len(slots.mentions) == len(slots.foods) == 1 else None
+    if food is None or food.made is not None or slots.station or slots.lexicon.is_dish(food):
+        return None
+    dishes = slots.lexicon.called_after(food, around.unseen)
+    if not dishes or slots.foods[0].definite or slots.has("more") or any(map(around.was_ordered, dishes)):
+        return None
+    seen = slots.lexicon.dishes(food, [order.dish for order in around.state.orders])
+    return one_of("order", [Task("make", dish) for dish in dishes], slots.count)._replace(sure=not seen)
+
+
 def lack(slots: Slots) -> list[Reading]:
     """A shortage is a request to make it good."""
     if "without" in slots.words[1:-1]:
@@ -98,7 +113,9 @@ def lack(slots: Slots) -> list[Reading]:
     as_they_are = not any(slots.lexicon.work_on(each.token.food) for each in slots.foods if each.token.food)
     if slots.mentions and as_they_are and slots.has("NEED") and not slots.has("we", "<dish>", "<dishs>"):
         return passing(slots)
-    return bare_name(slots) if slots.mentions else work(slots, "cook" if slots.has("COUNT") else None)
+    if not slots.mentions:
+        return work(slots, "cook" if slots.has("COUNT") else None)
+    return work(slots) if _call_for_a_dish(slots) else bare_name(slots)
 
 
 def ready(slots: Slots) -> list[Reading]:
@@ -191,6 +208,11 @@ def passing(slots: Slots) -> list[Reading]:
     if _is_serving(slots):
         return work(slots)
     items = slots.items()
+    ordered = slots.foods and all(
+        each.token.word.startswith("<dish") and not each.definite for each in slots.foods
+    )
+    if ordered and not slots.has("pass", "hand", "counter", "over", PLATE):
+        return work(slots)  # "Give me a fish burger" orders one.
     if not items and slots.station and slots.has("NEED"):
         return errand("move", place=slots.destination())
     if not items and (slots.has("COUNT", "another") and (last := slots.around.last_task())) and last.thing:

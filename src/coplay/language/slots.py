@@ -208,7 +208,7 @@ class Slots(Phrase):
         counts = [
             (token.number or 1) if token.group == "COUNT" else _TIMES.get(token.word, 1)
             for at, token in enumerate(self.tokens[start:end], start)
-            if self.words[at - 1 : at] not in (["table"], ["number"], ["the"], ["all"])
+            if self.words[at - 1 : at] not in (["the"], ["all"])
         ]
         return min(max([1, *counts]), MAX_OPTIONS)
 

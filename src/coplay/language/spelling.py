@@ -13,7 +13,7 @@ BREAKS = (",", ".", "?")
 NUMBERS = {
     word: number
     for words, first, step in (
-        ("one two three four five six seven eight nine ten eleven twelve", 1, 1),
+        ("zero one two three four five six seven eight nine ten eleven twelve", 0, 1),
         ("thirteen fourteen fifteen sixteen seventeen eighteen nineteen", 13, 1),
         ("twenty thirty forty fifty sixty seventy eighty ninety", 20, 10),
     )
@@ -21,11 +21,12 @@ NUMBERS = {
 }
 
 _TOKEN = re.compile(
+    r"(?:#|\bno\.)(?= ?\d)|"
     r"\d+:\d\d\b|\d+\.\d+|(?:w8|b4|gr8)\b|\d+|[^\W\d_]+(?:'[^\W\d_]+)?|[.,;:!?&+()—–=]|\s-+\s"
 )
 _STARRED = re.compile(r"^(?:\*(\w+)$|(\w+)\*)")
 """A correction, as in "bacon*"."""
-_MARKS = {"?": "?", ".": ".", "!": ".", ";": ".", "&": "and", "+": "and"}
+_MARKS = {"?": "?", ".": ".", "!": ".", ";": ".", "&": "and", "+": "and", "#": "number", "no.": "number"}
 _ENDINGS = {"n't": "not", "'ll": "will", "'m": "am", "'re": "are", "'ve": "have", "'d": "would", "'s": "is"}
 _EMOJI = {
     ord(sign): f" {word} "
@@ -71,7 +72,7 @@ def plain_words(text: str, kept: Container[str] = ()) -> list[str]:
     text = unicodedata.normalize(
         "NFKC", text.replace("’", "'").replace("´", "'").replace("`", "'")
     ).casefold()
-    found = [each if each[0].isalnum() else _MARKS.get(each, ",") for each in _TOKEN.findall(text)]
+    found = [_MARKS.get(each, each if each[0].isalnum() else ",") for each in _TOKEN.findall(text)]
     spellings, at = _spellings(), 0
     words: list[str] = []
     while at < len(found):
@@ -131,7 +132,7 @@ def number_at(words: Sequence[str], at: int) -> tuple[float, int] | None:
     if word not in NUMBERS:
         return None
     units = NUMBERS.get(words[at + 1], 10) if NUMBERS[word] >= 20 and at + 1 < len(words) else 10
-    return (NUMBERS[word] + units, 2) if units < 10 else (NUMBERS[word], 1)
+    return (NUMBERS[word] + units, 2) if 0 < units < 10 else (NUMBERS[word], 1)
 
 
 def time_at(words: Sequence[str], at: int, tick_ms: int) -> tuple[int, int] | None:

@@ -6,7 +6,17 @@ from functools import cache
 from typing import NamedTuple
 
 from coplay.language.lexicon import Food, Lexicon
-from coplay.language.spelling import english, mended, number_at, plain_words, sound, stem, time_at, word_list
+from coplay.language.spelling import (
+    NUMBERS,
+    english,
+    mended,
+    number_at,
+    plain_words,
+    sound,
+    stem,
+    time_at,
+    word_list,
+)
 from coplay.language.vectors import is_english
 from coplay.worlds.state import PLATE
 from coplay.worlds.tasks import Verb
@@ -33,7 +43,7 @@ class Token(NamedTuple):
     station: str = ""
     verb: Verb | None = None
     number: int | None = None
-    """A count, or a time in ticks."""
+    """A count, or a time in ticks. The number of an order or a table is neither."""
     known: bool = True
 
 
@@ -55,6 +65,8 @@ def tokens_of(
     ]
     if known is not None:
         words = [each for word in words for each in _meant(word, lexicon, known, boldly)]
+    if lexicon.numbered:
+        words = _with_names_kept(words, lexicon)
     tokens: list[Token] = []
     at = 0
     while at < len(words):
@@ -129,14 +141,37 @@ def _amount(words: Sequence[str], at: int, lexicon: Lexicon) -> tuple[Token, int
             return Token("<time>", "MOMENT", number=found[0]), found[1]
     if number := number_at(words, at):
         count = int(number[0])
-        if (
-            count in SECONDS
-            and not _run(words, at + number[1], lexicon)
-            and "table" not in words[at - 1 : at]
-        ):
+        if _is_a_label(words, at, at + number[1], lexicon):
+            return Token("<number>", "COUNT"), number[1]
+        if count in SECONDS and not _run(words, at + number[1], lexicon):
             return Token("<time>", "MOMENT", number=count * 1000 // lexicon.world.tick_ms), number[1]
         return Token("one" if count == 1 else "<number>", "COUNT", number=count), number[1]
     return None
+
+
+def _is_a_label(words: Sequence[str], at: int, end: int, lexicon: Lexicon) -> bool:
+    """Whether the number in these words names an order or a table. "Order 4 burgers" has a count."""
+    before = words[at - 1] if at else ""
+    if before in ("order", "ticket"):
+        food = _run(words, end, lexicon)
+        return food is None or not words[food[1] - 1].endswith("s")
+    return before in ("table", "number")
+
+
+def _with_names_kept(words: list[str], lexicon: Lexicon) -> list[str]:
+    """A number belongs to a dish only where its whole name is said. Any other is written in digits."""
+    plain = [str(NUMBERS.get(word, stem(word))) for word in words]
+    kept = [
+        each if word in NUMBERS and stem(word) in lexicon.food_words else word
+        for word, each in zip(words, plain, strict=True)
+    ]
+    for name in lexicon.numbered:
+        wanted = [str(NUMBERS.get(word, stem(word))) for word in name]
+        for at in range(len(words)):
+            if plain[at : at + len(name)] == wanted:
+                for index, word in enumerate(name, at):
+                    kept[index] = "" if word.isdigit() else word if word in NUMBERS else kept[index]
+    return [word for word in kept if word]
 
 
 def _food_token(words: Sequence[str], at: int, lexicon: Lexicon) -> tuple[Token, int] | None:

@@ -39,6 +39,9 @@ _COUNTED = re.compile(
     r"|tortilla|waffle|wrap)$"
 )
 """Foods of which one says "a". "Some" is never far wrong for the rest."""
+_QUESTION = re.compile(
+    r"\?$|^(what(?! an? )|who|why|which|where|how (do|is|are|many|much)|(is|are|can|do) (i|we|you|it))\b"
+)
 ANY = 0
 """The count for a thing in general, as in a rule or a routine: "onions", "beef"."""
 _NUMBERS = ("two", "three", "four", "five", "six", "seven", "eight")
@@ -55,7 +58,7 @@ _WHOLE_KINDS = {
 }
 _GUESSES = {
     "request": "I should {do}",
-    "routine": "I should keep {doing}",
+    "routine": "I should keep {doing} from now on",
     "forbid": "I should never {do}",
     "allow": "I may {do} again",
     "veto": "I should stop {doing}",
@@ -64,15 +67,20 @@ _GUESSES = {
     "away": "you'll be away for a bit",
     "order": "there's an order for {dish}",
     "no_order": "{dish} is no longer wanted",
-    "stop": "I should stand still",
+    "stop": "I should stand still until you say",
 }
 
 
-def guess_words(meaning: str, task: Task | None, world: World) -> str | None:
+def is_a_question(text: str) -> bool:
+    """Whether a text ends in a question mark, or opens as a question does."""
+    return bool(_QUESTION.search(text.strip().lower()))
+
+
+def guess_words(meaning: str, task: Task | None, world: World, count: int = 1) -> str | None:
     """A reading as it follows "Do you mean that". None for one that does no harm if it is wrong."""
     if meaning not in _GUESSES:
         return None
-    count = 1 if meaning in ("request", "claim") else ANY
+    count = count if meaning in ("request", "claim") else ANY
     do = words(task, world, count) if task else "do that"
     doing = ing_words(task, world, count) if task else "doing that"
     return _GUESSES[meaning].format(

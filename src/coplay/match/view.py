@@ -41,6 +41,8 @@ class View(NamedTuple):
     """The open posts and the claims, where the team shares a pool."""
     may_act: bool = True
     """False while the seat is halted or has no chef, or it is another chef's turn."""
+    agents: tuple[int, ...] = ()
+    """The seats that coplay's own agents play. They need no small talk, and are asked for no favours."""
 
     @property
     def tick(self) -> int:

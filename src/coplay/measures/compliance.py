@@ -6,8 +6,9 @@ from collections.abc import Iterable
 from coplay.match.view import Frame
 from coplay.measures.game_info import GameInfo
 from coplay.measures.numbers import Measures, ratio
-from coplay.teamwork.messages import Message, Sent
-from coplay.teamwork.rules import StandingRules, breaks
+from coplay.teamwork.messages import Binding, Message, Sent
+from coplay.teamwork.rules import breaks
+from coplay.teamwork.terms import Term, Terms, allowed, tasks_in, with_term
 from coplay.worlds.state import Event
 from coplay.worlds.task_events import finishes, task_of
 from coplay.worlds.tasks import Task, covers, find_task
@@ -19,7 +20,7 @@ class Compliance:
         self._chefs = chefs = range(game.world.chefs)
         self._own_rules = [seat.kind == "agent" and not seat.traits.architecture for seat in game.seats]
         """Our own agent notes its rules itself, since they also come from free text and from memory."""
-        self._rules = [StandingRules(game.world) for _ in chefs]
+        self._rules: list[Terms] = [() for _ in chefs]
         self._coming = [deque[tuple[int, Message]]() for _ in chefs]
         self._violations: list[int | None] = [None for _ in chefs]
         self._promised: list[Task | None] = [None for _ in chefs]
@@ -44,9 +45,9 @@ class Compliance:
         if seat in self._chefs and isinstance(tasks, list):
             self._own_rules[seat] = True
             self._coming[seat].clear()
-            self._rules[seat] = StandingRules(self._world)
+            self._rules[seat] = ()
             for task in filter(None, (find_task(text, self._world) for text in tasks)):
-                self._rules[seat].forbid(task, Message("forbid"))
+                self._rules[seat] += (Term(Binding.RULE, task, Message("forbid")),)
                 self._violations[seat] = self._violations[seat] or 0
 
     def watch(self, frame: Frame) -> None:
@@ -61,7 +62,8 @@ class Compliance:
                 self._kept[chef] += 1
             self._take_in_rules(chef, frame.before.tick)
             # The chops at a board are one breach, not one each.
-            if task and event.kind != "worked" and breaks(self._rules[chef].tasks, task, self._world):
+            rules = tasks_in(self._rules[chef], Binding.RULE)
+            if task and event.kind != "worked" and breaks(rules, task, self._world):
                 self._violations[chef] = (self._violations[chef] or 0) + 1
 
     def seat(self, seat: int) -> Measures:
@@ -83,11 +85,11 @@ class Compliance:
         return covers(promised, task, self._world) or task == Task(promised.verb)
 
     def _take_in_rules(self, chef: int, tick: int) -> None:
-        coming, rules = self._coming[chef], self._rules[chef]
+        coming, rules = self._coming[chef], self._rules
         while coming and coming[0][0] <= tick:
             message = coming.popleft()[1]
             task = find_task(message.task, self._world)
             if message.kind == "forbid" and task:
-                rules.forbid(task, message)
+                rules[chef] = with_term(rules[chef], Term(Binding.RULE, task, message))
             elif message.kind == "allow" and (task or not message.task):
-                rules.allow(task, message, self._teamwork)
+                rules[chef] = allowed(rules[chef], task, message, self._teamwork, self._world)

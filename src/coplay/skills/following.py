@@ -4,14 +4,16 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from coplay.skills.errands.running import CARRIED_OUT, ErrandState
-from coplay.teamwork.requests import WAIT_SECONDS
+from coplay.teamwork.requests import WAIT_SECONDS, Request
 from coplay.worlds.state import Event, State
-from coplay.worlds.task_events import finishes
+from coplay.worlds.task_events import finishes, task_of
 from coplay.worlds.tasks import Task, covers
 from coplay.worlds.world import World
 
 STUCK_TICKS = 80
 """A task is given up once the chef has used no station for this long, with nothing cooking for it."""
+PATIENCE_MS, PATIENCE_IF_NEEDED_MS = 10_000, 2000
+"""How long a chef may find nothing to do for a request, and for one that holds only if an order needs it."""
 _AWAIT_A_COOKER = ("make", "plate", "serve")
 
 
@@ -68,6 +70,8 @@ class Follower:
             mine = event.chef == self._chef and event.kind != "blocked"
             if mine:
                 self._stalled, self.begun = 0, self.begun or self.at_it
+            elif self._shared and (task := task_of(event, self._world)) and self._includes(task):
+                self._idle = self._stalled = 0
             handed_on = self.begun and (event.chef is None or not self.at_it)
             if (mine or handed_on or self._shared) and finishes(event, self.task, self._world):
                 return FINISHED
@@ -90,7 +94,7 @@ class Follower:
         if verb == "wait":
             waited = self._stalled * self._world.tick_ms >= WAIT_SECONDS * 1000
             return TaskOutcome(True, "it has waited") if waited else None
-        self.at_it = job is not None and any(covers(step, job, self._world) for step in self._steps)
+        self.at_it = job is not None and self._includes(job)
         busy = self.at_it or job == Task("tidy")  # It may have to free its hands first.
         cooking = any((item.due or 0) > state.tick for item in state.items.values())
         if cooking and (busy or (self.begun and verb in _AWAIT_A_COOKER)):
@@ -100,3 +104,13 @@ class Follower:
         if self._idle > self._patience:
             return HANDED_ON if self.begun else NOTHING_TO_DO
         return STUCK if self._stalled >= STUCK_TICKS else None
+
+    def _includes(self, task: Task) -> bool:
+        return any(covers(step, task, self._world) for step in self._steps)
+
+
+def follower_of(request: Request, chef: int, world: World) -> Follower:
+    """The follower of one doing of a request. For a seat with no chef, anybody's work counts."""
+    whole_dish = request.insists and request.task.verb in ("make", "plate", "serve")
+    patience = (PATIENCE_MS if request.source.times else PATIENCE_IF_NEEDED_MS) // world.tick_ms
+    return Follower(world, chef, request.task, request.steps, patience, whole_dish or chef >= world.chefs)

@@ -9,13 +9,13 @@ MAX_SEATS = 16
 TalkKind = Literal[
     "chat",  # free text, which only a slow mind reads
     "brief",  # free text from before the game
-    "request",  # do `task`, `value` times; 0 is once, and only if an order needs it
-    "routine",  # do `task` until told
-    "cancel",  # takes back the last thing asked, or what was asked about `task`, or with `value` -1 all of it
+    "request",  # do `task`, `value` times; 0 is once, if an order needs it. On top of request `about`
+    "routine",  # do `task` until told, or until tick `value`. `wait` is a word to stand still
+    "cancel",  # takes back the last thing asked, message `about`, all about `task`, or with `value` -1 all
     "forbid",  # a standing rule: leave `task` to me
     "allow",  # lifts that rule
     "inform",  # a fact; with `task` "make DISH", that there is such an order, due in tick `value`
-    "ask",  # a question: free text, or a `Topic` in `value`
+    "ask",  # a question: free text, or a `Topic` in `value` with the item that it is about in `text`
     "answer",  # the answer to message `about`
     "ack",  # request `about` is taken on
     "refuse",  # request `about` is not, and `text` says why
@@ -69,6 +69,10 @@ class Topic(IntEnum):
     ABILITIES = 2
     ADVICE = 3
     NEEDS = 4
+    WHERE = 5
+    HOW_LONG = 6
+    HOW = 7
+    SCORE = 8
 
 
 class Binding(IntEnum):
@@ -118,7 +122,7 @@ class Message(NamedTuple):
 
     @property
     def at_tick(self) -> int | None:
-        """When a reported order is due or a proposal goes ahead, or the moment that a comment is about."""
+        """When an order is due, a proposal goes ahead or a routine ends, or the moment of a comment."""
         return self.value
 
     @property

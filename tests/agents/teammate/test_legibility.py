@@ -1,9 +1,8 @@
 import pytest
 from teammates import Person, play, request, world_named
 
-from coplay.agents.teammate.outbox import Outbox
-from coplay.agents.teammate.ownership import Ownership
-from coplay.agents.teammate.side_effects import SideEffects
+from coplay.agents.teammate.dialogue import Dialogue
+from coplay.agents.teammate.settings import DialogueSettings
 from coplay.language.wording import ing_words
 from coplay.language.wording import words as said
 from coplay.match.view import View
@@ -61,7 +60,7 @@ def test_it_says_what_it_can_and_cannot_do(ask):
     text = play(Person(script), "dual,latency=0", world="phone_orders", ticks=8).said("answer")[-1].text
     can, rest = text.split(".", 1)
     assert "cooking" in can and "prep" not in can and "fire" not in can
-    assert "I cannot do the chopping" in rest and "By your rule I do not put out the fire" in rest
+    assert "I cannot do the chopping" in rest and "A rule says that I do not put out the fire" in rest
 
 
 @pytest.mark.parametrize(
@@ -93,16 +92,21 @@ def test_it_calls_out_orders_that_only_it_sees_if_it_says_everything():
     assert cooked_for_it("everything") and not cooked_for_it("reports")
 
 
-def test_it_reports_binning_a_partners_item_but_not_its_own():
-    world, ownership = world_named("burger_ring"), Ownership()
-    out = Outbox("reports", world, seed=0)
-    theirs, mine = Item(1, "lettuce"), Item(2, "bread")
-    events = [Event("put", 0, (0, 0), theirs), Event("put", 1, (1, 0), mine)]
-    events += [Event("binned", 1, (2, 0), item) for item in (theirs, mine)]
-    ownership.follow(events, own_chef=1)
-    SideEffects(world, ownership, out).follow(View(world.start(0), 0, 1, 1, Teamwork(), tuple(events)))
-    (report,) = out.take()[0]
-    assert report.to == 0 and "your lettuce" in report.text
+def test_it_reports_binning_what_a_partner_left_or_what_costs_points():
+    world = world_named("burger_ring")
+    theirs, mine, plate = Item(1, "lettuce"), Item(2, "bread"), Item(3, "plate")
+    filled = plate._replace(parts=(Item(4, "fried_beef"),))
+    left = [Event("put", 0, (0, 0), theirs), Event("put", 1, (1, 0), mine), Event("put", 0, (2, 0), plate)]
+    left += [Event("plated", 1, (2, 0), filled.parts[0], filled)]
+    binned = [
+        Event("binned", 1, (3, 0), item, points=-15 * (item is filled)) for item in (theirs, mine, filled)
+    ]
+    teammate = Dialogue(DialogueSettings(), world, 1, 0, FastMind(world, 1, 0), False, False)
+    for events in (left, binned):
+        agreed = teammate.listen(view := View(world.start(0), 0, 1, 1, Teamwork(), tuple(events)))
+    apology, cost = teammate.commit(view, agreed, None, None).messages
+    assert apology.to == 0 and "the lettuce that you left" in apology.text
+    assert "the fried beef. It cost 15" in cost.text and "you" not in cost.text
 
 
 @pytest.mark.parametrize(

@@ -86,11 +86,69 @@ def test_an_agent_that_cannot_read_its_briefing_says_so_and_then_works(monkeypat
     assert not any(game.tasks(until=refusal.tick)) and game.deeds(since=refusal.tick)
 
 
-def test_a_rule_by_key_holds_until_it_is_lifted_and_a_request_against_it_is_refused():
-    script = {0: Message("forbid", task="plate"), 50: request("plate"), 80: Message("allow")}
+def test_a_rule_by_key_holds_until_it_is_lifted():
+    script = {0: Message("forbid", task="plate"), 80: Message("allow")}
     game = play(Person(script), "fast", world=WORLD, ticks=140)
     assert "plate" not in game.verbs(until=81) and "plate" in game.verbs(since=81)
-    assert "leave that to you" in game.said("refuse")[0].text
+
+
+@pytest.mark.parametrize("asked", [request("cook"), Message("chat", "fry a patty please")])
+def test_a_direct_request_outranks_the_askers_own_rule_which_then_holds_again(asked):
+    game = play(Person({0: Message("chat", "never cook"), 5: asked}), "dual,latency=0", ticks=160)
+    assert game.kinds() == ["answer", "ack", "done"] and game.deeds().count("cook fried_beef") == 1
+    assert game.notes("rules")[-1]["tasks"] == ["cook"] and game.measures()["rule_violations"] == 0
+
+
+def test_a_refusal_for_anothers_rule_names_its_maker_and_words_that_lift_it():
+    def lift(heard):
+        return heard.kind == "refuse" and Message("chat", heard.text.split('"')[1])
+
+    maker, asker = Person({0: Message("forbid", task="cook")}), Person({3: request("cook")}, reply=lift)
+    game = play(maker, asker, "dual,latency=0", world="banquet", ticks=12)
+    assert "chef 1 told me not to do the cooking" in game.said("refuse", by=2)[0].text
+    assert game.notes("rules")[-1]["tasks"] == []
+
+
+class Banning:
+    """Takes any words for a ban, or for a word to stand still, as a model may."""
+
+    def plan(self, world, question):
+        def reading(text):
+            if text in ("yes", "ok thanks"):
+                return {"meaning": "yes"}
+            if "stay" in text:
+                return {"meaning": "stop"}
+            return {"meaning": "forbid", "task": "plate" if "plat" in text else "cook"}
+
+        return {"understood": [{"message": said.id, **reading(said.text)} for said in question.messages]}
+
+
+def binds_after_a_while(planner, texts, monkeypatch):
+    seat = "dual,latency=0" + f",{planned_by(Banning, monkeypatch)}" * (planner == "any")
+    game = play(Person({5 * n: Message("chat", text) for n, text in enumerate(texts)}), seat, ticks=60)
+    return sum(1 if status.value > 0 else -1 for status in game.said("status")) > 0
+
+
+@pytest.mark.parametrize("planner", ["built-in", "any"])
+@pytest.mark.parametrize(
+    ("texts", "lasts"),
+    [
+        (["don't cook, there's already one in the pan"], False),
+        (["don't plate raw beef"], False),
+        (["never plate raw beef"], False),
+        (["stay right there, I'm coming"], False),
+        (["never mind, don't cook"], False),
+        (["don't cook, I never asked for that"], False),
+        (["don't cook", "ok thanks"], False),
+        (["don't cook", "yes"], True),
+        (["never cook"], True),
+        (["no more frying from now on"], True),
+        (["leave the plating to me"], True),
+        (["stay there until I say"], True),
+    ],
+)
+def test_free_text_lasts_only_if_it_says_so_or_the_player_says_yes(planner, texts, lasts, monkeypatch):
+    assert binds_after_a_while(planner, texts, monkeypatch) == lasts
 
 
 def test_lifting_part_of_a_rule_leaves_the_rest():

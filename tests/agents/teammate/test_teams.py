@@ -219,7 +219,7 @@ def test_a_rule_typed_to_a_model_binds_as_it_does_with_the_built_in_planner():
         return play(Person(script), "dual", ticks=60, slow_mind=model).verbs()
 
     with model_server(answer) as server:
-        assert "prep" in verbs({}) - verbs({0: Message("chat", "the knife is mine")})
+        assert "prep" in verbs({}) - verbs({0: Message("chat", "the knife is mine from now on")})
 
 
 def test_the_coach_has_four_levels():

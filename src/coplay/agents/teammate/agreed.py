@@ -1,14 +1,29 @@
-"""The values that the dialogue takes from the slow mind, and those that it gives to the later stages."""
+"""What a teammate has heard and agreed to, as one value, and the scene against which that is changed."""
 
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 from coplay.agents.planning.plan import Plan
 from coplay.agents.planning.question import Said
-from coplay.match.view import Note
-from coplay.skills.steering import Errand
-from coplay.teamwork.messages import Message
-from coplay.worlds.state import Order, Pos
-from coplay.worlds.tasks import Task
+from coplay.agents.teammate.history import History, kind_of_work
+from coplay.agents.teammate.settings import DialogueSettings, ticks_in
+from coplay.agents.teammate.voice import Reply, reply_to
+from coplay.match.view import Note, View
+from coplay.skills.errands.running import CARRIED_OUT
+from coplay.skills.fast_mind import FastMind
+from coplay.teamwork.messages import BEFORE_THE_GAME, Binding, Message, MessageKind
+from coplay.teamwork.requests import Request
+from coplay.teamwork.rules import without, work_behind
+from coplay.teamwork.terms import Term, Terms, tasks_in, with_term
+from coplay.worlds.state import Order
+from coplay.worlds.tasks import Task, find_task
+from coplay.worlds.world import World
+
+WAIT = Task("wait")
+"""As a rule, it is a word to stand still. As a veto, to wait a moment. As a claim, its maker is away."""
+STRONGEST = 3
 
 
 class Conclusion(NamedTuple):
@@ -22,58 +37,197 @@ class Conclusion(NamedTuple):
     """What is in force from now on, if the plan was not dropped."""
 
 
-class Agreed(NamedTuple):
-    """All that has been said and agreed so far, as it bears on the question and on the steering."""
+class Confirmation(NamedTuple):
+    """Typed messages that are acted on only if their sender says yes."""
 
-    rules: tuple[Task, ...]
-    """Standing rules: tasks that it never does."""
-    vetoed: tuple[Task, ...]
-    """Tasks that it keeps off for now."""
-    requested: tuple[Task, ...]
-    """The tasks of the open requests,"""
-    insisted: tuple[Task, ...]
-    """those of them that are to be done even if no order needs them,"""
-    steps: tuple[Task, ...]
-    """and all the work that leads to them."""
-    errand: Errand | None
-    """The errand that comes before all other work."""
-    off_limits: frozenset[Pos]
-    reserved: frozenset[int]
-    """The ids of the items that it leaves alone."""
-    away: frozenset[int]
-    """The chefs who have said that they are absent."""
-    proposed: Task | None
-    """Under supervision, the task that waits for leave."""
-    routine: tuple[Task, ...]
-    """Work that is its own, as it was shown or told."""
-    leanings: tuple[tuple[Task, int], ...]
-    """For each kind of work that has had feedback: from -3, disliked, to 3, liked."""
-    reported: tuple[Order, ...]
-    """Orders that it cannot see, and was told of in typed messages."""
-    claims: tuple[tuple[int, Task], ...]
-    """The work that each other seat has said is its own."""
-    unread: tuple[Message, ...]
-    """Free text that waits for the slow mind."""
-    talk: tuple[Said, ...]
-    """The last turns that have been read, and its own."""
-    notes: tuple[str, ...]
-    """What it remembers from earlier games."""
-    directs: bool
-    """Whether its plans are to assign tasks to other chefs."""
-    calls_for_thought: bool
-    """Whether something in this tick needs the slow mind."""
-
-
-class Commitment(NamedTuple):
-    """What the dialogue makes of the task that the fast mind has chosen."""
-
-    works: bool
-    """Whether the chef may work at it in this tick."""
-    moves: bool
-    """Whether the chef may move at all, if only to make way."""
-    waiting: bool
-    """It does no work until its briefing has been read, since that may hold rules."""
-    agreed: Agreed
     messages: tuple[Message, ...]
-    notes: tuple[Note, ...]
-    reads_inbox: bool
+    until: int
+    needs_thumb: bool = False
+
+
+@dataclass(frozen=True)
+class Agreed:
+    """All that has been said and agreed so far. A change returns a new value, with replies in `out`."""
+
+    world: World
+    terms: Terms = ()
+    requests: tuple[Request, ...] = ()
+    runs: int = 0
+    """How many doings of a request there have been."""
+    leanings: tuple[tuple[Task, int], ...] = ()
+    """For each kind of work that has had feedback: from -3, disliked, to 3, liked."""
+    teacher: int | None = None
+    shown: tuple[Task, ...] = ()
+    """The work that the teacher has shown so far."""
+    proposal: Message | None = None
+    """Under supervision, the agent's own message that waits for leave."""
+    approved: Task | None = None
+    confirmation: Confirmation | None = None
+    reported: tuple[Order, ...] = ()
+    """Orders that it cannot see and was told of, other than those in `planned`."""
+    planned: tuple[Order, ...] = ()
+    """The unseen orders in the plan that is in force."""
+    unread: tuple[Message, ...] = ()
+    """Free text that waits for the slow mind."""
+    failed: frozenset[int] = frozenset()
+    """The ids of the messages that a thought has once failed to read."""
+    heard: tuple[Message, ...] = ()
+    """The last typed messages that gave or took back work, and the posts that it took."""
+    talk: tuple[Said, ...] = ()
+    """The last turns that have been read, and its own."""
+    asks: tuple[Message, ...] = ()
+    """Calls for advice, which the next plan answers."""
+    pool: tuple[Message, ...] = ()
+    notes: tuple[str, ...] = ()
+    """What it remembers from earlier games."""
+    directs: bool = False
+    """Whether its plans are to assign tasks to other chefs."""
+    calls_for_thought: bool = False
+    """Whether something in this tick needs the slow mind."""
+    out: tuple[Reply | Note, ...] = ()
+
+    @cached_property
+    def standing_rules(self) -> Terms:
+        return tuple(term for term in self.terms if term.binding == Binding.RULE and term.task != WAIT)
+
+    @cached_property
+    def rules(self) -> tuple[Task, ...]:
+        """The tasks that it must not do now: its standing rules, less what their makers have asked for."""
+        asked = (work for request in self.requests for work in request.outranks)
+        return without((term.task for term in self.standing_rules), asked, self.world)
+
+    @cached_property
+    def routine(self) -> tuple[Task, ...]:
+        """Work that is its own, as it was shown or told."""
+        return tasks_in(self.terms, Binding.ROUTINE)
+
+    @cached_property
+    def requested(self) -> tuple[Task, ...]:
+        return tuple(request.task for request in self.requests)
+
+    @cached_property
+    def running(self) -> Request | None:
+        """The errand that comes before all other work."""
+        return next(
+            (each for each in self.requests if each.task.verb in CARRIED_OUT and not each.left_at), None
+        )
+
+    @cached_property
+    def vetoed(self) -> tuple[Task, ...]:
+        """The work that it keeps off for now."""
+        return tuple(
+            work for task in tasks_in(self.terms, Binding.VETO) for work in work_behind(task, self.world)
+        )
+
+    @cached_property
+    def proposed(self) -> Task | None:
+        return self.proposal and find_task(self.proposal.task, self.world)
+
+    @cached_property
+    def spoken(self) -> Terms:
+        """All that can be shown on screen and taken back, the open requests too."""
+        asked = (
+            Term(Binding.ROUTINE if each.is_routine else Binding.REQUEST, each.task, each.source)
+            for each in self.requests
+        )
+        said = (
+            term
+            for term in self.terms
+            if term.source.kind != "announce" and term[:2] != (Binding.CLAIM, WAIT)
+        )
+        return (*said, *asked)
+
+    @cached_property
+    def stands(self) -> bool:
+        """Whether it is to stand still just now."""
+        return any(term.task == WAIT and term.binding != Binding.CLAIM for term in self.terms)
+
+    @cached_property
+    def stopped_by(self) -> Message | None:
+        """The words that told it to stand until it is told to go on."""
+        return next((term.source for term in self.terms if term[:2] == (Binding.RULE, WAIT)), None)
+
+    @cached_property
+    def away(self) -> frozenset[int]:
+        return frozenset(term.source.sender for term in self.terms if term[:2] == (Binding.CLAIM, WAIT))
+
+    @cached_property
+    def awaits_briefing(self) -> bool:
+        """Whether words from before the game, which may hold rules, are still unread."""
+        return any(message.kind in BEFORE_THE_GAME for message in self.unread)
+
+    @cached_property
+    def is_at_rest(self) -> bool:
+        """Whether only a message can change it, and neither time nor the kitchen."""
+        passing = self.away or any(term.until is not None for term in self.terms) or self.teacher is not None
+        busy = self.requests or self.reported or self.proposal or self.approved or self.directs or self.pool
+        return not (passing or busy or self.calls_for_thought)
+
+    @cached_property
+    def steers(self) -> bool:
+        """Whether any of it bears on the fast mind."""
+        return bool(
+            self.terms or self.requests or self.leanings or self.reported or self.proposal or self.pool
+        )
+
+    def behind(self, task: Task) -> Request | None:
+        """The request that this task serves, if any."""
+        return next((request for request in self.requests if request.includes(task, self.world)), None)
+
+    def bound_by(self, term: Term) -> "Agreed":
+        return replace(self, terms=with_term(self.terms, term))
+
+    def freed_from(self, ends: Callable[[Term], object]) -> "Agreed":
+        return replace(self, terms=tuple(term for term in self.terms if not ends(term)))
+
+    def leaning(self, task: Task, steps: int) -> "Agreed":
+        """This value with a kind of work liked more, or less."""
+        leanings, work = dict(self.leanings), kind_of_work(task)
+        return replace(
+            self, leanings=tuple((leanings | {work: clamped(leanings.get(work, 0) + steps)}).items())
+        )
+
+    def say(self, *said: Reply | Note) -> "Agreed":
+        return replace(self, out=self.out + said)
+
+    def reply(
+        self, to: Message, line: str, task: Task | None = None, kind: MessageKind = "answer", **fields: object
+    ) -> "Agreed":
+        """This value with a reply in `out`. `line` is its name in lines.toml."""
+        return self.say(reply_to(to, line, task, kind, **fields))
+
+
+class Scene(NamedTuple):
+    """The moment in which a message is heard, and the seat that hears it. It is only read."""
+
+    view: View
+    world: World
+    settings: DialogueSettings
+    fast_mind: FastMind | None
+    """None for a seat with no chef."""
+    history: History
+    reads_text: bool
+    guesses: bool
+    """Whether its planner may misread words, as a model may."""
+    reason: str
+    """That of the plan in force."""
+    assigned: Mapping[int, Task | None]
+    """The chefs that it directs, each with its task in the last plan."""
+
+    @property
+    def spokes(self) -> list[int]:
+        """If it is the hub of a centralised team, the agents that hear only what it tells them."""
+        is_hub = self.view.teamwork.structure == "centralised" and not self.settings.coach
+        return [chef for chef in self.assigned if is_hub and not self.view.teamwork.is_human(chef)]
+
+    def after(self, time: str) -> int:
+        """The tick that is a time such as `10s` from now."""
+        return self.view.now + max(1, ticks_in(time, self.world.tick_ms))
+
+    def is_partner(self, seat: int) -> bool:
+        """Whether anything but another of coplay's agents plays this seat: a person, a proxy or a plug-in."""
+        return seat not in self.view.agents
+
+
+def clamped(leaning: int) -> int:
+    return max(-STRONGEST, min(STRONGEST, leaning))

@@ -1,224 +1,259 @@
-"""Free text: it waits for the slow mind, and what a plan reads in it is then acted on."""
+"""Free text waits for the slow mind. What is read in it becomes the message that a key would send."""
 
-from collections.abc import Callable
-from typing import NamedTuple
+from collections.abc import Sequence
+from dataclasses import replace
 
-from coplay.agents.planning.plan import Understood
-from coplay.agents.teammate.answering import Answerer
-from coplay.agents.teammate.bonds import Bonds
-from coplay.agents.teammate.directions import Directions
-from coplay.agents.teammate.outbox import Outbox, listed
-from coplay.agents.teammate.oversight import Oversight
-from coplay.agents.teammate.preferences import kind_of_work
-from coplay.agents.teammate.settings import DialogueSettings, ticks_in
-from coplay.agents.teammate.told_orders import ToldOrders
+from coplay.agents.planning.plan import Plan, Understood
+from coplay.agents.teammate.agreed import WAIT, Agreed, Confirmation, Scene
+from coplay.agents.teammate.hearing import awaits_answer, confirmed, hear, may_direct
+from coplay.agents.teammate.history import kind_of_work
+from coplay.agents.teammate.limits import can_be_a_rule
+from coplay.agents.teammate.voice import Reply, listed, reply_to
 from coplay.language.acts import EVERYTHING_SAID, TONES
-from coplay.language.wording import guess_words, name_words, words
-from coplay.match.view import View
-from coplay.teamwork.messages import BEFORE_THE_GAME, Binding, Message, Topic
-from coplay.worlds.tasks import Task, find_task
-from coplay.worlds.world import World
+from coplay.language.wording import guess_words, is_a_question, name_words
+from coplay.teamwork.messages import BEFORE_THE_GAME, DIRECTING, EVERYTHING, Message, Topic
+from coplay.worlds.numbering import seat_number
+from coplay.worlds.tasks import ERRANDS, Task, find_task, foods_in
 
+MOST_WAITING = 16
 CONFIRMATION_LASTS = "15s"
-_SMALL_TALK = ("remark", "yes", "no")
-_TOPICS = ("why", "abilities", "needs", "advice")
-_DIRECTING = ("request", "routine", "forbid", "allow", "veto", "cancel", "misread", "stop", "go")
+_CHANGES_NOTHING = ("remark", "yes", "no", "not_understood")
 
 
-def may_direct(message: Message, view: View) -> bool:
-    """Whether the sender may direct this seat. Routing cannot see a request that is put as a question."""
-    return message.kind in BEFORE_THE_GAME or view.teamwork.may_direct(message.sender, view.seat)
-
-
-def is_owed_an_answer(message: Message, view: View) -> bool:
-    """An agent's remark to the whole team needs none from each of the others."""
-    return message.kind in BEFORE_THE_GAME or view.teamwork.is_human(message.sender)
-
-
-class _Doubt(NamedTuple):
-    """A reading that waits for a yes or a no."""
-
-    message: Message
-    reading: Understood
-    until: int
-    needs_thumb: bool
-
-
-class Interpreter:
-    """With `guesses`, the planner may misread words, so its reading alone never lifts a rule."""
-
-    def __init__(
-        self,
-        world: World,
-        settings: DialogueSettings,
-        guesses: bool,
-        parts: tuple[Directions, Oversight, Bonds, ToldOrders, Answerer],
-        answer: Callable[[Message, Topic, View], object],
-        out: Outbox,
-    ) -> None:
-        self._world, self._coach, self._guesses = world, settings.coach, guesses
-        self._directions, self._oversight, self._bonds, self._orders, self._answerer = parts
-        self._answer, self._out = answer, out
-        self._doubt: _Doubt | None = None
-        self._last_read = -1
-        """The tick of the last message that it acted on, which is what "not what I meant" is about."""
-
-    def act_on(
-        self, message: Message, readings: list[Understood], news: list[str], answered: bool, view: View
-    ) -> None:
-        """Act on all that a plan says that a message means.
-
-        Args:
-            news: The dishes for which the plan has newly heard of an order.
-            answered: Whether the plan has words of its own, which do for an answer to small talk.
-        """
-        weighty = [each for each in readings if each.meaning not in (*_SMALL_TALK, "not_understood")]
-        first = readings[0] if readings else Understood(message=message.id, meaning="not_understood")
-        answer = next((each.meaning for each in readings if each.meaning in ("yes", "no")), None)
-        if answer and self._take_answer(message, answer == "yes", bool(weighty), view):
-            weighty = [each for each in weighty if each.task]
-        elif not weighty and not answered:
-            self._chat(message, first, view)
-        for reading in weighty:
-            self._take(message, reading, view)
-        self._last_read = message.tick if weighty else self._last_read
-
-    def confirm(self, thumb: Message, view: View) -> bool:
-        """Take a thumb as the answer to an open question, if there is one. Returns whether it was that."""
-        if not (self._is_in_doubt(view) and view.teamwork.is_human(thumb.sender) and thumb.task is None):
-            return False
-        self._settle(thumb, thumb.kind == "approve", view, quietly=False)
+def is_free_text(agreed: Agreed, message: Message, scene: Scene) -> bool:
+    """Whether a message needs reading. A program's replies do not, or two would talk for ever."""
+    if message.kind in ("chat", "brief"):
         return True
+    untyped = message.kind in ("ask", "answer", "request") and not (message.task or message.topic)
+    invited = scene.view.teamwork.is_human(message.sender) or awaits_answer(agreed, message, scene)
+    return untyped and scene.is_partner(message.sender) and (message.about is None or invited)
 
-    def _is_in_doubt(self, view: View) -> bool:
-        return self._doubt is not None and view.now <= self._doubt.until
 
-    def _settle(self, answer: Message, yes: bool, view: View, quietly: bool) -> None:
-        doubt, self._doubt = self._doubt, None
-        if doubt and yes:
-            said = doubt.message._replace(sender=answer.sender, tick=answer.tick)
-            task = find_task(doubt.reading.task, self._world)
-            if doubt.reading.meaning == "order" and task:
-                self._orders.take(said, task.thing, None, view)
-            else:
-                self._act(said, doubt.reading, view)
-        elif not quietly:
-            self._out.reply(answer, "answer", "misread")
+def keep(agreed: Agreed, message: Message, scene: Scene) -> Agreed:
+    """Keep for the slow mind what is not addressed to somebody else."""
+    view, world = scene.view, scene.world
+    if (
+        scene.reads_text
+        and any(chef not in (view.seat, message.sender) for chef in range(world.chefs))
+        and message.to is None
+    ):
+        from coplay.language.address import words_for  # Only here, since it loads the reader.
 
-    def _take_answer(self, message: Message, yes: bool, quietly: bool, view: View) -> bool:
-        """Take a yes or a no as the answer to an open question or proposal. Returns whether it was that."""
-        if self._doubt and self._is_in_doubt(view) and not self._doubt.needs_thumb:
-            self._settle(message, yes, view, quietly)
-        elif self._oversight.proposals.pending and may_direct(message, view):
-            self._oversight.thumb(message._replace(kind="approve" if yes else "disapprove"), None, view.now)
-        else:
-            return False
-        return True
+        people = any(
+            scene.is_partner(chef) for chef in range(world.chefs) if chef not in (view.seat, message.sender)
+        )
+        message = message._replace(text=words_for(message.text, seat_number(view.seat), world, people))
+    if not message.text.strip() or scene.settings.coach == "silent":
+        return agreed
+    if not scene.reads_text:
+        if not scene.fast_mind or agreed.failed:
+            return agreed
+        said_so = message.kind != "brief" and scene.is_partner(message.sender)
+        return unreadable(
+            replace(agreed, failed=frozenset([message.id] * said_so)), [message], "cannot_read", scene
+        )
+    agreed = replace(agreed, unread=(*agreed.unread, message), calls_for_thought=True)
+    talk = [each for each in agreed.unread if each.kind not in BEFORE_THE_GAME]
+    return unreadable(agreed, talk[:-MOST_WAITING], "too_much", scene)
 
-    def _chat(self, message: Message, reading: Understood, view: View) -> None:
-        """Answer words that call for no change of work."""
-        if reading.meaning == "not_understood":
-            self._act(message, reading, view)
-        elif is_owed_an_answer(message, view) and message.kind not in BEFORE_THE_GAME:
-            self._out.reply(message, "answer", reading.item if reading.item in TONES else "inform")
 
-    def _take(self, message: Message, reading: Understood, view: View) -> None:
-        """Act on a reading, unless its sender may not ask that, or it is too doubtful to act on unasked."""
-        out, meaning, task = self._out, reading.meaning, find_task(reading.task, self._world)
-        if meaning in _DIRECTING and not self._coach and not may_direct(message, view):
-            out.refuse(message, "I take direction only from the lead")
-        elif not reading.sure and (guess := guess_words(meaning, task, self._world)) and not self._coach:
-            if is_owed_an_answer(message, view):
-                line = "did_you_mean" if meaning == "request" else "did_you_mean_that"
-                self._ask(message, reading, out.line(line, task, reading.count, guess=guess), view)
-        elif self._guesses and self._lifts_a_rule(message, reading, task, view):
-            rule = f"the rule not to {words(task, self._world)}" if task else "that rule"
-            rule = "every rule" if meaning == "allow" and not task else rule
-            self._ask(message, reading, out.line("lift_rule", rule=rule), view, needs_thumb=True)
-        else:
-            self._act(message, reading, view)
+def unreadable(agreed: Agreed, messages: Sequence[Message], line: str, scene: Scene) -> Agreed:
+    """Give up on some messages, and say why."""
+    for message in messages:
+        agreed = replace(agreed, unread=tuple(each for each in agreed.unread if each != message))
+        agreed = agreed.reply(message, line, kind="refuse") if scene.is_partner(message.sender) else agreed
+    return agreed
 
-    def _ask(
-        self, message: Message, reading: Understood, text: str, view: View, needs_thumb: bool = False
-    ) -> None:
-        until = view.now + ticks_in(CONFIRMATION_LASTS, self._world.tick_ms)
-        self._doubt = _Doubt(message, reading, until, needs_thumb)
-        self._out.reply_with(message, "ask", text)
 
-    def _lifts_a_rule(self, message: Message, reading: Understood, task: Task | None, view: View) -> bool:
-        if reading.meaning in ("cancel", "misread"):
-            named = self._bonds.named_by(message, task, reading.item == EVERYTHING_SAID, view)
-            return any(binding == Binding.RULE and each.verb != "wait" for binding, each in named)
-        return reading.meaning == "allow" and bool(self._directions.rules.tasks)
+def act_on(agreed: Agreed, message: Message, plan: Plan, answered: bool, scene: Scene) -> Agreed:
+    """Act on all that a plan reads in a message. If `answered`, the plan's own words do for small talk."""
+    from coplay.language.lasting import says_yes  # Only here, since a game with no chat need not load numpy.
 
-    def _act(self, message: Message, reading: Understood, view: View) -> None:
-        """What each meaning does."""
-        directions, out = self._directions, self._out
-        task = find_task(reading.task or message.task, self._world)
-        lasting = message.kind in BEFORE_THE_GAME
-        match reading.meaning:
-            case topic if topic in _TOPICS:
-                self._answer(message, Topic[topic.upper()], view)
-            case "where":
-                self._answerer.where(message, reading.item or (task.thing if task else ""), view)
-            case "how_long":
-                self._answerer.how_long(message, reading.item or (task.thing if task else ""), view)
-            case _ if self._coach:
-                if not lasting:
-                    self._answer(message, Topic.ADVICE, view)
-            case "request" | "routine" if task and (lasting or reading.meaning == "routine"):
-                directions.routine(message, task, view)
-            case "request" if task:
-                directions.request(message._replace(value=reading.count), task, view, reading.adds)
-            case "forbid" | "stop" if task:
-                directions.forbid(message, task, view)
-            case "veto" if task and message.kind == "comment":
-                directions.forbid(message, task, view)
-            case "veto" if task:
-                directions.hold_off(message, task, view)
-            case "forbid" | "veto" if not lasting:
-                then = self._oversight.history.task_at(message.tick)
-                self._oversight.veto(message, then and kind_of_work(then), view)
-            case "allow":
-                directions.allow(message, task, view)
-            case "cancel" | "misread":
-                misread = reading.meaning == "misread"
-                everything, since = reading.item == EVERYTHING_SAID, self._last_read if misread else -1
-                named = self._bonds.named_by(message, task, everything, view, since)
-                self._bonds.cancel(message, named, view, "misread" if misread else "")
-            case "claim" if task:
-                directions.claim(message, task, view)
-            case "away":
-                directions.away[message.sender] = view.now
-                out.reply(message, "answer", "covering")
-            case "order" if task:
-                if is_owed_an_answer(message, view):
-                    self._orders.confirm(message, task.thing, reading.count, view)
-            case "no_order" if task:
-                self._orders.drop(message, task.thing, view)
-            case "reminder":
-                self._hurry(message, task, view)
-            case "stop" | "go" if not lasting:
-                directions.stop_or_go(message, stop=reading.meaning == "stop")
-                out.reply(message, "answer", "standing_still" if directions.stopped_by else "carrying_on")
-            case "ambiguous" if reading.options:
-                options = filter(None, (find_task(option, self._world) for option in reading.options))
-                out.reply(message, "ask", "which", options=listed(options, self._world, "or"))
-            case _ if is_owed_an_answer(message, view):
-                line = "no_such_food" if reading.item else "not_understood"
-                out.reply(message, "refuse", line, name=name_words(reading.item))
+    readings = [each for each in plan.understood if each.message == message.id]
+    weighty = [each for each in readings if each.meaning not in _CHANGES_NOTHING]
+    answer = next((each.meaning for each in readings if each.meaning in ("yes", "no")), None)
+    asked = agreed.confirmation if awaits_answer(agreed, message, scene) else None
+    if asked and not asked.needs_thumb and (answer or (not weighty and says_yes(message.text, scene.world))):
+        lasts = any(_for_now(each, scene) for each in asked.messages)
+        agreed = confirmed(
+            agreed, message, answer != "no" and (not lasts or says_yes(message.text, scene.world)), scene
+        )
+        weighty = [each for each in weighty if each.task]
+    elif answer and agreed.proposal and may_direct(message, scene):
+        thumb = message._replace(kind="approve" if answer == "yes" else "disapprove", about=None)
+        agreed, weighty = (
+            hear(replace(agreed, confirmation=None), thumb, scene),
+            [each for each in weighty if each.task],
+        )
+    elif not weighty and not answered:
+        weighty = readings[:1] or [Understood(message=message.id, meaning="not_understood")]
+    elif asked:
+        agreed = replace(agreed, confirmation=None)
+    for reading in weighty:
+        typed = _typed(agreed, message, reading, plan, scene)
+        agreed = (
+            _weighed(agreed, message, typed, reading, scene)
+            if typed
+            else _chat(agreed, message, reading, scene)
+        )
+    return agreed
 
-    def _hurry(self, message: Message, task: Task | None, view: View) -> None:
-        """A reminder is no new order. It puts the order that it is about first, if there is one."""
-        directions = self._directions
-        asked = (each for each in directions.requests.open if task is None or task.thing == each.task.thing)
-        if request := next(asked, None):
-            self._out.reply(message, "answer", "will_hurry", request.task)
-        elif task is None or not may_direct(message, view):
-            self._out.reply(message, "answer", "hurrying")
-        elif (dish := self._orders.needing(task, view)) and len(self._world.kitchen.dishes) > 1:
-            directions.request(message._replace(value=1), Task("hurry", dish), view)
-        elif dish or task.verb not in ("make", "hurry"):
-            directions.request(message._replace(value=0), task, view)
-        else:
-            self._orders.unknown(message, task.thing)
+
+def _typed(agreed: Agreed, said: Message, reading: Understood, plan: Plan, scene: Scene) -> Message | None:
+    """The typed message that a reading stands for, if any. A briefing is meant for the whole game."""
+    meaning, briefed = reading.meaning, said.kind in BEFORE_THE_GAME
+    task = find_task(reading.task or said.task, scene.world)
+    if meaning == "forbid" and task is None and not briefed:
+        task = (then := scene.history.task_at(said.tick)) and kind_of_work(then)
+    message = said._replace(task=task and str(task), about=None, value=None)
+    if meaning.upper() in Topic.__members__:
+        item = reading.item or (task.thing if task and meaning != "how" else "")
+        return message._replace(kind="ask", text=item, value=Topic[meaning.upper()])
+    match meaning:
+        case _ if scene.settings.coach and meaning not in _CHANGES_NOTHING:
+            return None if briefed else message._replace(kind="ask", value=Topic.ADVICE)
+        case "request" if task and task.verb == "avoid":
+            return message._replace(kind="forbid")
+        case "request" if (
+            task and not briefed and (task.thing or not task.place or task.verb not in ("prep", "cook"))
+        ):
+            about = agreed.requests[-1].source.id if reading.adds and agreed.requests else None
+            return message._replace(kind="request", value=reading.count, about=about)
+        case "request" | "routine" if task:
+            return message._replace(kind="routine" if task.verb not in ("wait", "leave") else "request")
+        case "forbid" | "veto" | "stop" if task:
+            return message._replace(kind="forbid" if briefed or meaning != "veto" else "veto")
+        case "forbid" | "veto" if not briefed:
+            return message._replace(kind="veto")
+        case "stop" | "go" if not briefed:
+            return message._replace(kind="routine" if meaning == "stop" else "resume", task=str(WAIT))
+        case "allow":
+            return message._replace(kind="allow")
+        case "cancel" | "no_order" if task or meaning == "cancel":
+            return message._replace(
+                kind="cancel", value=EVERYTHING if reading.item == EVERYTHING_SAID else None
+            )
+        case "misread":
+            acted_on = [each.id for each in agreed.talk if each.sender == said.sender and each.id != said.id]
+            return message._replace(kind="cancel", about=acted_on[-1] if acted_on else said.id)
+        case "claim" | "away" if task or meaning == "away":
+            named = task if meaning == "claim" else WAIT
+            return message._replace(
+                kind="claim", task=str(named), value=scene.world.ticks if briefed else None
+            )
+        case "order" if task:
+            # The planner has dated the order. A sure one that it has left out is already over.
+            dues = [order.due for order in plan.heard if order.dish == task.thing]
+            due = dues[-1] if dues else scene.view.now if reading.sure else None
+            return message._replace(kind="inform", task=str(Task("make", task.thing)), value=due)
+        case "reminder" if (
+            task and may_direct(said, scene) and all(task.thing != each.thing for each in agreed.requested)
+        ):
+            orders = (*agreed.planned, *agreed.reported, *scene.view.state.orders)
+            dish = next(
+                (
+                    each.dish
+                    for each in orders
+                    if task.thing in (each.dish, *foods_in(scene.world, each.dish))
+                ),
+                None,
+            )
+            if dish and len(scene.world.kitchen.dishes) > 1:
+                return message._replace(kind="request", task=str(Task("hurry", dish)))
+            return (
+                message._replace(kind="request", value=0)
+                if dish or task.verb not in ("make", "hurry")
+                else None
+            )
+    return None
+
+
+def _weighed(agreed: Agreed, said: Message, typed: Message, reading: Understood, scene: Scene) -> Agreed:
+    """Hear a typed message, unless it needs its sender's yes: a guess, or what would last or lift a rule."""
+    from coplay.language.lasting import says_it_lasts
+
+    world, task, briefed = scene.world, find_task(typed.task, scene.world), said.kind in BEFORE_THE_GAME
+    if (typed.kind in DIRECTING or typed.kind in ("veto", "resume")) and not (
+        briefed or may_direct(said, scene)
+    ):
+        cause = f"I take direction only from chef {scene.view.teamwork.lead}. Ask them"
+        return agreed.reply(said, "will_not", kind="refuse", cause=cause)
+    if (
+        not reading.sure
+        and typed.kind != "ask"
+        and (guess := guess_words(reading.meaning, task, world, reading.count))
+    ):
+        passing = _for_now(typed, scene) if reading.meaning == "request" else None
+        return _asking(agreed, passing or typed, scene, "did_you_mean", guess=guess)
+    passing = None if briefed else _for_now(typed, scene)
+    if passing and task and says_it_lasts(said.text, task, world, typed.kind == "forbid" or task == WAIT):
+        passing = None
+    after = hear(agreed, passing or typed, scene)
+    lifted = [term.task for term in agreed.standing_rules if term not in after.terms]
+    if scene.guesses and lifted and typed.kind != "forbid":
+        rule = (
+            f"the rule not to {listed(lifted, world, 'or')}"
+            if task or typed.kind != "allow"
+            else "every rule"
+        )
+        return _asking(agreed, typed, scene, "lift_rule", needs_thumb=True, rule=rule)
+    refused = any(
+        isinstance(each, Reply) and each.message.kind == "refuse" for each in after.out[len(agreed.out) :]
+    )
+    return _asking(after, typed, scene, "for_good") if passing and not refused else after
+
+
+def _for_now(typed: Message, scene: Scene) -> Message | None:
+    """The passing form of a message that would last for the game. None if it would not."""
+    task = find_task(typed.task, scene.world)
+    if typed.kind == "forbid" and task and can_be_a_rule(task, scene.world):
+        return typed._replace(kind="veto")
+    if typed.kind == "routine" and task == WAIT:
+        return typed._replace(kind="request")
+    if typed.kind == "routine" and task and (task.verb not in ERRANDS or task.verb in ("pass", "stock")):
+        return typed._replace(value=scene.after(scene.settings.request_lasts))
+    return None
+
+
+def _asking(
+    agreed: Agreed, typed: Message, scene: Scene, line: str, needs_thumb: bool = False, **fields: object
+) -> Agreed:
+    """Ask for a yes. One answer settles all that was asked about one message."""
+    if not scene.is_partner(typed.sender):
+        return agreed
+    asked = agreed.confirmation
+    earlier = asked.messages if asked and asked.messages[0].id == typed.id else ()
+    asked = Confirmation((*earlier, typed), scene.after(CONFIRMATION_LASTS), needs_thumb)
+    question = reply_to(typed, line, None, "ask", **fields)
+    # The question comes last, and only once.
+    return replace(
+        agreed, confirmation=asked, out=tuple(each for each in agreed.out if each != question)
+    ).say(question)
+
+
+def _chat(agreed: Agreed, said: Message, reading: Understood, scene: Scene) -> Agreed:
+    """Answer words that change no work. The reply promises nothing."""
+    world, meaning, task = scene.world, reading.meaning, find_task(reading.task, scene.world)
+    small_talk = meaning in ("remark", "yes", "no")
+    if not scene.is_partner(said.sender) or (
+        small_talk and (said.kind in BEFORE_THE_GAME or said.about is not None)
+    ):
+        return agreed
+    if meaning == "ambiguous" and reading.options:
+        options = filter(None, (find_task(option, world) for option in reading.options))
+        return agreed.reply(said, "which", kind="ask", options=listed(options, world, "or"))
+    if meaning == "reminder":
+        if asked := [each for each in agreed.requested if task is None or task.thing == each.thing]:
+            return agreed.reply(said, "will_hurry", asked[0])
+        unknown = task and task.verb in ("make", "hurry") and may_direct(said, scene)
+        return agreed.reply(
+            said, "order_unknown" if unknown else "hurrying", name=task and name_words(task.thing)
+        )
+    if meaning == "remark" and reading.item in ("", "social", "complaint") and is_a_question(said.text):
+        return agreed.reply(said, "cannot_answer")
+    if small_talk:
+        return agreed.reply(said, reading.item if meaning == "remark" and reading.item in TONES else meaning)
+    if scene.settings.coach and said.kind in BEFORE_THE_GAME:
+        return agreed
+    line = "no_such_food" if reading.item else "not_understood"
+    return agreed.reply(said, line, kind="refuse", name=name_words(reading.item))

@@ -1,16 +1,21 @@
-"""When an agent speaks first to a person: for what it lacks, about food that will burn, and to get past."""
+"""What a teammate says unasked: what it lacks, warnings, its mishaps, and orders that others miss."""
 
-from coplay.agents.teammate.directions import Directions
-from coplay.agents.teammate.outbox import Outbox
+from coplay.agents.planning.plan import Plan
+from coplay.agents.teammate.agreed import Agreed, Scene
+from coplay.agents.teammate.history import History
 from coplay.agents.teammate.settings import ticks_in
-from coplay.language.wording import name_words, spot_words, words
+from coplay.agents.teammate.voice import Reply, Voice, joined
+from coplay.language.wording import item_words, name_words, spot_words, words
 from coplay.match.view import View
 from coplay.skills.fast_mind import FastMind
 from coplay.skills.navigation.floor import FAR, floor_of
-from coplay.teamwork.messages import Message
+from coplay.teamwork.messages import Binding, Message
+from coplay.teamwork.reported_orders import report_of
 from coplay.teamwork.routing import route
-from coplay.worlds.places import place_of
-from coplay.worlds.state import PLATE, Item, Pos, State
+from coplay.teamwork.rules import is_within
+from coplay.teamwork.terms import tasks_in
+from coplay.worlds.places import cells_of, place_of
+from coplay.worlds.state import BURNT, PLATE, Item, Order, Pos, State
 from coplay.worlds.tasks import Task, find_task
 from coplay.worlds.world import World
 
@@ -31,53 +36,89 @@ REMINDS_AFTER = "15s"
 class Initiative:
     """What it asks for goes as `advise`, which a partner is free to ignore."""
 
-    def __init__(self, world: World, fast_mind: FastMind, directions: Directions, out: Outbox) -> None:
-        self._world, self._fast_mind, self._directions, self._out = world, fast_mind, directions, out
-        self._floor = floor_of(world, ())
-        self._people: tuple[int, ...] = ()
+    def __init__(self, world: World, voice: Voice, history: History) -> None:
+        self._world, self._voice, self._history, self._floor = world, voice, history, floor_of(world, ())
+        self._partners: list[int] = []
         self.next_look = world.ticks
         """The tick in which `look` is next to be called."""
         self._lacking: dict[str, int] = {}
         """What it lacks, each with the tick since when."""
-        self._used_at: dict[int, int] = {}
-        """The tick in which each chef last used a station."""
         self._asked: Task | None = None
         self._asked_at = -world.ticks - self._ticks(PAUSE)
-        self._ignored = 0
-        self._quiet_until = 0
-        self._warned: tuple[tuple[int, bool], ...] = ()
-        self._reminded_of: int | None = None
+        self._ignored = self._quiet_until = 0
+        self._told: set[tuple[str, int]] = set()
+        """What it has spoken of once, and will not again: each as its line and its id."""
 
-    def meet(self, view: View) -> None:
-        """Find the chefs on the human side whom its words can reach."""
-        seats = max(self._world.chefs, view.teamwork.lead or 0)
-        reached = route(Message("advise", sender=view.seat), view.teamwork, [False] * seats)
-        self._people = tuple(
-            seat for seat in reached if seat < self._world.chefs and view.teamwork.is_human(seat)
+    def meet(self, scene: Scene) -> None:
+        """Find the partners whom its words can reach, and call out the first orders."""
+        view, chefs = scene.view, self._world.chefs
+        reached = route(
+            Message("advise", sender=view.seat), view.teamwork, [False] * max(chefs, view.teamwork.lead or 0)
         )
-        self.next_look = 0 if self._people else self._world.ticks
+        self._partners = [seat for seat in reached if seat < chefs and scene.is_partner(seat)]
+        if self._partners and scene.fast_mind and scene.settings.says in ("reports", "everything"):
+            self.next_look = 0
+        for order in view.state.orders:
+            self._call_out(order)
 
-    def reminded(self, now: int) -> None:
-        """The agent has just told the team of an order."""
-        self._quiet_until = now + self._ticks(AFTER_A_REMINDER)
+    def report(self, view: View) -> None:
+        """Own up to the side effects of its work. What costs points is always told."""
+        for kind, chef, pos, item, _, order, points in view.events:
+            if kind == "ordered" and order:
+                self._call_out(order)
+            elif item and kind == "fire" and self._history.filled_by.get(pos) == view.seat:
+                self._voice.volunteer(
+                    Reply(Message("inform"), "my_fire", {"name": joined(map(name_words, item.mix))}), view.now
+                )
+            elif item and kind in ("binned", "wrong") and chef == view.chef:
+                left_by = self._history.left_by.get(item.id, chef)
+                theirs = kind == "binned" and left_by != chef
+                fields = {"name": _named(item), "cost": f" It cost {-points} points." if points < 0 else ""}
+                reply = Reply(
+                    Message("inform", to=left_by if theirs else None),
+                    "binned_yours" if theirs else kind,
+                    fields,
+                    "reports",
+                )
+                if points < 0:
+                    self._voice.say(reply)
+                elif theirs or kind == "wrong":
+                    self._voice.volunteer(reply, view.now)
 
-    def follow(self, view: View) -> None:
-        for event in view.events:
-            if event.chef is not None and event.kind != "blocked":
-                self._used_at[event.chef] = view.now
+    def pass_on(self, plan: Plan, answers: bool, scene: Scene) -> None:
+        """Tell of the orders that a plan names, and say its remark. One that `answers` is not held back."""
+        view = scene.view
+        for dish in plan.tell:
+            self._quiet_until = scene.after(AFTER_A_REMINDER)
+            untold = [
+                each
+                for each in view.state.orders
+                if each.dish == dish and ("order", each.id) not in self._told
+            ]
+            if untold and self._voice.volunteer(
+                self._telling("order_reminder", untold[0]), view.now, urgent=True
+            ):
+                self._told.add(("order", untold[0].id))
+        if plan.say and scene.settings.coach not in ("silent", "asked"):
+            remark = Reply(Message("chat", plan.say), level="reports")
+            if answers:
+                self._voice.say(remark)
+            else:
+                self._voice.volunteer(remark, view.now)
 
-    def look(self, view: View) -> None:
+    def look(self, agreed: Agreed, scene: Scene) -> None:
         """Say the most pressing thing, if there is one."""
-        self.next_look = view.now + self._ticks(LOOKS_EVERY)
-        people = [chef for chef in self._people if chef not in self._directions.away]
-        if not people or any(self._warn(pos, people, view) for pos in self._world.cookers):
+        view, fast_mind, self.next_look = scene.view, scene.fast_mind, scene.after(LOOKS_EVERY)
+        people = [chef for chef in self._partners if chef not in agreed.away]
+        if not (people and fast_mind) or any(
+            self._warn(pos, people, agreed, view, fast_mind) for pos in self._world.cookers
+        ):
             return
-        if stopped := self._directions.stopped_by:
-            if view.now >= stopped.tick + self._ticks(REMINDS_AFTER) and self._reminded_of != stopped.id:
-                self._reminded_of = stopped.id
-                self._out.volunteer(Message("inform", self._out.line("still_standing")), view.now)
+        if stopped := agreed.stopped_by:
+            if view.now >= stopped.tick + self._ticks(REMINDS_AFTER) and self._is_news("stopped", stopped.id):
+                self._voice.volunteer(Reply(Message("inform"), "still_standing"), view.now)
             return
-        blocker, lacks = self._fast_mind.blocked_by(view.state), self._fast_mind.lacks(view.state)
+        blocker, lacks = fast_mind.blocked_by(view.state), fast_mind.lacks(view.state)
         self._lacking = {thing: self._lacking.get(thing, view.now) for thing in lacks}
         if self._asked and (
             _is_there(self._asked.thing, view.state) if self._asked.thing else blocker is None
@@ -86,63 +127,71 @@ class Initiative:
         if view.now < self._asked_at + self._ticks(PAUSE) * 2**self._ignored:
             return
         if blocker is not None and blocker in people:
-            self._ask(Task("move"), self._out.line("in_my_way"), blocker, view)
+            self._ask(Task("move"), blocker, "in_my_way", view.now)
         elif view.now >= self._quiet_until and (wanted := self._wanted(people, view)):
-            task, chef = wanted
-            self._ask(task, self._out.line("ask_for", do=words(task, self._world, to="me")), chef, view)
+            self._ask(*wanted, "ask_for", view.now)
 
-    def _ask(self, task: Task, text: str, chef: int, view: View) -> None:
-        if self._out.volunteer(Message("advise", text, str(task), chef), view.now):
+    def _call_out(self, order: Order) -> None:
+        if order.shown_to is not None:
+            self._voice.say(self._telling("order_for_some", order)._replace(level="everything"))
+
+    def _telling(self, line: str, order: Order) -> Reply:
+        return Reply(report_of(order.dish, order.due), line, {"dish": item_words(order.dish, self._world)})
+
+    def _is_news(self, line: str, number: int) -> bool:
+        news = (line, number) not in self._told
+        self._told.add((line, number))
+        return news
+
+    def _ask(self, task: Task, chef: int, line: str, now: int) -> None:
+        asking = Reply(
+            Message("advise", "", str(task), chef), line, {"do": words(task, self._world, to="me")}
+        )
+        if self._voice.volunteer(asking, now):
             self._ignored += self._asked is not None
-            self._asked, self._asked_at = task, view.now
+            self._asked, self._asked_at = task, now
 
     def _wanted(self, people: list[int], view: View) -> tuple[Task, int] | None:
         """The first thing that it has lacked for a while and that nobody is bringing, and whom to ask."""
         state, recipes = view.state, self._world.kitchen.recipes
+        rooms = [self._floor.room[body.pos] for body in state.chefs]
+        chef = next((each for each in people if rooms[each] != rooms[view.seat]), people[0])
+        bodies = [state.chefs[each] for each in people]
+        in_hand = {item.name for body in bodies for item in (body.holds, state.items.get(body.faced)) if item}
         for thing, since in self._lacking.items():
-            towards = (thing, *(recipes[thing].takes if thing in recipes else ()))
-            held = [state.chefs[chef].holds for chef in people]
-            in_hand = [*held, *(state.items.get(state.chefs[chef].faced) for chef in people)]
-            if any(item and item.name in towards for item in in_hand):
-                continue
-            chef = next((each for each in people if not self._shares_a_room(each, state)), people[0])
-            waited = {each: view.now - max(since, self._used_at.get(each, 0)) for each in (chef, view.seat)}
+            waited = {
+                each: view.now - max(since, self._history.used_at.get(each, 0)) for each in (chef, view.seat)
+            }
             is_due = waited[chef] >= self._ticks(PARTNER_IDLE) or waited[view.seat] >= self._ticks(SELF_IDLE)
-            if is_due and (task := find_task(f"pass {thing}", self._world)):
+            coming = in_hand.intersection((thing, *(recipes[thing].takes if thing in recipes else ())))
+            if is_due and not coming and (task := find_task(f"pass {thing}", self._world)):
                 return task, chef
         return None
 
-    def _warn(self, pos: Pos, people: list[int], view: View) -> bool:
+    def _warn(self, pos: Pos, people: list[int], agreed: Agreed, view: View, fast_mind: FastMind) -> bool:
         """Warn of a fire, or of food about to burn, at a cooker that only a partner can see to in time."""
-        state, item = view.state, view.state.items.get(pos)
-        burns_after = self._world.stations[pos].burns_after
-        if not (item and burns_after) or (key := (item.id, bool(item.fire))) in self._warned:
+        world, state, item = self._world, view.state, view.state.items.get(pos)
+        if not (item and (burns_after := world.stations[pos].burns_after)):
             return False
         left = FAR - 1 if item.fire else (item.due or FAR) + burns_after - state.tick
         if not item.fire and not 0 < left <= min(self._ticks(WARNS_AHEAD), burns_after):
             return False
-        near = [chef for chef in people if self._floor.ticks(state.chefs[chef], pos) < left]
-        if not near or self._can_see_to(pos, item, left, view) or _brings_a_plate(near[0], item, state):
+        near = [chef for chef in (*people, view.seat) if self._floor.ticks(state.chefs[chef], pos) < left]
+        task, line = Task("rescue", place=place_of(pos, world)), "on_fire" if item.fire else "about_to_burn"
+        places = (each.place for each in tasks_in(agreed.terms, Binding.VETO) if each.verb == "avoid")
+        barred = any(pos in cells_of(place, world) for place in places) or is_within(
+            Task("douse" if item.fire else "plate"), agreed.rules, world
+        )
+        is_free = view.seat in near and view.may_act and not (barred or agreed.stopped_by)
+        if not near or near[0] == view.seat or (is_free and fast_mind.why_not(state, task) is None):
             return False
-        task = Task("rescue", place=place_of(pos, self._world))
-        line = "on_fire" if item.fire else "about_to_burn"
-        text = self._out.line(line, name=name_words(item.name), where=spot_words(pos, self._world))
-        self._warned = (*self._warned[-15:], key)
-        return self._out.volunteer(Message("advise", text, str(task), near[0]), view.now, urgent=True)
-
-    def _can_see_to(self, pos: Pos, item: Item, left: int, view: View) -> bool:
-        directions, state = self._directions, view.state
-        if not view.may_act or directions.stopped_by or pos in directions.vetoes.stations:
+        held = state.chefs[near[0]].holds
+        if (not item.fire and held and held.name == PLATE) or not self._is_news(line, item.id):
             return False
-        if directions.rules.rule_out(Task("douse" if item.fire else "plate")):
-            return False
-        if self._floor.ticks(state.chefs[view.seat], pos) >= left:
-            return False
-        return self._fast_mind.why_not(state, Task("rescue", place=place_of(pos, self._world))) is None
-
-    def _shares_a_room(self, chef: int, state: State) -> bool:
-        rooms = self._floor.room
-        return rooms[state.chefs[chef].pos] == rooms[state.chefs[self._fast_mind.chef].pos]
+        fields = {"name": name_words(item.name), "where": spot_words(pos, world)}
+        return self._voice.volunteer(
+            Reply(Message("advise", "", str(task), near[0]), line, fields), view.now, urgent=True
+        )
 
     def _ticks(self, time: str) -> int:
         return ticks_in(time, self._world.tick_ms)
@@ -153,6 +202,6 @@ def _is_there(thing: str, state: State) -> bool:
     return any(item and thing in (item.name, *item.mix) for item in items)
 
 
-def _brings_a_plate(chef: int, item: Item, state: State) -> bool:
-    held = state.chefs[chef].holds
-    return not item.fire and held is not None and held.name == PLATE
+def _named(item: Item) -> str:
+    names = [part.name if part.name != BURNT else "burnt food" for part in item.parts]
+    return joined(map(name_words, names if item.name == PLATE and names else [item.name]))

@@ -1,14 +1,15 @@
 """What an agent takes from its memory file as a game starts, and what it learns into it at the end."""
 
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
-from coplay.agents.teammate.directions import Directions
+from coplay.agents.teammate.agreed import Agreed, clamped
+from coplay.agents.teammate.history import History
 from coplay.agents.teammate.memory import Comment, Memory, read_memory, write_memory
-from coplay.agents.teammate.outbox import Outbox, listed
-from coplay.agents.teammate.oversight import Oversight
-from coplay.agents.teammate.preferences import clamped
-from coplay.teamwork.messages import MAX_TEXT, VERDICTS, Message
+from coplay.agents.teammate.voice import Reply, listed
+from coplay.teamwork.messages import MAX_TEXT, VERDICTS, Binding, Message
+from coplay.teamwork.terms import Term
 from coplay.worlds.tasks import Task, find_task
 from coplay.worlds.world import World
 
@@ -19,65 +20,70 @@ CLEAR_CHANGE = 0.1
 
 
 class Learning:
-    def __init__(
-        self, path: Path, world: World, directions: Directions, oversight: Oversight, out: Outbox
-    ) -> None:
-        """Load the memory into rules and preferences. A new file is made now, to fail before the game."""
-        rules, preferences = directions.rules, directions.preferences
-        self._path, self._world, self._rules, self._preferences = path, world, rules, preferences
+    def __init__(self, path: Path, world: World) -> None:
+        """A new file is made now, so that it fails before the game."""
         if not path.exists():
             write_memory(path, Memory())
-        self.start = self._saved = start = read_memory(path)
-        for task in self._known(start.rules):
-            rules.forbid(task, Message("comment"))
-        preferences.routine = dict.fromkeys(self._known(start.routine), Message("comment"))
-        preferences.leanings = {t: n for text, n in start.leanings.items() if (t := find_task(text, world))}
-        self.comments = [
-            Message("comment", comment.text, comment.task, id=-2 - number)
-            for number, comment in enumerate(start.comments)
+        self._path, self._world = path, world
+        self.start = self._saved = read_memory(path)
+        self._comments = [
+            Message("comment", c.text, c.task, id=-2 - n) for n, c in enumerate(self.start.comments)
         ]
         """Those of earlier games that the slow mind has yet to read."""
-        self._notes: list[str] = []
-        self._history = oversight.history
         self._feedback: list[Message] = []
-        out.note("memory", memory=start.model_dump(mode="json"))
-        directions.note_rules()
-        binding = [f"to {listed(preferences.routine, world)}"] * bool(preferences.routine)
-        if binding := binding + [f"not to {listed(rules.tasks, world, 'or')}"] * bool(rules.tasks):
-            out.say(Message("inform", out.line("remembers", what=", and ".join(binding))), "reports")
+        self.guidelines: tuple[str, ...] = ()
+        """Those of the last plan that had any."""
 
-    @property
-    def notes(self) -> tuple[str, ...]:
-        return (*self.start.guidelines, *self._notes)
+    def recalled(self, agreed: Agreed, reads_text: bool) -> Agreed:
+        """What is agreed as the game starts."""
+        start, world, source = self.start, self._world, Message("comment")
+        kinds = (Binding.RULE, start.rules), (Binding.ROUTINE, start.routine)
+        terms = tuple(Term(binding, task, source) for binding, texts in kinds for task in self._known(texts))
+        leanings = tuple(
+            (task, steps) for text, steps in start.leanings.items() for task in self._known((text,))
+        )
+        agreed = replace(
+            agreed,
+            terms=terms,
+            leanings=leanings,
+            notes=start.guidelines,
+            unread=tuple(self._comments) * reads_text,
+        )
+        agreed = agreed.say({"kind": "memory", "memory": start.model_dump(mode="json")})
+        what = [f"to {listed(agreed.routine, world)}"] * bool(agreed.routine)
+        what += [f"not to {listed(agreed.rules, world, 'or')}"] * bool(agreed.rules)
+        return (
+            agreed.say(Reply(Message("inform"), "remembers", {"what": ", and ".join(what)}, "reports"))
+            if what
+            else agreed
+        )
 
     def hear(self, message: Message) -> None:
         if message.kind in VERDICTS:
             self._feedback.append(message)
 
-    def read(self, comment: Message) -> None:
+    def read(self, agreed: Agreed, comment: Message) -> Agreed:
         """A comment is acted on once, and stays as a note."""
-        self.comments.remove(comment)
+        self._comments.remove(comment)
         when = f' about "{comment.task}"' if comment.task else ""
-        self._notes.append(f'My partner said{when}: "{comment.text}"'[:MAX_TEXT])
+        return replace(agreed, notes=(*agreed.notes, f'My partner said{when}: "{comment.text}"'[:MAX_TEXT]))
 
-    def save(self, now: int, guidelines: tuple[str, ...]) -> None:
+    def save(self, agreed: Agreed, history: History, now: int) -> None:
         """Write what has been learned so far over whatever the file holds by now."""
-        start, shares = self.start, self._history.shares(now)
-        leanings = start.leanings | {str(task): steps for task, steps in self._preferences.leanings.items()}
+        start, shares = self.start, history.shares(now)
+        leanings = start.leanings | {str(task): steps for task, steps in agreed.leanings}
         for task, steps in self._verdicts(shares).items():
             leanings[task] = clamped(leanings.get(task, 0) + steps)
-        said = [
-            each._replace(task=self._task_at(each.at_tick))
-            for each in self._feedback
-            if each.kind == "comment"
-        ]
+        comments = [(each.text, each.task) for each in self._comments]
+        for each in (each for each in self._feedback if each.kind == "comment"):
+            then = None if each.at_tick is None else history.task_at(each.at_tick)
+            comments.append((each.text, then and str(then)))
+        routine = [term for term in agreed.terms if term.binding == Binding.ROUTINE and term.until is None]
         learned = Memory(
-            rules=(*self._foreign(start.rules), *map(str, self._rules.tasks)),
-            routine=(*self._foreign(start.routine), *map(str, self._preferences.routine)),
-            guidelines=tuple(dict.fromkeys((*self.notes, *guidelines))),
-            comments=tuple(
-                Comment(text=c.text, task=c.task) for c in (*self.comments, *said) if c.text.strip()
-            ),
+            rules=(*self._foreign(start.rules), *(str(term.task) for term in agreed.standing_rules)),
+            routine=(*self._foreign(start.routine), *(str(term.task) for term in routine)),
+            guidelines=tuple(dict.fromkeys((*agreed.notes, *self.guidelines))),
+            comments=tuple(Comment(text=text, task=task) for text, task in comments if text.strip()),
             leanings=leanings,
             last_round=shares or start.last_round,
         )
@@ -100,10 +106,6 @@ class Learning:
                 if abs(change) >= CLEAR_CHANGE:
                     steps[task] += 1 if (change > 0) == (better > 0) else -1
         return steps
-
-    def _task_at(self, tick: int | None) -> str | None:
-        task = None if tick is None else self._history.task_at(tick)
-        return task and str(task)
 
     def _known(self, texts: tuple[str, ...]) -> tuple[Task, ...]:
         return tuple(task for text in texts if (task := find_task(text, self._world)))

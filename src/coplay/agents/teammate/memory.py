@@ -6,7 +6,7 @@ from typing import Annotated, Literal, TypeVar
 import tomli_w
 from pydantic import AfterValidator, Field
 
-from coplay.agents.teammate.preferences import STRONGEST, clamped
+from coplay.agents.teammate.agreed import STRONGEST, clamped
 from coplay.errors import BadInput
 from coplay.files.saving import save
 from coplay.files.settings import Folded, Settings, fold, read_toml, suggest, validate

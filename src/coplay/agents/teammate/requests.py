@@ -1,218 +1,251 @@
-"""The requests that an agent has taken on, from the echo to the closing message."""
+"""The requests and routines that a teammate takes on or refuses, from the echo to the closing message."""
 
-from dataclasses import dataclass, field
+from dataclasses import replace
 
-from coplay.agents.teammate.outbox import Outbox
-from coplay.agents.teammate.settings import DialogueSettings, ticks_in
-from coplay.language.wording import name_words, spot_words
-from coplay.match.view import View
-from coplay.skills.errands.running import CARRIED_OUT, ErrandState
-from coplay.skills.steering import Errand
-from coplay.teamwork.messages import Message
-from coplay.teamwork.requests import MOST_TIMES, Closing, Request
-from coplay.worlds.state import Event, Pos
-from coplay.worlds.task_events import finishes, task_of
-from coplay.worlds.tasks import Task, covers
-from coplay.worlds.world import World
+from coplay.agents.teammate.agreed import WAIT, Agreed, Scene
+from coplay.agents.teammate.voice import Reply, listed, reply_to
+from coplay.language.wording import ing_words, item_words, name_words, spot_words, words
+from coplay.skills.following import HANDED_ON, TaskOutcome
+from coplay.teamwork.messages import Binding, Message
+from coplay.teamwork.reported_orders import unseen_dishes
+from coplay.teamwork.requests import MOST_TIMES, Closing, Request, request_of
+from coplay.teamwork.rules import is_within, share_work, work_behind
+from coplay.teamwork.terms import Term, allowed, is_before
+from coplay.worlds.numbering import seat_number
+from coplay.worlds.state import Pos
+from coplay.worlds.task_events import task_of
+from coplay.worlds.tasks import ERRANDS, Task, covers, find_task, tasks_of
 
-PATIENCE = "10s"
-"""How long a request may go without progress, and with nothing cooking, before it has failed."""
-PATIENCE_IF_NEEDED = "2s"
 MOST_OPEN = 8
 _IN_PASSING = ("move", "go", "drop", "rescue", "hurry")
 """Errands that come before the other open requests, and take the place of none but their like."""
-_DONE_LINES = {
-    "move": "moved",
-    **{verb: f"done_{verb}" for verb in ("prep", "cook", "stock", "make", "rescue")},
-}
 
 
-@dataclass(eq=False)
-class OpenRequest(Request):
-    """A request, and how the work on it is going."""
+def ask(agreed: Agreed, message: Message, task: Task, scene: Scene) -> Agreed:
+    """Take on a task, ask which is meant, or refuse."""
+    if task.place and not task.thing and task.verb in ("prep", "cook"):
+        return routine(agreed, message._replace(kind="routine", value=None), task, scene)
+    if not task.thing and task.verb in ("prep", "cook", "make"):
+        fits = [each for each in tasks_of(scene.world) if each.verb == task.verb]
+        ordered = [Task("make", order.dish) for order in scene.view.state.orders]
+        fits = [each for each in fits if each in ordered] or fits
+        task = fits[0] if len(fits) == 1 else task
+        if task == Task("make") and message.kind != "post":
+            return agreed.reply(message, "which", kind="ask", options=listed(fits, scene.world, "or"))
+    freed, cause = _made_ready(agreed, message, task, scene)
+    if cause:
+        return agreed.reply(message, "will_not", task, "refuse", cause=cause)
+    agreed = _taken(freed, message, task, scene.after(scene.settings.request_lasts), scene)
+    return agreed if scene.fast_mind else replace(agreed, calls_for_thought=True)
 
-    endless: bool = False
-    """It is an errand to be done again and again, until it is taken back."""
-    stalled: int = 0
-    """Ticks since there was progress."""
-    begun: bool = False
-    idle: bool = False
-    """The chef has no job for it just now."""
-    number: int = 0
-    """Of an errand: which run of it this is."""
-    left_at: Pos | None = None
-    """Of an endless errand: where its last item lies, until that is taken."""
-    tried: set[int] = field(default_factory=set)
-    """The chefs that a seat with no chef has handed it on to."""
+
+def routine(agreed: Agreed, message: Message, task: Task, scene: Scene) -> Agreed:
+    """Take a task as its own, or refuse. A routine for good lifts its giver's rules on that work."""
+    if task.verb in ERRANDS and task.verb not in ("pass", "stock"):
+        return ask(agreed, message._replace(kind="request", value=None), task, scene)
+    freed = agreed
+    if message.at_tick is None and task.verb != "make" and not task.place:
+        freed = replace(agreed, terms=allowed(agreed.terms, task, message, scene.view.teamwork, scene.world))
+    freed, cause = _made_ready(freed, message, task, scene)
+    if cause:
+        return agreed.reply(message, "will_not", task, "refuse", cause=cause)
+    if task.verb in ERRANDS or _outranked(freed, task, scene):
+        return _taken(freed, message, task, message.at_tick or scene.world.ticks, scene)
+    line = "will_keep_doing" if message.at_tick is None else "will_do_for_now"
+    return freed.bound_by(Term(Binding.ROUTINE, task, message, message.at_tick)).reply(message, line, task)
 
 
-class Requests:
-    def __init__(self, world: World, seat: int, settings: DialogueSettings, out: Outbox) -> None:
-        self._world, self._seat, self._out = world, seat, out
-        self._cooks = seat < world.chefs
-        self._lasts = ticks_in(settings.request_lasts, world.tick_ms)
-        self._newest = -1
-        self._runs = 0
-        self.open: list[OpenRequest] = []
-
-    @property
-    def errand(self) -> Errand | None:
-        """The errand that the chef is to be at now."""
-        if (request := self._running()) is None:
-            return None
-        sender = request.source.sender
-        return Errand(request.task, sender if 0 <= sender < self._world.chefs else None, request.number)
-
-    def take(self, source: Message, task: Task, now: int, adds: bool = False, endless: bool = False) -> None:
-        """Take on a request in place of those from older messages, or if it `adds`, on top of them."""
-        same = next((each for each in self.open if each.task == task), None)
-        if same and same.source.id == source.id:
-            return
-        due = self._world.ticks if endless else now + self._lasts
-        request = OpenRequest(self._world, source, task, due, endless, number=self._next_run())
-        if same and adds:
-            request.left, request.number = min(request.left + same.left, MOST_TIMES), same.number
-        if (
-            same
-            and source.kind != "post"
-            and (adds or (same.source.sender == source.sender and request.is_errand))
-        ):
-            self.open.remove(same)
-        self._acknowledge(request)
-        self.open.insert(0 if task.verb in _IN_PASSING else len(self.open), request)
-        # Free text may be read after a later hotkey has been obeyed.
-        in_passing = task.verb in _IN_PASSING
-        if source.kind != "post" and source.times and not in_passing:
-            self._newest = max(self._newest, source.tick)
-        if source.kind != "post" and source.tick < self._newest and not (in_passing or adds):
-            replaced = [request]
-        else:
-            older = [each for each in self.open if each.source.id != source.id]
-            replaced = [each for each in older if not adds and _replaces(request, each)] or older[MOST_OPEN:]
-        for old in replaced:
-            self.close(old, "expired", "replaced", reopen=True)
-
-    def follow(self, view: View) -> None:
-        """Close the requests that this view's events finish, and those that have run out of time."""
-        for request in list(self.open):
-            if request.left_at not in view.state.items:
-                request.left_at = None
-            for event in view.events:
-                self._count(request, event)
-            spoilt = request.begun and request.task.verb in ("serve", "make")
-            if request.left <= 0:
-                self._finish(request)
-            elif spoilt and any(self._served_in_vain(event, request) for event in view.events):
-                self.close(request, "failed", "served_in_vain")
-            elif view.now >= request.due or any(_runs_out(event, request) for event in view.events):
-                self.close(request, "expired", "out_of_time")
-
-    def work(self, task: Task | None, errand: ErrandState | None, view: View) -> None:
-        """Note what the agent does in a tick in which it is free to act, and give up what gets nowhere."""
-        if (running := self._running()) and errand and errand.number == running.number:
-            self._follow_errand(running, errand)
-            return
-        for request in [each for each in self.open if not each.is_errand]:
-            cooking = any((item.due or 0) > view.tick for item in view.state.items.values())
-            request.idle = not (task and request.includes(task))
-            if not request.idle:
-                request.stalled = 0
-            elif not (cooking and request.source.times):
-                request.stalled += 1
-            patience = PATIENCE if request.source.times else PATIENCE_IF_NEEDED
-            if request.stalled > ticks_in(patience, self._world.tick_ms):
-                cause = "I see no way to do it now" if request.insists else "nothing calls for it now"
-                self.close(request, "failed", "could_not", cause=cause)
-
-    def behind(self, task: Task) -> OpenRequest | None:
-        """The request that this task serves, if any."""
-        return next((request for request in self.open if request.includes(task)), None)
-
-    def close(
-        self, request: OpenRequest, closing: Closing, line: str, reopen: bool = False, **fields: object
-    ) -> None:
-        """Close it with the line of this name. With `reopen`, a post for anyone goes back to the pool."""
-        self.open.remove(request)
-        source = request.source
-        if source.kind != "post":
-            self._out.reply(source, closing, line, request.task, **fields)
-            return
-        self._out.say(request.release(closing))
-        if reopen and source.to is None:
-            self._out.say(Message("post", task=source.task, value=request.left))
-
-    def give_way(self, pool: tuple[Message, ...]) -> None:
-        """Let go of each post that another chef claimed first."""
-        for request in [each for each in self.open if each.source.kind == "post"]:
-            claims = [each for each in pool if each.kind == "claim" and each.about == request.source.id]
-            if claims and min(claims, key=lambda claim: (claim.tick, claim.sender)).sender != self._seat:
-                self.open.remove(request)
-                self._out.say(Message("release"))
-
-    def _running(self) -> OpenRequest | None:
-        errands = (each for each in self.open if each.task.verb in CARRIED_OUT and each.left_at is None)
-        return next(errands, None)
-
-    def _next_run(self) -> int:
-        self._runs += 1
-        return self._runs
-
-    def _acknowledge(self, request: OpenRequest) -> None:
-        if request.source.kind == "post":
-            self._out.say(request.claim())
-            return
-        line = "will_do" if self._cooks else "will_have_done"
-        line = "will_keep_doing" if request.endless else "will_move" if request.task == Task("move") else line
-        text = self._out.line(line, request.task, request.left)
-        self._out.reply_with(request.source, "ack", text, request.task)
-
-    def _follow_errand(self, request: OpenRequest, errand: ErrandState) -> None:
-        if errand.status == "failed":
-            self.close(request, "failed", "could_not", cause=errand.reason)
-        elif errand.status == "done" and (request.endless or request.left > 1):
-            request.left -= not request.endless
-            request.number, request.left_at = self._next_run(), errand.station if request.endless else None
-        elif errand.status == "done" and request.task.verb in ("pass", "drop") and errand.station:
-            self.close(request, "done", "passed", where=spot_words(errand.station, self._world))
-        elif errand.status == "done":
-            self._finish(request)
-
-    def _finish(self, request: OpenRequest) -> None:
-        verb, thing, _ = request.task
-        line = _DONE_LINES.get(verb, "done") if thing or verb not in ("prep", "make") else "done"
-        self.close(request, "done", line, name=name_words(thing))
-
-    def _count(self, request: OpenRequest, event: Event) -> None:
-        if request.is_errand:
-            served = event.kind == "served" and event.order and event.order.dish == request.task.thing
-            request.left -= bool(served and request.task.verb == "hurry")
-            return
-        task = task_of(event, self._world)
-        if task and (request.includes(task) or covers(Task(request.task.verb), task, self._world)):
-            request.stalled = 0
-        if event.chef == self._seat and event.kind != "blocked" and not request.idle:
-            request.begun = True
-        # A partner's own chopping does not fill a request for more, but it can end work handed on to it.
-        handed_on = request.begun and (event.chef is None or request.idle)
-        whole_dish = request.task.verb in ("make", "serve") or (
-            request.task.verb == "plate" and request.task.thing
+def why_not(agreed: Agreed, task: Task, message: Message, scene: Scene, now: bool = True) -> str | None:
+    """Why it will not take on a task, and how to lift that cause. Without `now`, none need be called for."""
+    world, state, asker = scene.world, scene.view.state, message.sender
+    for work in _outranked(agreed, task, scene):
+        for rule in (term for term in agreed.standing_rules if share_work(term.task, work, world)):
+            maker = rule.source.sender
+            direct = message.kind in ("request", "replace", "routine") and message.value != 0
+            if not (direct and maker in (asker, -1) and is_before(rule.source, message)):
+                who = (
+                    "you"
+                    if maker in (asker, -1)
+                    else f"chef {seat_number(maker)}"
+                    if maker < world.chefs
+                    else "the team's lead"
+                )
+                do = words(rule.task, world)
+                return f'{who} told me not to {do}. Say "you may {do}" to lift that'
+    if is_within(task, agreed.vetoed, world):
+        return "I was told to keep off that for now. Ask again in a moment"
+    if scene.fast_mind and (
+        cause := scene.fast_mind.why_not(state, task, asker if 0 <= asker < world.chefs else None)
+    ):
+        return f"{cause}. " + (
+            "That takes a chef on the other side" if "reach" in cause else "Ask again when that changes"
         )
-        anybodys = not self._cooks or (request.insists and whole_dish)
-        if (event.chef == self._seat or handed_on or anybodys) and finishes(event, request.task, self._world):
-            request.left -= 1
-            request.begun = request.left <= 0
-
-    def _served_in_vain(self, event: Event, request: OpenRequest) -> bool:
-        served = task_of(event, self._world) if event.kind == "wrong" else None
-        return served is not None and covers(request.task, served, self._world)
+    if now and task.verb == "douse" and not any(item.fire for item in state.items.values()):
+        return "nothing is on fire. Ask again if something is"
+    ordered = (*unseen_dishes(world, scene.view.seat), *(order.dish for order in state.orders))
+    if now and task.thing and task.verb in ("make", "serve", "hurry") and task.thing not in ordered:
+        return f"nobody has ordered {item_words(task.thing, world)}. Ask again when somebody has"
+    return None
 
 
-def _replaces(new: OpenRequest, old: OpenRequest) -> bool:
+def pardoned(agreed: Agreed, task: Task, message: Message) -> Agreed:
+    """End the earlier vetoes and spoken claims that stand in the way of a task."""
+
+    def is_in_the_way(term: Term) -> bool:
+        passing = term.binding == Binding.VETO or (term.source.kind == "claim" and term.task != WAIT)
+        if not (passing or term[:2] == (Binding.RULE, WAIT)) or term.source.tick > message.tick:
+            return False
+        if term.source.id == message.id and message.kind != "replace":
+            return False
+        if term.task.verb == "avoid":
+            return task.place == term.task.place or task == Task("make")
+        return term.task in (WAIT, task) or share_work(term.task, task, agreed.world)
+
+    return agreed.freed_from(is_in_the_way)
+
+
+def next_post(agreed: Agreed, scene: Scene) -> Message | None:
+    """A post that is meant for this seat, or when it is free the oldest open one that it can do."""
+    view = scene.view
+    for post in view.pool:
+        is_new = post.kind == "post" and post.sender != view.seat and post not in agreed.heard
+        is_free = post.to is not None or (view.may_act and not agreed.requests)
+        if (
+            is_new
+            and is_free
+            and (task := find_task(post.task, scene.world))
+            and not why_not(agreed, task, post, scene)
+        ):
+            return post
+    return None
+
+
+def follow(agreed: Agreed, scene: Scene) -> Agreed:
+    """Close the requests that have run out, and let go of posts that others claimed first."""
+    view, world = scene.view, scene.world
+    for request in agreed.requests:
+        hurried = [
+            each.kind for each in view.events if each.order and request.task == Task("hurry", each.order.dish)
+        ]
+        wrong = [
+            task_of(each, world) for each in view.events if each.kind == "wrong" and each.chef == view.seat
+        ]
+        claims = [each for each in view.pool if each.kind == "claim" and each.about == request.source.id]
+        if claims and min(claims, key=lambda claim: (claim.tick, claim.sender)).sender != view.seat:
+            agreed = _swapped(agreed, request).say(Reply(Message("release")))
+        elif "served" in hurried:
+            agreed = close(agreed, request, "done", "done")
+        elif any(task and covers(request.task, task, world) for task in wrong):
+            agreed = close(agreed, request, "failed", "served_in_vain")
+        elif view.now >= request.due or "expired" in hurried:
+            agreed = close(agreed, request, "expired", "replaced" if request.is_routine else "out_of_time")
+        elif request.left_at and request.left_at not in view.state.items:
+            agreed = _swapped(agreed, request, request._replace(left_at=None))
+    return agreed
+
+
+def ended(agreed: Agreed, request: Request, outcome: TaskOutcome, station: Pos | None = None) -> Agreed:
+    """Count one doing of a request, or close it. `station` is where an errand left its item."""
+    verb, thing, _ = request.task
+    if request.is_routine and (outcome.done or verb not in ERRANDS):
+        again = request._replace(run=agreed.runs, left_at=station)
+    elif not outcome.done:
+        return close(agreed, request, "failed", "could_not", cause=outcome.reason)
+    elif request.left > 1:
+        again = request._replace(run=agreed.runs, left=request.left - 1)
+    elif verb in ("pass", "drop") and station:
+        return close(agreed, request, "done", "passed", where=spot_words(station, agreed.world))
+    else:
+        named = verb in ("move", "cook", "rescue") or (thing and verb in ("prep", "stock", "make"))
+        line = "handed_on" if outcome == HANDED_ON else f"done_{verb}" if named else "done"
+        return close(agreed, request, "done", line, name=name_words(thing))
+    return replace(_swapped(agreed, request, again), runs=agreed.runs + 1)
+
+
+def close(
+    agreed: Agreed, request: Request, closing: Closing, line: str, reopen: bool = False, **fields: object
+) -> Agreed:
+    """Close a request with the line of this name. With `reopen`, a post for anyone goes back to the pool."""
+    agreed, source = _swapped(agreed, request), request.source
+    if source.kind != "post":
+        return agreed.reply(source, line, request.task, closing, **fields)
+    again = (
+        [Reply(Message("post", task=source.task, value=request.left))] if reopen and source.to is None else []
+    )
+    return agreed.say(Reply(request.release(closing)), *again)
+
+
+def _swapped(agreed: Agreed, old: Request, *new: Request) -> Agreed:
+    at = agreed.requests.index(old)
+    return replace(agreed, requests=agreed.requests[:at] + new + agreed.requests[at + 1 :])
+
+
+def _outranked(agreed: Agreed, task: Task, scene: Scene) -> tuple[Task, ...]:
+    """The work that a task cannot do without, and that the standing rules forbid."""
+    world, rules = scene.world, [term.task for term in agreed.standing_rules]
+    if not rules or (
+        task.verb == "pass" and any(item.name == task.thing for item in scene.view.state.items.values())
+    ):
+        return ()
+    needed = work_behind(task, world) if task.thing in world.kitchen.recipes else [task]
+    return tuple(work for work in needed if is_within(work, rules, world))
+
+
+def _made_ready(agreed: Agreed, message: Message, task: Task, scene: Scene) -> tuple[Agreed, str | None]:
+    """Clear the way for a task, and say why it is refused if it is. A partner's word outranks an agent's."""
+    if scene.is_partner(message.sender) or message.kind == "replace":
+        agreed = pardoned(agreed, task, message)
+    elif any(scene.is_partner(each.source.sender) for each in agreed.requests):
+        return agreed, "I am busy with a person's request. Ask again when it is done"
+    return agreed, why_not(agreed, task, message, scene, now=message.kind != "routine")
+
+
+def _taken(agreed: Agreed, message: Message, task: Task, due: int, scene: Scene) -> Agreed:
+    """Take on a request in place of those from older messages, or if it is `about` one, on top of them."""
+    new = request_of(message, task, due, agreed.runs, scene.world)._replace(
+        outranks=_outranked(agreed, task, scene)
+    )
+    posted, adds = message.kind == "post", message.about is not None or new.is_routine
+    same = next((each for each in agreed.requests if each.task == task), None)
+    if same and same.source == message:
+        return agreed
+    if same and not posted and (adds or same.source.sender == message.sender):
+        agreed = _swapped(agreed, same)  # The new count corrects the old, so one reply does for both.
+        new = (
+            new._replace(left=min(new.left + same.left, MOST_TIMES), run=same.run)
+            if message.about is not None
+            else new
+        )
+    line = "will_do_anyway" if new.outranks else "will_move" if task == Task("move") else "will_do"
+    line = line if not new.is_routine else "will_keep_doing" if message.at_tick is None else "will_do_for_now"
+    count = {"do": words(task, scene.world, new.left), "doing": ing_words(task, scene.world, new.left)}
+    echo = reply_to(
+        message,
+        line if scene.fast_mind else "will_have_done",
+        task,
+        "ack",
+        **({} if new.is_routine else count),
+    )
+    older, in_passing = (
+        [each for each in agreed.requests if each.source.id != message.id],
+        task.verb in _IN_PASSING,
+    )
+    requests = (new, *agreed.requests) if in_passing else (*agreed.requests, new)
+    agreed = replace(agreed, requests=requests, runs=agreed.runs + 1).say(
+        Reply(new.claim()) if posted else echo
+    )
+    replaced = [each for each in older if not adds and _replaces(new, each)] or older[MOST_OPEN:]
+    # Free text may be read after a later key has been obeyed.
+    if not (posted or in_passing) and any(
+        old.source.times and old.source.tick > message.tick for old in replaced
+    ):
+        replaced = [new]
+    for old in replaced:
+        agreed = close(agreed, old, "expired", "replaced", reopen=True)
+    return agreed
+
+
+def _replaces(new: Request, old: Request) -> bool:
     if new.task.verb in _IN_PASSING or old.task.verb in _IN_PASSING:
         return new.task.verb == old.task.verb
-    return not old.endless
-
-
-def _runs_out(event: Event, request: OpenRequest) -> bool:
-    lost = event.order.dish if event.kind == "expired" and event.order else None
-    return request.task == Task("hurry", lost or "")
+    return not old.is_routine

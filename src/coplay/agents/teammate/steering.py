@@ -1,14 +1,16 @@
 """The steering stage of an agent: what has been agreed is laid over the plan, and outranks it."""
 
-from coplay.agents.teammate.agreed import Agreed
-from coplay.agents.teammate.preferences import STRONGEST
+from coplay.agents.teammate.agreed import STRONGEST, WAIT, Agreed
 from coplay.agents.teammate.settings import DialogueSettings
-from coplay.skills.steering import Partner, Steering
+from coplay.skills.steering import Errand, Partner, Steering
+from coplay.teamwork.messages import Binding
 from coplay.teamwork.rules import breaks
+from coplay.teamwork.terms import claims_in
+from coplay.worlds.places import cells_of
 from coplay.worlds.state import BURNT, Event, State
 from coplay.worlds.stations import use
 from coplay.worlds.task_events import task_of
-from coplay.worlds.tasks import Task, covers
+from coplay.worlds.tasks import ERRANDS, Task, covers
 from coplay.worlds.world import World
 
 ASKED_FOR = -150.0
@@ -26,22 +28,25 @@ def steer(
         planned: What the plan in force asks for.
         agreed: What the team has said.
     """
-    steering = planned
-    if agreed.requested or agreed.routine or settings.interaction != "cooperation":
-        steering = _tasked(steering, agreed, settings.interaction == "delegation", world)
-    if agreed.rules or agreed.vetoed:
-        steering = steering._replace(forbid=steering.forbid + _barred(agreed, state, chef))
-    if agreed.leanings or agreed.routine:
-        steering = steering._replace(leanings=steering.leanings + _leanings(agreed))
-    if agreed.reported:
-        steering = steering._replace(heard=steering.heard + agreed.reported)
-    if agreed.errand or agreed.off_limits or agreed.reserved or agreed.away:
-        steering = steering._replace(
-            errand=agreed.errand, off_limits=agreed.off_limits, reserved=agreed.reserved, away=agreed.away
-        )
-    if agreed.claims:
-        steering = steering._replace(partners=_claiming(steering.partners, agreed, world))
-    return steering._replace(selfish=settings.selfish) if settings.selfish else steering
+    if not (agreed.steers or settings.selfish or settings.interaction == "delegation"):
+        return planned
+    steering = _tasked(planned, agreed, settings.interaction == "delegation", world)
+    running, asker = agreed.running, agreed.running.source.sender if agreed.running else -1
+    vetoes = [term for term in agreed.terms if term.binding == Binding.VETO]
+    places = [term.task.place for term in vetoes if term.task.verb == "avoid"]
+    return steering._replace(
+        forbid=steering.forbid + _barred(agreed, state, chef),
+        leanings=steering.leanings + _leanings(agreed),
+        heard=steering.heard + agreed.reported,
+        partners=_claiming(steering.partners, agreed, world, chef),
+        selfish=settings.selfish or steering.selfish,
+        errand=Errand(running.task, asker if 0 <= asker < world.chefs else None, running.run)
+        if running and not agreed.stands
+        else steering.errand,
+        off_limits=steering.off_limits.union(*(cells_of(place, world) for place in places)),
+        reserved=steering.reserved.union(term.item for term in vetoes if term.item is not None),
+        away=steering.away | agreed.away,
+    )
 
 
 def would_break_a_rule(agreed: Agreed, world: World, state: State, chef: int) -> bool:
@@ -55,7 +60,8 @@ def would_break_a_rule(agreed: Agreed, world: World, state: State, chef: int) ->
 
 def _tasked(steering: Steering, agreed: Agreed, delegated: bool, world: World) -> Steering:
     """Put requests before the plan's wishes, and hold the agent to what it was told or has proposed."""
-    steps, only = agreed.steps, steering.only
+    steps = tuple(step for each in agreed.requests if each.task.verb not in ERRANDS for step in each.steps)
+    insisted, only = [each.task for each in agreed.requests if each.insists], steering.only
     if delegated:
         only, steering = agreed.routine, steering._replace(first=())
     elif agreed.proposed:
@@ -67,8 +73,8 @@ def _tasked(steering: Steering, agreed: Agreed, delegated: bool, world: World) -
                 for task in steering.forbid
                 if not any(covers(task, step, world) or covers(step, task, world) for step in steps)
             ),
-            first=(*agreed.insisted, *(task for task in steering.first if task.verb == "douse")),
             if_ordered=(),
+            first=(*insisted, *(task for task in steering.first if task.verb == "douse")),
             leanings=(*steering.leanings, *((step, ASKED_FOR) for step in steps)),
         )
     dishes = (
@@ -94,10 +100,10 @@ def _leanings(agreed: Agreed) -> tuple[tuple[Task, float], ...]:
     return tuple((task, -TICKS_A_STEP * steps) for task, steps in liked.items() if steps)
 
 
-def _claiming(partners: tuple[Partner, ...], agreed: Agreed, world: World) -> tuple[Partner, ...]:
+def _claiming(partners: tuple[Partner, ...], agreed: Agreed, world: World, seat: int) -> tuple[Partner, ...]:
     known = {partner.chef: partner for partner in partners}
-    for chef, task in agreed.claims:
-        if chef < world.chefs:
+    for chef, task in claims_in(agreed.terms, agreed.pool, seat, world):
+        if 0 <= chef < world.chefs and task != WAIT:
             partner = known.get(chef, Partner(chef))
             known[chef] = partner._replace(claims=(*partner.claims, task))
     return tuple(known.values())

@@ -1,61 +1,40 @@
 """The last turns of the talk with what each was taken to mean, so that "one more" can be understood."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
+from dataclasses import replace
 
 from coplay.agents.planning.plan import Understood
 from coplay.agents.planning.question import Said
-from coplay.language.acts import Meaning
+from coplay.agents.teammate.agreed import Agreed
+from coplay.language.acts import MEANINGS, Meaning
 from coplay.teamwork.messages import Message
 
 TURNS = 16
-_MEANINGS: dict[str, Meaning] = {
-    "request": "request",
-    "replace": "request",
-    "routine": "routine",
-    "forbid": "forbid",
-    "allow": "allow",
-    "cancel": "cancel",
-    "veto": "veto",
-}
 
 
-class Transcript:
-    def __init__(self) -> None:
-        self.turns: tuple[Said, ...] = ()
-
-    def add_typed(self, message: Message) -> None:
-        """A partner's message that needs no reading."""
-        meaning = "order" if message.kind == "inform" and message.task else _MEANINGS.get(message.kind)
-        if meaning or (message.text and message.kind != "announce"):
-            text = message.text or f"({message.kind} {message.task or ''})"
-            count = max(message.times, 1) if meaning == "request" else 1
-            self._add([_turn(message, text, meaning, message.task, count)])
-
-    def add_read(self, message: Message, readings: Sequence[Understood]) -> None:
-        """Free text is one turn for each thing that it says. Only the first has the words."""
-        turns = [
-            _turn(message, "" if n else message.text, each.meaning, each.task, each.count)
-            for n, each in enumerate(readings)
-        ]
-        self._add(turns or [_turn(message, message.text, "not_understood", None, 1)])
-
-    def add_own(self, messages: Iterable[Message], seat: int, now: int) -> None:
-        own = (
-            each._replace(sender=seat, tick=now) for each in messages if each.text and each.kind != "announce"
-        )
-        self._add([_turn(each, each.text, None, each.task, 1) for each in own])
-
-    def _add(self, turns: list[Said]) -> None:
-        self.turns = tuple(sorted((*self.turns, *turns), key=lambda turn: turn.tick))[-TURNS:]
+def with_typed(agreed: Agreed, message: Message, own: bool = False) -> Agreed:
+    """Add a message that needs no reading."""
+    kind = {"replace": "request", "inform": "order" if message.task else ""}.get(message.kind, message.kind)
+    meaning = None if own else next((each for each in MEANINGS if each == kind), None)
+    if not meaning and (not message.text or message.kind == "announce"):
+        return agreed
+    text, count = message.text or f"({message.kind} {message.task or ''})", max(message.times, 1)
+    return _with(agreed, message, [(text, meaning, message.task, count if meaning == "request" else 1)])
 
 
-def _turn(message: Message, text: str, meaning: Meaning | None, task: str | None, count: int) -> Said:
-    return Said(
-        id=message.id,
-        sender=message.sender,
-        tick=message.tick,
-        text=text,
-        meaning=meaning,
-        task=task,
-        count=count,
+def with_read(agreed: Agreed, message: Message, readings: Iterable[Understood]) -> Agreed:
+    """Free text is one turn for each thing that it says. Only the first has the words."""
+    own = (each for each in readings if each.message == message.id)
+    turns = [("" if n else message.text, each.meaning, each.task, each.count) for n, each in enumerate(own)]
+    return _with(agreed, message, turns or [(message.text, "not_understood", None, 1)])
+
+
+def _with(
+    agreed: Agreed, message: Message, turns: Iterable[tuple[str, Meaning | None, str | None, int]]
+) -> Agreed:
+    said = Said(id=message.id, sender=message.sender, tick=message.tick, text="")
+    new = (
+        said.model_copy(update=dict(zip(("text", "meaning", "task", "count"), each, strict=True)))
+        for each in turns
     )
+    return replace(agreed, talk=tuple(sorted((*agreed.talk, *new), key=lambda turn: turn.tick))[-TURNS:])

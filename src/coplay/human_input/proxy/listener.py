@@ -9,9 +9,9 @@ from coplay.language.acts import Context
 from coplay.match.view import View
 from coplay.skills.errands.running import CARRIED_OUT
 from coplay.skills.fast_mind import FastMind
+from coplay.skills.following import Follower, follower_of
 from coplay.skills.steering import Errand, Steering
-from coplay.teamwork.claims import Claims
-from coplay.teamwork.messages import Message, MessageKind, Topic
+from coplay.teamwork.messages import Binding, Message, MessageKind, Topic
 from coplay.teamwork.reported_orders import (
     report_of,
     reported_dish,
@@ -20,11 +20,11 @@ from coplay.teamwork.reported_orders import (
     unseen_dishes,
     with_report,
 )
-from coplay.teamwork.requests import MOST_TIMES, WAIT_SECONDS, Request
-from coplay.teamwork.rules import StandingRules
+from coplay.teamwork.requests import MOST_TIMES, Closing, Request, request_of
+from coplay.teamwork.rules import is_within
+from coplay.teamwork.terms import Term, Terms, allowed, announced, claims_in, still_in_force, tasks_in
 from coplay.worlds.places import cells_of
 from coplay.worlds.state import Order
-from coplay.worlds.task_events import finishes
 from coplay.worlds.tasks import ERRANDS, Task, covers, find_task
 from coplay.worlds.world import World
 
@@ -43,9 +43,10 @@ class ProxyListener:
         self._settings, self._world, self._rng = settings, world, rng
         self._second = 1000 / world.tick_ms
         self._request: Request | None = None
-        self._rules = StandingRules(world)
+        self._follower: Follower | None = None
+        self._terms: Terms = ()
+        self._rules: tuple[Task, ...] = ()
         self._heard: tuple[Order, ...] = ()
-        self._claims = Claims(world, seat)
         self._weighed: set[int] = set()
         """The open posts that it has taken or passed over."""
         self._claimed: Task | None = None
@@ -54,16 +55,18 @@ class ProxyListener:
         self._unread_for = 0
         self._reading: deque[tuple[int, Message]] = deque(maxlen=32)
         """Each with the tick in which it has been read."""
-        self._runs_errands, self._errands = runs_errands, 0
+        self._seat, self._runs_errands, self._runs = seat, runs_errands, 0
 
     def reads(self, view: View) -> bool:
         """Whether it looks at its inbox in this tick."""
         self._unread_for = self._unread_for + 1 if view.unread else 0
         return self._unread_for > self._settings.read_every * self._second
 
-    def hear(self, view: View, fast_mind: FastMind, work: tuple[Task, ...] | None) -> list[Message]:
-        """Take in a view's news, and return the replies. `work` is all that its role allows."""
-        replies = self._progress(view, fast_mind) if self._request else []
+    def hear(
+        self, view: View, fast_mind: FastMind, work: tuple[Task, ...] | None, doing: Task | None
+    ) -> list[Message]:
+        """Reply to a view's news. `work` is all that its role allows, and `doing` its task."""
+        replies = self._progress(view, fast_mind, doing) if self._request else []
         if view.sent:
             self._questions += [sent.id for sent in view.sent if sent.topic == Topic.ADVICE]
         if self._heard:
@@ -87,12 +90,12 @@ class ProxyListener:
         return replies if self._settings.replies else []
 
     def steering(self, view: View, work: tuple[Task, ...] | None) -> Steering:
-        steering = Steering(forbid=self._rules.tasks, only=work, heard=self._heard)
+        steering = Steering(forbid=self._rules, only=work, heard=self._heard)
         if (request := self._request) is None:
             return steering
         task, asker = request.task, request.source.sender
         if task.verb in CARRIED_OUT:
-            errand = Errand(task, asker if asker < self._world.chefs else None, self._errands)
+            errand = Errand(task, asker if asker < self._world.chefs else None, request.run)
             return steering._replace(errand=errand)
         if task.verb == "hurry":
             return steering._replace(dishes=(task.thing,))
@@ -102,7 +105,9 @@ class ProxyListener:
 
     def claims(self, view: View) -> dict[int, Task]:
         """What each other seat has said that it is doing."""
-        return dict(self._claims.standing(view.now, view.pool))
+        if not (self._terms or view.pool):
+            return {}
+        return dict(claims_in(still_in_force(self._terms, view.now), view.pool, self._seat, self._world))
 
     def claim(self, task: Task | None) -> list[Message]:
         """What keeps a pool up to date with its own task."""
@@ -133,23 +138,23 @@ class ProxyListener:
     ) -> list[Message]:
         kind, task = message.kind, find_task(message.task, self._world)
         if kind == "allow" and (task or not message.task):
-            self._rules.allow(task, message, view.teamwork)
+            self._bind(allowed(self._terms, task, message, view.teamwork, self._world))
         if kind == "cancel":
             if task or message.cancels_all:
-                self._rules.allow(task, message, view.teamwork)
+                self._bind(allowed(self._terms, task, message, view.teamwork, self._world))
             asked = self._request and self._request.source.sender == message.sender
-            return self._close(done=False) if asked else []
+            return self._close("expired") if asked else []
         if task is None:
             return [_reply("refuse", message, "I do not know that task")] if kind == "request" else []
         if kind == "announce":
-            self._claims.announce(message.sender, task, view.now + round(CLAIM_SECONDS * self._second))
+            self._bind(announced(self._terms, message, task, view.now + round(CLAIM_SECONDS * self._second)))
         elif dish := reported_dish(message, task):
             if self._settings.believes == 1 or self._rng.random() < self._settings.believes:
                 self._heard = with_report(
                     self._heard, dish, message.at_tick, view.now, view.state, self._world
                 )
-        elif kind == "forbid" and task not in self._rules.tasks and self._follows():
-            self._rules.forbid(task, message)
+        elif kind == "forbid" and task not in self._rules and self._follows():
+            self._bind((*self._terms, Term(Binding.RULE, task, message)))
         elif kind == "routine":
             return self._weigh(
                 message._replace(kind="request", value=MOST_TIMES), task, view, fast_mind, work
@@ -166,7 +171,7 @@ class ProxyListener:
         if not asked and self._request and self._request.source.kind in ("request", "post"):
             return []
         reason = fast_mind.why_not(view.state, task, message.sender if message.sender < world.chefs else None)
-        if self._rules.rule_out(task):
+        if is_within(task, self._rules, world):
             reason = "I was told to leave that"
         elif task.verb == "leave" or (task.verb in ERRANDS and not self._runs_errands):
             reason = "I do not know how"
@@ -176,34 +181,48 @@ class ProxyListener:
             reason = "not now"
         if reason:
             return [_reply("refuse", message, reason)] if asked else []
-        replies = self._close(done=False)
-        until = view.now + round((WAIT_SECONDS if task.verb == "wait" else REQUEST_SECONDS) * self._second)
-        self._errands += 1
-        self._request = Request(world, message if asked else message._replace(value=None), task, until)
+        replies = self._close("expired")
+        until = view.now + round(REQUEST_SECONDS * self._second)
+        request = self._begin(
+            request_of(message if asked else message._replace(value=None), task, until, 0, world)
+        )
         if message.kind == "post":
-            replies.append(self._request.claim())
+            replies.append(request.claim())
         return [*replies, _reply("ack", message)] if asked else replies
 
-    def _progress(self, view: View, fast_mind: FastMind) -> list[Message]:
-        if (request := self._request) is None:
-            return []
-        errand = fast_mind.errand_state
-        if request.is_errand and errand and errand.number == self._errands and errand.status != "under way":
-            self._errands += 1
-            request.left -= 1
-            if errand.status == "failed":
-                return self._close(done=False)
-        request.left -= sum(finishes(event, request.task, self._world) for event in view.events)
-        return self._close(done=request.left <= 0) if request.left <= 0 or view.now >= request.due else []
+    def _bind(self, terms: Terms) -> None:
+        self._terms, self._rules = terms, tasks_in(terms, Binding.RULE)
 
-    def _close(self, done: bool) -> list[Message]:
+    def _begin(self, request: Request) -> Request:
+        """Set out on one doing of a request."""
+        self._runs += 1
+        self._request, self._follower = (
+            request._replace(run=self._runs),
+            follower_of(request, self._seat, self._world),
+        )
+        return self._request
+
+    def _progress(self, view: View, fast_mind: FastMind, doing: Task | None) -> list[Message]:
+        request, follower, errand = self._request, self._follower, fast_mind.errand_state
+        if request is None or follower is None:
+            return []
+        outcome = follower.watch(view.events)
+        if outcome is None and request.task.verb not in ("hurry", "avoid"):
+            outcome = follower.work(
+                doing, errand if errand and errand.number == request.run else None, view.state
+            )
+        if outcome and outcome.done and request.left > 1:
+            self._begin(request._replace(left=request.left - 1))
+        elif outcome:
+            return self._close("done" if outcome.done else "failed")
+        return self._close("expired") if view.now >= request.due else []
+
+    def _close(self, closing: Closing) -> list[Message]:
         request, self._request = self._request, None
         if request and request.source.kind == "post":
             self._claimed = None
-            return [request.release("done" if done else "expired")._replace(task=None)]
-        if request and request.source.kind == "request":
-            return [_reply("done" if done else "expired", request.source)]
-        return []
+            return [request.release(closing)._replace(task=None)]
+        return [_reply(closing, request.source)] if request and request.source.kind == "request" else []
 
     def _follows(self) -> bool:
         return self._rng.random() < self._settings.follows

@@ -54,7 +54,7 @@ class Proxy(PromptSeat):
         if self._signs:
             self._signs.watch(view)
             speaker.call_out(self._signs.words())
-        messages = listener.hear(view, chooser.fast_mind, work)
+        messages = listener.hear(view, chooser.fast_mind, work, chooser.task)
         if view.messages or not speaker.quiet:
             messages += speaker.speak(view, chooser)
             if view.now < speaker.busy_until and not self.persona.voice:

@@ -1,4 +1,4 @@
-"""Train the reader, and write its weights: `python -m coplay.language.training`. It needs scikit-learn."""
+"""Train the reader, and write its weights: `python -m coplay.language.training`. It needs the dev extra."""
 
 import json
 from collections import Counter

@@ -1,13 +1,16 @@
-"""Fit the network by gradient descent, and round it to whole numbers."""
+"""Fit the network with JAX and Optax, and round it to whole numbers."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
 
+import jax
+import jax.numpy as jnp
 import numpy as np
+import optax
 
 from coplay.language.classifier import SCALE
-from coplay.language.network import END, START, WINDOW, NetworkData, windows, word_vector
+from coplay.language.network import END, START, WINDOW, NetworkData, word_vector
 from coplay.language.tokens import Token
 from coplay.language.vectors import DIMENSIONS, LARGEST, as_text
 
@@ -19,11 +22,14 @@ COMMON = 0.003
 DROP_GROUP, DROP_INPUT, DROP_FILTER = 0.15, 0.15, 0.15
 INPUT_UNIT = 16
 """The network's inputs are the stored vectors over this."""
+WIDTHS = (4, 6, 8, 11, 15, 48)
+"""The lengths to which clauses are padded. JAX compiles the step once for each."""
 SHARPNESS = 4
 """Scores are multiplied by this for the softmax, so that a lead of 1 is all but certain."""
 
 Example = tuple[list[Token], str]
 Batch = tuple[np.ndarray, np.ndarray, np.ndarray]
+"""Clauses as the indices of their words, classes and acts. All three are padded with -1."""
 
 
 def fit_network(epochs: Sequence[Sequence[Example]], acts: Sequence[str], seed: int) -> NetworkData:
@@ -41,15 +47,19 @@ def fit_network(epochs: Sequence[Sequence[Example]], acts: Sequence[str], seed: 
     shapes = [(len(groups), LEARNT), *pairwise(sizes)]
     weights = [rng.standard_normal(shape, np.float32) / shape[0] ** 0.5 for shape in shapes]
     weights[0] *= 0.4 / weights[0].std()
-    means, squares = ([np.zeros_like(each) for each in weights] for _ in range(2))
-    for step, (word_ids, group_ids, labels) in enumerate(batches, 1):  # AdamW
-        rate = RATE * min(step / 200, 1 - step / len(batches))
-        gradients = _gradients(weights, vectors[word_ids], group_ids, labels, rng)
-        for weight, gradient, mean, square in zip(weights, gradients, means, squares, strict=True):
-            mean += 0.1 * (gradient - mean)
-            square += 0.01 * (gradient * gradient + 1e-14 - square)
-            weight -= rate * (mean / np.sqrt(square) + DECAY * weight)
-    return _rounded(weights, list(groups))
+    optimizer = optax.adamw(
+        lambda step: RATE * jnp.minimum(step / 200, 1 - step / len(batches)), b2=0.99, weight_decay=DECAY
+    )
+
+    def step(weights: list[jax.Array], state: optax.OptState, batch: Batch, number: int) -> optax.OptState:
+        key = jax.random.fold_in(jax.random.key(seed), number)
+        updates, state = optimizer.update(jax.grad(_loss)(weights, vectors, batch, key), state, weights)
+        return optax.apply_updates(weights, updates), state
+
+    state, compiled = optimizer.init(weights), jax.jit(step)
+    for number, batch in enumerate(batches):
+        weights, state = compiled(weights, state, batch, number)
+    return _rounded([np.asarray(each) for each in weights], list(groups))
 
 
 def _batches(
@@ -59,56 +69,43 @@ def _batches(
     acts: Sequence[str],
     rng: np.random.Generator,
 ) -> list[Batch]:
-    """Clauses of one length, as the indices of their words, classes and acts."""
-    by_length = defaultdict(list)
+    """Batches of clauses of much the same length, in a random order."""
+    by_width = defaultdict(list)
     for at in rng.permutation(len(examples)):
-        by_length[len(examples[at][0])].append(examples[at])
+        padded = (START, *examples[at][0][: WIDTHS[-1] - 2], END)
+        by_width[next(width for width in WIDTHS if width >= len(padded))].append((padded, examples[at][1]))
     batches = []
-    for alike in by_length.values():
+    for width, alike in by_width.items():
         for start in range(0, len(alike), BATCH):
-            some = alike[start : start + BATCH]
-            padded = [(START, *clause, END) for clause, _ in some]
-            word_ids = np.array([[words[token.word] for token in clause] for clause in padded])
-            group_ids = np.array([[groups.get(token.group, 0) for token in clause] for clause in padded])
-            batches.append((word_ids, group_ids, np.array([acts.index(act) for _, act in some])))
+            (word_ids, group_ids), labels = np.full((2, BATCH, width), -1), np.full(BATCH, -1)
+            for row, (clause, act) in enumerate(alike[start : start + BATCH]):
+                word_ids[row, : len(clause)] = [words[token.word] for token in clause]
+                group_ids[row, : len(clause)] = [groups.get(token.group, 0) for token in clause]
+                labels[row] = acts.index(act)
+            batches.append((word_ids, group_ids, labels))
     return [batches[at] for at in rng.permutation(len(batches))]
 
 
-def _gradients(
-    weights: list[np.ndarray],
-    vectors: np.ndarray,
-    groups: np.ndarray,
-    labels: np.ndarray,
-    rng: np.random.Generator,
-) -> list[np.ndarray]:
-    """The loss is the softmax's, and the linear model's squared hinge, which puts both on one scale."""
+def _loss(weights: list[jax.Array], vectors: np.ndarray, batch: Batch, key: jax.Array) -> jax.Array:
+    """The softmax's loss plus the linear model's squared hinge, which puts both on one scale."""
 
-    def dropout(shape: tuple[int, ...], share: float) -> np.ndarray:
-        return (rng.random(shape, np.float32) > share) / np.float32(1 - share)
+    def dropout(values: jax.Array, share: float, key: jax.Array) -> jax.Array:
+        return values * jax.random.bernoulli(key, 1 - share, values.shape) / (1 - share)
 
-    learnt, filters, hidden, output = weights
-    groups = groups * ((rng.random(groups.shape) > DROP_GROUP) | (groups <= 2))
-    inputs = windows(np.concatenate([vectors * dropout(vectors.shape, DROP_INPUT), learnt[groups]], axis=-1))
-    size, length, width = inputs.shape
-    inputs = inputs.reshape(-1, width)
-    responses = (inputs @ filters).reshape(size, length, -1)
-    strongest = responses.max(axis=1)
-    kept = dropout(strongest.shape, DROP_FILTER) * (strongest > 0)
-    found = strongest * kept
-    inner = (found @ hidden).clip(0)
-    scores = inner @ output
-
-    truth = np.eye(output.shape[1], dtype=np.float32)[labels]
-    odds = np.exp(SHARPNESS * (scores - scores.max(axis=1, keepdims=True)))
-    signs = 2 * truth - 1
-    d_scores = (odds / odds.sum(axis=1, keepdims=True) - truth - signs * (1 - signs * scores).clip(0)) / BATCH
-    d_inner = (d_scores @ output.T) * (inner > 0)
-    d_responses = (responses == strongest[:, None]) * ((d_inner @ hidden.T) * kept)[:, None]
-    d_responses = d_responses.reshape(size * length, -1)
-    d_learnt = np.zeros_like(learnt)
-    for at, part in enumerate(filters.reshape(WINDOW, -1, FILTERS)[:, DIMENSIONS:]):
-        np.add.at(d_learnt, groups[:, at : at + length].ravel(), d_responses @ part.T)
-    return [d_learnt, inputs.T @ d_responses, found.T @ d_inner, inner.T @ d_scores]
+    (learnt, filters, hidden, output), (words, groups, labels) = weights, batch
+    keys = jax.random.split(key, 3)
+    known = jnp.where(jax.random.bernoulli(keys[0], DROP_GROUP, groups.shape) & (groups > 2), 0, groups)
+    rows = jnp.concatenate(
+        [dropout(jnp.asarray(vectors)[words], DROP_INPUT, keys[1]), learnt[known]], axis=-1
+    )
+    count = rows.shape[1] - WINDOW + 1
+    responses = jnp.concatenate([rows[:, at : at + count] for at in range(WINDOW)], axis=-1) @ filters
+    found = (jax.nn.relu(responses) * (words[:, WINDOW - 1 :, None] >= 0)).max(axis=1)
+    scores = jax.nn.relu(dropout(found, DROP_FILTER, keys[2]) @ hidden) @ output
+    truth = jax.nn.one_hot(labels, output.shape[1])
+    hinge = (jax.nn.relu(1 - (2 * truth - 1) * scores) ** 2).sum(axis=1) / 2
+    losses = optax.softmax_cross_entropy(SHARPNESS * scores, truth) / SHARPNESS + hinge
+    return jnp.mean(losses * (labels >= 0))
 
 
 def _rounded(weights: list[np.ndarray], groups: list[str]) -> NetworkData:

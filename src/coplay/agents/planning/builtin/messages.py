@@ -43,8 +43,6 @@ def read_messages(world: World, question: Question) -> list[tuple[Said, Reading]
         speaker = chef_of(said.sender)
         earlier = tuple(turn for turn in turns if turn.tick <= said.tick)
         for each in read(said.text, context._replace(speaker=speaker, turns=earlier)):
-            if said.briefing and each.meaning == "veto":  # What is said before a game is meant for all of it.
-                each = each._replace(meaning="forbid")
             readings.append((said, each))
             turns.append(Utterance(speaker, said.tick, said.text, each.meaning, each.task, each.count))
     return readings

@@ -1,0 +1,218 @@
+"""A teammate's answers to questions, from the kitchen and from what is agreed."""
+
+from collections import Counter
+from math import ceil
+
+from coplay.agents.teammate.agreed import Agreed, Scene
+from coplay.agents.teammate.voice import Reply, joined, listed, reply_to
+from coplay.language.wording import ing_words, item_words, name_words, side_words, spot_words, words
+from coplay.skills.navigation.floor import apart
+from coplay.teamwork.messages import Message, Topic
+from coplay.teamwork.rules import is_within
+from coplay.worlds.numbering import seat_number
+from coplay.worlds.state import BATCH, Item, State
+from coplay.worlds.tasks import Task, covers, item_matches, tasks_of
+from coplay.worlds.world import World
+
+
+def answer(agreed: Agreed, question: Message, task: Task | None, scene: Scene) -> Reply:
+    """The answer to a typed question."""
+    world, state, fast_mind, thing = scene.world, scene.view.state, scene.fast_mind, question.text
+    match question.topic:
+        case Topic.WHY | Topic.ABILITIES:
+            text = _why(agreed, scene) if question.topic == Topic.WHY else _abilities(agreed, scene)
+            return reply_to(question, "just", text=text)
+        case Topic.NEEDS:
+            lacks = [item_words(thing, world) for thing in (fast_mind.lacks(state) if fast_mind else ())]
+            return reply_to(question, "needs" if lacks else "needs_nothing", things=joined(lacks[:2]))
+        case Topic.WHERE:
+            return _where(question, thing, scene)
+        case Topic.HOW_LONG:
+            return _how_long(question, thing, scene)
+        case Topic.SCORE:
+            return reply_to(
+                question, "score", score=state.score, seconds=_seconds(world.ticks - scene.view.now, world)
+            )
+        case Topic.HOW:
+            return _how(question, thing, task, scene)
+    if fast_mind is None or not 0 <= question.sender < world.chefs:
+        return reply_to(question, "not_a_coach")
+    task = fast_mind.advice(state, question.sender)
+    return reply_to(
+        question, "advice" if task else "no_advice", task, do=task and words(task, world, to="me")
+    )
+
+
+def _why(agreed: Agreed, scene: Scene) -> str:
+    view, world, plan = scene.view, scene.world, f" My plan: {scene.reason}" if scene.reason else ""
+
+    def cause(task: Task) -> str:
+        if request := agreed.behind(task):
+            return f"I was asked to {words(request.task, world)}"
+        if any(covers(each, task, world) for each in agreed.routine):
+            return "it is part of the routine that I was given"
+        orders = (*view.state.orders, *agreed.reported, *agreed.planned)
+        dish = next((each.dish for each in orders if covers(Task("make", each.dish), task, world)), None)
+        return f"the {name_words(dish)} order needs it" if dish else "it is the most useful work that is open"
+
+    if scene.fast_mind is None:
+        given = ((seat_number(chef), task) for chef, task in scene.assigned.items() if task)
+        assigned = " ".join(
+            f"Chef {chef} should {words(task)}, because {cause(task)}." for chef, task in given
+        )
+        return f"{assigned}{plan}".strip() or "I have no plan yet."
+    held_up = {
+        "My chef has been taken over.": view.chef is None,
+        "I was halted.": not view.may_act and view.teamwork.turns == "simultaneous",
+        "I was told to stand still.": agreed.stopped_by,
+        "You asked me to wait.": agreed.stands,
+        "I am watching you.": agreed.teacher is not None,
+        "I am still reading the briefing.": agreed.awaits_briefing,
+    }
+    if excuse := next((text for text, holds in held_up.items() if holds), None):
+        return excuse
+    if agreed.proposed:
+        return f"I wait for leave to {words(agreed.proposed)}, because {cause(agreed.proposed)}.{plan}"
+    # A request of this very tick has yet to turn the chef.
+    new = (each.task for each in agreed.requests if each.due == scene.after(scene.settings.request_lasts))
+    if task := next(new, scene.history.task):
+        return f"I'm {ing_words(task, world)}, because {cause(task)}.{plan}"
+    waits = scene.settings.interaction == "delegation"
+    return "I wait to be told what to do." if waits else f"No work is open to me just now.{plan}"
+
+
+def _abilities(agreed: Agreed, scene: Scene) -> str:
+    world, fast_mind = scene.world, scene.fast_mind
+    if scene.settings.coach:
+        return "I do not cook. I can advise you on your next task."
+    if fast_mind is None:
+        return "I do not cook. I can share out the work, and take your requests and rules to the chefs."
+    kinds = [Task(task.verb) for task in tasks_of(world) if task.verb != "make"]
+    causes = {task: fast_mind.why_not(scene.view.state, task) for task in kinds}
+    can = [task for task, cause in causes.items() if not cause and not is_within(task, agreed.rules, world)]
+    lines = [f"I can {listed(can, world)}."]
+    lines += [f"I cannot {words(task)}: {cause}." for task, cause in causes.items() if cause]
+    lines += [f"A rule says that I do not {listed(agreed.rules, world, 'or')}."] * bool(agreed.rules)
+    how = "Just tell me, in your own words." if scene.reads_text else "Ask me by key."
+    return " ".join([*lines, "I can also pass you things, make way or wait.", how])
+
+
+def _how(question: Message, thing: str, task: Task | None, scene: Scene) -> Reply:
+    """Say what goes in a dish or how a kind of work is done. With neither, say how to play."""
+    world, kitchen, orders = scene.world, scene.world.kitchen, scene.view.state.orders
+
+    def some(foods: tuple[str, ...]) -> str:
+        return joined(item_words(food, world, count) for food, count in Counter(foods).items())
+
+    def recipe_of(food: str) -> str:
+        recipe, station = kitchen.recipes[food], kitchen.stations[kitchen.recipes[food].station]
+        then = (
+            ", face it and hold Space"
+            if station.kind == "board"
+            else ", then press Space again" * (station.start == "interact")
+        )
+        where = f"{'on' if station.kind == 'board' else 'in'} the {name_words(recipe.station)}"
+        return f"For {name_words(food)}, put {some(recipe.takes)} {where}{then}."
+
+    if task and task.verb in ("prep", "cook"):
+        made = [each.thing for each in tasks_of(world) if covers(task, each, world)]
+        return reply_to(question, "how_to_make", steps=" ".join(map(recipe_of, made[:2])))
+    if task and task.verb in ("plate", "serve", "douse", "tidy"):
+        return reply_to(question, f"how_to_{task.verb}")
+    thing = thing or (task.thing if task else "")
+    if made := [
+        food
+        for food, recipe in kitchen.recipes.items()
+        if thing not in kitchen.dishes and thing in (food, *recipe.takes)
+    ]:
+        return reply_to(question, "how_to_make", steps=recipe_of(made[0]))
+    if thing and thing not in kitchen.dishes:
+        return reply_to(question, "cannot_answer")
+    dish = thing or (orders[0].dish if orders else next(iter(kitchen.dishes)))
+    parts, pays = kitchen.dishes[dish].parts, kitchen.dishes[dish].pays
+    steps = "".join(f" {recipe_of(part)}" for part in dict.fromkeys(parts) if part in kitchen.recipes)
+    fields = {"name": name_words(dish), "parts": some(parts), "pays": pays, "steps": steps}
+    return reply_to(question, "recipe" if thing else "how_to_play", None, "answer", **fields)
+
+
+def _where(question: Message, thing: str, scene: Scene) -> Reply:
+    """Say where an item or a station is. Of a dish that is not ready, say how far it has got."""
+    world, state = scene.world, scene.view.state
+    if not thing:
+        return reply_to(question, "not_understood")
+    asker = state.chefs[question.sender % len(state.chefs)].pos
+    lying = [pos for pos, item in state.items.items() if _is(thing, item, world)]
+    holders = [chef for chef, body in enumerate(state.chefs) if _is(thing, body.holds, world)]
+    stations = [pos for pos, station in world.stations.items() if thing in (station.name, station.item)]
+    nearest = min(lying or stations, key=lambda pos: apart(pos, asker), default=asker)
+    if lying and not stations:
+        return reply_to(question, "it_is_on", where=spot_words(nearest, world))
+    if holders and not (stations and thing in world.kitchen.ingredients):
+        line = {scene.view.chef: "i_hold_it", question.sender: "you_hold_it"}.get(holders[0], "they_hold_it")
+        return reply_to(question, line, number=seat_number(holders[0]))
+    if stations:
+        return reply_to(question, "it_is_at", side=side_words(nearest, world))
+    if thing in world.kitchen.dishes or thing in world.kitchen.recipes:
+        return _how_long(question, thing, scene)
+    return reply_to(question, "there_is_none", name=name_words(thing))
+
+
+def _how_long(question: Message, thing: str, scene: Scene) -> Reply:
+    """Say how long a food or a dish will take, or with neither how long the game has to run."""
+    world, state, kitchen = scene.world, scene.view.state, scene.world.kitchen
+    if thing not in (*kitchen.dishes, *kitchen.recipes):
+        foods = [food for food, recipe in kitchen.recipes.items() if thing in (*recipe.takes, recipe.station)]
+        thing = next(
+            (food for food in foods if _cooks_for(food, state, world) is not None), foods[0] if foods else ""
+        )
+    ready = [pos for pos, item in state.items.items() if _is(thing, item, world) and pos not in world.cookers]
+    fields: dict[str, object] = {"name": name_words(thing)}
+    if not thing:
+        line, ticks = "time_left", world.ticks - scene.view.now
+    elif ready:
+        line, ticks, fields["where"] = "ready_on", 0, spot_words(ready[0], world)
+    elif any(_is(thing, body.holds, world) for body in state.chefs):
+        line, ticks = "ready_now", 0
+    elif (left := _cooks_for(thing, state, world)) is not None:
+        line, ticks = "ready_in" if left else "ready_now", left
+    elif thing in kitchen.recipes:
+        line, ticks = "not_begun", _ticks_to_make(thing, state, world)
+    else:
+        parts = kitchen.dishes[thing].parts
+        lacking = {part: ticks for part in parts if (ticks := _ticks_to_make(part, state, world))}
+        line, ticks = (
+            "dish_lacks" if lacking else "dish_nearly",
+            max(lacking.values(), default=0) + _trip(world) * len(parts),
+        )
+        fields["things"] = joined(f"the {name_words(part)}" for part in lacking)
+    return reply_to(question, line, None, "answer", seconds=_seconds(ticks, world), **fields)
+
+
+def _seconds(ticks: int, world: World) -> int:
+    return max(2, ceil(ticks * world.tick_ms / 1000))
+
+
+def _trip(world: World) -> int:
+    """About how many ticks it takes to fetch something."""
+    return (world.width + world.height) // 2
+
+
+def _is(thing: str, item: Item | None, world: World) -> bool:
+    return item is not None and (item.name == thing or item_matches(thing, item, world))
+
+
+def _cooks_for(food: str, state: State, world: World) -> int | None:
+    """The ticks until the first batch of this food is ready. None if no cooker has one."""
+    batches = (item for pos in world.cookers if (item := state.items.get(pos)) and item.name == food != BATCH)
+    return min((max(0, (item.due or 0) - state.tick) for item in batches), default=None)
+
+
+def _ticks_to_make(food: str, state: State, world: World) -> int:
+    """A rough estimate, which is 0 if there is one already."""
+    if (left := _cooks_for(food, state, world)) is not None:
+        return left
+    items = (*state.items.values(), *(body.holds for body in state.chefs if body.holds))
+    recipe = world.kitchen.recipes.get(food)
+    if recipe is None or any(food in (item.name, *item.mix) for item in items):
+        return 0
+    return recipe.ticks + sum(_trip(world) + _ticks_to_make(part, state, world) for part in recipe.takes)

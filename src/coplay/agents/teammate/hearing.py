@@ -1,0 +1,189 @@
+"""The one dispatcher: what each typed message does, whether a key sent it or it was read from text."""
+
+from dataclasses import replace
+
+from coplay.agents.teammate import limits, requests, supervision
+from coplay.agents.teammate.agreed import WAIT, Agreed, Scene
+from coplay.agents.teammate.answers import answer
+from coplay.agents.teammate.history import kind_of_work
+from coplay.agents.teammate.voice import Reply, listed
+from coplay.language.wording import item_words, name_words
+from coplay.teamwork.messages import DIRECTING, Binding, Message, Topic
+from coplay.teamwork.reported_orders import is_booked, reported_dish, still_wanted, unseen_dishes, with_report
+from coplay.teamwork.terms import Term, announced
+from coplay.worlds.tasks import ERRANDS, Task, covers, find_task
+
+ANNOUNCEMENT_LASTS = "10s"
+DISAPPROVAL_LASTS = "3s"
+REMEMBERED = 64
+
+
+def hear(agreed: Agreed, message: Message, scene: Scene) -> Agreed:
+    """What is agreed after a typed message."""
+    world, coach, cooks = scene.world, scene.settings.coach, scene.fast_mind is not None
+    task = find_task(message.task, world)
+    if message.task and task is None:
+        if message.kind in ("request", "routine", "replace", "forbid", "allow"):
+            cause = f"there is no task {message.task[:80]!r} in this kitchen. Ask what I can do"
+            agreed = agreed.reply(message, "will_not", kind="refuse", cause=cause)
+        if message.kind not in ("replace", "veto"):
+            return agreed
+    if message.kind in DIRECTING or message.kind in ("replace", "resume"):
+        agreed = replace(agreed, heard=(*agreed.heard, message)[-REMEMBERED:])
+    match message.kind:
+        case "ask" if message.topic == Topic.ADVICE and message.sender in scene.assigned:
+            return replace(agreed, asks=(*agreed.asks, message), calls_for_thought=True)
+        case "ask" if message.topic and coach != "silent" and not (coach and message.topic == Topic.ADVICE):
+            return agreed.say(answer(agreed, message, task, scene))
+        case "inform" if dish := reported_dish(message, task):
+            return _order_told(agreed, message, dish, scene)
+        case "approve" | "disapprove" if task is None and awaits_answer(agreed, message, scene):
+            return confirmed(agreed, message, message.kind == "approve", scene)
+        case "request" if coach and task and message.to is not None:
+            return agreed.reply(message, "will_not", task, "refuse", cause="I only give advice. Ask a chef")
+        case _ if coach:
+            return agreed
+        case "routine" if task == WAIT:
+            return limits.stop(agreed, message)
+        case "resume":
+            return limits.go(agreed, message)
+        case "request" | "routine" if (
+            task and not cooks and (task.verb in ERRANDS or message.kind == "routine")
+        ):
+            return _relayed(agreed, message, scene).reply(message, "will_pass_on", task)
+        case "request" | "post" if task and task.verb in ("wait", "leave", "avoid"):
+            return limits.keep_off(agreed, message, task, scene)
+        case "request" | "post" if task:
+            return requests.ask(agreed, message, task, scene)
+        case "answer" if task and scene.is_partner(message.sender) and may_direct(message, scene):
+            return hear(agreed, message._replace(kind="request", about=None), scene)
+        case "routine" if task:
+            return requests.routine(agreed, message, task, scene)
+        case "forbid" if task:
+            return limits.forbid(agreed, message, task, scene)
+        case "allow":
+            return limits.allow(agreed, message, task, scene)
+        case "cancel" if task and task.verb == "make" and task.thing in unseen_dishes(world, scene.view.seat):
+            return _order_off(_relayed(agreed, message, scene), message, task)
+        case "cancel":
+            return limits.cancel(_relayed(agreed, message, scene), message, task, scene)
+        case "claim" if task:
+            return limits.claim(agreed, message, task, scene)
+        case "announce" if task:
+            return replace(
+                agreed, terms=announced(agreed.terms, message, task, scene.after(ANNOUNCEMENT_LASTS))
+            )
+        case "advise" if task:
+            return agreed.leaning(task, 1)
+        case "approve" | "disapprove":
+            return _thumb(agreed, message, task, scene) if cooks else _relayed(agreed, message, scene)
+        case "veto" | "replace" if cooks or (task and message.kind == "veto"):
+            return _veto(agreed, message, task, scene)
+        case "watch" if cooks:
+            return _watch(agreed, message)
+    return agreed
+
+
+def may_direct(message: Message, scene: Scene) -> bool:
+    """Whether the sender may direct this seat. Routing cannot see a request that is put as a question."""
+    return scene.view.teamwork.may_direct(message.sender, scene.view.seat)
+
+
+def awaits_answer(agreed: Agreed, message: Message, scene: Scene) -> bool:
+    """Whether the agent has asked this message's sender for a yes or a no."""
+    asked = agreed.confirmation
+    return bool(asked and scene.view.now <= asked.until and asked.messages[0].sender in (message.sender, -1))
+
+
+def confirmed(agreed: Agreed, message: Message, yes: bool, scene: Scene) -> Agreed:
+    """Act on what waited for this answer, or drop it."""
+    waiting, agreed = (
+        agreed.confirmation.messages if agreed.confirmation else (),
+        replace(agreed, confirmation=None),
+    )
+    for each in waiting if yes else ():
+        agreed = hear(agreed, each._replace(sender=message.sender, tick=message.tick), scene)
+    return agreed if yes else agreed.reply(message, "no")
+
+
+def _relayed(agreed: Agreed, message: Message, scene: Scene) -> Agreed:
+    """The hub of a centralised team tells the agents what only it has heard."""
+    copy = Message(message.kind, task=message.task, value=message.value)
+    return agreed.say(*(Reply(copy._replace(to=chef)) for chef in scene.spokes if chef != message.sender))
+
+
+def _order_told(agreed: Agreed, message: Message, dish: str, scene: Scene) -> Agreed:
+    """Note an order. It is confirmed only if it will be cooked for."""
+    view, world = scene.view, scene.world
+    if not any(order.dish == dish and message.at_tick in (None, order.due) for order in agreed.planned):
+        agreed = replace(
+            agreed, reported=with_report(agreed.reported, dish, message.at_tick, view.now, view.state, world)
+        )
+    if scene.settings.coach or not scene.is_partner(message.sender):
+        return agreed
+    told = [order for order in (*agreed.planned, *agreed.reported) if order.dish == dish]
+    if told or any(order.dish == dish for order in view.state.orders):
+        cause = requests.why_not(agreed, Task("make", dish), message, scene, now=False)
+    elif dish in unseen_dishes(world, view.seat):
+        cause = "it would be too late by now. Tell me of the next one as it comes"
+    else:
+        cause = "I can see all its orders, and there is none. I will start when there is"
+    line = "orders_noted" if len(told) > 1 else "booking_noted" if is_booked(world, dish) else "order_noted"
+    line = "order_refused" if cause else line if told else "order_seen"
+    some = item_words(dish, world, max(1, len(told)))
+    return agreed.reply(
+        message, line, None, "refuse" if cause else "answer", dish=some, name=name_words(dish), cause=cause
+    )
+
+
+def _order_off(agreed: Agreed, message: Message, task: Task) -> Agreed:
+    agreed = replace(agreed, reported=still_wanted(agreed.reported, [task.thing], -1))
+    for request in [each for each in agreed.requests if each.task.thing == task.thing]:
+        agreed = requests.close(agreed, request, "expired", "replaced")
+    left = sum(order.dish == task.thing for order in (*agreed.planned, *agreed.reported))
+    fields = {"name": name_words(task.thing), "dish": item_words(task.thing, agreed.world, max(1, left))}
+    return agreed.reply(message, "order_remains" if left else "order_dropped", None, "answer", **fields)
+
+
+def _thumb(agreed: Agreed, message: Message, named: Task | None, scene: Scene) -> Agreed:
+    """Settle the open proposal, or lean toward or away from the task that the thumb is about."""
+    up, proposal = message.kind == "approve", agreed.proposal
+    # A late word on an earlier proposal is not about this one.
+    if proposal and message.about in (None, proposal.id) and message.task in (None, proposal.task):
+        named, lasts = agreed.proposed, scene.settings.veto_lasts
+        agreed = supervision.settle(agreed, "approved" if up else "rejected")
+        if up:
+            return agreed
+    else:
+        named, lasts = named or scene.history.task_at(message.tick), DISAPPROVAL_LASTS
+    if named is None:
+        return agreed
+    agreed = agreed.leaning(named, 1 if up else -1)
+    return agreed if up else limits.veto(agreed, message, kind_of_work(named), scene.after(lasts))
+
+
+def _veto(agreed: Agreed, message: Message, named: Task | None, scene: Scene) -> Agreed:
+    """Drop the named task or the present one. For `replace`, drop the present one and take the named."""
+    replaces, until = message.kind == "replace", scene.after(scene.settings.veto_lasts)
+    if named and not replaces and named.place and named.verb not in ("pass", "drop", "stock"):
+        return limits.keep_off(agreed, message, Task("avoid", place=named.place), scene)
+    present = agreed.proposed or (scene.history.task and scene.history.task_at(message.tick))
+    task = named if named and not replaces else present and kind_of_work(present)
+    if task and present and covers(task, present, scene.world):
+        agreed = supervision.settle(agreed, "rejected")
+    agreed = limits.veto(agreed, message, task, until) if task else agreed
+    if replaces:
+        return requests.ask(agreed, message, named, scene) if named else agreed
+    return agreed.reply(message, "vetoed" if task else "nothing_to_stop", task)
+
+
+def _watch(agreed: Agreed, message: Message) -> Agreed:
+    """Begin or end a demonstration. One in which nothing is shown clears the routine."""
+    if message.begins:
+        return replace(agreed, teacher=message.sender, shown=()).reply(message, "watching")
+    if agreed.teacher is None:
+        return agreed
+    agreed = agreed.freed_from(lambda term: term.binding == Binding.ROUTINE)
+    terms = agreed.terms + tuple(Term(Binding.ROUTINE, task, message) for task in agreed.shown)
+    line, options = "learned" if agreed.shown else "learned_nothing", listed(agreed.shown, agreed.world)
+    return replace(agreed, teacher=None, terms=terms).reply(message, line, options=options)

@@ -1,0 +1,173 @@
+"""What holds a teammate back, and what ends that: rules, vetoes, claims, standing still and "never mind"."""
+
+from dataclasses import replace
+
+from coplay.agents.teammate.agreed import WAIT, Agreed, Scene
+from coplay.agents.teammate.requests import close, pardoned
+from coplay.agents.teammate.voice import joined, listed
+from coplay.language.wording import ing_words
+from coplay.teamwork.agreements import is_about
+from coplay.teamwork.messages import Binding, Message
+from coplay.teamwork.requests import WAIT_SECONDS
+from coplay.teamwork.rules import is_within, share_work, work_behind
+from coplay.teamwork.terms import Term, allowed, is_before, still_in_force
+from coplay.worlds.places import cells_of
+from coplay.worlds.task_events import task_of
+from coplay.worlds.tasks import ERRANDS, Task, covers, find_task
+from coplay.worlds.world import World
+
+LEAVES_ALONE = "20s"
+CLAIM_LASTS = "12s"
+"""How long a claim holds while its maker is not seen at it."""
+PLACE_CLAIM_LASTS = "60s"
+
+
+def can_be_a_rule(task: Task, world: World) -> bool:
+    """Whether a task can be forbidden for good: a kind of work, or a station of which there is another."""
+    if not task.place:
+        return task.verb not in ERRANDS
+    cells = cells_of(task.place, world)
+    return len(cells_of(world.stations[cells[0]].name, world)) > len(cells)
+
+
+def forbid(agreed: Agreed, message: Message, task: Task, scene: Scene) -> Agreed:
+    """Take on a standing rule, and give up the requests that it rules out."""
+    world = scene.world
+    if task.place and task.verb not in ("pass", "drop", "stock"):
+        return keep_off(agreed, message, Task("avoid", place=task.place), scene)
+    if task.verb in ERRANDS:
+        return veto(agreed, message, task, scene.after(scene.settings.veto_lasts)).reply(
+            message, "vetoed", task
+        )
+    for later in agreed.heard:
+        lifts = (
+            later.kind == "allow"
+            and later.tick > message.tick
+            and scene.view.teamwork.has_authority(later.sender)
+        )
+        if lifts and is_within(task, [find_task(later.task, world) or task], world):
+            return agreed
+    agreed = agreed.bound_by(Term(Binding.RULE, task, message)).reply(message, "rule_taken", task)
+    for request in agreed.requests:
+        ruled_out = any(is_within(work, [task], world) for work in (request.task, *request.outranks))
+        if ruled_out and is_before(request.source, message):
+            agreed = close(agreed, request, "failed", "could_not", reopen=True, cause="a rule now forbids it")
+    return agreed
+
+
+def allow(agreed: Agreed, message: Message, task: Task | None, scene: Scene) -> Agreed:
+    """Lift the rules, vetoes and claims on a task, or with None on all."""
+    world, teamwork = scene.world, scene.view.teamwork
+    after = (
+        pardoned(agreed, task or Task("make"), message)
+        if scene.is_partner(message.sender) or teamwork.is_lead(message.sender)
+        else agreed
+    )
+    after = replace(after, terms=allowed(after.terms, task, message, teamwork, world))
+    if lifted := [term.task for term in agreed.standing_rules if term not in after.terms]:
+        return after.reply(message, "rule_lifted", task, do=listed([task] if task else lifted, world))
+    if any(task is None or share_work(rule, task, world) for rule in agreed.rules):
+        return after.reply(message, "rule_stands")
+    if after.terms == agreed.terms:
+        return after.reply(message, "no_such_rule")
+    return after.reply(message, "rule_lifted" if task else "all_cancelled", task)
+
+
+def veto(agreed: Agreed, message: Message, task: Task, until: int) -> Agreed:
+    """Keep off a task for a time, and give up the request that it serves."""
+    if work_behind(task, agreed.world):
+        agreed = agreed.bound_by(Term(Binding.VETO, task, message, until))
+    alike = (
+        each
+        for each in agreed.requests
+        if each.task.verb == task.verb and task.thing in ("", each.task.thing)
+    )
+    if request := agreed.behind(task) or next(alike, None):
+        return close(agreed, request, "failed", "could_not", reopen=True, cause="I was stopped")
+    return agreed
+
+
+def keep_off(agreed: Agreed, message: Message, task: Task, scene: Scene) -> Agreed:
+    """Wait, leave an item alone or keep off a station. Such a request is done as soon as it is taken."""
+    term, line = Term(Binding.VETO, task, message, scene.after(scene.settings.veto_lasts)), "will_keep_off"
+    if task == WAIT:
+        term, line = term._replace(until=scene.after(f"{WAIT_SECONDS}s")), "will_wait"
+    elif task.verb == "leave":
+        in_mind = scene.fast_mind.item_in_mind(scene.view.state) if scene.fast_mind else None
+        if (item := scene.history.item_meant(task, message.sender, in_mind, scene.view.state)) is None:
+            return agreed.reply(message, "nothing_to_leave", task, "done")
+        term = term._replace(until=scene.after(LEAVES_ALONE), item=item.id)
+    elif message.kind != "veto" and can_be_a_rule(task, scene.world):
+        term, line = term._replace(until=None), "will_stay_off"
+    return agreed.bound_by(term).reply(message, line, task, "done")
+
+
+def claim(agreed: Agreed, message: Message, task: Task, scene: Scene) -> Agreed:
+    """Leave a task to the sender while it keeps at it, or until the tick that the message names."""
+    if task == WAIT:
+        return agreed.bound_by(Term(Binding.CLAIM, WAIT, message)).reply(message, "covering")
+    if task.place and can_be_a_rule(task, scene.world):
+        until = message.at_tick or scene.after(PLACE_CLAIM_LASTS)
+        agreed = agreed.bound_by(Term(Binding.VETO, Task("avoid", place=task.place), message, until))
+    elif task.verb not in ERRANDS:
+        until = message.at_tick or scene.after(CLAIM_LASTS)
+        agreed = agreed.bound_by(Term(Binding.CLAIM, task._replace(place=""), message, until))
+        if (request := agreed.behind(task)) and request.source.id != message.id:
+            agreed = close(agreed, request, "expired", "replaced")
+    return agreed.reply(message, "yes" if task.verb in ERRANDS else "claim_taken", task)
+
+
+def stop(agreed: Agreed, message: Message) -> Agreed:
+    """Stand until told, unless the words were read only after a later word to go on."""
+    if any(each.kind in ("resume", "request") and each.tick > message.tick for each in agreed.heard):
+        return agreed.reply(message, "carrying_on")
+    return agreed.bound_by(Term(Binding.RULE, WAIT, message)).reply(message, "standing_still")
+
+
+def go(agreed: Agreed, message: Message) -> Agreed:
+    after = agreed.freed_from(lambda term: term.task == WAIT and is_before(term.source, message))
+    line = "standing_still" if after.stopped_by else "carrying_on"
+    return after.reply(message, line) if message.text or agreed.stands else after
+
+
+def cancel(agreed: Agreed, message: Message, task: Task | None, scene: Scene) -> Agreed:
+    """Take back everything, all about a task, one message, or what the sender last asked for."""
+    world, names_it = scene.world, message.cancels_all or task is not None
+    entitled = names_it and scene.view.teamwork.has_authority(message.sender)
+    ended = [
+        term
+        for term in agreed.spoken
+        if is_before(term.source, message)
+        and (entitled or term.source.sender == message.sender)
+        and message.about in (None, term.source.id)
+        and is_about(term.task, task, world)
+    ]
+    last = max((term.source.id for term in ended), default=None)
+    ended = [term for term in ended if names_it or term.source.id == last]
+    for request in agreed.requests:
+        if any((term.task, term.source) == (request.task, request.source) for term in ended):
+            agreed = close(agreed, request, "expired", "cancelled", what=ing_words(request.task, world))
+    what = [f"what you said about {ing_words(term.task, world)}" for term in ended if term in agreed.terms]
+    agreed = agreed.freed_from(ended.__contains__)
+    if message.about is not None or not ended:
+        return agreed.reply(message, "nothing_to_cancel" if message.about is None else "misread")
+    return (
+        agreed.reply(message, "all_cancelled" if what[2:] else "cancelled", what=joined(what))
+        if what
+        else agreed
+    )
+
+
+def follow(agreed: Agreed, scene: Scene) -> Agreed:
+    """End the terms whose time is up. A claim is renewed by its maker's work, and an absence ended."""
+    view, world, terms = scene.view, scene.world, list(agreed.terms)
+    for at, term in enumerate(terms if view.events else ()):
+        if term.binding == Binding.CLAIM and term.source.kind == "claim":
+            events = [event for event in view.events if event.chef == term.source.sender]
+            done = filter(None, (task_of(event, world) for event in events))
+            if term.task == WAIT and any(event.kind == "fetched" for event in events):
+                terms[at] = term._replace(until=view.now)
+            elif any(covers(term.task, each, world) or each == Task(term.task.verb) for each in done):
+                terms[at] = term._replace(until=max(term.until or 0, scene.after(CLAIM_LASTS)))
+    kept = still_in_force(tuple(terms), view.now)
+    return agreed if kept == agreed.terms else replace(agreed, terms=kept)
