@@ -7,10 +7,11 @@ from coplay.agents.teammate.agreed import Agreed, Scene
 from coplay.agents.teammate.voice import Reply, joined, listed, reply_to
 from coplay.language.wording import ing_words, item_words, name_words, side_words, spot_words, words
 from coplay.skills.navigation.floor import apart
+from coplay.skills.scheduling.finishing import ticks_to_serve
 from coplay.teamwork.messages import Message, Topic
 from coplay.teamwork.rules import is_within
 from coplay.worlds.numbering import seat_number
-from coplay.worlds.state import BATCH, Item, State
+from coplay.worlds.state import Item
 from coplay.worlds.tasks import Task, covers, item_matches, tasks_of
 from coplay.worlds.world import World
 
@@ -160,59 +161,33 @@ def _where(question: Message, thing: str, scene: Scene) -> Reply:
 def _how_long(question: Message, thing: str, scene: Scene) -> Reply:
     """Say how long a food or a dish will take, or with neither how long the game has to run."""
     world, state, kitchen = scene.world, scene.view.state, scene.world.kitchen
+    pots = [item for pos in world.cookers if (item := state.items.get(pos))]
+    cooking = {
+        item.name: item.due - state.tick for item in sorted(pots, key=lambda i: -(i.due or 0)) if item.due
+    }
     if thing not in (*kitchen.dishes, *kitchen.recipes):
         foods = [food for food, recipe in kitchen.recipes.items() if thing in (*recipe.takes, recipe.station)]
-        thing = next(
-            (food for food in foods if _cooks_for(food, state, world) is not None), foods[0] if foods else ""
-        )
+        thing = min(foods, key=lambda food: food not in cooking, default="")
     ready = [pos for pos, item in state.items.items() if _is(thing, item, world) and pos not in world.cookers]
-    fields: dict[str, object] = {"name": name_words(thing)}
     if not thing:
         line, ticks = "time_left", world.ticks - scene.view.now
     elif ready:
-        line, ticks, fields["where"] = "ready_on", 0, spot_words(ready[0], world)
-    elif any(_is(thing, body.holds, world) for body in state.chefs):
+        return reply_to(question, "ready_on", name=name_words(thing), where=spot_words(ready[0], world))
+    elif cooking.get(thing, 1) <= 0 or any(_is(thing, body.holds, world) for body in state.chefs):
         line, ticks = "ready_now", 0
-    elif (left := _cooks_for(thing, state, world)) is not None:
-        line, ticks = "ready_in" if left else "ready_now", left
-    elif thing in kitchen.recipes:
-        line, ticks = "not_begun", _ticks_to_make(thing, state, world)
+    elif thing in cooking:
+        line, ticks = "ready_in", cooking[thing]
+    elif thing in kitchen.dishes:
+        line, ticks = "dish_takes", ticks_to_serve(world, state, thing)
     else:
-        parts = kitchen.dishes[thing].parts
-        lacking = {part: ticks for part in parts if (ticks := _ticks_to_make(part, state, world))}
-        line, ticks = (
-            "dish_lacks" if lacking else "dish_nearly",
-            max(lacking.values(), default=0) + _trip(world) * len(parts),
-        )
-        fields["things"] = joined(f"the {name_words(part)}" for part in lacking)
-    return reply_to(question, line, None, "answer", seconds=_seconds(ticks, world), **fields)
+        line, ticks = "not_begun", kitchen.recipes[thing].ticks
+    line = "no_time" if ticks > world.ticks - scene.view.now else line
+    return reply_to(question, line, seconds=_seconds(ticks, world), name=name_words(thing))
 
 
 def _seconds(ticks: int, world: World) -> int:
     return max(2, ceil(ticks * world.tick_ms / 1000))
 
 
-def _trip(world: World) -> int:
-    """About how many ticks it takes to fetch something."""
-    return (world.width + world.height) // 2
-
-
 def _is(thing: str, item: Item | None, world: World) -> bool:
     return item is not None and (item.name == thing or item_matches(thing, item, world))
-
-
-def _cooks_for(food: str, state: State, world: World) -> int | None:
-    """The ticks until the first batch of this food is ready. None if no cooker has one."""
-    batches = (item for pos in world.cookers if (item := state.items.get(pos)) and item.name == food != BATCH)
-    return min((max(0, (item.due or 0) - state.tick) for item in batches), default=None)
-
-
-def _ticks_to_make(food: str, state: State, world: World) -> int:
-    """A rough estimate, which is 0 if there is one already."""
-    if (left := _cooks_for(food, state, world)) is not None:
-        return left
-    items = (*state.items.values(), *(body.holds for body in state.chefs if body.holds))
-    recipe = world.kitchen.recipes.get(food)
-    if recipe is None or any(food in (item.name, *item.mix) for item in items):
-        return 0
-    return recipe.ticks + sum(_trip(world) + _ticks_to_make(part, state, world) for part in recipe.takes)

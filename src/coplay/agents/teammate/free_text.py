@@ -225,7 +225,7 @@ def _asking(
     earlier = asked.messages if asked and asked.messages[0].id == typed.id else ()
     asked = Confirmation((*earlier, typed), scene.after(CONFIRMATION_LASTS), needs_thumb)
     question = reply_to(typed, line, None, "ask", **fields)
-    # The question comes last, and only once.
+    # The question is put once, after the replies.
     return replace(
         agreed, confirmation=asked, out=tuple(each for each in agreed.out if each != question)
     ).say(question)

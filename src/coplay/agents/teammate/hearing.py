@@ -8,6 +8,7 @@ from coplay.agents.teammate.answers import answer
 from coplay.agents.teammate.history import kind_of_work
 from coplay.agents.teammate.voice import Reply, listed
 from coplay.language.wording import item_words, name_words
+from coplay.skills.scheduling.finishing import can_finish
 from coplay.teamwork.messages import DIRECTING, Binding, Message, Topic
 from coplay.teamwork.reported_orders import is_booked, reported_dish, still_wanted, unseen_dishes, with_report
 from coplay.teamwork.terms import Term, announced
@@ -124,6 +125,10 @@ def _order_told(agreed: Agreed, message: Message, dish: str, scene: Scene) -> Ag
     told = [order for order in (*agreed.planned, *agreed.reported) if order.dish == dish]
     if told or any(order.dish == dish for order in view.state.orders):
         cause = requests.why_not(agreed, Task("make", dish), message, scene, now=False)
+        # A booking opens as long before it is due as its dish may take.
+        opens = told[-1].opened - (world.kitchen.dishes[dish].deadline or 0) if told else 0
+        if not can_finish(world, view.state, dish, opens):
+            cause = cause or "the game will end first. Tell me of any that is sooner"
     elif dish in unseen_dishes(world, view.seat):
         cause = "it would be too late by now. Tell me of the next one as it comes"
     else:

@@ -30,7 +30,8 @@ class UnseenOrders:
             if reading.task is None or (dish := reading.task.thing) not in self._sources:
                 continue
             if reading.meaning == "no_order" and reading.sure:
-                if same := [order for order in self._heard if order.dish == dish]:
+                for _ in range(min(reading.count, sum(order.dish == dish for order in self._heard))):
+                    same = [order for order in self._heard if order.dish == dish]
                     said = None if reading.ticks is None else message.tick + reading.ticks
                     self._heard.remove(
                         same[-1] if said is None else min(same, key=lambda each: abs((each.due or 0) - said))
