@@ -1,6 +1,7 @@
 """The one dispatcher: what each typed message does, whether a key sent it or it was read from text."""
 
 from dataclasses import replace
+from functools import partial
 
 from coplay.agents.teammate import limits, requests, supervision
 from coplay.agents.teammate.agreed import WAIT, Agreed, Scene
@@ -114,31 +115,24 @@ def _relayed(agreed: Agreed, message: Message, scene: Scene) -> Agreed:
 
 
 def _order_told(agreed: Agreed, message: Message, dish: str, scene: Scene) -> Agreed:
-    """Note an order. It is confirmed only if it will be cooked for."""
-    view, world = scene.view, scene.world
-    if not any(order.dish == dish and message.at_tick in (None, order.due) for order in agreed.planned):
-        agreed = replace(
-            agreed, reported=with_report(agreed.reported, dish, message.at_tick, view.now, view.state, world)
-        )
+    """Note an order. It is promised only if it will be cooked for."""
+    (state, now, seat, *_), world, due = scene.view, scene.world, message.at_tick
+    if not any(order.dish == dish and due in (None, order.due) for order in agreed.planned):
+        agreed = replace(agreed, reported=with_report(agreed.reported, dish, due, now, state, world))
     if scene.settings.coach or not scene.is_partner(message.sender):
         return agreed
     told = [order for order in (*agreed.planned, *agreed.reported) if order.dish == dish]
-    if told or any(order.dish == dish for order in view.state.orders):
-        cause = requests.why_not(agreed, Task("make", dish), message, scene, now=False)
-        # A booking opens as long before it is due as its dish may take.
-        opens = told[-1].opened - (world.kitchen.dishes[dish].deadline or 0) if told else 0
-        if not can_finish(world, view.state, dish, opens):
-            cause = cause or "the game will end first. Tell me of any that is sooner"
-    elif dish in unseen_dishes(world, view.seat):
-        cause = "it would be too late by now. Tell me of the next one as it comes"
-    else:
-        cause = "I can see all its orders, and there is none. I will start when there is"
-    line = "orders_noted" if len(told) > 1 else "booking_noted" if is_booked(world, dish) else "order_noted"
-    line = "order_refused" if cause else line if told else "order_seen"
-    some = item_words(dish, world, max(1, len(told)))
-    return agreed.reply(
-        message, line, None, "refuse" if cause else "answer", dish=some, name=name_words(dish), cause=cause
-    )
+    reply = partial(agreed.reply, message, dish=item_words(dish, world, max(1, len(told))))
+    if not told and all(order.dish != dish for order in state.orders):
+        return reply("order_over" if dish in unseen_dishes(world, seat) else "no_such_order", kind="refuse")
+    if cause := requests.why_not(agreed, Task("make", dish), message, scene):
+        return reply("order_refused", kind="refuse", cause=cause)
+    # A booking opens as long before it is due as its dish may take.
+    opens = told[-1].opened - (world.kitchen.dishes[dish].deadline or 0) if told else 0
+    if not can_finish(world, state, dish, opens):
+        return reply("order_cut_off")
+    line = "orders_noted" if told[1:] else "booking_noted" if is_booked(world, dish) else "order_noted"
+    return reply(line if told else "order_seen")
 
 
 def _order_off(agreed: Agreed, message: Message, task: Task) -> Agreed:

@@ -55,8 +55,8 @@ def routine(agreed: Agreed, message: Message, task: Task, scene: Scene) -> Agree
     return freed.bound_by(Term(Binding.ROUTINE, task, message, message.at_tick)).reply(message, line, task)
 
 
-def why_not(agreed: Agreed, task: Task, message: Message, scene: Scene, now: bool = True) -> str | None:
-    """Why it will not take on a task, and how to lift that cause. Without `now`, none need be called for."""
+def why_not(agreed: Agreed, task: Task, message: Message, scene: Scene) -> str | None:
+    """Why it will not take on a task, and how to lift that cause."""
     world, state, asker = scene.world, scene.view.state, message.sender
     for work in _outranked(agreed, task, scene):
         for rule in (term for term in agreed.standing_rules if share_work(term.task, work, world)):
@@ -80,6 +80,7 @@ def why_not(agreed: Agreed, task: Task, message: Message, scene: Scene, now: boo
         return f"{cause}. " + (
             "That takes a chef on the other side" if "reach" in cause else "Ask again when that changes"
         )
+    now = message.kind not in ("routine", "inform")
     if now and task.verb == "douse" and not any(item.fire for item in state.items.values()):
         return "nothing is on fire. Ask again if something is"
     ordered = (*unseen_dishes(world, scene.view.seat), *(order.dish for order in state.orders))
@@ -197,7 +198,7 @@ def _made_ready(agreed: Agreed, message: Message, task: Task, scene: Scene) -> t
         agreed = pardoned(agreed, task, message)
     elif any(scene.is_partner(each.source.sender) for each in agreed.requests):
         return agreed, "I am busy with a person's request. Ask again when it is done"
-    return agreed, why_not(agreed, task, message, scene, now=message.kind != "routine")
+    return agreed, why_not(agreed, task, message, scene)
 
 
 def _taken(agreed: Agreed, message: Message, task: Task, due: int, scene: Scene) -> Agreed:
