@@ -26,10 +26,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seeds", type=int, default=20)
     seeds = parser.parse_args().seeds
-    heading("Kitchen", "Jitter", "Fixed at its upper bound", "With jitter", "With `late_actions=newest`")
+    heading("Kitchen", "Jitter", "Fixed at its upper bound", "With jitter")
     for kitchen, low, high in CASES:
         jitter = f"uniform:{low}:{high}"
-        links = (f"act={high}", f"act={jitter}", f"act={jitter},late_actions=newest")
+        links = (f"act={high}", f"act={jitter}")
         row(f"`{kitchen}`", f"`{jitter}`", *(f"{score(kitchen, link, seeds):.0f}" for link in links))
 
 

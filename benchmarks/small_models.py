@@ -8,6 +8,7 @@ import argparse
 import csv
 import sys
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 from statistics import mean
 
@@ -16,7 +17,8 @@ from tables import heading, row
 
 import coplay
 from coplay import Plan, Question, World
-from coplay.agents.planning.model_planner import ModelPlanner
+from coplay.agents.models.client import ModelClient
+from coplay.agents.planning.prompt import prompter_for
 from coplay.agents.planning.question import Said
 from coplay.agents.profile import Profile
 
@@ -79,21 +81,22 @@ def main() -> None:
     for prompt in options.prompt or ("dual", "small"):
         settings = {"prompt": prompt, "temperature": 0, "max_tokens": 400, "timeout": "1200s"}
         profile = Profile.model_validate({"model": options.model, "api_base": options.api_base, **settings})
-        planner = ModelPlanner(profile, world, seed=0, seat=1, wall=False)
-        planner.start()
-        began, answers, right = cpu_seconds(server) if server else 0, [], 0
+        client, prompter = ModelClient(profile, seed=0, seat=1, wall=False), prompter_for(profile, world)
+        client.start()
+        began, answers, valid, right = cpu_seconds(server) if server else 0, [], 0, 0
         for number, case in enumerate(cases):
             question = Collector.questions[number % len(Collector.questions)]
             said = Said(id=16, sender=0, tick=question.tick, text=case["message"])
-            answers.append(
-                answer := planner.submit(question.model_copy(update={"messages": (said,)})).result()
-            )
-            right += answer.plan is not None and acts_of(answer.plan) in labelled(case["label"])
-            print(case["message"], "->", answer.error or answer.raw, file=sys.stderr, flush=True)
+            question = question.model_copy(update={"messages": (said,)})
+            answers.append(reply := client.submit(prompter.prompt(question)).result())
+            with suppress(ValueError):
+                right += acts_of(prompter.plan(reply.answer or "", question)) in labelled(case["label"])
+                valid += 1
+            print(case["message"], "->", reply.error or reply.answer, file=sys.stderr, flush=True)
         seconds = cpu_seconds(server) - began if server else sum(each.seconds for each in answers)
         row(
             prompt,
-            f"{sum(each.plan is not None for each in answers)} of {len(cases)}",
+            f"{valid} of {len(cases)}",
             f"{right} of {len(cases)}",
             round(mean(each.tokens_in or 0 for each in answers)),
             round(mean(each.tokens_out or 0 for each in answers)),

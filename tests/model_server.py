@@ -3,6 +3,7 @@
 import json
 import threading
 import time
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
@@ -10,7 +11,7 @@ from types import SimpleNamespace
 
 @contextmanager
 def model_server(answer):
-    """`answer(request)` gives text, (status, body[, headers]), or None to hang. Yields `url`, `requests`."""
+    """`answer(request)` gives text, (status, body[, headers]), events to stream, or None to hang."""
     requests, closing = [], threading.Event()
 
     class Handler(BaseHTTPRequestHandler):
@@ -22,6 +23,13 @@ def model_server(answer):
             given = answer(request)
             if given is None:
                 closing.wait()
+                return
+            if isinstance(given, Iterator):
+                self.send_response(200)
+                self.send_header("Content-Type", "text/event-stream")
+                self.end_headers()
+                for event in given:
+                    self.wfile.write(event.encode())
                 return
             status, body, *headers = given if isinstance(given, tuple) else (200, completion(given))
             with suppress(OSError):

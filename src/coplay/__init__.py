@@ -9,8 +9,9 @@ from coplay.version import VERSION as __version__
 if TYPE_CHECKING:
     from coplay.agents.planning.plan import Plan
     from coplay.agents.planning.question import Question
-    from coplay.agents.planning.runners import Planner
     from coplay.agents.runtime.agent import Agent
+    from coplay.agents.runtime.computing import report_call
+    from coplay.agents.runtime.planners import Planner
     from coplay.agents.runtime.rollout import rollout
     from coplay.analysis.ranking import rank
     from coplay.analysis.saved import open_results
@@ -54,6 +55,7 @@ __all__ = [
     "open_recording",
     "open_results",
     "rank",
+    "report_call",
     "rollout",
     "run",
     "sweep",
@@ -64,8 +66,9 @@ __all__ = [
 _HOMES = {
     "agents.planning.plan": ("Plan",),
     "agents.planning.question": ("Question",),
-    "agents.planning.runners": ("Planner",),
+    "agents.runtime.planners": ("Planner",),
     "agents.runtime.agent": ("Agent",),
+    "agents.runtime.computing": ("report_call",),
     "agents.runtime.rollout": ("rollout",),
     "analysis.ranking": ("rank",),
     "analysis.saved": ("open_results",),

@@ -11,6 +11,8 @@ from sweeping import coplay as command
 from teammates import Person
 
 import coplay
+from coplay.agents.models.settings import ModelSettings
+from coplay.agents.planning.prompt import prompter_for
 from coplay.files.classes import given_name
 from coplay.games.run import play_out
 from coplay.games.setup import prepare
@@ -56,16 +58,18 @@ def test_a_planner_in_python_gets_the_prompts_of_its_own_questions_and_is_not_ru
             asked.append(question)
             return {"reason": f"It is tick {question.tick}."}
 
-    seat = f"dual,planner={given_name(Spy)},see=500ms"
+    seat = f"dual,planner={given_name(Spy, {})},see=500ms"
     coplay.run("phone_orders", ["informative", seat], ticks=200, latency="1s")
     before = list(asked)
     lines = exported("recordings")
     assert asked == before and any(question.messages for question in asked)
     assert len(lines) >= len(asked) - 1
+    prompter = prompter_for(ModelSettings(), coplay.load_world("phone_orders").changed(ticks=200))
     for line, question in zip(lines, asked, strict=False):
-        _, user, answer = (message["content"] for message in line["messages"])
-        assert json.loads(user) == json.loads(json.dumps(question.compact()))
-        assert json.loads(answer) == {"reason": f"It is tick {question.tick}."}
+        assert line["messages"][:2] == list(prompter.prompt(question).messages)
+        assert (
+            prompter.plan(line["messages"][2]["content"], question).reason == f"It is tick {question.tick}."
+        )
 
 
 def study_game(seat="dual"):

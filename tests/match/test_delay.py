@@ -98,3 +98,18 @@ def test_a_line_with_jitter_loses_nothing_and_keeps_the_order(seed):
             line.push(now, now)
         arrived += line.pop(now)
     assert arrived == list(range(30))
+
+
+@pytest.mark.parametrize("header", ["latencyMs", "LatencyMS", "latencyms", "durationMillis", "time (ms)"])
+def test_a_header_says_milliseconds_however_it_is_written(header, tmp_path):
+    (tmp_path / "t.csv").write_text(f"{header}\n1250\n")
+    assert parse_delay("trace:t.csv").ms == (1250,)
+
+
+@pytest.mark.parametrize(
+    "text", ["s\n1\n#N/A", "s\n#DIV/0!\n1", "s\n#WERT!\n1", "latencyUs\n1250", "nanos\n5"]
+)
+def test_an_error_cell_or_another_unit_is_refused(text, tmp_path):
+    (tmp_path / "t.csv").write_text(text)
+    with pytest.raises(ValueError, match=r"spreadsheet's error|neither seconds nor ms"):
+        parse_delay("trace:t.csv")

@@ -76,7 +76,7 @@ def test_a_changed_action_does_not_verify():
 
 
 def test_a_newer_format_is_refused_by_name():
-    Path("newer.jsonl").write_text(recorded().read_text().replace('"format":1', '"format":3'))
+    Path("newer.jsonl").write_text(recorded().read_text().replace('"format":2', '"format":3'))
     with pytest.raises(coplay.BadInput, match="format 3"):
         coplay.open_recording("newer.jsonl")
 

@@ -52,9 +52,9 @@ def test_jitter_in_views_loses_no_event_and_never_goes_back():
     assert [event for each in views for event in each[0].events] == events
 
 
-def jittered(late_actions):
+def jittered():
     """What a seat sends over a jittery link, what is played, and what is pending in each tick."""
-    setup = SeatSetup("x", "script", act=parse_delay("uniform:0:600ms"), late_actions=late_actions)
+    setup = SeatSetup("x", "script", act=parse_delay("uniform:0:600ms"))
     match = Match(load_world("cramped_room"), [setup], 3)
     sent = [*Random(0).choices([N, E, W, USE, STAY], k=200), *[STAY] * 10]
     played, pending = [], []
@@ -69,18 +69,11 @@ def moves(actions):
 
 
 def test_actions_that_arrive_together_wait_their_turn_and_never_beyond_the_longest_delay():
-    sent, played, pending = jittered("queue")
+    sent, played, pending = jittered()
     assert moves(played) == moves(sent)
     for now, waiting in enumerate(pending, 1):
         assert moves([*played[:now], *waiting]) == moves(sent[:now])
         assert len(moves(played[: now + 4])) >= len(moves(sent[:now]))
-
-
-def test_under_the_rule_newest_only_the_last_of_them_is_played():
-    sent, played, _ = jittered("newest")
-    rest = iter(moves(sent))
-    assert all(action in rest for action in moves(played))
-    assert len(moves(played)) < 0.9 * len(moves(sent))
 
 
 @pytest.mark.parametrize(("say", "seen"), [("0", 1), ("150ms", 1), ("400ms", 3)])

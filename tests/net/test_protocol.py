@@ -81,16 +81,15 @@ def test_a_late_action_is_played_once_with_its_age_and_is_pending_until_then():
         assert table.tick().actions[0] == "."
 
 
-@pytest.mark.parametrize(("rule", "played"), [("queue", "ENI."), ("newest", "I...")])
-def test_actions_that_come_in_a_burst_wait_their_turn_and_stays_are_dropped(rule, played):
-    with Table(seat=f"remote,late_actions={rule}") as table:
+def test_actions_that_come_in_a_burst_wait_their_turn_and_stays_are_dropped():
+    with Table() as table:
         for _ in range(4):
             table.tick()
         for now, action in enumerate("E.NI"):
             table.guest.play(Turn(Action(action)), now)
         first = table.tick().actions[0]
-        assert "".join(table.view().pending) == (".NI" if rule == "queue" else "")
-        assert first + "".join(table.tick().actions[0] for _ in range(3)) == played
+        assert "".join(table.view().pending) == ".NI"
+        assert first + "".join(table.tick().actions[0] for _ in range(3)) == "ENI."
 
 
 def test_duplicates_and_reordering_do_no_harm():

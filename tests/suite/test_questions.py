@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from coplay import BadInput
+from coplay import BadInput, Notice
 from coplay.suite import questions
 from coplay.suite.design import BenchDesign
 from coplay.suite.questions import score_answers, write_questions
@@ -59,15 +59,29 @@ def test_true_answers_score_one_and_naming_every_dish_does_not_pay(asked):
     assert 0 < hedged.fact_accuracy < 0.45
 
 
-def test_a_failed_reply_counts_as_wrong_and_a_missing_one_is_left_out(asked):
+def test_an_invalid_reply_counts_as_wrong_and_a_providers_error_does_not(asked):
     lines = [
         reply(asked[0].name, truth(asked[0])),
         reply(asked[1].name, "I cannot say."),
         json.dumps({"custom_id": asked[2].name, "response": None, "error": {"code": "timeout"}}),
+        json.dumps({"custom_id": asked[3].name, "response": {"status_code": 429, "body": {}}}),
         "",
     ]
-    found = scored(lines, "utf-16", "\r\n")
-    assert (found.fact_accuracy, found.answered, found.unusable) == (pytest.approx(1 / 3), 3, 2)
+    with pytest.warns(Notice, match="2 provider errors.*timeout"):
+        found = scored(lines, "utf-16", "\r\n")
+    assert (found.fact_accuracy, found.answered, found.unusable, found.provider_errors) == (0.5, 2, 1, 2)
+    found = scored([*lines, *(reply(each.name, truth(each)) for each in asked[2:4])])
+    assert (found.fact_accuracy, found.provider_errors) == (0.75, 0)
+
+
+def test_questions_have_the_seats_settings_and_are_refused_for_an_agent_with_its_own_prompts():
+    seat = "dual,max_tokens=900,temperature=0,options.top_p=0.5,options.extra_body.top_k=4"
+    write_questions(BenchDesign(seat=seat, model="hosted_vllm/Qwen/Qwen3-8B"), Path("q.jsonl"))
+    body = json.loads(Path("q.jsonl").read_text("utf-8").splitlines()[0])["body"]
+    wanted = {"model": "Qwen/Qwen3-8B", "max_tokens": 900, "temperature": 0, "top_p": 0.5, "top_k": 4}
+    assert body.items() >= wanted.items() and body["response_format"]["json_schema"]["strict"]
+    with pytest.raises(BadInput, match="its own prompts"):
+        write_questions(BenchDesign(seat="proagent"), Path("q.jsonl"))
 
 
 @pytest.mark.parametrize(
@@ -76,6 +90,8 @@ def test_a_failed_reply_counts_as_wrong_and_a_missing_one_is_left_out(asked):
         ([], "empty"),
         (["{"], "line 1 is not a JSON object"),
         (['{"custom_id": "x", "body": {}}'], "not its questions"),
+        (['{"custom_id": "x", "response": {"candidates": []}}'], "OpenAI's batch format"),
+        (['{"custom_id": "x", "error": "expired"}'], "failed on all 1"),
         ([reply("x", "{}")] * 2, "a second time"),
         ([reply("x", "{}")], "no question 'x'"),
     ],

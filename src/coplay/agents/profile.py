@@ -1,4 +1,4 @@
-"""An agent's profile: the settings that make every variant from the same parts."""
+"""An agent's profile: its class, with the settings of its seat and the arguments of its constructor."""
 
 import os
 import re
@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, PlainSerializer, PlainValidator
 
+from coplay.agents.models.secrets import check_no_secret_among
 from coplay.agents.models.settings import EXAMPLE_MODEL, ModelSettings
 from coplay.agents.planning.question import Want
 from coplay.agents.teammate.settings import DialogueSettings
@@ -18,9 +19,11 @@ from coplay.files.settings import Folded, Time, fold, fold_key, parse_toml, vali
 from coplay.files.text import read_text
 from coplay.match.delay import Delay, parse_delay
 from coplay.match.guard import TIME_LIMIT, TimeLimitText
+from coplay.match.seat import only_plans
 
 BUILTIN = "builtin"
 MODEL = "model"
+DUAL = "coplay.architectures.dual:Dual"
 
 
 def _words(value: Any) -> Any:
@@ -38,6 +41,14 @@ class Profile(ModelSettings, DialogueSettings):
         default="agent", description="Says that the file is an agent's profile."
     )
     about: str = Field(default="", description="A line on it, for `coplay list` and reports.")
+    architecture: Annotated[str, BeforeValidator(lambda name: name or DUAL)] = Field(
+        default=DUAL, description="The `module:Class` of the `coplay.Agent` that plays."
+    )
+    teammate: bool | None = Field(
+        default=None,
+        description="Whether it keeps standing rules, carries out requests and answers. By default, as its "
+        "class says.",
+    )
     cooks: bool = Field(default=True, description="`false` is a seat with no chef.")
     think_on: Annotated[tuple[Occasion, ...], BeforeValidator(_words)] = Field(
         default=(
@@ -49,7 +60,11 @@ class Profile(ModelSettings, DialogueSettings):
         description="What sets off a thought, joined with `+` on the command line. With none there is no "
         "slow mind. With `idle`, the chef does only the task that a thought gives it.",
     )
-    period: Time = Field(default="4s", description="The time from one question to the next.")
+    period: Time | None = Field(
+        default=None,
+        description="The time from one question to the next. By default 4 s, and up to 16 s while no order "
+        "comes or goes and no partner turns to new work.",
+    )
     planner: str = Field(
         default=BUILTIN, description="`builtin`, `model` or `module:Class`. Naming a model selects `model`."
     )
@@ -79,32 +94,47 @@ class Profile(ModelSettings, DialogueSettings):
         default="both", description="Theory of mind: at `both` speeds, `fast` only, or `none`."
     )
     reflects: bool = Field(default=True, description="Keeps up to five guidelines from plan to plan.")
-    architecture: str | None = Field(
-        default=None,
-        description="The `module:Class` of a `coplay.Agent`, which plays in place of the two minds.",
-    )
     arguments: dict[str, Any] = Field(
         default_factory=dict,
         description="For the constructor of the architecture, or of a planner of your own.",
     )
     time_limit: TimeLimitText = Field(
         default=TIME_LIMIT,
-        description="How long an architecture may take over a tick, or on the virtual clock your planner "
+        description="How long your own agent may take over a tick, or on the virtual clock your planner "
         "over a thought.",
     )
+
+    @property
+    def is_shipped(self) -> bool:
+        """Whether its class is one of coplay's own."""
+        return self.architecture.startswith("coplay.architectures.")
 
     def takes(self, key: str) -> bool:
         """Whether a setting of this name has any effect on this agent."""
         name = key.partition(".")[0]
         if key in self.arguments:
             return True
-        if self.architecture:
-            return name in ARCHITECTURE_KEYS
-        if name in _MODEL_KEYS:
-            return bool(self.think_on) and (
-                self.planner == MODEL or (name == "timeout" and ":" in self.planner)
+        if name in _MODEL_KEYS and self.is_shipped:
+            return bool(
+                self.model
+                or (name == "timeout" and (":" in self.planner or not only_plans(self.architecture)))
             )
+        if name in DialogueSettings.model_fields:
+            return bool(self.teammate)
         return name in Profile.model_fields and (bool(self.think_on) or name not in _THINKING_KEYS)
+
+    def class_arguments(self, made: type) -> dict[str, Any]:
+        """For the agent's constructor. Beside a planner of one's own, only those that it names."""
+        named = options_of(made)
+        return {
+            key: value for key, value in self.arguments.items() if ":" not in self.planner or key in named
+        }
+
+    def planner_arguments(self) -> dict[str, Any]:
+        if ":" not in self.planner:
+            return {}
+        named = options_of(load_class(self.planner))
+        return {key: value for key, value in self.arguments.items() if key in named or "**" in named}
 
     def wants(self, directs: bool) -> tuple[Want, ...]:
         """The parts of a plan that this agent uses. `directs` is whether it gives other chefs their tasks."""
@@ -121,11 +151,11 @@ class Profile(ModelSettings, DialogueSettings):
 
 _MODEL_KEYS = tuple(ModelSettings.model_fields)
 _THINKING_KEYS = ("latency", "period", "planner", "thoughts_in_flight", "warm_start", "late_plans")
-ARCHITECTURE_KEYS = (
+_ALWAYS_THE_SEATS = (
     *(key for key in _MODEL_KEYS if not key.startswith("prompt")),
     *("latency", "cooks", "time_limit"),
 )
-"""The settings that the seat of a `coplay.Agent` takes. All others are for its constructor."""
+"""Any other setting that an agent's constructor names is the constructor's alone."""
 
 
 def load_profile(
@@ -144,78 +174,91 @@ def load_profile(
     """
     source = read_text(path)
     written = _anchored(parse_toml(source, path), path.parent)
-    where = f"Seat {path.stem!r}"
-    if architecture := validate(Profile, written, Source({path: source})).architecture:
-        return architecture_profile(load_class(architecture), written, options, slow_mind, beside, where)
-    shared, own = _anchored(slow_mind, beside), _anchored(options, beside)
-    planner = str((written | shared | own).get("planner", BUILTIN))
-    if ":" in planner:
-        written["arguments"] = _arguments(_planner_class(planner, where), written, own, shared, where)
-        own = _settings_in(own)
-    shared = _settings_in(shared)
-    if not validate(Profile, written | own, where).think_on:
-        shared = {key: value for key, value in shared.items() if key == "memory"}
-    profile = validate(Profile, written | shared | own, where)
-    if not profile.think_on:
-        return profile
-    if profile.model and profile.planner in (BUILTIN, MODEL) and own.get("planner") != BUILTIN:
-        from coplay.agents.planning.prompt import read_prompt
-
-        text = profile.prompt_text or read_prompt(
-            profile.prompt, beside if "prompt" in shared | own else path.parent
-        )
-        return _completed(profile.model_copy(update={"prompt_text": text}), where)
-    if profile.planner not in (BUILTIN, MODEL) and ":" not in profile.planner:
-        raise BadInput(f"{where}: planner: write builtin, model or module:Class, not {profile.planner!r}.")
-    return _completed(profile.model_copy(update={"model": None, "api_base": None}), where)
+    name = options.get("architecture") or validate(Profile, written, Source({path: source})).architecture
+    written["architecture"] = name
+    return class_profile(
+        load_class(name), written, options, slow_mind, beside, f"Seat {path.stem!r}", path.parent
+    )
 
 
-def architecture_profile(
-    made: type,
+def class_profile(
+    made: Any,
     written: Mapping[str, Any],
     options: Mapping[str, Any],
     slow_mind: Mapping[str, Any],
     beside: Path,
     where: str,
+    home: Path | None = None,
 ) -> Profile:
-    """The profile of a `coplay.Agent` of this class. `written` is its file's table, and the rest as above."""
-    shared, own = _anchored(slow_mind, beside), _anchored(options, beside)
-    arguments = _arguments(made, written, own, shared, where, ARCHITECTURE_KEYS)
-    settings = {**written, **_settings_in(shared | own, ARCHITECTURE_KEYS), "arguments": arguments}
-    return _completed(validate(Profile, settings, where), where)
+    """The profile of a `coplay.Agent`, or of one that is made already.
 
+    `written` is its file's table, and `home` that file's folder. The rest is as for `load_profile`.
+    """
+    named = options_of(made) if isinstance(made, type) else {}
+    theirs = {key for key in Profile.model_fields if key in named or "**" in named}.difference(
+        _ALWAYS_THE_SEATS
+    )
+    defaults = {"teammate": getattr(made, "teammate", False) is True, **getattr(made, "_coplay_settings", {})}
+    written = _anchored(defaults, beside) | dict(written)
+    shared, own = (_anchored(_settings_in(each, theirs), beside) for each in (slow_mind, options))
+    if not validate(Profile, written | own, where).think_on:
+        shared = {key: value for key, value in shared.items() if key == "memory"}
+    profile = validate(Profile, written | shared | own, where)
 
-def _completed(profile: Profile, where: str) -> Profile:
-    """With the planner and the latency that follow from whether it has a model."""
-    if profile.model:
-        return profile.model_copy(
-            update={"planner": MODEL, "latency": profile.latency or parse_delay("measured")}
-        )
-    if profile.planner == MODEL:
-        raise BadInput(f"{where} needs a language model. Name one, as in --model {EXAMPLE_MODEL}.")
-    return profile.model_copy(update={"latency": profile.latency or parse_delay("1s")})
-
-
-def _settings_in(table: Mapping[str, Any], keys: Collection[str] = ()) -> dict[str, Any]:
-    return {k: v for k, v in table.items() if k.partition(".")[0] in (keys or Profile.model_fields)}
-
-
-def _arguments(
-    made: type,
-    written: Mapping[str, Any],
-    own: Mapping[str, Any],
-    shared: Mapping[str, Any],
-    where: str,
-    keys: Collection[str] = (),
-) -> dict[str, Any]:
-    """For a constructor: every setting that it names, and the seat's options that are no settings."""
-    named, settings = options_of(made), _settings_in(own, keys)
-    arguments = {fold(key): value for key, value in written.get("arguments", {}).items()}
-    arguments |= {key: value for key, value in shared.items() if key in named}
-    arguments |= {key: value for key, value in own.items() if key in named or key not in settings}
+    takers = [made] * isinstance(made, type) + (
+        [_planner_class(profile.planner, where)] if ":" in profile.planner else []
+    )
+    names = {name for taker in takers for name in options_of(taker)}
+    arguments = {fold(key): value for key, value in profile.arguments.items()}
+    arguments |= {
+        fold_key(key): value
+        for key, value in slow_mind.items()
+        if fold_key(key) in names and value is not None
+    }
+    arguments |= {key: value for key, value in options.items() if key in names or key not in own}
     arguments = {key: str(value) if isinstance(value, Delay) else value for key, value in arguments.items()}
-    converted_arguments(made, arguments, where, keys or Profile.model_fields)
-    return arguments
+    profile = profile.model_copy(update={"arguments": arguments})
+    _check_arguments(profile, takers, where)
+
+    if (
+        profile.model
+        and profile.planner in (BUILTIN, MODEL)
+        and own.get("planner") != BUILTIN
+        and profile.think_on
+    ):
+        from coplay.agents.planning.prompt import read_prompt
+
+        text = profile.prompt_text or read_prompt(
+            profile.prompt, beside if "prompt" in shared | own else home or beside
+        )
+        profile = profile.model_copy(update={"planner": MODEL, "prompt_text": text})
+    elif profile.planner == MODEL and profile.think_on:
+        raise BadInput(f"{where} needs a language model. Name one, as in --model {EXAMPLE_MODEL}.")
+    elif profile.planner not in (BUILTIN, MODEL) and ":" not in profile.planner:
+        raise BadInput(f"{where}: planner: write builtin, model or module:Class, not {profile.planner!r}.")
+    elif only_plans(profile.architecture):
+        profile = profile.model_copy(update={"model": None, "api_base": None})
+    if profile.api_key_env and not os.environ.get(profile.api_key_env):
+        raise BadInput(
+            f"{where}: api_key_env is the name of an environment variable, and that one is not set."
+        )
+    latency = profile.latency or parse_delay("measured" if profile.model else "1s")
+    return profile.model_copy(update={"latency": latency}) if profile.think_on else profile
+
+
+def _settings_in(table: Mapping[str, Any], but: Collection[str]) -> dict[str, Any]:
+    keys = Profile.model_fields.keys() - set(but)
+    return {key: value for key, value in table.items() if fold_key(key).partition(".")[0] in keys}
+
+
+def _check_arguments(profile: Profile, takers: list[Any], where: str) -> None:
+    """An argument goes to the constructors that name it. One that none names is for the last to refuse."""
+    check_no_secret_among(profile.arguments, where)
+    for taker in takers:
+        others = {name for each in takers if each is not taker for name in options_of(each)}
+        named, last = options_of(taker), taker is takers[-1]
+        given = {k: v for k, v in profile.arguments.items() if k in named or (last and k not in others)}
+        converted_arguments(taker, given, where, Profile.model_fields)
 
 
 def _anchored(settings: Mapping[str, Any], folder: Path) -> dict[str, Any]:

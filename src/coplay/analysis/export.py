@@ -6,8 +6,10 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from coplay.agents.models.reply import ChatMessage, messages_in
+from coplay.agents.models.reply import Chat, chat, recorded_prompt
 from coplay.agents.models.settings import ModelSettings
+from coplay.agents.planning.answer_form import AnswerForm
+from coplay.agents.planning.plan import Plan
 from coplay.agents.planning.prompt import prompter_for
 from coplay.agents.planning.question import Question
 from coplay.errors import BadInput, notify
@@ -25,7 +27,6 @@ EXPORTED = "exported"
 _PRIVATE = "may hold what a study's participant typed, which --participant-text includes"
 _UNANSWERED = "had no answer"
 _COMPUTED = "were calls of a function, which have no prompt"
-_IN_JSON = ModelSettings(prompt="json")
 
 
 def export_thoughts(paths: Sequence[Path], out: Path, participant_text: bool = False) -> Counter[str]:
@@ -96,7 +97,10 @@ def _lines(recording: Recording, participant_text: bool) -> Iterator[tuple[str, 
     for seat, thought in thoughts:
         if private_from is not None and thought.asked >= private_from:
             yield _PRIVATE, None
-        elif thought.arrived is None or (thought.answer if thought.prompt else thought.plan) is None:
+        elif (
+            thought.arrived is None
+            or (thought.answer or thought.tool_calls or None if thought.prompt else thought.plan) is None
+        ):
             yield _UNANSWERED, None
         elif not (messages := _conversation(recording, thought, questions.get((seat, thought.id)))):
             yield _COMPUTED, None
@@ -112,22 +116,21 @@ def _lines(recording: Recording, participant_text: bool) -> Iterator[tuple[str, 
             }
             source = {"recording": recording.path.name, "world": world.name, "seed": header.seed}
             source |= {"seat": seat_number(seat), "planner": thought.planner, "tick": thought.asked}
-            yield (
-                EXPORTED,
-                {"messages": [m._asdict() for m in messages], "outcome": outcome, "source": source},
-            )
+            tools = {"tools": each} if (each := recorded_prompt(thought).tools) else {}
+            yield EXPORTED, {"messages": messages, **tools, "outcome": outcome, "source": source}
 
 
-def _conversation(recording: Recording, thought: Thought, question: Question | None) -> list[ChatMessage]:
-    """A planner in Python has no prompt. It gets the one that asks a model its question, in its own terms."""
+def _conversation(recording: Recording, thought: Thought, question: Question | None) -> list[Chat]:
+    """A planner in Python has no prompt. It gets the one that `dual` sends a model."""
     if thought.prompt:
-        return [*messages_in(thought.prompt, thought.turns), ChatMessage("assistant", thought.answer or "")]
+        calls = {"tool_calls": list(thought.tool_calls)} if thought.tool_calls else {}
+        return [*recorded_prompt(thought).messages, chat("assistant", thought.answer or "") | calls]
     if question is None:
         return []
-    plan = json.dumps(thought.plan, separators=(",", ":"), ensure_ascii=False)
+    answer = AnswerForm(recording.world, question).write(Plan.model_validate(thought.plan))
     return [
-        *prompter_for(_IN_JSON, recording.world).prompt(question).messages,
-        ChatMessage("assistant", plan),
+        *prompter_for(ModelSettings(), recording.world).prompt(question).messages,
+        chat("assistant", answer),
     ]
 
 

@@ -1,1 +1,1 @@
-"""Example agents. Each uses only the public names of `coplay`, so that it can be copied and changed."""
+"""The shipped agents. Each uses only the public names of `coplay`, so that it can be copied and changed."""

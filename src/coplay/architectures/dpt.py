@@ -11,7 +11,7 @@ import coplay
 Work = Literal["any", "prep", "cook", "serve"]
 
 
-class DPTAgent(coplay.Agent):
+class DPTAgent(coplay.Agent, planner="model"):
     """System 1 cooks from the first tick. System 2 is three loops, none of which waits for another.
 
     Args:
@@ -19,6 +19,8 @@ class DPTAgent(coplay.Agent):
         infer_every: The pause between two looks at the partner.
         reflect_every: The pause between two looks at the results.
     """
+
+    teammate = True
 
     def __init__(
         self, direct_every: str = "4s", infer_every: str = "10s", reflect_every: str = "15s"

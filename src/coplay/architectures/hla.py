@@ -15,7 +15,7 @@ class Assessment(BaseModel):
     fulfilled: bool = Field(description="Whether all that your partner wanted has been done.")
 
 
-class HierarchicalLanguageAgent(coplay.Agent):
+class HierarchicalLanguageAgent(coplay.Agent, planner="model"):
     """The slow mind follows the partner's intent and chats. The quick mind picks each task.
 
     Args:
@@ -23,6 +23,8 @@ class HierarchicalLanguageAgent(coplay.Agent):
         quick_latency: The quick mind's latency. By default it is the seat's too.
         assess_every: The pause between two checks of whether an intent is fulfilled.
     """
+
+    teammate = True
 
     def __init__(
         self, quick_model: str | None = None, quick_latency: str | None = None, assess_every: str = "8s"

@@ -8,13 +8,15 @@ from pydantic import BaseModel, Field, create_model
 import coplay
 
 
-class ProAgent(coplay.Agent):
+class ProAgent(coplay.Agent, planner="model"):
     """It stands while it plans, as the paper's agent would in a game that did not wait for it.
 
     Args:
         remembers: How many of its last decisions are in the prompt.
         corrects_beliefs: Whether what the partner really did is set beside each prediction.
     """
+
+    teammate = True
 
     def __init__(self, remembers: int = 3, corrects_beliefs: bool = True) -> None:
         self.remembers, self.corrects_beliefs = remembers, corrects_beliefs

@@ -13,6 +13,8 @@ class RolloutSearch(coplay.Agent):
         pause: The time between an answer and the next search.
     """
 
+    teammate = True
+
     def __init__(self, horizon: int = 60, pause: str = "4s") -> None:
         self.horizon, self.pause = horizon, pause
 

@@ -45,6 +45,7 @@ def warn(text: str) -> None:
 def forecast(experiment: "Experiment", calls: int | None) -> str:
     """How many games and model calls an experiment takes."""
     from coplay.experiments.experiment import model_minds
+    from coplay.match.seat import only_plans
 
     lines = [
         f"{experiment.games} games: {len(experiment.conditions)} conditions on {len(experiment.seeds)} seeds."
@@ -56,7 +57,11 @@ def forecast(experiment: "Experiment", calls: int | None) -> str:
             f"About {usual} model calls, up to {at_once} at once. "
             f"Messages and surprises add more, up to about {most} in all."
         )
-        if any(mind.architecture for each in experiment.conditions for mind in model_minds(each.setup)):
+        if any(
+            not only_plans(mind.architecture)
+            for each in experiment.conditions
+            for mind in model_minds(each.setup)
+        ):
             lines.append("An architecture asks when it likes, so that is a guess. Set max_calls for a limit.")
     else:
         lines.append("0 model calls.")

@@ -16,7 +16,7 @@ from coplay.agents.profile import Profile
 from coplay.errors import BadInput
 from coplay.files.settings import Settings, fold, fold_key, suggest
 from coplay.files.sharing import without_paths
-from coplay.games.seats import LINK_KEYS, SeatSpec, resolve_seat, warn_of_unused
+from coplay.games.seats import LINK_DELAYS, SeatSpec, resolve_seat, warn_of_unused
 from coplay.games.setup import TEAM_SETTINGS, Setup, prepare
 from coplay.match.delay import parse_delay
 from coplay.worlds.load import load_world, world_names
@@ -25,7 +25,7 @@ from coplay.worlds.world import World
 
 MAX_CONDITIONS = 10_000
 _SEAT_KEY = re.compile(r"seat(\d{1,2})(?:\.(.+))?")
-_GAME_KEYS = (*WORLD_SETTINGS, *TEAM_SETTINGS, *LINK_KEYS, "seat_order")
+_GAME_KEYS = (*WORLD_SETTINGS, *TEAM_SETTINGS, *LINK_DELAYS, "seat_order")
 _UNCHANGED = "default"
 
 Table = dict[str, Any]
@@ -254,7 +254,7 @@ def _check_keys(design: Design, factors: Mapping[str, Mapping[str, Table]], spec
 def _with_options(seat: str, number: int, settings: Table) -> str:
     """The seat's own options win over a delay for every seat, and `seatN.KEY` wins over both."""
     name, *own = seat.split(",")
-    for_all = [f"{key}={as_text(settings[key])}" for key in LINK_KEYS if key in settings]
+    for_all = [f"{key}={as_text(settings[key])}" for key in LINK_DELAYS if key in settings]
     prefix = f"seat{number}."
     for_it = [
         f"{key[len(prefix) :]}={as_text(value)}" for key, value in settings.items() if key.startswith(prefix)

@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from coplay.agents.profile import MODEL, Profile
+from coplay.agents.profile import Profile
 from coplay.errors import BadInput
 from coplay.experiments.conditions import Condition, Design, conditions_of, level_seconds
 from coplay.experiments.from_python import as_written
@@ -87,7 +87,9 @@ class Experiment:
             length = world.ticks * world.tick_ms
             for mind in model_minds(condition.setup):
                 latency = self._latency_ms(str(mind.latency)) / mind.thoughts_in_flight
-                period = milliseconds(mind.period) if "period" in mind.think_on else latency + _USUAL_MS
+                period = (
+                    milliseconds(mind.period or "4s") if "period" in mind.think_on else latency + _USUAL_MS
+                )
                 cap = world.ticks if mind.max_calls is None else mind.max_calls
                 usual += min(cap, math.ceil(length / max(period, latency, world.tick_ms)))
                 most += min(cap, math.ceil(length / max(latency, world.tick_ms)))
@@ -100,7 +102,7 @@ class Experiment:
 
 def model_minds(setup: Setup) -> list[Profile]:
     """The profiles of the seats that plan with a language model."""
-    return [spec.profile for spec in setup.seats if spec.profile and spec.profile.planner == MODEL]
+    return [spec.profile for spec in setup.seats if spec.profile and spec.profile.model]
 
 
 def load_experiment(

@@ -6,10 +6,8 @@ from pathlib import Path
 from coplay.errors import BadInput
 from coplay.files.frozen import FrozenDict
 from coplay.files.settings import fold, read_toml, suggest
+from coplay.files.text import ROOT as ROOT
 
-_PACKAGE = Path(__file__).resolve().parents[1]
-# A wheel holds the top-level folders under shipped/; a checkout has them beside src/.
-ROOT = _PACKAGE / "shipped" if (_PACKAGE / "shipped").is_dir() else _PACKAGE.parents[1]
 SUITE_FILE = "suite.toml"
 
 

@@ -2,25 +2,28 @@
 
 import gzip
 import io
+import json
+import os
 import zlib
 from collections.abc import Iterator
-from functools import lru_cache
 from pathlib import Path
 
 from coplay.errors import BadInput
 
 MAX_SETTINGS_BYTES = 1 << 20
 _LONGEST_LINE = 32 << 20
-_SAMPLE = 1 << 16
+_PACKAGE = Path(__file__).resolve().parents[1]
+# A wheel holds the top-level folders under shipped/; a checkout has them beside src/.
+ROOT = _PACKAGE / "shipped" if (_PACKAGE / "shipped").is_dir() else _PACKAGE.parents[1]
+_SHIPPED = tuple(
+    str(ROOT / name) + os.sep for name in ("worlds", "agents", "human_input", "experiments", "suites")
+)
 
 
-@lru_cache(maxsize=16)
-def _encoding(data: bytes) -> str:
-    import chardet
+def _users_encoding(data: bytes) -> str | None:
+    import chardet  # Only here, since a game of shipped files starts sooner without it.
 
-    found = chardet.detect(data, max_bytes=len(data) + 1)["encoding"]
-    # `data` may be only a file's beginning, and what begins as ASCII most often goes on as UTF-8.
-    return "utf-8" if found in (None, "ascii") else str(found)
+    return chardet.detect(data, max_bytes=len(data) + 1)["encoding"]
 
 
 def read_text(path: Path, limit: int = MAX_SETTINGS_BYTES) -> str:
@@ -45,17 +48,15 @@ def read_text(path: Path, limit: int = MAX_SETTINGS_BYTES) -> str:
         raise BadInput(
             f"{path}: the file is over the limit of {limit / (1 << 20):g} MB. Is it the right file?"
         )
-    try:
-        text = data.decode(_encoding(data))
-    except UnicodeDecodeError:
-        text = "\0"
+    encoding = "utf-8" if str(path).startswith(_SHIPPED) else _users_encoding(data)
+    text = data.decode(encoding, errors="replace") if encoding else "\0"
     if "\0" in text:
         raise BadInput(f"{path}: this is not a text file. Save it as UTF-8 text.")
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_lines(path: Path) -> Iterator[tuple[int, str]]:
-    """Stream a text file of any size, gzipped or not.
+    """Stream a file of JSON Lines of any size, gzipped or not.
 
     Args:
         path: The file.
@@ -69,9 +70,7 @@ def read_lines(path: Path) -> Iterator[tuple[int, str]]:
     try:
         with path.open("rb") as raw:
             file = gzip.GzipFile(fileobj=raw) if raw.peek(2).startswith(b"\x1f\x8b") else raw
-            encoding = _encoding(file.read(_SAMPLE))
-            file.seek(0)
-            with io.TextIOWrapper(file, encoding, errors="replace") as text:
+            with io.TextIOWrapper(file, json.detect_encoding(file.peek(4)[:4]), errors="replace") as text:
                 for number, line in enumerate(iter(lambda: text.readline(_LONGEST_LINE), ""), 1):
                     if not line.isspace():
                         yield number, line

@@ -8,8 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Self
 
-from coplay.agents.runtime.seat import ToolkitSeat
-from coplay.agents.seat import AgentSeat
+from coplay.agents.runtime.seat import AgentSeat
 from coplay.agents.teammate.memory import Memory, write_memory
 from coplay.errors import BadInput
 from coplay.files.settings import validate
@@ -176,7 +175,7 @@ class _ForkedGame(Game):
                 seat: note.get("memory") for seat, note in frame.notes if note.get("kind") == "memory"
             }
         for seat, (agent, old) in enumerate(zip(self.seats, recording.header.seats, strict=True)):
-            if not isinstance(agent, AgentSeat | ToolkitSeat):
+            if not isinstance(agent, AgentSeat):
                 continue
             profile = agent.profile
             retimed = str(profile.latency) != old.traits.latency

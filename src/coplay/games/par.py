@@ -59,7 +59,7 @@ def par_of(setup: Setup, people: Collection[int], seed: int) -> Par | None:
     for seat, spec in enumerate(setup.seats):
         if seat in people or spec.setup.kind == "person":
             seats.append(_standing_in(player, spec))
-        elif spec.profile and spec.profile.planner == "builtin" and not spec.profile.architecture:
+        elif spec.profile and spec.profile.planner == "builtin" and not spec.setup.traits.own_design:
             seats.append(agent_spec(spec.setup, spec.profile.model_copy(update={"memory": None})))
         elif spec.setup.kind in ("proxy", "script") and spec.make:
             seats.append(spec)

@@ -5,8 +5,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from coplay.agents.planning.question import Question
-from coplay.agents.profile import BUILTIN, Profile
-from coplay.agents.seat import AgentSeat
+from coplay.agents.profile import BUILTIN, DUAL, Profile
+from coplay.agents.runtime.seat import AgentSeat
 from coplay.files.settings import validate
 from coplay.games.fork import Fork
 from coplay.games.seats import SeatSpec, agent_spec, script_spec
@@ -37,7 +37,12 @@ def recorded_questions(recording: Recording) -> dict[tuple[int, int], Question]:
 
 def _listener(setup: SeatSetup, path: Path) -> SeatSpec:
     """The agent with a planner that is safe to make. Any other seat need only stand in."""
-    if setup.kind != "agent" or not setup.traits.thinks or setup.traits.architecture:
+    if setup.kind != "agent" or not setup.traits.thinks or setup.traits.own_design:
         return script_spec(setup, "")
-    harmless = {"planner": BUILTIN, "arguments": dict[str, object]()} | dict.fromkeys(_FOR_A_MODEL)
+    harmless: dict[str, object] = {
+        "planner": BUILTIN,
+        "arguments": {},
+        "options": {},
+        "architecture": DUAL,
+    } | dict.fromkeys(_FOR_A_MODEL)
     return agent_spec(setup, validate(Profile, {**setup.settings, **harmless}, path))

@@ -8,8 +8,7 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
-from coplay.agents.runtime.seat import ToolkitSeat
-from coplay.agents.seat import AgentSeat
+from coplay.agents.runtime.seat import AgentSeat
 from coplay.files.sharing import without_paths
 from coplay.files.text import read_lines
 from coplay.games.setup import Setup
@@ -30,17 +29,8 @@ def give_answers(game: Game, recording: Recording) -> None:
         for seat, thought in frame.thoughts:
             thoughts[seat].append(thought)
     for agent, own in zip(game.seats, thoughts, strict=True):
-        if isinstance(agent, AgentSeat | ToolkitSeat) and (
-            isinstance(agent, ToolkitSeat) or agent.profile.model
-        ):
-            ended = {each.id for each in own if each.status != "asked"}
-            never = [
-                each._replace(status="failed", arrived=recording.world.ticks)
-                for each in own
-                if each.id not in ended
-            ]
-            agent.rehearse([*own, *never], recording.world.ticks)
-            agent.profile = agent.profile.model_copy(update={"max_calls": 0, "cache": None})
+        if isinstance(agent, AgentSeat):
+            agent.replay(own)
 
 
 def misfit(recording: Recording, setup: Setup, free: Container[int] = ()) -> str | None:

@@ -8,7 +8,7 @@ from coplay.agents.profile import BUILTIN, MODEL, Profile
 from coplay.errors import BadInput
 from coplay.files.settings import fold, is_option, validate
 from coplay.games.seats import (
-    LINK_KEYS,
+    LINK_DELAYS,
     SeatSpec,
     agent_spec,
     proxy_spec,
@@ -46,7 +46,7 @@ def reseated(recording: Recording, seat: int, text: str, slow_mind: Mapping[str,
         return resolve_seat(text, slow_mind)
     old, where = recording.header.seats[seat], f"{recording.path}: seat {seat_number(seat)}"
     changes = text[len(name) :].strip()
-    links = {key: options.pop(key) for key in LINK_KEYS if key in options}
+    links = {key: options.pop(key) for key in LINK_DELAYS if key in options}
     if old.kind in ("person", "remote"):
         spec = resolve_seat(STAND_IN + changes)
     elif old.kind == "proxy":
@@ -59,11 +59,11 @@ def reseated(recording: Recording, seat: int, text: str, slow_mind: Mapping[str,
         old = replace(old, act=Delay())
         spec = script_spec(old, keys)
     elif old.kind == "script":
-        raise BadInput(f"{where} is a script, which takes no options but {', '.join(LINK_KEYS)}.")
+        raise BadInput(f"{where} is a script, which takes no options but {', '.join(LINK_DELAYS)}.")
     else:
         raise BadInput(f"{where} was the plug-in {old.name!r}. To run its code again, name it with --seat.")
     given = resolve_seat(",".join(["remote", *(f"{key}={value}" for key, value in links.items())])).setup
-    delays = {key: getattr(given if key in links else old, key) for key in LINK_KEYS}
+    delays = {key: getattr(given if key in links else old, key) for key in LINK_DELAYS}
     name = spec.setup.name if old.kind in ("person", "remote") else old.name + changes
     return replace(spec, setup=replace(spec.setup, name=name, **delays))
 
@@ -84,6 +84,11 @@ def _agent(old: SeatSetup, options: Mapping[str, Any], where: str) -> SeatSpec:
         raise BadInput(
             f"{where} sent its model the options {used!r:.200}. Give them again, as options.KEY=VALUE."
         )
+    if planner == MODEL and "$question" in str(old.settings.get("prompt_text")):
+        raise BadInput(f"{where} used the JSON prompt, which is gone. Write the seat out, as in --seat dual.")
     return agent_spec(
-        old, validate(Profile, {**old.settings, "cache": None, "options": {}, **options}, where)
+        old,
+        validate(
+            Profile, {**old.settings, "cache": None, "options": {}, "api_key_env": None, **options}, where
+        ),
     )

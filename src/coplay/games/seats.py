@@ -6,12 +6,13 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
+from coplay.agents.models.secrets import check_no_secret_among
 from coplay.agents.models.settings import ModelSettings
-from coplay.agents.profile import Profile, architecture_profile, load_profile
+from coplay.agents.profile import Profile, class_profile, load_profile
 from coplay.agents.runtime.agent import Agent, is_architecture
-from coplay.agents.seat import AgentSeat
+from coplay.agents.runtime.seat import AgentSeat
 from coplay.errors import BadInput, Notice
 from coplay.files.classes import (
     converted_arguments,
@@ -30,11 +31,10 @@ from coplay.human_input.proxy.seat import Proxy
 from coplay.match.delay import Delay, parse_delay
 from coplay.match.guard import TIME_LIMIT, TimeLimitText
 from coplay.match.plugin import BackgroundSeat, PluginSeat
-from coplay.match.seat import LateActions, Player, Seat, SeatKind, SeatSetup
+from coplay.match.seat import Player, Seat, SeatKind, SeatSetup
 from coplay.reference_players.catalogue import ORACLE, REFERENCE_PLAYERS
 
 LINK_DELAYS = ("see", "act", "say")
-LINK_KEYS = (*LINK_DELAYS, "late_actions")
 """The options that any seat takes, for its link to the match."""
 _FROM_THE_KITCHEN = ("mdp", "mlam")
 """The arguments of an Overcooked-AI agent that are made when its game starts."""
@@ -85,17 +85,18 @@ def agent_spec(setup: SeatSetup, profile: Profile, own: Agent | type[Agent] | No
     Raises:
         BadInput: Its architecture is no `coplay.Agent`.
     """
+    name = profile.architecture
+    made = type(own) if isinstance(own, Agent) else own or load_class(name)
+    if not is_architecture(made):
+        raise BadInput(f"Seat {setup.name!r}: architecture: {name} is not a subclass of coplay.Agent.")
+    if not inspect.iscoroutinefunction(made.run) or made.run is Agent.run:
+        raise BadInput(f"Seat {setup.name!r}: {name} needs the method `async def run(self)`. Add it.")
+    if profile.teammate is None:
+        profile = profile.model_copy(update={"teammate": made.teammate is True})
     setup = replace(setup, kind="agent", cooks=profile.cooks, settings=profile.model_dump(mode="json"))
-    if name := profile.architecture:
-        made = type(own) if isinstance(own, Agent) else own or load_class(name)
-        if not is_architecture(made):
-            raise BadInput(f"Seat {setup.name!r}: architecture: {name} is not a subclass of coplay.Agent.")
-        if not inspect.iscoroutinefunction(made.run) or made.run is Agent.run:
-            raise BadInput(f"Seat {setup.name!r}: {name} needs the method `async def run(self)`. Add it.")
-        make = partial(_architecture, own or portable(made, name), profile, setup.name)
-        return SeatSpec(setup, make, profile, own_class(made))
-    source = own_class(load_class(profile.planner)) if ":" in profile.planner else ""
-    return SeatSpec(setup, partial(_agent, profile), profile, source)
+    classes = [made, *([load_class(profile.planner)] if ":" in profile.planner else [])]
+    make = partial(_agent, own or portable(made, name), profile, setup.name)
+    return SeatSpec(setup, make, profile, " ".join(filter(None, map(own_class, classes))))
 
 
 def proxy_spec(setup: SeatSetup, persona: Persona) -> SeatSpec:
@@ -166,7 +167,6 @@ def resolve_seat(
     seat = str(seat)
     name, options = split_seat(seat)
     link: dict[str, Any] = {key: _link_delay(seat, options.pop(key, "0"), beside) for key in LINK_DELAYS}
-    link["late_actions"] = _late_actions(seat, options.pop("late_actions", "queue"))
 
     def setup(kind: SeatKind) -> SeatSetup:
         return SeatSetup(seat, kind, **link)
@@ -183,9 +183,7 @@ def resolve_seat(
     if ":" in name and not name.lower().startswith("keys:"):
         if not is_architecture(made := load_class(name)):
             return _player_spec(setup("plugin"), made, name, options, shared)
-        profile = architecture_profile(
-            made, {"architecture": name}, options, shared, beside, f"Seat {name!r}"
-        )
+        profile = class_profile(made, {"architecture": name}, options, shared, beside, f"Seat {name!r}")
         return _checked(agent_spec(setup("agent"), profile), options)
     _only(seat, options)
     if fold(name) == "remote":
@@ -231,8 +229,7 @@ def _object_spec(seat: Any, slow_mind: Mapping[str, Any], beside: Path) -> SeatS
     if not is_architecture(made):
         make = partial(_plugin, _player(seat, name), name, TIME_LIMIT)
         return SeatSpec(SeatSetup(name, "plugin"), make, source=own_class(made))
-    constructor = made if seat is made else Agent  # An instance has had its arguments.
-    profile = architecture_profile(constructor, {"architecture": name}, {}, slow_mind, beside, f"Seat {name}")
+    profile = class_profile(seat, {"architecture": name}, {}, slow_mind, beside, f"Seat {name}")
     return agent_spec(SeatSetup(name, "agent"), profile, seat)
 
 
@@ -246,7 +243,8 @@ def _player_spec(
     arguments = {key: value for key, value in shared.items() if key in named and value is not None}
     arguments |= {key: value for key, value in options.items() if key != "time_limit"}
     supplied = [] if hasattr(made, "act") else [key for key in _FROM_THE_KITCHEN if key in named]
-    converted_arguments(made, arguments, where, (*LINK_KEYS, "time_limit"), supplied)
+    check_no_secret_among(arguments, where)
+    converted_arguments(made, arguments, where, (*LINK_DELAYS, "time_limit"), supplied)
     make = partial(_named_plugin, portable(made, name), arguments, supplied, name, limit.time_limit)
     settings = {"arguments": arguments} if arguments else {}
     return SeatSpec(replace(setup, settings=settings), make, source=own_class(made))
@@ -285,16 +283,10 @@ def _link_delay(seat: str, text: str, beside: Path) -> Delay:
     return delay
 
 
-def _late_actions(seat: str, text: str) -> str:
-    if fold(text) not in get_args(LateActions):
-        raise BadInput(f"Seat {seat!r}: late_actions is queue or newest, not {text!r}.")
-    return str(fold(text))
-
-
 def _only(seat: str, options: Mapping[str, str], *allowed: str) -> None:
     for key in options:
         if key not in allowed:
-            raise BadInput(f"Seat {seat!r}: unknown key {key!r}. {suggest(key, (*LINK_KEYS, *allowed))}")
+            raise BadInput(f"Seat {seat!r}: unknown key {key!r}. {suggest(key, (*LINK_DELAYS, *allowed))}")
 
 
 def _player(player: Any, name: str) -> Player:
@@ -313,10 +305,6 @@ def _overcooked(make: Callable[..., Any], supplied: Sequence[str]) -> Player:
     return OvercookedPlayer(make, supplied)
 
 
-def _agent(profile: Profile, clock: str) -> Seat:
-    return AgentSeat(profile, wall=clock == "wall")
-
-
 def _proxy(persona: Persona, clock: str) -> Seat:
     return Proxy(persona)
 
@@ -329,11 +317,10 @@ def _script(keys: str, clock: str) -> Seat:
     return ScriptSeat(keys)
 
 
-def _architecture(made: Any, profile: Profile, name: str, clock: str) -> Seat:
-    from coplay.agents.runtime.seat import ToolkitSeat  # Only here, since it imports asyncio.
-
-    agent = made if isinstance(made, Agent) else instantiate(made, profile.arguments)
-    return ToolkitSeat(agent, profile, name, wall=clock == "wall")
+def _agent(made: Any, profile: Profile, name: str, clock: str) -> Seat:
+    made = load_class(made) if isinstance(made, str) else made
+    agent = made if isinstance(made, Agent) else instantiate(made, profile.class_arguments(made))
+    return AgentSeat(agent, profile, name, wall=clock == "wall")
 
 
 def _plugin(player: Player, name: str, limit: str, clock: str) -> Seat:

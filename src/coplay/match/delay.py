@@ -16,7 +16,10 @@ _FORMS = "Write 0, 250ms, 2s, uniform:1s:3s, lognormal:2s:0.5, trace:FILE, token
 _TRACE_FORM = "Write one column of seconds: 1.25, 1,25, 1.25s or 1250ms."
 _TRACED = re.compile(r"\+?((?:\d+[.,]?\d*|[.,]\d+)(?:e[+-]?\d+)?)\s*(ms|s|secs?|seconds?)?")
 _HEADER = re.compile(r"(?!nan$|inf$)[^\W\d][^,;\t]*")
-_SAYS_MS = re.compile(r"(?<![a-z])(ms|msec)(?![a-z])|millis")
+_WORD_BREAK = re.compile(r"(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
+_SAYS_MS = re.compile(r"(?:(?<![a-z])|latency|time|duration|delay|elapsed)(ms|msecs?)(?![a-z])|milli")
+_SAYS_ANOTHER_UNIT = re.compile(r"(?<![a-z])(us|µs|μs|ns|usecs?|minutes?)(?![a-z])|micro|nano")
+_ERROR_CELL = re.compile(r"#[A-ZÀ-Ü/_\d¡]+[!?]|#N/[AVD]|#NV|#{3,}|Err:\d+")
 CHARACTERS_A_TOKEN = 4
 """How the tokens of a text are counted where no model has counted them."""
 
@@ -124,18 +127,27 @@ def _read_trace(path: Path) -> tuple[int, ...]:
     times: list[int] = []
     header = ""
     for number, line in enumerate(read_text(path).split("\n"), 1):
-        if not (cell := line.strip().strip("\"',;").strip().lower()) or cell.startswith("#"):
+        written = line.strip().strip("\"',;").strip()
+        if _ERROR_CELL.fullmatch(written):
+            raise BadInput(
+                f"{path}: line {number}: {written!r:.40} is a spreadsheet's error. Mend or delete it."
+            )
+        if not (cell := written.lower()) or cell.startswith("#"):
             continue
         found = _TRACED.fullmatch(cell)
         if not found and not times and not header and _HEADER.fullmatch(cell):
-            header = cell
+            header = _WORD_BREAK.sub(" ", written).lower()
+            if _SAYS_ANOTHER_UNIT.search(header):
+                raise BadInput(
+                    f"{path}: line {number}: {written!r:.40} is in neither seconds nor ms. {_TRACE_FORM}"
+                )
             continue
-        if not found or not float(written := found[1].replace(",", ".")) < 1e9:
+        if not found or not float(amount := found[1].replace(",", ".")) < 1e9:
             raise BadInput(f"{path}: line {number}: {cell!r:.40} is not a time. {_TRACE_FORM}")
         in_ms = found[2] == "ms" or (not found[2] and _SAYS_MS.search(header))
         if in_ms and re.fullmatch(r"[1-9]\d{0,2},\d{3}", found[1]):
             raise BadInput(f"{path}: line {number}: the comma in {cell!r} may mark thousands. Leave it out.")
-        times.append(round(float(written) * (1 if in_ms else 1000)))
+        times.append(round(float(amount) * (1 if in_ms else 1000)))
     if not times:
         raise BadInput(f"{path}: the trace is empty. {_TRACE_FORM}")
     return tuple(times)

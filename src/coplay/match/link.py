@@ -5,24 +5,22 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from coplay.match.delay import DelayLine
-from coplay.match.seat import LateActions, SeatSetup
+from coplay.match.seat import SeatSetup
 from coplay.teamwork.messages import Message, Sent
 from coplay.worlds.rng import derive
 from coplay.worlds.state import Action, Event, State
 
 
-def next_to_play(arrived: Sequence[Action], rule: LateActions) -> int:
-    """Choose which of a seat's waiting actions is played in this tick.
+def next_to_play(arrived: Sequence[Action]) -> int:
+    """Choose which of a seat's waiting actions is played in this tick. Stays are dropped, to catch up.
 
     Args:
         arrived: At least one action, oldest first.
-        rule: `queue` plays them in turn, and drops stays to catch up. `newest` drops all but the last.
 
     Returns:
         Its index. Those before it are dropped, and those after it wait.
     """
-    moves = (index for index, action in enumerate(arrived) if rule == "queue" and action != Action.STAY)
-    return next(moves, len(arrived) - 1)
+    return next((index for index, action in enumerate(arrived) if action != Action.STAY), len(arrived) - 1)
 
 
 class Sight(NamedTuple):
@@ -43,7 +41,6 @@ class SeatLink:
         self._sights: DelayLine[Sight] = DelayLine(setup.see, tick_ms, derive(seed, "see", seat))
         self._actions: DelayLine[Action] = DelayLine(setup.act, tick_ms, derive(seed, "act", seat))
         self._shown = Sight(start)
-        self._rule = setup.late_actions
         self._arrived: list[Action] = []
         self._unseen: deque[tuple[int, Action]] = deque()
         """The actions that were played, with their ticks, and that no sight has shown yet."""
@@ -58,10 +55,10 @@ class SeatLink:
         )
         while self._unseen and self._unseen[0][0] < self._shown.state.tick:
             self._unseen.popleft()
-        under_way = list(self._actions.waiting)
-        if self._rule == "newest":
-            under_way = list(dict(under_way).items())
-        played, coming = (action for _, action in self._unseen), (action for _, action in under_way)
+        played, coming = (
+            (action for _, action in self._unseen),
+            (action for _, action in self._actions.waiting),
+        )
         return self._shown, (*played, *self._arrived, *coming)
 
     def carry(self, now: int, action: Action | None) -> Action | None:
@@ -71,7 +68,7 @@ class SeatLink:
         arrived = self._arrived + self._actions.pop(now)
         if not arrived:
             return None
-        index = next_to_play(arrived, self._rule)
+        index = next_to_play(arrived)
         self._arrived = arrived[index + 1 :]
         self._unseen.append((now, arrived[index]))
         return arrived[index]

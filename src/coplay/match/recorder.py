@@ -21,7 +21,6 @@ from coplay.version import VERSION
 from coplay.worlds.state import State
 
 FORMAT = 2
-"""The newest format. It adds `guesses`, so only a game of three or more chefs is written in it."""
 Status = Literal["finished", "quit", "incomplete", "failed"]
 Said = TypeVar("Said")
 
@@ -72,7 +71,7 @@ def _changes(old: Sequence[Said], new: Sequence[Said], written: Callable[[Said],
 
 
 def _shared(old: Sequence[tuple[Belief, ...]], new: Sequence[tuple[Belief, ...]]) -> str:
-    """The changed beliefs of a large team. Many seats come to one belief at once, so it is written once."""
+    """The changed beliefs. Many seats may come to one belief at once, so it is written once."""
     holders: defaultdict[Belief, list[str]] = defaultdict(list)
     whole = list(old)
     for seat, (was, now) in enumerate(zip(old, new, strict=True)):
@@ -105,9 +104,8 @@ class Recorder:
         self._hash = Hasher()
         self._intents: tuple[Intent | None, ...] = (None,) * len(match.setups)
         self._beliefs: tuple[tuple[Belief, ...], ...] = ((),) * len(match.setups)
-        self._shares = match.world.chefs > 2
         header = {
-            "format": FORMAT if self._shares else 1,
+            "format": FORMAT,
             "coplay": VERSION,
             "started": datetime.now(UTC).isoformat(timespec="seconds"),
             "clock": clock,
@@ -132,11 +130,7 @@ class Recorder:
         if intents != self._intents:
             line += f',"intents":{_changes(self._intents, intents, _intent)}'
         if beliefs != self._beliefs:
-            line += (
-                _shared(self._beliefs, beliefs)
-                if self._shares
-                else f',"beliefs":{_changes(self._beliefs, beliefs, _beliefs)}'
-            )
+            line += _shared(self._beliefs, beliefs)
         self._intents, self._beliefs = intents, beliefs
         if messages:
             line += f',"messages":{_encode(_messages(messages))}'

@@ -43,14 +43,6 @@ class Header(BaseModel):
     teamwork: Teamwork
     labels: dict[str, Any]
 
-    @field_validator("seats", mode="before")
-    @classmethod
-    def _with_their_rule(cls, seats: Any) -> Any:
-        """A recording that names no rule for late actions was made when the newest always applied."""
-        if not isinstance(seats, list):
-            return seats
-        return [{"late_actions": "newest", **seat} if isinstance(seat, dict) else seat for seat in seats]
-
     @field_validator("seats")
     @classmethod
     def _sound_seats(cls, seats: tuple[SeatSetup, ...]) -> tuple[SeatSetup, ...]:

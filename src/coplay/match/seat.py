@@ -11,9 +11,13 @@ from coplay.match.view import Turn, View
 from coplay.worlds.state import Action
 from coplay.worlds.world import World
 
+_PLANNING = tuple(f"coplay.architectures.{name}" for name in ("dual", "slow", "react"))
 SeatKind = Literal["person", "proxy", "agent", "script", "plugin", "remote"]
-LateActions = Literal["queue", "newest"]
-"""Of actions that arrive together: each waits its turn, or only the newest is played."""
+
+
+def only_plans(architecture: str | None) -> bool:
+    """Whether the class of this name does nothing but steer by its planner, as `dual` and `slow` do."""
+    return architecture is None or architecture.partition(":")[0] in _PLANNING
 
 
 class SeatTraits(BaseModel):
@@ -28,7 +32,8 @@ class SeatTraits(BaseModel):
     """What sets off an agent's thoughts."""
     planner: str | None = None
     architecture: str | None = None
-    """The class of a `coplay.Agent`."""
+    """An agent's class. Older recordings have none for `dual` and its variants."""
+    teammate: bool | None = None
     model: str | None = None
     api_base: str | None = None
     latency: str | None = None
@@ -39,6 +44,16 @@ class SeatTraits(BaseModel):
     def thinks(self) -> bool:
         """Whether the seat has a slow mind."""
         return bool(self.think_on)
+
+    @property
+    def own_design(self) -> str | None:
+        """An agent's class, unless it does nothing but steer by its planner."""
+        return None if only_plans(self.architecture) else self.architecture
+
+    @property
+    def is_teammate(self) -> bool:
+        """Of an agent: whether it keeps rules, carries out requests and answers."""
+        return self.architecture is None if self.teammate is None else self.teammate
 
 
 @dataclass(frozen=True)
@@ -53,7 +68,6 @@ class SeatSetup:
     say: Delay = field(default_factory=Delay)
     settings: dict[str, Any] = field(default_factory=dict)
     """The resolved profile or persona as it is recorded, for building the seat again. Read `traits`."""
-    late_actions: LateActions = "queue"
 
     @cached_property
     def traits(self) -> SeatTraits:

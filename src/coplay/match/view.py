@@ -10,10 +10,12 @@ from coplay.worlds.state import Action, Event, Pos, State
 Note = Mapping[str, Any]
 """A small JSON object for the recording, with a `kind`."""
 ThoughtFault = Literal["model", "provider", "cap"]
-"""Why a call failed: the model's own answer, the service or the way to it, or a cap on spending."""
+"""Why a call failed: the model's own answer, the service or the way to it, or a cap or a spent account."""
 PromptTurns = tuple[tuple[Literal["system", "user", "assistant"], int], ...]
 WARM_START = "warm start"
 """The `why` of a thought that is asked before the first tick."""
+STEERED = "steered"
+"""The kind of the note with a `plan` that an agent steers by, and that came from no thought as it is."""
 
 
 class View(NamedTuple):
@@ -121,6 +123,10 @@ class Thought(NamedTuple):
     """Another call to the same server was under way, so `seconds` may be inflated."""
     turns: PromptTurns = ()
     """Where the prompt was several messages: the role of each, and its length."""
+    request: Mapping[str, Any] | None = None
+    """Where text cannot hold the prompt, as with images or tools: its `messages` and `tools`. A function that
+    called a model has its `result` here too."""
+    tool_calls: tuple[Mapping[str, Any], ...] = ()
 
 
 class Turn(NamedTuple):

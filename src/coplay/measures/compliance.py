@@ -18,8 +18,8 @@ class Compliance:
     def __init__(self, game: GameInfo) -> None:
         self._world, self._teamwork = game.world, game.teamwork
         self._chefs = chefs = range(game.world.chefs)
-        self._own_rules = [seat.kind == "agent" and not seat.traits.architecture for seat in game.seats]
-        """Our own agent notes its rules itself, since they also come from free text and from memory."""
+        self._own_rules = [seat.kind == "agent" and seat.traits.is_teammate for seat in game.seats]
+        """A teammate notes its rules itself, since they also come from free text and from memory."""
         self._rules: list[Terms] = [() for _ in chefs]
         self._coming = [deque[tuple[int, Message]]() for _ in chefs]
         self._violations: list[int | None] = [None for _ in chefs]

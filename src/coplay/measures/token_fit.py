@@ -27,6 +27,10 @@ class TokenFit(NamedTuple):
     overlapped: bool
     """Too few calls ran alone, so it is fitted to some that overlapped."""
 
+    def seconds(self, tokens: float) -> float:
+        """How long an answer of this length takes."""
+        return self.first_s + (tokens / self.rate if self.rate else 0)
+
     def __str__(self) -> str:
         first = f"{round(self.first_s * 1000)}ms"
         return first if self.rate is None else f"tokens:{first}:{float(f'{self.rate:.3g}'):g}"

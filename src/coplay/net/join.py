@@ -42,8 +42,6 @@ def joined(invite: Invite, spec: SeatSpec) -> Iterator[Guest]:
     for name in LINK_DELAYS:
         if not (delay := getattr(setup, name)).none:
             raise BadInput(f"The host sets a seat's delays. Give it --seat remote,{name}={delay} instead.")
-    if setup.late_actions != "queue":
-        raise BadInput("The host sets late_actions. Give it --seat remote,late_actions=newest instead.")
     # The seat's options and folder stay here: they can hold a model's address or a person's name.
     name = re.sub(r"[^A-Za-z0-9_ .:-]", "_", PurePath(split_seat(setup.name)[0]).name)[:100]
     with Network() as network:

@@ -146,7 +146,7 @@ class RemoteSeat(Seat):
 
     def _take_action(self) -> tuple[wire.Played, Action]:
         waiting = [self._waiting[now] for now in sorted(self._waiting)]
-        index = next_to_play([action for _, action in waiting], self.match.setups[self._seat].late_actions)
+        index = next_to_play([action for _, action in waiting])
         self._waiting = {each[0].now: each for each in waiting[index + 1 :][-wire.MAX_WINDOW :]}
         return waiting[index]
 

@@ -43,7 +43,7 @@ class Follower:
         chef: The chef's index.
         task: Work, an errand that a fast mind carries out, or `wait`.
         steps: The work that counts as being at the task. By default, the task itself.
-        patience: The ticks for which the chef may find nothing to do for it.
+        patience: The ticks for which the chef may find nothing to do for it. A `wait` lasts no longer.
         shared: Whether it is done whoever finishes it, as a whole dish is.
     """
 
@@ -92,7 +92,7 @@ class Follower:
             return FINISHED if errand.status == "done" else TaskOutcome(False, errand.reason)
         self._stalled += 1
         if verb == "wait":
-            waited = self._stalled * self._world.tick_ms >= WAIT_SECONDS * 1000
+            waited = self._stalled >= min(self._patience, WAIT_SECONDS * 1000 / self._world.tick_ms)
             return TaskOutcome(True, "it has waited") if waited else None
         self.at_it = job is not None and self._includes(job)
         busy = self.at_it or job == Task("tidy")  # It may have to free its hands first.

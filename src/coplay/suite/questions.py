@@ -1,22 +1,25 @@
 """Prompts from the suite's games and the scoring of their replies, to place a model with no live game."""
 
 import json
+import re
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextvars import ContextVar
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from statistics import fmean
 from typing import Any, NamedTuple
 
+from coplay.agents.models.reading import came_whole
 from coplay.agents.planning.plan import Plan, Understood
 from coplay.agents.planning.prompt import prompter_for
 from coplay.agents.planning.question import Question, Said
 from coplay.agents.profile import MODEL, Profile
-from coplay.errors import BadInput
+from coplay.errors import BadInput, notify
 from coplay.files.saving import save
-from coplay.files.text import read_lines
+from coplay.files.text import read_text
 from coplay.match.clocks import run_virtual
+from coplay.match.seat import only_plans
 from coplay.match.view import Frame
 from coplay.measures.facts import Fact, HiddenFacts, accuracy_of
 from coplay.suite.design import BenchDesign
@@ -30,6 +33,7 @@ SETTLED_TICKS = 24
 """A question is asked only of facts that have stood this long: time to tell of one, or to set to work."""
 MOST_MESSAGES = 8
 UNNAMED_MODEL = "MODEL"
+_LARGEST_FILE = 256 << 20
 
 _asked: ContextVar[list[Question]] = ContextVar("asked")
 
@@ -66,7 +70,9 @@ class AnswerScore:
     questions: int
     answered: int
     unusable: int
-    """Replies that hold an error or no valid plan. They count as wrong."""
+    """Replies that hold no valid plan. They count as wrong."""
+    provider_errors: int
+    """Questions that the provider failed to put to the model. They are left out."""
 
     def to_json(self) -> str:
         return json.dumps(asdict(self))
@@ -88,14 +94,19 @@ def write_questions(design: BenchDesign, path: Path) -> int:
         BadInput: The seat sends no plan prompts, or the file cannot be written.
     """
     profile, lines = _profile(design), []
-    model = (design.model or profile.model or UNNAMED_MODEL).removeprefix("openai/")
+    model, options = str(profile.model).split("/", 1)[-1], dict(profile.options)
+    limit = "max_completion_tokens" if re.match(r"gpt-|o\d", model) else "max_tokens"  # OpenAI's own name.
+    sampling = {limit: profile.max_tokens, "temperature": profile.temperature}
+    extra = options.pop("extra_body", None)
+    given = {key: value for key, value in sampling.items() if value is not None}
+    settings: dict[str, Any] = {**given, **options, **(extra if isinstance(extra, dict) else {})}
     for each in questions_of(design):
-        messages, schema = prompter_for(profile, each.world).prompt(each.question)
-        body: dict[str, Any] = {"model": model, "messages": [message._asdict() for message in messages]}
-        if schema:
+        messages, schema, *_ = prompter_for(profile, each.world).prompt(each.question)
+        body: dict[str, Any] = {"model": model, "messages": messages, **settings}
+        if schema and profile.json_schema != "off":
             body["response_format"] = {
                 "type": "json_schema",
-                "json_schema": {"name": "answer", "schema": schema},
+                "json_schema": {"name": "answer", "schema": schema, "strict": True},
             }
         request = {"custom_id": each.name, "method": "POST", "url": "/v1/chat/completions", "body": body}
         lines.append(json.dumps(request) + "\n")
@@ -109,7 +120,12 @@ def score_answers(design: BenchDesign, path: Path) -> AnswerScore:
     Raises:
         BadInput: The file is not a batch's output, or answers other questions.
     """
-    profile, replies = _profile(design), dict(_replies(path))
+    profile, (replies, errors) = _profile(design), _replies(path)
+    if errors:
+        first = next(iter(errors.values()))
+        if not replies:
+            raise BadInput(f"{path}: the provider failed on all {len(errors)} questions. The first: {first}")
+        notify(f"{len(errors)} provider errors are left out. The first: {first}. You may append retries.")
     questions = {each.name: each for each in questions_of(design)}
     marks: dict[str, list[float]] = {each.family: [] for each in questions.values()}
     unusable = 0
@@ -135,6 +151,7 @@ def score_answers(design: BenchDesign, path: Path) -> AnswerScore:
         len(questions),
         len(replies),
         unusable,
+        len(errors),
     )
 
 
@@ -142,9 +159,10 @@ def _profile(design: BenchDesign) -> Profile:
     profile = (
         design.model_copy(update={"model": design.model or f"openai/{UNNAMED_MODEL}"}).candidate().profile
     )
-    if not isinstance(profile, Profile) or profile.planner != MODEL:
+    if not isinstance(profile, Profile) or profile.planner != MODEL or not only_plans(profile.architecture):
         raise BadInput(
-            f"The seat {design.seat!r} asks no model for plans, so it has no questions. Give dual."
+            f"The seat {design.seat!r} writes its own prompts or asks no model, so it has no such questions. "
+            "Give dual or a variant of it, or play the bench itself."
         )
     return profile
 
@@ -202,31 +220,52 @@ def _alone(question: Question, said: Sequence[Said], world: World) -> Question:
     return question.model_copy(update={"messages": tuple(recent[-MOST_MESSAGES:]), "talk": (), "last": None})
 
 
-def _replies(path: Path) -> Iterator[tuple[str, str]]:
-    """The id and the text of each reply. One that failed has no text."""
-    seen: set[str] = set()
-    for number, text in read_lines(path):
+def _replies(path: Path) -> tuple[dict[str, str], dict[str, str]]:
+    """By question, the model's texts, and the provider's errors that no retry has made good."""
+    texts: dict[str, str] = {}
+    errors: dict[str, str] = {}
+    for number, text in enumerate(read_text(path, _LARGEST_FILE).split("\n"), 1):
         if not text.strip():
             continue
+        where = f"{path}: line {number}"
         try:
             line = json.loads(text)
         except (ValueError, RecursionError):
             line = None
         if not isinstance(line, dict) or not isinstance(name := line.get("custom_id"), str):
-            raise BadInput(
-                f"{path}: line {number} is not a JSON object with a custom_id. Give a batch's output."
-            )
+            raise BadInput(f"{where} is not a JSON object with a custom_id. Give a batch's output.")
         if "response" not in line and "error" not in line:
             raise BadInput(
-                f"{path}: line {number} has no response. Give the batch's output, not its questions."
+                f"{where} has no response. Give the batch's output in OpenAI's form, not its questions."
             )
-        if name in seen:
-            raise BadInput(f"{path}: line {number} answers {name[:80]} a second time. Remove one.")
-        seen.add(name)
-        try:
-            content = line["response"]["body"]["choices"][0]["message"]["content"]
-        except (LookupError, TypeError):
-            content = None
-        yield name, content if isinstance(content, str) else ""
-    if not seen:
+        if (error := _error_in(line)) is not None:
+            errors[name] = f"{error!r:.200}"
+        elif name in texts:
+            raise BadInput(f"{where} answers {name[:80]} a second time. Remove one.")
+        else:
+            texts[name] = _text_in(line, where)
+    if not texts and not errors:
         raise BadInput(f"{path}: the file is empty. Give a batch's output.")
+    return texts, {name: error for name, error in errors.items() if name not in texts}
+
+
+def _error_in(line: dict[str, Any]) -> object:
+    response = line["response"] if isinstance(line.get("response"), dict) else {}
+    body = response["body"] if isinstance(response.get("body"), dict) else {}
+    status = response.get("status_code", 200)
+    error = line.get("error") or body.get("error") or (None if str(status) == "200" else f"status {status}")
+    return error.get("message", error) if isinstance(error, dict) else error
+
+
+def _text_in(line: dict[str, Any], where: str) -> str:
+    """An answer that was cut off, or is no text, is the model's own failure."""
+    try:
+        choice = line["response"]["body"]["choices"][0]
+        content, cut = choice["message"].get("content"), choice.get("finish_reason") == "length"
+    except (AttributeError, LookupError, TypeError):
+        raise BadInput(
+            f"{where} has no response.body.choices[0].message. Give the output in OpenAI's batch format."
+        ) from None
+    if isinstance(content, list):
+        content = "".join(str(part.get("text", "")) for part in content if isinstance(part, dict))
+    return content if isinstance(content, str) and (not cut or came_whole(content)) else ""

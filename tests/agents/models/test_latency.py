@@ -21,7 +21,7 @@ def settled(result):
 
 
 def wordy(server):
-    return 200, completion('{"reason": "x"}', completion_tokens=20 * len(server.requests))
+    return 200, completion('{"reason": "x"}', completion_tokens=20 * len(server.requests), total_tokens=0)
 
 
 def test_a_wordy_model_is_charged_for_its_tokens():
@@ -73,8 +73,21 @@ def test_measure_and_the_report_give_the_fit(capsys):
 
 def test_a_game_that_the_provider_spoiled_is_left_out_and_played_again_but_bad_answers_count():
     path, answers = write_experiment(ONE_AGENT, seeds=1), [(500, "{}")]
-    with model_server(lambda request: answers[-1]) as server:
-        sweep = ("sweep", path, "--out", "out", "--model", "openai/test", "--api-base", server.url)
+    with model_server(
+        lambda request: answers[-1] if "doing" in str(request["messages"][-1]) else "{}"
+    ) as server:
+        sweep = (
+            "sweep",
+            path,
+            "--out",
+            "out",
+            "--set",
+            "max_wait=0",
+            "--model",
+            "openai/test",
+            "--api-base",
+            server.url,
+        )
         command(*sweep)
         (cause,) = Path("out/failed").glob("*.txt")
         assert "spoiled: the provider failed" in cause.read_text()

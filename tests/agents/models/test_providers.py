@@ -14,16 +14,17 @@ from model_server import completion, model_server
 
 import coplay
 from coplay.agents.models.client import ModelClient
+from coplay.agents.models.provider import _key
 from coplay.agents.models.reading import choice_schema
-from coplay.agents.models.reply import ChatMessage
+from coplay.agents.models.reply import Prompt, chat
 from coplay.agents.models.settings import EXAMPLE_MODEL, ModelSettings
 from coplay.agents.runtime import worker
 from coplay.errors import Notice
 
-ROOT = Path(__file__).parents[4]
+ROOT = Path(__file__).parents[3]
 RECIPES = dict(re.findall(r"^\| (\w+) \| `(dual,model=.+?)` \|", (ROOT / "docs/models.md").read_text(), re.M))
 PLAN = '{"reason": "Carry on.", "roles": ["serve"]}'
-ASK = [ChatMessage("user", "Hello")]
+ASK = Prompt((chat("user", "Hello"),))
 
 
 @pytest.fixture(autouse=True)
@@ -137,10 +138,9 @@ def test_ollama_is_called_by_its_chat_route_with_a_context_that_fits(monkeypatch
     assert "roles" in request["format"]["properties"] and request["think"] is False
 
 
-def test_vllm_gets_its_extra_body_and_a_schema_whose_fields_may_be_left_out(monkeypatch):
+def test_vllm_gets_its_extra_body(monkeypatch):
     _, request = recipe("vLLM", monkeypatch)
     assert request["chat_template_kwargs"] == {"enable_thinking": False}
-    assert "strict" not in request["response_format"]["json_schema"]
 
 
 def test_a_prompt_that_ollama_would_cut_stops_the_run(monkeypatch):
@@ -153,7 +153,7 @@ def test_a_prompt_that_ollama_would_cut_stops_the_run(monkeypatch):
 
 def test_a_server_that_counts_too_few_tokens_is_suspected_of_cutting_the_prompt():
     with model_server(lambda request: PLAN) as server, pytest.warns(Notice, match="may have cut it"):
-        client(server).submit([ChatMessage("user", "word " * 5000)]).result()
+        client(server).submit(Prompt((chat("user", "word " * 5000),))).result()
 
 
 def test_options_are_sent_recorded_and_part_of_the_cache_key():
@@ -169,7 +169,18 @@ def test_options_are_sent_recorded_and_part_of_the_cache_key():
     assert recorded == {"reasoning_effort": "low", "extra_body": {"topK": 5}}
 
 
-@pytest.mark.parametrize("option", ["api_key=sk-1", "extra_headers.x=1", "stream=true", "a=1,options.a.b=2"])
+@pytest.mark.parametrize(
+    "option",
+    [
+        "api_key=sk-1",
+        "extra_body.api_key=1",
+        'extra_body={"a":{"Authorization":"x"}}',
+        "base_url=http://x",
+        "extra_headers.x=1",
+        "stream=true",
+        "a=1,options.a.b=2",
+    ],
+)
 def test_an_option_that_is_secret_or_ours_or_malformed_is_refused(option):
     with pytest.raises(coplay.BadInput, match="option"):
         coplay.run("cramped_room", [f"dual,options.{option}"], model="openai/test")
@@ -198,7 +209,7 @@ def test_the_virtual_clock_waits_out_a_busy_provider_and_is_not_charged_for_it(m
         began = time.monotonic()
         reply = made.submit(ASK).result()
         took = time.monotonic() - began
-    assert (reply.text, reply.error, len(server.requests)) == (PLAN, None, 4)
+    assert (reply.answer, reply.error, len(server.requests)) == (PLAN, None, 4)
     assert server.requests[3]["at"] - server.requests[2]["at"] >= 0.3
     assert reply.seconds <= took - 0.3
 
@@ -237,6 +248,9 @@ def test_the_wall_clock_asks_nothing_more_until_the_provider_allows_it():
         ("openai/test", error(400, "Unsupported value: 'top_q'"), "refuses the request.*top_q"),
         ("hosted_vllm/test", error(400, "This model's maximum context length is 1024 tokens."), "no room"),
         ("openai/test", error(429, "Slow down", {"Retry-After": "900"}), "stays busy"),
+        ("openrouter/test", error(429, "Rate limit exceeded: free-models-per-day."), "daily quota"),
+        ("openai/test", error(500, "Out of memory"), "keeps failing.*Out of memory"),
+        ("openai/test", (200, completion("<think>Hm", "length")), "cut off.*reason less"),
     ],
 )
 def test_a_lasting_error_stops_the_run_at_the_test_call(model, answer, words):
@@ -256,7 +270,7 @@ def test_a_test_call_may_outlast_the_time_out_while_a_model_loads():
 def test_one_unrelated_400_does_not_turn_the_schema_off():
     with model_server(in_turn(None, error(400, "Try again"))) as server:
         made = client(server)
-        replies = [made.submit(ASK, choice_schema(["a"])).result() for _ in range(2)]
+        replies = [made.submit(ASK._replace(schema=choice_schema(["a"]))).result() for _ in range(2)]
     assert [reply.error for reply in replies] == [None, None]
     assert ["response_format" in each for each in server.requests[1:]] == [True, False, True]
 
@@ -264,7 +278,7 @@ def test_one_unrelated_400_does_not_turn_the_schema_off():
 @pytest.mark.parametrize(
     ("body", "fault", "words"),
     [
-        (completion('{"reason": "Car', "length"), "model", "cut off at max_tokens=2000"),
+        (completion('{"reason": "Car', "length"), "model", "cut off at the server's limit"),
         (completion(None, message={"refusal": "I cannot help."}), "model", "refused: I cannot help."),
         (completion(None, "content_filter"), "model", "content filter"),
         (completion(""), "model", "empty"),
@@ -275,7 +289,7 @@ def test_one_unrelated_400_does_not_turn_the_schema_off():
     ids=["cut off", "refusal", "filter", "empty", "huge", "upstream", "no choices"],
 )
 def test_an_answer_that_is_not_one_says_why_and_whose_fault_it_is(body, fault, words):
-    with model_server(lambda request: (200, body)) as server:
+    with model_server(in_turn(None, (200, body))) as server:
         reply = client(server).submit(ASK).result()
     assert reply.fault == fault and words in reply.error
 
@@ -292,7 +306,10 @@ def test_an_answer_that_is_not_one_says_why_and_whose_fault_it_is(body, fault, w
     ],
 )
 def test_each_providers_own_words_for_a_cut_or_a_refusal_are_understood(model, ending, words, monkeypatch):
-    with model_server(lambda request: (200, json.dumps(json.loads(native(request)[1]) | ending))) as server:
+    def answer(request):
+        return 200, json.dumps(json.loads(native(request)[1]) | (ending if "Hello" in str(request) else {}))
+
+    with model_server(answer) as server:
         monkeypatch.setenv("OLLAMA_API_BASE", server.url)
         reply = client(server, model).submit(ASK).result()
     assert reply.fault == "model" and words in reply.error
@@ -308,8 +325,8 @@ def test_anthropics_thinking_is_passed_on_and_kept_out_of_the_answer():
 
     with model_server(answer) as server:
         made = client(server, "anthropic/claude-haiku-4-5", options={"thinking": thinking})
-        reply = made.submit(ASK, choice_schema(["a"])).result()
-    assert (reply.text, server.requests[-1]["thinking"]) == (PLAN, thinking)
+        reply = made.submit(ASK._replace(schema=choice_schema(["a"]))).result()
+    assert (reply.answer, server.requests[-1]["thinking"]) == (PLAN, thinking)
 
 
 def test_calls_that_overlap_are_marked():
@@ -331,7 +348,7 @@ def test_another_model_is_warmed_up_before_its_first_call_is_timed():
     with model_server(native) as server:
         made = client(server)
         for _ in range(2):
-            made.submit(ASK, model="openai/quick").result()
+            made.submit(ASK._replace(model="openai/quick")).result()
     asked = [(each["model"], each["messages"][0]["content"] == "Hello") for each in server.requests]
     assert asked == [("test", False), ("quick", False), ("quick", True), ("quick", True)]
 
@@ -341,3 +358,88 @@ def test_threads_that_ask_at_once_share_one_worker(monkeypatch):
     monkeypatch.setattr(worker, "Worker", lambda: time.sleep(0.05) or object())
     with ThreadPoolExecutor(4) as threads:
         assert len(set(threads.map(worker.shared_worker, ["model"] * 4))) == 1
+
+
+@pytest.mark.parametrize("status", [408, 409, 500, 502, 504])
+def test_an_error_that_may_pass_is_tried_again_on_the_virtual_clock_alone(status):
+    for wall in (False, True):
+        with model_server(in_turn(None, error(status, "Oops"))) as server:
+            reply = client(server, wall=wall).submit(ASK).result()
+        assert (reply.fault, len(server.requests)) == (("provider", 2) if wall else (None, 3))
+
+
+@pytest.mark.parametrize(
+    ("usage", "reasoning", "tokens"),
+    [
+        ({"completion_tokens": 20, "total_tokens": 2820}, "", 820),
+        (
+            {
+                "completion_tokens": 20,
+                "total_tokens": 2020,
+                "completion_tokens_details": {"reasoning_tokens": 800},
+            },
+            "",
+            820,
+        ),
+        (
+            {
+                "completion_tokens": 820,
+                "total_tokens": 2820,
+                "completion_tokens_details": {"reasoning_tokens": 800},
+            },
+            "",
+            820,
+        ),
+        (
+            {"prompt_tokens": 0, "completion_tokens": 0, "total_tokens": 0},
+            "hmm " * 800,
+            800 + -(-len(PLAN) // 4),
+        ),
+        ({"completion_tokens": 12, "total_tokens": 2012}, "hmm " * 800, 800 + -(-len(PLAN) // 4)),
+    ],
+    ids=["only in the total", "only in the details", "included", "no usage", "counted nowhere"],
+)
+def test_reasoning_is_counted_once_wherever_a_server_puts_it(usage, reasoning, tokens, recwarn):
+    body = completion(PLAN, message={"reasoning_content": reasoning or None}, **usage)
+    with model_server(lambda request: (200, body)) as server:
+        assert client(server).submit(ASK).result().tokens_out == tokens
+    assert any("counted from its text" in str(each.message) for each in recwarn) == bool(reasoning)
+
+
+def test_a_model_has_room_to_reason_by_default():
+    with model_server(native) as server:
+        client(server), client(server, EXAMPLE_MODEL)
+    limits = [each.get("max_tokens") or each.get("max_completion_tokens") for each in server.requests]
+    assert limits == [None, 16_000]
+
+
+def test_two_servers_under_one_name_share_no_answers():
+    with model_server(lambda request: "one") as one, model_server(lambda request: "two") as two:
+        answers = [client(each, cache="answers").submit(ASK).result().answer for each in (one, two)]
+    assert answers == ["one", "two"]
+
+
+@pytest.mark.parametrize("provider", ["openai", "anthropic", "hosted_vllm"])
+def test_a_key_goes_in_the_clear_to_another_machine_only_if_it_is_named(provider, monkeypatch):
+    def key(url, **more):
+        return _key(ModelSettings(api_base=url, **more), provider).get("api_key", "the environment's")
+
+    monkeypatch.setenv("LAB", "the lab's own")
+    assert key("http://gpu.example/v1") == key("http://127.0.0.1.example/v1") == "none"
+    assert key("http://gpu.example/v1", api_key_env="LAB") == "the lab's own"
+    assert {key(url) for url in ("https://gpu.example", "http://localhost:1", "http://[::1]:1")} == {
+        "the environment's"
+    }
+
+
+def test_a_named_key_is_sent_and_never_recorded(monkeypatch):
+    monkeypatch.setenv("LAB", "made-up-for-the-lab")
+    with model_server(lambda request: json.dumps({"reason": request["authorization"]})) as server:
+        result = coplay.run(
+            "cramped_room", ["dual,api_key_env=LAB"], ticks=9, model="openai/test", api_base=server.url
+        )
+    assert server.requests[-1]["authorization"] == "Bearer made-up-for-the-lab"
+    assert (
+        "Bearer [LAB]" in Path(result.recording).read_text()
+        and "made-up" not in Path(result.recording).read_text()
+    )

@@ -1,17 +1,16 @@
 import pytest
 from pydantic import BaseModel, Field
 
-from coplay import Question, load_world
-from coplay.agents.models.reading import read_choice, read_model
-from coplay.agents.models.strict import strict_schema
-from coplay.agents.planning.plan_reading import checked_plan, plan_data
+from coplay import load_world
+from coplay.agents.models.reading import model_schema, read_choice, read_model
+from coplay.agents.planning.answer_form import checked_plan, plan_data
 
 WORLD = load_world("burger_ring")
 PLAN = '{"reason": "a {brace}", "next": "Cook Fried Beef", "beliefs": [{"chef": 0, "role": "prep"}]}'
 
 
 def read_plan(answer, world):
-    return checked_plan(plan_data(answer), Question(tick=0, seat=0, chefs=()), world)
+    return checked_plan(plan_data(answer), world)
 
 
 @pytest.mark.parametrize(
@@ -63,20 +62,13 @@ class Steps(BaseModel):
 
 
 def test_an_answer_under_a_strict_schema_reads_as_the_model_that_it_was_made_from():
-    step = strict_schema(Steps.model_json_schema())["$defs"]["Step"]
-    assert step["required"] == ["note", "times"] and {"type": "null"} in step["properties"]["times"]["anyOf"]
+    step = model_schema(Steps)["$defs"]["Step"]
+    assert step["required"] == ["note", "times"] and step["additionalProperties"] is False
     assert read_model('{"steps": [{"note": "far too long", "times": null}]}', Steps).steps == [
         Step(note="far t")
     ]
     with pytest.raises(ValueError, match=r"steps\.0\.note"):
         read_model('{"steps": [{"note": null}]}', Steps)
-
-
-def test_a_free_form_table_cannot_be_strict():
-    class Free(BaseModel):
-        counts: dict[str, int]
-
-    assert strict_schema(Free.model_json_schema()) is None
 
 
 @pytest.mark.parametrize(

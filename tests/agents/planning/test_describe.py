@@ -1,18 +1,18 @@
 import coplay
 from coplay import Question, load_world
-from coplay.agents.planning.describe import Describer, describe_kitchen, describe_question
+from coplay.agents.planning.describe import describe_kitchen, describe_question
+from coplay.worlds.places import stations_within_reach
 
 
-class Watcher:
+class Watcher(coplay.Agent):
     """Stands still, and keeps the description of every tick."""
 
-    def start(self, world, seat, seed):
-        self.describer, self.texts = Describer(world), []
-
-    def act(self, view):
-        self.describer.watch(view)
-        self.texts.append(self.describer.describe())
-        return coplay.Turn(message="anything for me?" if view.now == 4 else "")
+    async def run(self):
+        self.texts, kitchen = [], describe_kitchen(self.world)
+        while True:
+            self.texts.append(self.describe().removeprefix(kitchen))
+            self.say("anything for me?" if self.view.now == 90 else "")
+            await self.sleep(0)
 
 
 def test_the_kitchen_says_who_can_reach_and_see_what():
@@ -61,5 +61,34 @@ def test_a_seat_is_told_the_talk_of_both_sides_and_no_order_that_it_cannot_see()
     coplay.run("phone_orders", [untold, blind := Watcher()], ticks=100)
     assert '"anything for me?"' in told.texts[-1] and "- Chef 1, " in told.texts[-1]
     assert "hidden from partners" in untold.texts[-1]
-    assert not any(dish in text for text in blind.texts for dish in ("fish_burger", "bacon_roll"))
+    orders = [line for text in blind.texts for line in text.splitlines() if not line.startswith("Soonest")]
+    assert not any(dish in line for line in orders for dish in ("fish_burger", "bacon_roll"))
     assert max(map(len, told.texts)) < 1200
+
+
+def test_the_text_leaves_nothing_to_guess_and_nothing_stale():
+    world = load_world("told_diner")
+    idle = {"pos": world.start().chefs[0].pos, "facing": "N", "doing": "serve egg_burger", "still": 20}
+    own = {"pos": world.start().chefs[1].pos, "facing": "N"}
+    counter = next(
+        pos for pos in stations_within_reach(own["pos"], world) if world.stations[pos].kind == "counter"
+    )
+    talk = [
+        {"id": n, "sender": 0, "tick": tick, "text": text}
+        for n, (tick, text) in enumerate([(0, "old"), (470, "new")])
+    ]
+    asked = {
+        "tick": 480,
+        "seat": 1,
+        "chef": 1,
+        "talk": talk,
+        "items": [{"name": "plate", "pos": counter, "since": 0}],
+    }
+    text = describe_question(
+        world, Question(chefs=[idle, own], last={"heard": [{"dish": "egg_burger", "due": 560}]}, **asked)
+    )
+    assert "from your heard: egg_burger, 20s left" in text and "Soonest that a dish" in text
+    assert '"new"' in text and '"old"' not in text and "heading to" not in text and "STUCK for 120s" in text
+    busy = describe_question(world, Question(chefs=[idle | {"still": 0}, own], **asked))
+    assert "heading to serve." in busy  # Nobody is known to have ordered that dish.
+    assert "in the bin costs 15" in describe_kitchen(world)

@@ -7,6 +7,7 @@ from teammates import Person, play
 
 import coplay
 from coplay import Message
+from coplay.agents.runtime.coroutines import Coroutines
 
 
 def agent(run, **methods):
@@ -242,6 +243,31 @@ def test_an_error_in_a_coroutine_that_nobody_awaits_fails_the_game(kept):
 
     with pytest.raises(coplay.Failure, match=r'(?s)KeyError.*in broken\n +raise KeyError\("lost"\)'):
         logged(run)
+
+
+def test_a_loop_that_dies_of_a_failed_call_fails_the_game_though_its_handle_is_kept():
+    async def think(self):
+        while True:
+            await self.do(await self.compute(lambda tasks: tasks[99], self.tasks()))
+
+    async def run(self):
+        self.loop = self.spawn(self.think())
+
+    with pytest.raises(coplay.Failure, match=r"(?s)IndexError.*in think"):
+        play(agent(run, think=think), ticks=20)
+
+
+def test_a_coroutine_is_not_touched_while_it_waits(monkeypatch):
+    steps = []
+    step = Coroutines._step
+    monkeypatch.setattr(Coroutines, "_step", lambda *args: steps.append(step(*args)))
+
+    async def run(self):
+        for _ in range(200):
+            self.spawn(self.sleep("1000s"))
+
+    logged(run)
+    assert len(steps) == 201
 
 
 def test_an_error_waits_for_whoever_awaits_it_later():

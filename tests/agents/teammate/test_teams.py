@@ -1,6 +1,7 @@
 """Orchestration and communication: turns, the inbox, the pool, the three structures and the coach."""
 
 import json
+import re
 from collections import Counter
 
 import pytest
@@ -19,12 +20,6 @@ class AllChop:
     def plan(self, world, question):
         wanted = range(len(question.chefs)) if "assignments" in question.wants else ()
         return {"assignments": [{"chef": chef, "task": "prep chopped_lettuce"} for chef in wanted]}
-
-
-def question_in(request):
-    """Of a call to a model. The test of the connection has none."""
-    text = request["messages"][-1]["content"]
-    return json.loads(text) if text.startswith("{") else {}
 
 
 def test_one_chef_at_a_time():
@@ -200,22 +195,23 @@ def test_a_private_order_is_in_no_other_seats_view_or_question(monkeypatch):
 
 def test_a_private_order_is_in_a_models_prompt_only_for_the_seat_that_is_shown_it():
     with model_server(lambda request: '{"reason": "Carry on."}') as server:
-        model = {"model": "openai/test", "api_base": server.url, "latency": "2s", "prompt": "json"}
+        model = {"model": "openai/test", "api_base": server.url, "latency": "2s"}
         game = play("dual", "dual", world="phone_orders", ticks=60, slow_mind=model)
     (dish,) = {order.dish for frame in game.frames for order in frame.state.orders if order.shown_to}
-    asked = [question for request in server.requests if (question := question_in(request))]
-    assert {question["seat"] for question in asked} == {0, 1}
-    assert {question["seat"] for question in asked if dish in json.dumps(question)} == {0}
+    asked = [request["messages"][-1]["content"].splitlines() for request in server.requests]
+    orders = [(lines[1].split(".")[0], lines[2]) for lines in asked if lines[0] == "# Now"]
+    assert {who for who, _ in orders} == {"You are Chef 1", "You are Chef 2"}
+    assert {who for who, line in orders if dish in line} == {"You are Chef 1"}
 
 
 def test_a_rule_typed_to_a_model_binds_as_it_does_with_the_built_in_planner():
     def answer(request):
-        said = question_in(request).get("messages", ())
-        readings = [{"message": each["id"], "meaning": "forbid", "task": "prep"} for each in said]
+        said = re.findall(r"^#(\d+) Chef", request["messages"][-1]["content"], re.M)
+        readings = [{"message": int(each), "meaning": "forbid", "task": "prep"} for each in said]
         return json.dumps({"understood": readings})
 
     def verbs(script):
-        model = {"model": "openai/test", "api_base": server.url, "latency": "0", "prompt": "json"}
+        model = {"model": "openai/test", "api_base": server.url, "latency": "0"}
         return play(Person(script), "dual", ticks=60, slow_mind=model).verbs()
 
     with model_server(answer) as server:

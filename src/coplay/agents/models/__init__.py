@@ -1,1 +1,1 @@
-"""Language models as planners: prompts, calls, answers and their cache."""
+"""Calls to language models: litellm, providers' quirks, the cache, caps and concurrency."""

@@ -39,11 +39,13 @@ class CacheEntry(NamedTuple):
 
 
 class AnswerCache:
-    """A folder for each model, its settings, seed, seat and `scope`, with a file for each call."""
+    """A folder for each model, its server and settings, seed and seat, with a file for each call."""
 
-    def __init__(self, root: str, settings: ModelSettings, scope: object, seed: int, seat: int) -> None:
+    def __init__(self, root: str | Path, settings: ModelSettings, seed: int, seat: int) -> None:
         sampling = settings.temperature, settings.max_tokens, settings.json_schema, settings.options
-        self._folder = Path(root).absolute() / _digest(settings.model, sampling, scope, seed, seat)
+        self._folder = Path(root).absolute() / _digest(
+            settings.model, settings.api_base, sampling, seed, seat
+        )
         self._asked: Counter[str] = Counter()
         try:
             self._folder.mkdir(parents=True, exist_ok=True)
@@ -53,8 +55,8 @@ class AnswerCache:
     def used(self) -> bool:
         return any(self._folder.glob("*.json"))
 
-    def entry(self, model: str | None, prompt: Prompt) -> CacheEntry:
+    def entry(self, prompt: Prompt) -> CacheEntry:
         """The next entry for this prompt. Asking the same again in a game is a new sample."""
-        key = _digest(model, prompt)
+        key = _digest(prompt)
         self._asked[key] += 1
         return CacheEntry(self._folder / f"{key}-{self._asked[key]}.json")

@@ -6,18 +6,21 @@ from collections.abc import Sequence
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
+from pydantic.json_schema import GenerateJsonSchema
 
 from coplay.agents.models.reply import Schema
 from coplay.files.settings import suggest
 
 _MOST_TRIES = 500
+_OPENS_REASONING = re.compile(r"<(?:think|thinking|reasoning)>|\[THINK\]")
+_ENDS_REASONING = re.compile(r"</(?:think|thinking|reasoning)>|\[/THINK\]")
 
 M = TypeVar("M", bound=BaseModel)
 
 
 def json_objects(answer: str) -> list[dict[str, Any]]:
     """The outermost JSON objects in an answer, in order, passing over code fences, prose and reasoning."""
-    text, decoder, objects, start = _after_reasoning(answer), json.JSONDecoder(), [], 0
+    text, decoder, objects, start = after_reasoning(answer), json.JSONDecoder(), [], 0
     for _ in range(_MOST_TRIES):
         if (start := text.find("{", start)) < 0:
             break
@@ -50,7 +53,7 @@ def read_model(answer: str, model: type[M]) -> M:
 
 
 def fitted(data: dict[str, Any], model: type[M]) -> M:
-    """Validate data, forgiving two faults: a text that is too long is trimmed, and a null is left out.
+    """Validate data, forgiving two faults: what is too long is trimmed, and a null is left out.
 
     Args:
         data: JSON data, which is mended in place.
@@ -97,7 +100,7 @@ def read_choice(answer: str, choices: Sequence[str]) -> str:
         ValueError: The answer names none of them, or several.
     """
     given = [each["choice"] for each in json_objects(answer) if "choice" in each]
-    text = str(given[-1]) if given else _after_reasoning(answer)
+    text = str(given[-1]) if given else after_reasoning(answer)
     if text in choices:
         return text
     words = _words(text)
@@ -115,8 +118,37 @@ def _words(text: str) -> str:
     return " ".join(["", *re.findall(r"[^_\W]+", text.lower()), ""])
 
 
-def _after_reasoning(answer: str) -> str:
-    return answer.rpartition("</think>")[2]
+def after_reasoning(answer: str) -> str:
+    """What follows a model's reasoning. If that never ended, there is nothing: a draft is no answer."""
+    return _OPENS_REASONING.split(_ENDS_REASONING.split(answer)[-1])[0]
+
+
+def came_whole(answer: str) -> bool:
+    """Whether an answer that was cut off begins with a whole JSON object, and so lost only what follows."""
+    text = after_reasoning(answer).strip().removeprefix("```json").lstrip()
+    try:
+        found, end = json.JSONDecoder().raw_decode(text)
+    except (ValueError, RecursionError):
+        return False
+    return isinstance(found, dict) and not text[end:].strip("` \t\r\n")
+
+
+class _EveryField(GenerateJsonSchema):
+    """OpenAI enforces only a schema whose objects are closed and have no optional field."""
+
+    def field_is_required(self, field: Any, total: bool) -> bool:
+        return True
+
+    def default_schema(self, schema: Any) -> Schema:
+        return self.generate_inner(schema["schema"])
+
+    def model_fields_schema(self, schema: Any) -> Schema:
+        return super().model_fields_schema(schema) | {"additionalProperties": False}
+
+
+def model_schema(model: type[BaseModel]) -> Schema:
+    """The schema of an answer that `read_model` is to read."""
+    return model.model_json_schema(schema_generator=_EveryField)
 
 
 def _mend(data: Any, fault: Any) -> bool:
@@ -131,7 +163,7 @@ def _mend(data: Any, fault: Any) -> bool:
     if value is None:
         del data[last]
         return True
-    if fault["type"] == "string_too_long" and len(value) > (most := fault["ctx"]["max_length"]):
+    if fault["type"] in ("string_too_long", "too_long") and len(value) > (most := fault["ctx"]["max_length"]):
         data[last] = value[:most]
         return True
     return False

@@ -2,21 +2,21 @@
 
 import copy
 import json
-import re
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal
 from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, Field, JsonValue, model_validator
 
+from coplay.agents.models.secrets import check_no_secret
 from coplay.files.settings import Folded, Settings, Time, is_option, milliseconds
 
 EXAMPLE_MODEL = "openai/gpt-5.4-mini"
 """The model that messages and the docs give as an example. A test holds the docs to it."""
 
-_SECRET = re.compile("(api|secret|access)_?key|_token$|password|credentials|headers", re.IGNORECASE)
 _OURS = {
     **{key: f"write {key}=VALUE on the seat" for key in ("model", "api_base", "max_tokens", "timeout")},
+    "base_url": "write api_base=VALUE on the seat",
     **dict.fromkeys(("messages", "stream", "drop_params", "max_retries"), "coplay sets it"),
 }
 
@@ -42,8 +42,7 @@ def _sendable(options: dict[str, JsonValue]) -> dict[str, JsonValue]:
     for key in options:
         if key in _OURS:
             raise ValueError(f"{key} is not an option: {_OURS[key]}")
-        if _SECRET.search(key):
-            raise ValueError(f"options are recorded, so {key} may not be one. Put keys in the environment")
+    check_no_secret(options)
     return options
 
 
@@ -65,9 +64,12 @@ class ModelSettings(Settings):
         default=None,
         description="The address of the model's server. It is recorded, so it holds no password.",
     )
-    prompt: str = Field(
-        default="dual", description="`dual`, `react`, `reflexion`, `small`, `json` or a file."
+    api_key_env: Annotated[str, Field(pattern=r"^[A-Za-z_]\w*$")] | None = Field(
+        default=None,
+        description="The name of the environment variable that holds the key for this server. Without it, no "
+        "key is sent over plain HTTP to another machine.",
     )
+    prompt: str = Field(default="dual", description="`dual`, `react`, `reflexion`, `small` or a file.")
     prompt_text: str | None = Field(
         default=None, description="The prompt file's text. Loading a profile fills it in."
     )
@@ -76,10 +78,10 @@ class ModelSettings(Settings):
         description="The sampling temperature. By default, the provider's. If the model does not take it, "
         "you are told, and it is left out.",
     )
-    max_tokens: int = Field(
-        default=2000,
-        ge=1,
-        description="The longest answer, reasoning included. Raise it for a model that reasons at length.",
+    max_tokens: Annotated[int, Field(ge=1)] | None = Field(
+        default=None,
+        description="The longest answer, reasoning included. By default 16,000 for a model with a listed "
+        "price, and otherwise the server's own limit.",
     )
     timeout: Annotated[Time, AfterValidator(_not_zero)] = Field(
         default="60s",

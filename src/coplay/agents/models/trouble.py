@@ -9,6 +9,7 @@ from contextlib import suppress
 from email.utils import parsedate_to_datetime
 from typing import Literal
 
+from coplay.agents.models.secrets import SECRET_VARIABLE
 from coplay.agents.models.settings import EXAMPLE_MODEL
 
 Trouble = Literal[
@@ -21,15 +22,20 @@ Trouble = Literal[
     "rejected",  # the request itself is refused, and would be again
     "unreachable",
     "timeout",
-    "other",  # a server's error or a garbled answer, which may pass
+    "other",  # a 408, a 409, a server's error or a garbled answer, which may pass
 ]
 
-_SECRET_NAME = re.compile("KEY|TOKEN|SECRET|PASSWORD")
+LASTING: tuple[Trouble, ...] = ("key", "credit", "no_model")
+"""No other game of a run would fare better."""
+
+_named_secrets: set[str] = set()
+
 _SPENT = "insufficient.quota|credit.balance|(spend|usage)_limit_(exceeded|reached)|specified .{0,10}API usage"
 """OpenAI and Anthropic may send these with a 429, but no wait will end them."""
 _ADVICE: dict[Trouble, str] = {
     "busy": "stays busy: {} Try later, lower --calls-at-once or raise max_wait.",
-    "key": "refuses the key: {} Set the provider's key in the environment.",
+    "key": "refuses the key: {} Set the provider's key in the environment. Over plain HTTP, a server on "
+    "another machine is sent only the key that the seat names, as in api_key_env=MY_SERVER_KEY.",
     "credit": "is not paid for: {} Add credit, raise the account's spend limit, or wait for its daily quota.",
     "no_provider": f"is not known: it names no provider. Write PROVIDER/NAME, as in {EXAMPLE_MODEL}, or "
     "openai/NAME for a server of your own.",
@@ -38,6 +44,8 @@ _ADVICE: dict[Trouble, str] = {
     "prompt=small.",
     "rejected": "refuses the request: {} Check the seat's options, temperature and max_tokens.",
     "unreachable": "cannot be reached: {} Check --api-base, and that the server is running.",
+    "timeout": "gives no answer: {} Check --api-base and the server, or raise timeout.",
+    "other": "keeps failing: {} Try later, or look at the server's log.",
 }
 
 
@@ -59,8 +67,12 @@ def trouble_of(error: Exception) -> Trouble:
         return "credit"
     if status == 429:
         # Gemini says "current quota" of every limit, and OpenAI only of an empty account.
-        spent = says(r"PerDay|limit: 0\b") or (says("current quota") and not says("RESOURCE_EXHAUSTED"))
+        spent = says(r"per.?day|limit: 0\b") or (says("current quota") and not says("RESOURCE_EXHAUSTED"))
         return "credit" if spent else "busy"
+    if status in (408, 409) or (
+        status and status > 500 and status not in (503, 529) and not says("overloaded")
+    ):
+        return "other"
     if status in (503, 529) or says("overloaded"):
         return "busy"
     if status in (401, 403) or says("api[ _-]?key|credentials"):
@@ -76,9 +88,9 @@ def trouble_of(error: Exception) -> Trouble:
     return "unreachable" if any(map(_never_connected, _chain(error))) else "other"
 
 
-def advice(trouble: Trouble, error: Exception) -> str | None:
-    """The end of a sentence that begins with the model's name, or None if a game can still be played."""
-    return _ADVICE[trouble].format(cause(error).rstrip(".") + ".") if trouble in _ADVICE else None
+def advice(error: Exception) -> str:
+    """The error's cause and a likely fix, as the end of a sentence that begins with the model's name."""
+    return _ADVICE[trouble_of(error)].format(cause(error).rstrip(".") + ".")
 
 
 def retry_after(error: Exception) -> float | None:
@@ -100,13 +112,20 @@ def retry_after(error: Exception) -> float | None:
 
 def cause(error: Exception) -> str:
     """An error as one short line that is safe to record."""
-    return without_secrets(" ".join(str(error).split()) or type(error).__name__)[:400]
+    text = re.sub(r"litellm\.\w+: ", "", " ".join(str(error).split()))
+    return without_secrets(text or type(error).__name__)[:400]
+
+
+def keep_secret(value: str) -> str:
+    """Have `without_secrets` cut this key too, whatever its variable is called."""
+    _named_secrets.add(value)
+    return value
 
 
 def without_secrets(text: str) -> str:
     """Providers quote a bad key in their errors, and errors are recorded."""
     for name, value in os.environ.items():
-        if len(value) >= 8 and _SECRET_NAME.search(name.upper()):
+        if len(value) >= 8 and (value in _named_secrets or SECRET_VARIABLE.search(name)):
             text = text.replace(value, f"[{name}]")
     return text
 

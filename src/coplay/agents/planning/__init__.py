@@ -1,1 +1,1 @@
-"""What a planner is asked, what it answers, and the planners that ship."""
+"""The question and the plan, their text for a model, and the built-in planner."""

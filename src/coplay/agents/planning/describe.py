@@ -4,13 +4,13 @@ Chefs are numbered from 1, times are in seconds, and foods, dishes and stations 
 """
 
 import json
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from coplay.agents.planning.journal import Journal, said, seen_orders
+from coplay.agents.planning.plan import HeardOrder
 from coplay.agents.planning.question import Outcome, Question, Said, SeenChef, SeenItem
-from coplay.match.view import View
-from coplay.teamwork.messages import Message
+from coplay.skills.navigation.floor import FAR
+from coplay.skills.scheduling.finishing import ticks_to_serve
 from coplay.worlds.numbering import seat_number
 from coplay.worlds.orders import NEVER
 from coplay.worlds.places import place_of, stations_within_reach
@@ -19,8 +19,12 @@ from coplay.worlds.stations import Station
 from coplay.worlds.tasks import foods_in
 from coplay.worlds.world import World
 
-TALK = 6
-"""How many of the last messages are told."""
+TALK = 12
+"""How many of the last messages are told,"""
+TALK_SECONDS = 90
+"""if they are no older than this. Its own replies are soon left out."""
+_OWN_TALK_SECONDS = 10
+_STUCK_SECONDS = 20
 _WORK = 4
 _OUTCOMES = 4
 _OUTCOME_WORDS = {
@@ -36,46 +40,6 @@ _OUTCOME_WORDS = {
 }
 
 
-class Describer:
-    """Describes the game from one seat's views, remembering recent work and talk.
-
-    Args:
-        world: The kitchen.
-    """
-
-    def __init__(self, world: World) -> None:
-        self._world = world
-        self._newest: tuple[View, Journal] | None = None
-        self._talk: deque[Message] = deque(maxlen=TALK)
-
-    def watch(self, view: View) -> None:
-        """Take in the seat's next view. Give it each view once, in order."""
-        journal = self._newest[1] if self._newest else Journal(self._world, view.seat, watches_partners=True)
-        journal.watch(view)
-        talk = (each for each in (*view.sent, *view.messages) if each.kind != "status")
-        self._talk += sorted(talk, key=lambda message: message.tick)
-        self._newest = view, journal
-
-    def describe(self) -> str:
-        """How things stand in the newest view. Put `describe_kitchen` before it. Empty before any view."""
-        if self._newest is None:
-            return ""
-        view, journal = self._newest
-        worded = [each._replace(text=each.text or f"({each.kind} {each.task or ''})") for each in self._talk]
-        question = Question(
-            tick=view.tick,
-            seat=view.seat,
-            chef=view.chef,
-            score=view.state.score,
-            chefs=journal.chefs(view.state, {}),
-            items=journal.items(view.state),
-            orders=seen_orders(view.state, journal.cues),
-            outcomes=tuple(journal.outcomes),
-            talk=said(worded),
-        )
-        return describe_question(self._world, question)
-
-
 def describe_kitchen(world: World) -> str:
     """Describe what never changes in a game: the menu, the orders to expect, and who can reach what.
 
@@ -87,9 +51,10 @@ def describe_kitchen(world: World) -> str:
     """
     kitchen = world.kitchen
     lines = ["Dishes:"]
-    lines += [
-        f"- {name} ({dish.pays} points): {_counted(dish.parts)}" for name, dish in kitchen.dishes.items()
-    ]
+    for name, dish in kitchen.dishes.items():
+        takes = ticks_to_serve(world, world.start(), name)
+        time = f", at least {in_seconds(world, round(takes))} from scratch" if takes < FAR else ""
+        lines.append(f"- {name} ({dish.pays} points{time}): {_counted(dish.parts)}")
     needed = frozenset().union(*(foods_in(world, dish) for dish in kitchen.dishes))
     if foods := [food for food in kitchen.recipes if food in needed]:
         lines += ["Foods:", *(f"- {food}: {_recipe(world, food)}" for food in foods)]
@@ -101,7 +66,7 @@ def describe_question(world: World, question: Question) -> str:
 
     Args:
         world: The kitchen.
-        question: The state, with what the seat remembers. Its unread `messages` and `last` plan are left out.
+        question: The state, with what the seat remembers. Its unread `messages` are left out.
 
     Returns:
         A few lines of text. What a partner said stays inside JSON quotes.
@@ -148,6 +113,8 @@ def _order_rules(world: World) -> Iterator[str]:
         yield "Every dish is always on order."
     for name, source in world.book.sources.items():
         if source.seats is None:
+            dishes = ", ".join(source.dishes)
+            yield f"Every chef is shown the {name} orders ({dishes}), though one may overlook some."
             continue
         who = " and ".join(chef_name(world, seat) for seat in source.seats)
         text = f"Only {who} sees the {name} orders ({', '.join(source.dishes)})"
@@ -162,6 +129,7 @@ def _order_rules(world: World) -> Iterator[str]:
     costs = {
         "A dish that nobody ordered": world.kitchen.wrong_dish_cost if sources else 0,
         "An order that runs out": max((source.expired_cost for source in sources), default=0),
+        "A plate of food in the bin": world.kitchen.waste_cost,
     }
     if any(costs.values()):
         yield " ".join(f"{what} costs {points}." for what, points in costs.items() if points)
@@ -197,10 +165,15 @@ class _Moment:
         you = you or f"{chef_name(world, question.seat)}, with no chef"
         yield f"You are {you}. Score {question.score}, {self._until(world.ticks)} left."
         if world.book.sources:
-            yield _listed("Orders", self._orders()) or "Orders: none that you can see."
+            yield _listed("Orders that you see", self._orders()) or "Orders that you see: none."
         yield _listed(
-            "Unseen orders already known", [self._order(each.dish, each.due) for each in question.told]
+            "Orders that you cannot see, from your heard",
+            self._known(question.last.heard if question.last else ()),
         )
+        yield _listed(
+            "Other unseen orders, which the chef knows of without heard", self._known(question.told)
+        )
+        yield _listed("Soonest that a dish could be served from here", self._soonest())
         yield from self._stations()
         for index, chef in enumerate(question.chefs):
             yield self._chef(index, chef)
@@ -209,9 +182,35 @@ class _Moment:
         yield _listed("You have agreed to", question.requested)
         yield _listed("You remember", (json.dumps(each, ensure_ascii=False) for each in question.remembered))
         unread = {each.id for each in question.messages}
-        if talk := [each for each in question.talk if each.text and each.id not in unread][-TALK:]:
+        if talk := [each for each in question.talk if self._is_recent(each) and each.id not in unread][
+            -TALK:
+        ]:
             yield "Talk so far:"
             yield from (f"- {quoted(world, question, each)}" for each in talk)
+
+    def _is_recent(self, said: Said) -> bool:
+        seconds = _OWN_TALK_SECONDS if said.sender == self._question.seat else TALK_SECONDS
+        return bool(said.text) and (said.briefing or self._seconds_since(said.tick) <= seconds)
+
+    def _seconds_since(self, tick: int) -> float:
+        return (self._question.tick - tick) * self._world.tick_ms / 1000
+
+    def _known(self, orders: Iterable[HeardOrder]) -> Iterator[str]:
+        return (self._order(each.dish, each.due) for each in orders)
+
+    def _doing(self, chef: SeenChef, own: bool) -> str | None:
+        """A guess at a partner's task is no sign of an order, so it names only a dish that is known of."""
+        if own or not chef.doing:
+            return chef.doing and f"doing {chef.doing}"
+        question, (verb, _, thing) = self._question, chef.doing.partition(" ")
+        unseen = (*question.told, *(question.last.heard if question.last else ()))
+        dishes = [each.dish for each in question.orders] + [each.dish for each in unseen]
+        needed = any(thing == dish or thing in foods_in(self._world, dish) for dish in dishes)
+        return (
+            None
+            if chef.still * self._world.tick_ms >= 1000
+            else f"heading to {chef.doing if needed else verb}"
+        )
 
     def _until(self, tick: int) -> str:
         return in_seconds(self._world, tick - self._question.tick)
@@ -231,6 +230,13 @@ class _Moment:
                 told = "not told" if order.told is None else f"told {self._since(order.told)} ago"
                 text += f" (hidden from partners, {told})"
             yield text
+
+    def _soonest(self) -> Iterator[str]:
+        """Only where orders run out, since only there does it bear on a plan."""
+        world, state = self._world, self._question.state()
+        for dish in world.kitchen.dishes if world.book.sources else ():
+            if (ticks := ticks_to_serve(world, state, dish)) < FAR:
+                yield f"{dish} {in_seconds(world, round(ticks))}"
 
     def _stations(self) -> Iterator[str]:
         world = self._world
@@ -260,7 +266,10 @@ class _Moment:
         text = f"{_counted(item.parts)}, not started" if item.name == BATCH else self._item(item)
         if station.kind == "board" and (making := station.makes.get((item.name,))):
             text += f", {item.work} of {making.ticks} chops"
-        return text if item.since is None else f"{text}, for {self._since(item.since)}"
+        if item.since is None:
+            return text
+        stuck = self._seconds_since(item.since) >= _STUCK_SECONDS
+        return f"{text}, {'STUCK ' * stuck}for {self._since(item.since)}"
 
     def _item(self, item: SeenItem) -> str:
         if item.name != PLATE or not item.parts:
@@ -274,8 +283,8 @@ class _Moment:
         (x, y), (dx, dy) = chef.pos, STEPS[chef.facing]
         if (station := self._world.stations.get((x + dx, y + dy))) and station.kind != "counter":
             facts.append(f"at {place_of((x + dx, y + dy), self._world)}")
-        if chef.doing:
-            facts.append(f"{'doing' if own else 'seems to be doing'} {chef.doing}")
+        if doing := self._doing(chef, own):
+            facts.append(doing)
         if chef.still * self._world.tick_ms >= 2000:
             facts.append(f"standing still for {in_seconds(self._world, chef.still)}")
         if chef.pace is not None and self._question.tick:

@@ -1,7 +1,7 @@
 """What a seat has noticed in its views, kept short, for the next question."""
 
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Iterable
 
 from coplay.agents.planning.cues import Cues
 from coplay.agents.planning.question import Outcome, Said, SeenChef, SeenItem, SeenOrder
@@ -15,6 +15,7 @@ from coplay.worlds.world import World
 
 WORK = 12
 OUTCOMES = 8
+TURNS = 16
 PACE_TICKS = 60
 """Roughly how far back a partner's pace is averaged."""
 _TELLING = frozenset({"fetched", "loaded", "started", "plated", "served"})
@@ -36,14 +37,22 @@ class Journal:
         self.work: dict[int, deque[tuple[int, Task]]] = {chef: deque(maxlen=WORK) for chef in self._partners}
         """Each partner's last uses of stations: the tick and the task."""
         self.outcomes: deque[Outcome] = deque(maxlen=OUTCOMES)
+        self.has_news = False
+        """Whether an order has just come or gone, or a partner has turned to work that is new for it."""
+        self.talk: deque[Message] = deque(maxlen=TURNS)
+        self.unread: deque[Message] = deque(maxlen=TURNS)
+        """The free text among that talk which no plan has read."""
 
     def watch(self, view: View) -> tuple[list[Outcome], list[tuple[int, Task]]]:
         """Take in a view. Returns its results, and the work that partners did in it."""
         state, before = view.state, self._before
         self._before = state
         self.intrigued = self.cues.watch(view, before)
-        outcomes, work, users = [], [], []
+        outcomes, work, users, self.has_news = [], [], [], False
+        if view.messages or view.sent:
+            self._note_talk(view)
         for event in view.events:
+            self.has_news |= event.order is not None or event.kind in _RESULTS
             if event.kind in _RESULTS:
                 outcomes.append(self._outcome(event, state.tick))
             elif event.order and is_unveiled(event, self._seat, self._world):
@@ -55,6 +64,7 @@ class Journal:
             if event.kind in _TELLING and event.chef in self.work and event.pos and before:
                 task = task_at(self._world, before, event.chef, event.pos)
                 if task.verb in ROLE_OF:
+                    self.has_news |= all(task != each for _, each in self.work[event.chef])
                     self.work[event.chef].append((state.tick, task))
                     work.append((event.chef, task))
         self.outcomes.extend(outcomes)
@@ -84,6 +94,13 @@ class Journal:
     def items(self, state: State) -> tuple[SeenItem, ...]:
         return tuple(_seen(item, pos, self._touched.get(pos)) for pos, item in sorted(state.items.items()))
 
+    def _note_talk(self, view: View) -> None:
+        for each in sorted((*view.sent, *view.messages), key=lambda message: message.tick):
+            if each.kind != "status":
+                self.talk.append(each._replace(text=each.text or f"({each.kind} {each.task or ''})"))
+            if each.kind in ("chat", "brief") and each.text.strip() and each.sender != self._seat:
+                self.unread.append(each)
+
     def _outcome(self, event: Event, tick: int) -> Outcome:
         kind, order, item = event.kind, event.order, event.item
         if order is None:
@@ -94,7 +111,7 @@ class Journal:
         return Outcome.model_validate({"tick": tick, "kind": name, "what": order.dish, "chef": event.chef})
 
 
-def said(messages: Sequence[Message]) -> tuple[Said, ...]:
+def said(messages: Iterable[Message]) -> tuple[Said, ...]:
     return tuple(
         Said(
             id=each.id,

@@ -1,13 +1,12 @@
 """What a planner answers. A plan is data in a closed vocabulary, never code."""
 
 from collections.abc import Iterable, Mapping
-from typing import Annotated, Any, Literal, NamedTuple
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from coplay.files.settings import fold, suggest
 from coplay.language.acts import MAX_OPTIONS, MEANINGS, TONES, Meaning
-from coplay.match.view import PromptTurns, ThoughtFault
 from coplay.teamwork.messages import MAX_TEXT
 from coplay.teamwork.reported_orders import assumed_order
 from coplay.worlds.kitchen import MAX_CHEFS
@@ -165,25 +164,6 @@ class Plan(PlannerData):
         description="Short lessons from the results so far. Repeat those of the last plan that still hold.",
     )
     say: str = Field(default="", max_length=MAX_TEXT, description="Something to tell the team. Mostly empty.")
-
-
-class Answer(NamedTuple):
-    """How a call to a planner ended: with a checked plan, or with an error."""
-
-    plan: Plan | None = None
-    error: str | None = None
-    seconds: float = 0.0
-    """What the call really took, or had taken when it was cached."""
-    prompt: str | None = None
-    raw: str | None = None
-    tokens_in: int | None = None
-    tokens_out: int | None = None
-    cost_usd: float | None = None
-    capped: bool = False
-    """A cap on spending was hit, which `error` names. The game ends unscored."""
-    fault: ThoughtFault | None = None
-    overlapped: bool = False
-    turns: PromptTurns = ()
 
 
 def check_plan(answer: Plan | Mapping[str, Any], world: World) -> Plan:

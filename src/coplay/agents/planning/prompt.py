@@ -1,17 +1,16 @@
-"""Prompt files, and the way of asking that each calls for by its blanks."""
+"""Prompt files, and the usual way of asking: the game as text, and a plan for an answer."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from string import Template
-from typing import Protocol
 
-from coplay.agents.models.reply import Prompt
+from coplay.agents.models.reply import Prompt, chat
 from coplay.agents.models.settings import ModelSettings
-from coplay.agents.planning.describe import describe_kitchen
-from coplay.agents.planning.json_prompt import JsonPrompter, json_blanks
+from coplay.agents.planning.answer_form import TASKS, AnswerForm
+from coplay.agents.planning.describe import describe_kitchen, describe_question
 from coplay.agents.planning.plan import Plan
 from coplay.agents.planning.question import Question
 from coplay.agents.planning.small_prompt import SmallPrompter
-from coplay.agents.planning.text_prompt import TextPrompter
 from coplay.errors import BadInput
 from coplay.files.settings import fold, suggest
 from coplay.files.shipped import ROOT, is_path
@@ -20,20 +19,31 @@ from coplay.worlds.tasks import tasks_of
 from coplay.worlds.world import World
 
 _FOLDER = ROOT / "agents" / "prompts"
-_BLANKS = ("game", "description", "tasks", "answer", "one_question", "kitchen", "question", "plan")
+_BLANKS = ("game", "description", "tasks", "verbs", "answer", "one_question")
 
 
-class Prompter(Protocol):
-    """Puts questions to a model in one way, and reads its answers."""
+class TextPrompter:
+    """What never changes is the system message. How to read messages is told only while one waits."""
 
-    most_messages: int | None
-    """How many unread messages one question may hold, if this way of asking has a limit."""
+    most_messages: int | None = None
+
+    def __init__(self, world: World, template: Template, filled: Mapping[str, str]) -> None:
+        self._world, self._template, self._filled = world, template, filled
 
     def prompt(self, question: Question) -> Prompt:
         """The messages and the schema of the one call that asks this question."""
+        form = AnswerForm(self._world, question)
+        system = self._template.safe_substitute(self._filled, answer=form.guide())
+        now = "\n".join(["# Now", describe_question(self._world, question), *form.news()])
+        user = "\n\n".join(filter(None, [form.message_guide(), now]))
+        return Prompt((chat("system", system), chat("user", user)), form.schema())
 
     def plan(self, answer: str, question: Question) -> Plan:
         """The checked plan in the model's answer to that call. Raises ValueError with the cause."""
+        return AnswerForm(self._world, question).read(answer)
+
+
+Prompter = TextPrompter | SmallPrompter
 
 
 def read_prompt(name: str, beside: Path = Path()) -> str:
@@ -47,43 +57,32 @@ def read_prompt(name: str, beside: Path = Path()) -> str:
         Its text, with `$game` filled in and the other blanks still open.
 
     Raises:
-        BadInput: There is no such prompt, or it is empty or has an unknown blank.
+        BadInput: There is no such prompt, or it has an unknown blank, or none that says how to answer.
     """
     known = [path.stem for path in _FOLDER.glob("*.md") if path.stem != "game"]
     if not is_path(name) and fold(name) not in known:
         raise BadInput(f"There is no prompt named {name!r}. {suggest(name, known)}")
     path = beside / name if is_path(name) else _FOLDER / f"{fold(name)}.md"
-    if not (text := read_text(path).strip()):
-        raise BadInput(f"{path}: the prompt is empty. Begin it with $game.")
-    for blank in Template(text).get_identifiers():
+    template = Template(read_text(path).strip())
+    for blank in template.get_identifiers():
         if blank not in _BLANKS:
             raise BadInput(f"{path}: there is no blank named ${blank}. {suggest(blank, _BLANKS)}")
-    # A prompt that lists the JSON question's or plan's fields must have a game that agrees with it.
-    game = "json" if {"question", "plan"} & set(Template(text).get_identifiers()) else "game"
-    return Template(text).safe_substitute(game=read_text(_FOLDER / f"{game}.md").strip())
+    if not {"game", "answer", "one_question"} & set(template.get_identifiers()):
+        raise BadInput(f"{path}: the prompt does not say how to answer. Begin it with $game.")
+    return template.safe_substitute(game=(_FOLDER / "game.md").read_text("utf-8").strip())
 
 
 def prompter_for(settings: ModelSettings, world: World) -> Prompter:
-    """Choose the way of asking that a seat's prompt calls for.
-
-    Args:
-        settings: The seat's, with its prompt.
-        world: The kitchen.
-
-    Returns:
-        With `$one_question`, one short question a thought. With `$answer`, which `$game` has, the game as
-        text. With neither, the question as JSON.
+    """How a seat asks: one short question if its prompt has `$one_question`, and else the game as text.
 
     Raises:
         BadInput: The prompt cannot be read.
     """
     template = Template(settings.prompt_text or read_prompt(settings.prompt))
-    blanks = set(template.get_identifiers())
-    filled = {"description": describe_kitchen(world), "tasks": ", ".join(map(str, tasks_of(world)))}
-    if blanks & {"kitchen", "question", "plan"}:
-        filled |= json_blanks(world)
-    if "one_question" in blanks:
-        return SmallPrompter(world, template, filled)
-    if "answer" in blanks:
-        return TextPrompter(world, template, filled)
-    return JsonPrompter(world, template.safe_substitute(filled))
+    filled = {
+        "description": describe_kitchen(world),
+        "tasks": ", ".join(map(str, tasks_of(world))),
+        "verbs": TASKS,
+    }
+    small = "one_question" in template.get_identifiers()
+    return (SmallPrompter if small else TextPrompter)(world, template, filled)

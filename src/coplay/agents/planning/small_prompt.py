@@ -9,11 +9,11 @@ from string import Template
 from typing import Any, NamedTuple
 
 from coplay.agents.models.reading import choice_schema, read_choice
-from coplay.agents.models.reply import ChatMessage, Prompt
+from coplay.agents.models.reply import Prompt, chat
+from coplay.agents.planning.answer_form import checked_plan
 from coplay.agents.planning.describe import chef_name, describe_kitchen, describe_question
 from coplay.agents.planning.orders_read import with_orders_read
 from coplay.agents.planning.plan import MAX_LIST, Plan
-from coplay.agents.planning.plan_reading import checked_plan
 from coplay.agents.planning.question import Question, Said
 from coplay.teamwork.reported_orders import unseen_dishes
 from coplay.worlds.tasks import Task, errands_of, foods_in, tasks_of
@@ -45,20 +45,18 @@ class SmallPrompter:
     def prompt(self, question: Question) -> Prompt:
         ask = self._ask(question)
         messages = [
-            ChatMessage("system", self._template.safe_substitute(self._filled, one_question=ask.instruction))
+            chat("system", self._template.safe_substitute(self._filled, one_question=ask.instruction))
         ]
         for text, choice in ask.examples:
-            messages += [ChatMessage("user", text), ChatMessage("assistant", json.dumps({"choice": choice}))]
-        return Prompt((*messages, ChatMessage("user", ask.text)), choice_schema(list(ask.choices)))
+            messages += [chat("user", text), chat("assistant", json.dumps({"choice": choice}))]
+        return Prompt((*messages, chat("user", ask.text)), choice_schema(list(ask.choices)))
 
     def plan(self, answer: str, question: Question) -> Plan:
         choices = self._ask(question).choices
         choice = read_choice(answer, list(choices))
         kept = question.last.compact() if question.last else {}
         kept = {name: kept[name] for name in ("heard", "priorities") if name in kept}
-        plan = checked_plan(
-            {"reason": f"I chose: {choice}.", **kept, **choices[choice]}, question, self._world
-        )
+        plan = checked_plan({"reason": f"I chose: {choice}.", **kept, **choices[choice]}, self._world)
         return with_orders_read(plan, question, self._world)
 
     def _ask(self, question: Question) -> _Ask:

@@ -1,1 +1,1 @@
-"""`coplay.Agent`: agents of any architecture, written as coroutines that run in game time."""
+"""The one seat of every agent: coroutines in game time, the queue of calls, and the worker process."""

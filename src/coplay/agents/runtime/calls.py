@@ -1,174 +1,218 @@
-"""An agent's calls to models and functions. Each is a thought, held for its latency and recorded."""
+"""The queue of a seat's calls. Each is one `Thought`, held for its latency in ticks and then recorded."""
 
+import heapq
 import json
+import sys
+import time
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future
 from dataclasses import dataclass, field
-from functools import partial
-from typing import Any
+from random import Random
+from typing import NoReturn
 
-from pydantic import BaseModel
-
-from coplay.agents.models.client import ModelClient
-from coplay.agents.models.reading import choice_schema, read_choice, read_model
-from coplay.agents.models.reply import ChatMessage, Prompt, prompt_text
-from coplay.agents.models.settings import EXAMPLE_MODEL
-from coplay.agents.planning.model_planner import answer_of
-from coplay.agents.planning.plan import Answer, Plan, check_plan
-from coplay.agents.profile import Profile
-from coplay.agents.runtime.computing import Computer
-from coplay.agents.runtime.coroutines import Coroutines, Wait
-from coplay.agents.runtime.thoughts import Arrival, ThoughtQueue, answered, recorded_answer
+from coplay.agents.models.reply import Prompt, Reply, with_prompt
+from coplay.agents.runtime.coroutines import Wait
 from coplay.errors import Failure
-from coplay.files.settings import milliseconds
-from coplay.match.delay import Delay, parse_delay
-from coplay.match.view import Thought, ThoughtFault, View
+from coplay.match.delay import Delay, in_ticks, parse_delay
+from coplay.match.view import WARM_START, Thought, View
 from coplay.teamwork.messages import MAX_TEXT
-from coplay.worlds.world import World
-
-_SHOWN = 160
-"""The characters of an answer that the mind panel shows."""
+from coplay.worlds.rng import derive
 
 
 @dataclass(eq=False)
-class _Call:
-    coroutine: str
-    answerer: str
-    """The model's name or the function's."""
-    latency: Delay | None
-    prompt: str | None
-    submit: Callable[[], "Future[Answer]"]
-    read: Callable[[Answer], Any]
-    """Gives what the agent is handed, or raises ValueError."""
-    result: Wait[Any] = field(default_factory=Wait)
-    wanted: bool = True
+class Call:
+    """A call to a model, a planner or a function. Whoever awaits `arrival` settles its thought's fate."""
+
+    thought: Thought
+    submit: Callable[[], "Future[Reply]"]
+    """It is called at the end of the tick. The future must always end, and never raise."""
+    latency: Delay | int
+    """Milliseconds, or a delay that depends on the reply until that is there."""
+    own_latency: bool
+    """It was given a latency, so a change of the seat's leaves it alone."""
+    reply: "Future[Reply]" = field(default_factory=Future)
+    arrival: Wait[None] = field(default_factory=Wait)
+    began: float = 0.0
+    recorded_arrival: int | None = None
 
 
 class Calls:
-    """Calls are made while the agent runs. `begin` then starts them, and `settle` ends those that arrive."""
+    """One seat's calls in one game.
 
-    def __init__(
-        self, profile: Profile, world: World, seat: int, seed: int, wall: bool, coroutines: Coroutines
-    ) -> None:
-        self._profile, self._world, self._coroutines = profile, world, coroutines
-        self.queue = ThoughtQueue(profile.latency or Delay(), world.tick_ms, seed, wall)
-        self.computer = Computer(world, wall, milliseconds(profile.timeout) / 1000)
-        self.client = ModelClient(profile, seed, seat, wall)
-        self._made: list[_Call] = []
-        self._under_way: dict[int, _Call] = {}
+    Args:
+        latency: The seat's.
+        tick_ms: The length of a tick.
+        seed: The seat's own, for drawn latencies.
+        wall: On the wall clock a reply that is not there when due comes late, as an overrun. The virtual
+            clock waits for it.
+    """
 
-    async def ask(
+    def __init__(self, latency: Delay, tick_ms: int, seed: int, wall: bool) -> None:
+        self._latency, self._tick_ms, self._wall = latency, tick_ms, wall
+        self._rng = Random(derive(seed, "latency"))
+        self._asked = 0
+        self.made: list[Call] = []
+        """In this tick, and not yet begun."""
+        self.under_way: dict[int, Call] = {}
+        self._looks: list[tuple[int, int]] = []
+        """A heap of the tick in which to look at a call next, and its id."""
+        self._recorded: dict[int, Thought] = {}
+        self.replaying = False
+        self._change: tuple[Delay, int] | None = None
+        self._world_waits = False
+
+    def rehearse(self, thoughts: Iterable[Thought], until: int, latency: Delay | None) -> None:
+        """For a fork at tick `until`: offer the thoughts from before it, and there change the latency."""
+        self._recorded = {each.id: each for each in thoughts if each.asked < until and each.status != "asked"}
+        self._change = (latency, until) if latency else None
+
+    def replay(self, thoughts: Iterable[Thought]) -> None:
+        """Answer each call to a model from these recorded thoughts, or fail where the prompts differ."""
+        self._recorded, self.replaying = {each.id: each for each in thoughts}, True
+
+    @property
+    def recorded(self) -> Thought | None:
+        """In a fork or a replay, the recorded thought that the next call stands in place of."""
+        return self._recorded.get(self._asked)
+
+    def make(
         self,
-        prompt: str,
-        choices: Iterable[str] | None,
-        schema: type[BaseModel] | None,
-        model: str | None,
-        latency: str | None,
-    ) -> Any:
-        if not (model := model or self._profile.model):
-            raise ValueError(f"ask needs a language model. Name one, as in --model {EXAMPLE_MODEL}")
-        form, instruction, read = self._form(choices, schema)
-        messages = (ChatMessage("user", f"{prompt}{instruction}"),)
-
-        def submit() -> "Future[Answer]":
-            return _mapped(
-                self.client.submit(messages, form, model), partial(answer_of, prompt=Prompt(messages, form))
-            )
-
-        return await self._call(
-            model, latency, prompt_text(messages), submit, lambda answer: read(answer.raw or "")
-        )
-
-    async def compute(self, function: Callable[..., Any], args: tuple[Any, ...], latency: str | None) -> Any:
-        if not callable(function):
-            raise TypeError("compute takes a function and then its arguments, as in compute(search, state)")
-        packed, results = self.computer.packed((function, args)), []
-
-        def keep(computed: tuple[Answer, bytes]) -> Answer:
-            results.append(computed[1])
-            return computed[0]
-
-        return await self._call(
-            getattr(function, "__name__", type(function).__name__),
-            latency,
-            None,
-            lambda: _mapped(self.computer.submit(packed), keep),
-            lambda answer: self.computer.unpacked(results[0]),
-        )
-
-    def begin(self, view: View) -> list[Thought]:
-        """Start the calls that were made in this tick. In a fork, a model is not asked the same again."""
-        thoughts, calls, self._made = [], self._made, []
-        for call in calls:
-            past = self.queue.recorded
-            repeats = past is not None and (past.planner, past.prompt) == (call.answerer, call.prompt)
-            answer = answered(recorded_answer(past)) if past and repeats and call.prompt else call.submit()
-            thoughts.append(
-                self.queue.ask(answer, view, call.coroutine, call.answerer, call.latency, repeats)
-            )
-            self._under_way[thoughts[-1].id] = call
-        return thoughts
-
-    def settle(self, arrival: Arrival) -> Thought:
-        """Hand an answer to the coroutine that waits for it, and give the thought with its fate."""
-        thought, answer = arrival
-        call = self._under_way.pop(thought.id)
-        try:
-            if answer.error:
-                raise ValueError(answer.error)
-            value = call.read(answer)
-        except ValueError as error:
-            fault: ThoughtFault | None = "model" if call.prompt else None
-            their_traceback = f"\n{answer.raw}" if answer.raw and call.prompt is None else ""
-            call.result.fail(Failure(f"The call to {call.answerer} failed: {error}{their_traceback}"))
-            return thought._replace(status="failed", error=str(error), fault=thought.fault or fault)
-        if not call.wanted:
-            return thought._replace(status="dropped", error="its coroutine was cancelled")
-        call.result.finish(value)
-        gist = " ".join((value if isinstance(value, str) else answer.raw or "").split())
-        plan = value if isinstance(value, Plan) else Plan(reason=f"{call.coroutine}: {gist}"[:_SHOWN])
-        return thought._replace(status="applied", plan=plan.compact())
-
-    async def _call(
-        self,
+        view: View,
+        why: str,
         answerer: str,
-        latency: str | None,
-        prompt: str | None,
-        submit: Callable[[], "Future[Answer]"],
-        read: Callable[[Answer], Any],
-    ) -> Any:
-        name = self._coroutines.caller()
-        delay = None if latency in (None, "") else parse_delay(latency)
-        self._made.append(call := _Call(name[:MAX_TEXT], answerer[:MAX_TEXT], delay, prompt, submit, read))
-        try:
-            return await call.result
-        finally:
-            call.wanted = False
+        submit: Callable[[], "Future[Reply]"],
+        prompt: Prompt | None = None,
+        latency: Delay | None = None,
+        replays: Callable[[Thought, Thought], bool] | None = None,
+    ) -> Call:
+        """Make a call in this view's tick.
 
-    def _form(
-        self, choices: Iterable[str] | None, schema: type[BaseModel] | None
-    ) -> tuple[dict[str, Any] | None, str, Callable[[str], Any]]:
-        """The JSON schema for the provider, the words that ask for it, and how to read the answer."""
-        if choices is not None and schema is not None:
-            raise TypeError("ask takes choices or a schema, and not both")
-        if choices is not None:
-            options = [] if isinstance(choices, str) else list(choices)
-            if not options or not all(isinstance(each, str) for each in options):
-                raise TypeError(f"choices is a list of one or more strings, not {choices!r:.60}")
-            instruction = f"\n\nAnswer with one of these: {json.dumps(options, ensure_ascii=False)}"
-            return choice_schema(options), instruction, lambda text: read_choice(text, options)
-        if schema is None:
-            return None, "", lambda text: text.rpartition("</think>")[2].strip()
-        if not (isinstance(schema, type) and issubclass(schema, BaseModel)):
-            raise TypeError(f"schema is a class that derives from pydantic.BaseModel, not {schema!r:.60}")
-        form = schema.model_json_schema()
-        instruction = f"\n\nAnswer in JSON with this schema: {json.dumps(form, separators=(',', ':'))}"
-        if schema is Plan:
-            return form, instruction, lambda text: check_plan(read_model(text, Plan), self._world)
-        return form, instruction, lambda text: read_model(text, schema)
+        Args:
+            why: What set it off.
+            answerer: The name of the model, the planner or the function.
+            submit: Begins the work.
+            prompt: A model's.
+            latency: In place of the seat's.
+            replays: In a fork, whether the recorded thought's reply will do for this thought.
+        """
+        thought = Thought(self._asked, "asked", view.tick, view.now, why[:MAX_TEXT], answerer[:MAX_TEXT])
+        thought = with_prompt(thought, prompt) if prompt else thought
+        call = Call(thought, submit, self._draw(latency or self._latency), bool(latency))
+        past = self.recorded
+        if self.replaying and prompt:
+            _replay(call, past)
+        elif past and not self.replaying:
+            if replays and replays(past, thought):
+                call.submit, call.recorded_arrival = Reply.of(past).given, past.arrived
+            elif prompt is None and past.planner == thought.planner:
+                call.recorded_arrival = past.arrived
+        self._asked += 1
+        self.made.append(call)
+        return call
+
+    def begin(self) -> list[Thought]:
+        """Start the calls that were made in this tick. Returns their thoughts, for the recording."""
+        made, self.made = self.made, []
+        for call in made:
+            call.began, call.reply = time.perf_counter(), call.submit()
+            self.under_way[call.thought.id] = call
+            heapq.heappush(self._looks, (call.thought.asked + 1, call.thought.id))
+        return [call.thought._replace(prompt=None, turns=(), request=None) for call in made]
+
+    def receive(self, view: View) -> list[Call]:
+        """End the calls whose replies are first seen in this view's tick, in the order of their making."""
+        now, self._world_waits = view.now, view.teamwork.wait_for_thoughts
+        if self._change and self._change[1] == now:
+            self._set_latency(*self._change)
+        for message in view.messages:
+            if message.kind == "latency" and message.latency_ms is not None:
+                self._set_latency(parse_delay(f"{message.latency_ms}ms"), now)
+        ended = []
+        while self._looks and self._looks[0][0] <= now:
+            if call := self.under_way.get(heapq.heappop(self._looks)[1]):
+                due = now if self._world_waits else self.due(call)
+                if due is not None and due <= now:
+                    ended.append(self.end(call, now, call.reply.result(), overrun=due < now))
+                else:
+                    heapq.heappush(self._looks, (due or now + 1, call.thought.id))
+        return ended
+
+    def before_the_game(self) -> list[Call]:
+        """The calls under way that cost no game time."""
+        return [call for call in self.under_way.values() if call.thought.why == WARM_START]
+
+    def end(self, call: Call, now: int, reply: Reply, overrun: bool = False) -> Call:
+        """Give a call its reply. Unless somebody takes that up, it has failed or is dropped."""
+        del self.under_way[call.thought.id]
+        thought = call.thought._replace(arrived=now, overrun=overrun, **reply._asdict())
+        unclaimed = thought._replace(status="dropped", error="its coroutine was cancelled")
+        call.thought = thought._replace(status="failed") if reply.error else unclaimed
+        call.arrival.finish(None)
+        return call
+
+    def due(self, call: Call) -> int | None:
+        """The tick in which a call's reply is due, or None if on the wall clock it is not there yet."""
+        if call.recorded_arrival is not None and call.reply.done():
+            return call.recorded_arrival
+        if self._wall and not call.reply.done():
+            return None
+        return call.thought.asked + in_ticks(self.latency_ms(call), self._tick_ms, at_least=1)
+
+    def latency_ms(self, call: Call) -> int:
+        """This waits for the reply, if the latency depends on it."""
+        if not isinstance(call.latency, Delay):
+            return call.latency
+        reply = call.reply.result()
+        text = reply.answer or (
+            json.dumps(reply.plan, separators=(",", ":")) if reply.plan is not None else ""
+        )
+        return call.latency.for_answer(reply.seconds or 0, reply.tokens_out, text)
+
+    def holds_the_world(self) -> bool:
+        """Whether the team waits for thoughts, and one has yet to have its latency in real time."""
+        return self._world_waits and any(
+            not call.reply.done() or time.perf_counter() < call.began + self.latency_ms(call) / 1000
+            for call in self.under_way.values()
+        )
+
+    def _set_latency(self, latency: Delay, now: int) -> None:
+        """From this tick on, also for the calls under way."""
+        self._latency = latency
+        for number, call in self.under_way.items():
+            if not call.own_latency:
+                drawn, so_far = self._draw(latency), (now - call.thought.asked) * self._tick_ms
+                call.latency = max(drawn, so_far) if isinstance(drawn, int) else drawn
+                call.recorded_arrival = None
+                heapq.heappush(self._looks, (now, number))
+
+    def _draw(self, latency: Delay) -> Delay | int:
+        return latency if latency.of_answer else latency.draw(self._rng)
 
 
-def _mapped(future: "Future[Any]", function: Callable[[Any], Answer]) -> "Future[Answer]":
-    mapped: Future[Answer] = Future()
-    future.add_done_callback(lambda done: mapped.set_result(function(done.result())))
-    return mapped
+def _replay(call: Call, past: Thought | None) -> None:
+    thought = call.thought
+    if past is None or (past.status != "asked" and past.prompt != thought.prompt):
+
+        def differs() -> NoReturn:  # Raised as the call begins, where the agent cannot catch it.
+            raise Failure(
+                f"Thought {thought.id}, in tick {thought.asked}, has another prompt than was recorded."
+            )
+
+        call.submit = differs
+        return
+    call.submit = Reply.of(past)._replace(plan=None).given
+    if past.status == "asked":  # The game ended before it arrived.
+        call.recorded_arrival = sys.maxsize
+
+
+def applied(call: Call, plan: dict[str, object] | None = None) -> None:
+    """Record that a call's reply was taken up."""
+    call.thought = call.thought._replace(status="applied", error=None, fault=None, plan=plan)
+
+
+def failed(call: Call, error: Exception) -> None:
+    """Record that a call's reply could not be read, which is the fault of a model that wrote it."""
+    thought = call.thought
+    cause = thought.error if thought.status == "failed" else str(error)[:400]
+    fault = thought.fault or ("model" if thought.prompt else None)
+    call.thought = thought._replace(status="failed", error=cause, fault=fault)

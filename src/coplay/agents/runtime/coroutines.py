@@ -1,12 +1,13 @@
 """Runs an agent's coroutines in game time. It knows nothing of kitchens: others say when a wait is over."""
 
 import asyncio
+import heapq
 import inspect
 import sys
 import traceback
 import weakref
-from collections.abc import Coroutine, Generator
-from itertools import takewhile
+from collections.abc import Callable, Coroutine, Generator
+from itertools import count, takewhile
 from typing import Any, Generic, NoReturn, TypeVar, cast
 
 from coplay.errors import Failure
@@ -21,18 +22,22 @@ _NOT_IN_GAME_TIME = (
 
 
 class Wait(Generic[Value]):
-    """Something that a coroutine awaits, until `finish` or `fail` is called."""
+    """Something that coroutines await, until `finish` or `fail` is called."""
 
     def __init__(self) -> None:
         self.over = self.claimed = False
         self.value: Value | None = None
         self.error: BaseException | None = None
+        self.wakers: list[Callable[[], None]] = []
 
     def finish(self, value: Value) -> None:
         self.over, self.value = True, value
+        while self.wakers:
+            self.wakers.pop()()
 
     def fail(self, error: BaseException) -> None:
-        self.over, self.error = True, error
+        self.error = error
+        self.finish(cast(Value, None))
 
     def result(self) -> Value:
         self.claimed = True
@@ -47,13 +52,13 @@ class Wait(Generic[Value]):
 
 
 class Running:
-    """One coroutine, and what it waits for."""
+    """One coroutine, and when it began to wait."""
 
     def __init__(self, coroutine: Coroutine[Any, Any, Any], name: str, heard: int) -> None:
         self.coroutine, self.name = coroutine, name
         self.heard = heard
         """How many of the seat's messages it has heard."""
-        self.wait: Wait[Any] | None = None
+        self.turn = -1
         self.end: Wait[Any] = Wait()
         self.cancelled = self.interrupt = False
         self.handle: weakref.ref[Spawned[Any]] | None = None
@@ -62,12 +67,13 @@ class Running:
 class Spawned(Generic[Value]):
     """A coroutine that runs alongside. Await it for its result."""
 
-    def __init__(self, running: Running) -> None:
-        self._running = running
+    def __init__(self, running: Running, wake: Callable[[int], None]) -> None:
+        self._running, self._wake = running, wake
 
     def cancel(self) -> None:
         """Raise `asyncio.CancelledError` in it, in this tick. A call that it has made is still paid for."""
         self._running.cancelled = self._running.interrupt = not self.done()
+        self._wake(self._running.turn)
 
     def done(self) -> bool:
         """Whether it has returned, raised or been cancelled."""
@@ -82,11 +88,14 @@ class Spawned(Generic[Value]):
 
 
 class Coroutines:
-    """All of one agent's, in the order in which they began to wait."""
+    """All of one agent's. Those that are due resume in the order in which they began to wait."""
 
     def __init__(self) -> None:
-        self._waiting: list[Running] = []
-        self._failed: list[Running] = []
+        self._turns = count()
+        self._waiting: dict[int, Running] = {}
+        self.due: list[int] = []
+        """A heap of turns, so that a coroutine costs nothing while it waits."""
+        self.failed: list[Running] = []
         """Those that have raised, and that nobody has awaited yet."""
         self.current: Running | None = None
         self.heard = 0
@@ -99,17 +108,20 @@ class Coroutines:
             )
         borrows = _is_call(coroutine) and self.current
         running = Running(coroutine, borrows.name if borrows else coroutine.__name__, self.heard)
-        self._waiting.append(running)
-        spawned: Spawned[Value] = Spawned(running)
+        self._queue(running, None)
+        spawned: Spawned[Value] = Spawned(running, self._wake)
         running.handle = weakref.ref(spawned)
         return spawned
 
     def caller(self) -> str:
         """The name of the agent's innermost coroutine that is running now."""
         frames = (frame for frame, _ in traceback.walk_stack(sys._getframe(1)))
-        awaiting = takewhile(lambda frame: frame.f_code.co_flags & inspect.CO_COROUTINE, frames)
+        ours = (frame for frame in takewhile(lambda frame: frame.f_code is not _STEP, frames))
         own = (
-            frame.f_code.co_name for frame in awaiting if frame.f_globals.get("__package__") != __package__
+            frame.f_code.co_name
+            for frame in ours
+            if frame.f_code.co_flags & inspect.CO_COROUTINE
+            and frame.f_globals.get("__package__") != __package__
         )
         return next(own, self.current.name if self.current else "")
 
@@ -122,21 +134,31 @@ class Coroutines:
         loop = asyncio._get_running_loop()
         asyncio._set_running_loop(cast(asyncio.AbstractEventLoop, _NoLoop()))
         try:
-            while due := next((each for each in self._waiting if _is_due(each)), None):
-                self._waiting.remove(due)
-                self._step(due)
+            while self.due:
+                if running := self._waiting.pop(heapq.heappop(self.due), None):
+                    self._step(running)
         finally:
             asyncio._set_running_loop(loop)
-        self._failed = [each for each in self._failed if not each.end.claimed]
-        for failed in self._failed:
-            forgotten = failed.handle is None or failed.handle() is None
-            if forgotten or (last_tick and not isinstance(failed.end.error, Failure)):
+        self.failed = [each for each in self.failed if not each.end.claimed]
+        for failed in self.failed:
+            if last_tick or failed.handle is None or failed.handle() is None:
                 failed.end.result()
 
     def close(self) -> None:
         """End them all, so that their `finally` blocks run."""
         while self._waiting:
-            self._waiting.pop(0).coroutine.close()
+            self._waiting.pop(next(iter(self._waiting))).coroutine.close()
+
+    def _wake(self, turn: int) -> None:
+        heapq.heappush(self.due, turn)
+
+    def _queue(self, running: Running, wait: Wait[Any] | None) -> None:
+        running.turn = turn = next(self._turns)
+        self._waiting[turn] = running
+        if wait is None or running.interrupt:
+            self._wake(turn)
+        else:
+            wait.wakers.append(lambda: self._wake(turn))
 
     def _step(self, running: Running) -> None:
         coroutine, self.current = running.coroutine, running
@@ -155,19 +177,17 @@ class Coroutines:
         except Exception as error:
             running.end.fail(error)
             if not (_is_call(coroutine) and isinstance(error, Failure)):
-                self._failed.append(running)
+                self.failed.append(running)
         else:
-            running.wait = wait
-            self._waiting.append(running)
+            self._queue(running, wait)
+
+
+_STEP = Coroutines._step.__code__
 
 
 def _is_call(coroutine: Any) -> bool:
-    """A spawned `ask` or `compute` goes by its spawner's name, and its failure may be left unawaited."""
-    return coroutine.__qualname__ in ("Agent.ask", "Agent.compute")
-
-
-def _is_due(running: Running) -> bool:
-    return running.interrupt or running.wait is None or running.wait.over
+    """A spawned call goes by its spawner's name, and its failure may be left unawaited."""
+    return coroutine.__qualname__ in ("Agent.ask", "Agent.compute", "Agent.think")
 
 
 class _NoLoop:

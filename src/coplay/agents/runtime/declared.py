@@ -20,7 +20,7 @@ def intent_of(job: Job | None, active: ActivePlan | None, waiting: bool) -> Inte
 def beliefs_of(fast: FastMind | None, active: ActivePlan | None) -> tuple[Belief, ...]:
     """The fast mind's guess at each partner's next station, with the plan's at its role."""
     guesses = fast.guesses if fast else ()
-    if active is None:
+    if active is None or not active.beliefs:
         return tuple(map(_guessed, guesses))
     roles = {chef: belief.role for chef, belief in active.beliefs.items()}
     beliefs = {chef: _belief(chef, None, None, None, role) for chef, role in roles.items()}

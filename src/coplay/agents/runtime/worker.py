@@ -16,7 +16,12 @@ from concurrent.futures import Future
 from contextlib import suppress
 from typing import Any
 
-_Call = tuple["Future[Any]", Callable[..., Any], tuple[Any, ...]]
+from coplay.agents.runtime.worker_main import NEWS
+
+_Listener = Callable[[Any], None] | None
+_Call = tuple["Future[Any]", Callable[..., Any], tuple[Any, ...], _Listener]
+_PULSE_SECONDS = 120
+"""A worker whose loop has not stirred for this long is stuck. It allows for importing litellm."""
 _BOOT = (
     "import signal, sys; signal.signal(signal.SIGINT, signal.SIG_IGN); "  # Ctrl-C is the parent's to handle.
     "sys.path[:] = sys.argv[1:]; from coplay.agents.runtime.worker_main import serve; serve()"
@@ -39,10 +44,15 @@ class Worker:
         threading.Thread(target=self._send_all, daemon=True).start()
         atexit.register(self.restart)
 
-    def submit(self, function: Callable[..., Any], *arguments: Any) -> "Future[Any]":
-        """Never blocks. The future gives the result or raises WorkerError. Cancel one that is not needed."""
+    def submit(
+        self, function: Callable[..., Any], *arguments: Any, on_news: _Listener = None
+    ) -> "Future[Any]":
+        """Never blocks. The future gives the result or raises WorkerError. Cancel one that is not needed.
+
+        `on_news` is called, in another thread, with whatever the function sends by `news_sender`.
+        """
         future: Future[Any] = Future()
-        self._calls.put((future, function, arguments))
+        self._calls.put((future, function, arguments, on_news))
         return future
 
     @property
@@ -56,17 +66,28 @@ class Worker:
             child.process.kill()
 
     def _send_all(self) -> None:
+        pulse: Future[Any] | None = None
         while True:
-            future, function, arguments = self._calls.get()
+            try:
+                future, function, arguments, on_news = self._calls.get(timeout=_PULSE_SECONDS)
+            except queue.Empty:
+                if pulse and not pulse.done():
+                    self.restart()
+                pulse = self.submit(_pulse) if self._child and self._child.waiting else None
+                continue
             if future.cancelled():
                 continue
             try:
-                call = pickle.dumps((function, arguments))
+                call = pickle.dumps((function, arguments, bool(on_news)))
                 if self._child is None or not self._child.alive:
                     self._child = _Child()
-                self._child.send(future, call)
+                self._child.send(future, call, on_news)
             except Exception as error:
                 _settle(future, None, f"the worker could not be reached: {error}")
+
+
+async def _pulse() -> None:
+    """Returns only if the worker's loop still runs."""
 
 
 _shared: dict[str, Worker] = {}
@@ -99,12 +120,12 @@ class _Child:
             [sys.executable, "-c", _BOOT, *paths], stdin=subprocess.PIPE, stdout=subprocess.PIPE
         )
         self.alive = True
-        self._waiting: dict[int, Future[Any]] = {}
+        self.waiting: dict[int, tuple[Future[Any], _Listener]] = {}
         threading.Thread(target=self._receive_all, daemon=True).start()
 
-    def send(self, future: "Future[Any]", call: bytes) -> None:
+    def send(self, future: "Future[Any]", call: bytes, on_news: _Listener) -> None:
         assert self.process.stdin
-        self._waiting[id(future)] = future
+        self.waiting[id(future)] = future, on_news
         pickle.dump((id(future), call), self.process.stdin)
         self.process.stdin.flush()
 
@@ -113,14 +134,17 @@ class _Child:
         with suppress(Exception), self.process.stdout as answers:
             while True:
                 key, result, error = pickle.load(answers)
-                _settle(self._waiting.pop(key), result, error)
+                if error != NEWS:
+                    _settle(self.waiting.pop(key)[0], result, error)
+                elif on_news := self.waiting[key][1]:
+                    on_news(result)
         self.alive = False
         self.process.kill()
         with suppress(OSError):
             self.process.stdin.close()
         self.process.wait()
-        while self._waiting:
-            _settle(self._waiting.popitem()[1], None, "the worker process died")
+        while self.waiting:
+            _settle(self.waiting.popitem()[1][0], None, "the worker process died")
 
 
 def _settle(future: "Future[Any]", result: Any, error: str | None) -> None:

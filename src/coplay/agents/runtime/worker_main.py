@@ -5,9 +5,25 @@ import inspect
 import os
 import pickle
 import threading
+from collections.abc import Callable, Coroutine
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextvars import ContextVar
 from functools import partial
 from typing import Any
+
+NEWS = "news"
+"""Stands in place of an error in a message that is not yet a call's result."""
+_sender: ContextVar[Callable[[Any], None] | None] = ContextVar("sender", default=None)
+
+
+def news_sender() -> Callable[[Any], None] | None:
+    """In a coroutine function: what sends its caller news before its result, if the caller listens."""
+    return _sender.get()
+
+
+async def _with_sender(work: Coroutine[Any, Any, Any], send: Callable[[Any], None] | None) -> Any:
+    _sender.set(send)
+    return await work
 
 
 def serve() -> None:
@@ -26,6 +42,12 @@ def serve() -> None:
             data = pickle.dumps((key, done.result(), None))
         except BaseException as error:
             data = pickle.dumps((key, None, f"{type(error).__name__}: {error}"))
+        write(data)
+
+    def tell(key: int, news: object) -> None:
+        write(pickle.dumps((key, news, NEWS)))
+
+    def write(data: bytes) -> None:
         with writing:
             try:
                 answers.write(data)
@@ -43,9 +65,10 @@ def serve() -> None:
             os._exit(0)
         work: Future[Any] = Future()
         try:
-            function, arguments = pickle.loads(call)
+            function, arguments, listens = pickle.loads(call)
             if inspect.iscoroutinefunction(function):
-                work = asyncio.run_coroutine_threadsafe(function(*arguments), loop)
+                told = _with_sender(function(*arguments), partial(tell, key) if listens else None)
+                work = asyncio.run_coroutine_threadsafe(told, loop)
             else:
                 work = in_order.submit(function, *arguments)
         except Exception as error:

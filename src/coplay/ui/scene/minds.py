@@ -132,7 +132,7 @@ class Minds:
 def _about(setup: SeatSetup) -> str:
     if setup.kind != "agent":
         return {"proxy": "A proxy for a person", "remote": "A remote seat"}.get(setup.kind, "A plug-in")
-    if architecture := setup.traits.architecture:
+    if architecture := setup.traits.own_design:
         return ", with ".join(filter(None, (architecture.rpartition(":")[2], setup.traits.model)))
     if not setup.traits.thinks:
         return "A fast mind alone"

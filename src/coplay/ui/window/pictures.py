@@ -13,9 +13,11 @@ from PIL import GifImagePlugin, Image, ImageChops
 from coplay.errors import BadInput
 from coplay.files.saving import replacing
 from coplay.match.recording import Recording
+from coplay.match.view import View
 from coplay.ui.art.atlas import drawings, picture
 from coplay.ui.scene.scene import Scenes, stage, still
 from coplay.ui.scene.timeline import moments
+from coplay.ui.window.board import Board
 from coplay.ui.window.canvas import LEAST, MUTED, NIGHT, Canvas
 from coplay.ui.window.display import Screen
 from coplay.ui.window.kitchen import MARGIN, KitchenPainter
@@ -53,6 +55,14 @@ def render(world: World, state: State, cell: int = 48) -> Image.Image:
     )
     surface.fill(NIGHT)
     _painter(world).paint(surface, surface.get_rect(), Scenes(world).see(still(state)))
+    return image_of(surface)
+
+
+def picture_of(world: World, view: View) -> Image.Image:
+    """What one seat sees: its tickets, the score and the kitchen, with no panel."""
+    surface, board = pygame.Surface(GIF_SIZE), Board(world)
+    board.shows_panel = False
+    board.draw(Canvas(surface), Scenes(world).see(view.without_news()), foot=0)
     return image_of(surface)
 
 

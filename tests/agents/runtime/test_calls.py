@@ -2,8 +2,8 @@ from concurrent.futures import Future
 
 import pytest
 
-from coplay.agents.planning.plan import Answer, Plan
-from coplay.agents.runtime.thoughts import ThoughtQueue
+from coplay.agents.models.reply import Reply
+from coplay.agents.runtime.calls import Calls
 from coplay.match.delay import parse_delay
 from coplay.match.view import View
 from coplay.teamwork.settings import Teamwork
@@ -12,14 +12,15 @@ from coplay.worlds.load import load_world
 
 def arrival(latency, answered_in, seconds=0.0):
     """The tick and overrun of a thought that is asked in tick 0, on the wall clock with ticks of 100 ms."""
-    answer, view = Future(), View(load_world("cramped_room").start(), 0, 0, 0, Teamwork())
-    queue = ThoughtQueue(parse_delay(latency), 100, seed=0, wall=True)
-    queue.ask(answer, view, "start", "by hand")
+    reply, view = Future(), View(load_world("cramped_room").start(), 0, 0, 0, Teamwork())
+    calls = Calls(parse_delay(latency), 100, seed=0, wall=True)
+    calls.make(view, "start", "by hand", lambda: reply)
+    calls.begin()
     for now in range(100):
         if now == answered_in:
-            answer.set_result(Answer(Plan(), seconds=seconds))
-        for thought, _ in queue.receive(view._replace(now=now)):
-            return thought.arrived, thought.overrun
+            reply.set_result(Reply(seconds=seconds))
+        for call in calls.receive(view._replace(now=now)):
+            return call.thought.arrived, call.thought.overrun
 
 
 @pytest.mark.parametrize(("answered_in", "expected"), [(0, (5, False)), (5, (5, False)), (9, (9, True))])

@@ -1,1 +1,0 @@
-"""When an agent thinks, how long a thought takes, and what becomes of its plan."""
