@@ -21,7 +21,6 @@ from coplay.reports.style import as_svg, styled
 from coplay.suite import charts
 from coplay.suite.baselines import PATH, Baseline, Baselines
 from coplay.suite.candidates import load_benches
-from coplay.suite.design import DEFAULT_SEEDS
 from coplay.suite.fingerprint import suite_fingerprint
 from coplay.suite.report import map_points
 from coplay.suite.run import Bench
@@ -31,7 +30,7 @@ from coplay.suite.wording import between, points, share
 
 FIRST_SEED = 1000
 """No seed from here on was played while the suite or an agent was being built."""
-SEEDS = {"dual": DEFAULT_SEEDS, "dual,latency=30s": 8, "keyword": 8, "fast": 8, "dual_no_tom": 8}
+SEEDS = {"dual": 5, "dual,latency=30s": 8, "keyword": 8, "fast": 8, "dual_no_tom": 8}
 FEW_SEEDS = 2
 """For every other agent."""
 MAP_SEEDS = 3

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     import typer
 
 COMMANDS = (
-    *("play", "run", "replay", "measure", "bench", "sweep", "report", "export"),
+    *("play", "run", "replay", "measure", "bench", "draw", "sweep", "report", "export"),
     *("list", "check", "import", "fit", "memory", "host", "join", "study"),
 )
 

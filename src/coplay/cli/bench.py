@@ -55,7 +55,7 @@ def command(
     ] = None,
     seed: Annotated[int, Option(metavar="N", help="The first seed.")] = 0,
     seeds: Annotated[
-        int | None, Option(min=1, metavar="N", help="How many seeds to play.", show_default="16")
+        int | None, Option(min=1, metavar="N", help="How many seeds to play.", show_default="the suite's")
     ] = None,
     curve: Annotated[bool, Option("--curve", help="Repeat the seat at latencies from 0 to 30 s.")] = False,
     json: Annotated[

@@ -3,7 +3,6 @@
 import hashlib
 import json
 import platform
-import re
 import shutil
 import sqlite3
 from collections.abc import Iterator, Mapping, Sequence
@@ -11,9 +10,8 @@ from contextlib import closing, contextmanager, suppress
 from functools import cached_property
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
-from typing import Annotated, Any, Literal, NamedTuple, Self
+from typing import Annotated, Literal, NamedTuple, Self
 
-import tomli_w
 from pydantic import BaseModel, ConfigDict, Field
 
 from coplay.errors import BadInput, Failure
@@ -23,7 +21,7 @@ from coplay.experiments.jobs import JobResult, LoadedFile
 from coplay.files.loaded import build_hash
 from coplay.files.saving import save, unwritable
 from coplay.files.sealing import sealed, unsealed
-from coplay.files.settings import validate
+from coplay.files.settings import as_toml, validate
 from coplay.files.sharing import without_keys, without_paths
 from coplay.files.text import read_text
 from coplay.measures.details import Digest
@@ -136,18 +134,9 @@ def manifest_of(experiment: Experiment) -> SweepManifest:
         measures=list(experiment.measures),
         factors=experiment.factors,
         conditions=[SavedCondition.of(each, fingerprint(each.setup)) for each in experiment.conditions],
-        experiment=_toml(experiment.table),
+        experiment=as_toml(experiment.table),
     )
     return SweepManifest.model_validate_json(without_paths(manifest.model_dump_json()))
-
-
-def _toml(table: dict[str, Any]) -> str:
-    """With each list on one line, as people write it."""
-
-    def joined(found: re.Match[str]) -> str:
-        return "= [" + found[1].replace(",\n    ", ", ").strip().removesuffix(",") + "]"
-
-    return re.sub(r"= \[\n((?:    [^ \[\]\n].*,\n)+)\]", joined, tomli_w.dumps(table))
 
 
 def read_manifest(path: Path) -> SweepManifest:

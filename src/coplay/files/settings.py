@@ -45,6 +45,7 @@ def fold_key(key: str) -> str:
 
 
 Folded = BeforeValidator(fold)
+_LONGEST_LINE = 240
 _NAME = r"^\w[\w-]*$"
 Name = Annotated[str, StringConstraints(pattern=_NAME, max_length=64), Folded]
 
@@ -229,6 +230,17 @@ def _refuse_twins(table: Mapping[str, Any], path: Path) -> None:
             raise BadInput(f"{path}: {twin!r} and {key!r} are one key, given twice. Remove one.")
         if isinstance(value, Mapping):
             _refuse_twins(value, path)
+
+
+def as_toml(table: Mapping[str, Any]) -> str:
+    """A table as TOML, with each short list on one line, as people write it, and a grid's rows apart."""
+    import tomli_w
+
+    def joined(found: re.Match[str]) -> str:
+        line = f"{found[1]} = [" + found[2].replace(",\n    ", ", ").strip().removesuffix(",") + "]"
+        return found[0] if found[1] == "grid" or len(line) > _LONGEST_LINE else line
+
+    return re.sub(r"(?m)^(.*) = \[\n((?:    [^ \[\]\n].*,\n)+)\]", joined, tomli_w.dumps(table))
 
 
 def merged(under: Mapping[str, Any], over: Mapping[str, Any]) -> dict[str, Any]:

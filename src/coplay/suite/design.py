@@ -19,7 +19,6 @@ from coplay.games.setup import Setup
 from coplay.reference_players.catalogue import ORACLE
 from coplay.suite.scenarios import DEFAULT_SUITE, PLAIN, Scenario, Suite, load_suite, resolve_candidate
 
-DEFAULT_SEEDS = 16
 CURVE = ("0", "1s", "2s", "4s", "8s", "15s", "30s")
 FLOOR, CEILING, CANDIDATE, VARIED = "floor", "ceiling", "candidate", "varied"
 """The teams of a bench's sweep. `varied` is the candidate at each level of `vary`."""
@@ -56,7 +55,12 @@ class BenchDesign(Settings):
     latency: str | None = Field(default=None, description="How long the candidate's thoughts take.")
     families: tuple[Annotated[str, Folded], ...] = Field(default=(), description="By default all.")
     seed: int = Field(default=0, description="The first seed.")
-    seeds: int = Field(default=DEFAULT_SEEDS, ge=1, le=10_000, description="How many seeds are played.")
+    seeds: int = Field(
+        default_factory=lambda given: given.get("suite", load_suite()).seeds,
+        ge=1,
+        le=10_000,
+        description="How many seeds are played. By default, as the suite says.",
+    )
     vary: dict[Annotated[str, Folded], Levels] = Field(
         default_factory=dict,
         max_length=2,

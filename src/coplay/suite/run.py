@@ -23,7 +23,7 @@ from coplay.games.seats import split_seat
 from coplay.match.recording import open_recording
 from coplay.suite.admission import with_floors
 from coplay.suite.candidates import designs_of
-from coplay.suite.design import CANDIDATE, CEILING, CURVE, DEFAULT_SEEDS, FLOOR, BenchDesign, safe_name
+from coplay.suite.design import CANDIDATE, CEILING, CURVE, FLOOR, BenchDesign, safe_name
 from coplay.suite.fingerprint import fingerprint_of
 from coplay.suite.references import keep, refer
 from coplay.suite.scenarios import DEFAULT_SUITE
@@ -45,7 +45,7 @@ def bench(
     latency: str | None = None,
     families: Sequence[str] = (),
     seed: int = 0,
-    seeds: int = DEFAULT_SEEDS,
+    seeds: int | None = None,
     curve: bool = False,
     out: str | Path | None = None,
     workers: int | None = None,
@@ -62,7 +62,7 @@ def bench(
         latency: How long its thoughts take.
         families: The families to play. By default all.
         seed: The first seed.
-        seeds: How many seeds to play.
+        seeds: How many seeds to play. By default, as the suite says.
         curve: Whether to repeat the candidate over latencies from 0 to 30 s.
         out: The folder for the games and the report. By default, one under `results/bench`.
         workers: How many processes play. By default, one for each core.
@@ -83,7 +83,7 @@ def bench(
         "latency": latency,
         "families": [families] if isinstance(families, str) else families,
         "seed": seed,
-        "seeds": seeds,
+        **({} if seeds is None else {"seeds": seeds}),
         "vary": {"latency": CURVE} if curve else {},
     }
     if len(designs := designs_of(settings)) > 1:

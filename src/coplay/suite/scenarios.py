@@ -94,6 +94,7 @@ class Suite(Settings):
         description="What results call it. A file may leave it out, and then gives its own name."
     )
     about: str = Field(default="", description="A line on it.")
+    seeds: int = Field(default=16, ge=1, le=10_000, description="How many seeds a bench plays by default.")
     folder: Path = Field(default=Path(), description="Where its files are. By default, beside this one.")
     scenarios: tuple[Scenario, ...] = Field(
         min_length=1, max_length=MAX_SCENARIOS, description="A list of scenarios."

@@ -63,6 +63,8 @@ class Drawn(NamedTuple):
     kitchen: Table
     partners: list[Table]
     """The personas, in the order of their seats."""
+    slack: tuple[float, ...] = ()
+    """For the first order source: the seconds to spare that its orders are to leave an oracle, in turn."""
 
 
 def told(dice: Dice, shape: Shape) -> Drawn:
@@ -77,7 +79,7 @@ def booked(dice: Dice, shape: Shape) -> Drawn:
     bookings = {"dishes": menu.pairs(shape.side), "shown_to": shape.partner_seats, "every": 52, "spread": 20}
     bookings |= {"notice": 100, "changed": 0.7, "cancelled": 0.1}
     about = "You keep the bookings, which change. A guest hardly waits, so tell your partner well ahead"
-    return _drawn(dice, shape, menu, about, 600, {"bookings": bookings}, _talker(dice))
+    return _drawn(dice, shape, menu, about, 600, {"bookings": bookings}, _talker(dice))._replace(slack=())
 
 
 def watched(dice: Dice, shape: Shape) -> Drawn:
@@ -102,10 +104,10 @@ def preference(dice: Dice, shape: Shape) -> Drawn:
 
 def unaware(dice: Dice, shape: Shape) -> Drawn:
     menu = DrawnMenu(dice, dice.between(8, 12), 3, deadline=80)
-    orders = {"dishes": menu.matched(5), "every": 36, "spread": 16, "patience": [0.55, 0.65, 0.8, 1]}
+    orders = {"dishes": menu.matched(5), "every": 36, "spread": 16}
     about = "Orders come thick and fast. Your partner speaks up if you seem to miss one"
     partner = {"blind_when": list(POSES), "read_pause": "3s"}
-    return _drawn(dice, shape, menu, about, 600, {"tables": orders}, partner)
+    return _drawn(dice, shape, menu, about, 600, {"tables": orders}, partner)._replace(slack=(1.5, 3, 5, 12))
 
 
 def convention(dice: Dice, shape: Shape) -> Drawn:
@@ -123,12 +125,13 @@ def convention(dice: Dice, shape: Shape) -> Drawn:
 FAMILIES: dict[str, Callable[[Dice, Shape], Drawn]] = {
     each.__name__: each for each in (told, booked, watched, preference, unaware, convention)
 }
+_SLACK = (1, 5, 16, 16, 16)
 _VOICE = {"speech": "text", "voice": True, "typing_wpm": 1200}
 
 
 def _one_at_a_time(dishes: list[str], shape: Shape) -> Table:
     """The next order comes when the last is over, so every second that is lost on one is lost for good."""
-    return {"dishes": dishes, "shown_to": shape.partner_seats, "patience": [0.5, 0.75, 1, 1, 1]}
+    return {"dishes": dishes, "shown_to": shape.partner_seats}
 
 
 def _talker(dice: Dice) -> Table:
@@ -170,7 +173,7 @@ def _drawn(
         "press_on_step": 0.1,
     }
     partners = [quiet | {"slowness": dice.between(60, 75) / 100} for _ in shape.partner_seats]
-    return Drawn(kitchen, [partners[0] | first, *partners[1:]])
+    return Drawn(kitchen, [partners[0] | first, *partners[1:]], _SLACK)
 
 
 def _grid(dice: Dice, shape: Shape, menu: DrawnMenu) -> list[str]:
