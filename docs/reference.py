@@ -22,10 +22,11 @@ from coplay.human_input.proxy.limits import Limits
 from coplay.human_input.proxy.persona import Persona
 from coplay.human_input.proxy.phrases import Phrases
 from coplay.human_input.proxy.talk_settings import Cue, TalkSettings
-from coplay.reference_players.oracle import OracleSettings
+from coplay.reference_players.catalogue import REFERENCE_PLAYERS
 from coplay.studies.questionnaire import Questionnaire, SurveyItem
 from coplay.studies.study_file import Exclusion, Protocol, StudyFile
 from coplay.suite.design import BenchDesign
+from coplay.suite.scenarios import Scenario, Suite
 from coplay.teamwork.settings import Teamwork
 from coplay.worlds import kitchen
 from coplay.worlds.generated.options import GeneratorOptions
@@ -99,7 +100,13 @@ SETTINGS = {
             Part("Conditions", Design),
             Part("An experiment", ExperimentFile, [Design]),
             Part("A bench", BenchDesign),
-            Part("The oracle", OracleSettings),
+            Part("A suite", Suite),
+            Part("A scenario", Scenario),
+            *(
+                Part(f"The seat `{name}`", each.settings)
+                for name, each in REFERENCE_PLAYERS.items()
+                if each.settings.model_fields
+            ),
         ],
     ),
     "study": Page(
@@ -138,6 +145,8 @@ def _default(field: FieldInfo) -> str:
     """As a user would write it."""
     if field.is_required():
         return "required"
+    if field.default_factory_takes_validated_data:
+        return ""
     value = field.get_default(call_default_factory=True)
     if isinstance(value, range):
         value = len(value)

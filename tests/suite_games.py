@@ -25,7 +25,7 @@ class Noting:
 
 
 def first_of(family):
-    return load_suite().scenarios_of(family)[0]
+    return load_suite("v1").scenarios_of(family)[0]
 
 
 def frames_of(setup, seed=0, ticks=None):

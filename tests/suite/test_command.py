@@ -7,7 +7,7 @@ from sweeping import rows_of
 
 import coplay
 
-SMALL = ("--family", "watched", "--seeds", 2, "--workers", 1)
+SMALL = ("--suite", "v1", "--family", "watched", "--seeds", 2, "--workers", 1)
 
 
 def test_a_bench_prints_one_line_of_json_resumes_and_keeps_its_floors_and_ceilings(capfd):
@@ -33,12 +33,12 @@ def test_a_bench_prints_one_line_of_json_resumes_and_keeps_its_floors_and_ceilin
     assert found["fingerprint"] in page and "Accuracy against latency" in page and "keyword" in page
 
     written = {path: path.stat().st_mtime_ns for path in Path("first").rglob("*.jsonl*")}
-    again = coplay.bench(families=["watched"], seeds=2, out="first")
+    again = coplay.bench(suite="v1", families=["watched"], seeds=2, out="first")
     assert again.score == found["score"] and found["fingerprint"] in again.citation
     assert written and written == {path: path.stat().st_mtime_ns for path in written}
     assert len(coplay.open_results("first").to_pandas()) == 18
 
-    oracle = coplay.bench("oracle", families="watched", seeds=2, workers=1)
+    oracle = coplay.bench("oracle", suite="v1", families="watched", seeds=2, workers=1)
     assert (oracle.score, oracle.tally, again.tally.played) == (pytest.approx(100), (6, 0, 12), 0)
 
     assert command("bench", *SMALL, "--seat", "fast", "--out", "first") == 2
@@ -46,7 +46,7 @@ def test_a_bench_prints_one_line_of_json_resumes_and_keeps_its_floors_and_ceilin
 
 def test_a_curve_gives_the_score_at_each_latency_and_a_budget(monkeypatch):
     monkeypatch.setattr("coplay.suite.run.CURVE", ("1s", "30s"))
-    result = coplay.bench(families="watched", seeds=2, curve=True, workers=1)
+    result = coplay.bench(suite="v1", families="watched", seeds=2, curve=True, workers=1)
     quick, slow = (each["score"] for each in result.varied)
     assert quick == result.score > 2 * slow
     assert list(result.to_pandas().query("latency == '1s'").team) == ["candidate"] * 6
@@ -54,13 +54,13 @@ def test_a_curve_gives_the_score_at_each_latency_and_a_budget(monkeypatch):
 
 
 def test_plain_alone_has_a_share_and_no_score():
-    result = coplay.bench("fast,says=nothing", families="plain", seeds=1, workers=1)
+    result = coplay.bench("fast_mind", families="plain", seeds=1, workers=1)
     assert (result.score, result.plain_share) == (None, 1)
 
 
 def test_a_dry_run_counts_the_games_and_plays_none(capsys):
     assert command("bench", "--dry-run", "--json", "--seeds", 2) == 0
-    assert json.loads(capsys.readouterr().out) == {"games": 2 * (15 * 3 + 3 * 2), "model_calls": 0}
+    assert json.loads(capsys.readouterr().out) == {"games": 2 * (18 * 3 + 2 * 2), "model_calls": 0}
     assert not Path("results").exists()
 
 
@@ -104,7 +104,7 @@ class Doer(coplay.Agent):
 
 def test_an_architecture_is_judged_by_how_it_steers_and_what_it_prints_stays_out_of_the_json(capfd):
     Path("own_for_bench.py").write_text(OWN, encoding="utf-8")
-    small = ("--family", "told", "--seeds", 1, "--workers", 1, "--json")
+    small = ("--suite", "v1", "--family", "told", "--seeds", 1, "--workers", 1, "--json")
     assert command("bench", "--seat", "own_for_bench:Listener", *small) == 0
     printed = capfd.readouterr()
     assert json.loads(printed.out)["fact_accuracy"] > 0.2 and "starting" in printed.err

@@ -9,7 +9,7 @@ from coplay.suite import questions
 from coplay.suite.design import BenchDesign
 from coplay.suite.questions import score_answers, write_questions
 
-DESIGN = BenchDesign(families=("told", "preference"), model="openai/mine")
+DESIGN = BenchDesign(suite="v1", families=("told", "preference"), model="openai/mine")
 questions_once = cache(lambda: made(DESIGN))
 made = questions.questions_of
 

@@ -11,7 +11,7 @@ from coplay.games.seats import resolve_seat
 from coplay.measures.facts import FAVOURITE, OVERLOOKED, HiddenFacts
 from coplay.suite.scenarios import PLAIN, load_suite, resolve_candidate
 
-CANDIDATE, FAMILIES, scenarios_of = 1, load_suite().families, load_suite().scenarios_of
+CANDIDATE, FAMILIES, scenarios_of = 1, load_suite("v1").families, load_suite("v1").scenarios_of
 SCORED = [family for family in FAMILIES if family != PLAIN]
 
 

@@ -13,7 +13,7 @@ def command(
     seed: Annotated[int, Option(metavar="N", help="Decides the maps, menus, partners and phrases.")],
     workers: Workers = None,
 ) -> None:
-    """Draw a suite of your own for `coplay bench --suite`, with its floors. It takes minutes."""
+    """Draw a suite of your own for `coplay bench --suite`, with its floors, in minutes."""
     from coplay.experiments.workers import cores
     from coplay.suite.admission import Verdict
     from coplay.suite.drawing.draw import draw_suite
@@ -24,6 +24,5 @@ def command(
         scores = f"floor {verdict.floor:4.0f}  ceiling {verdict.ceiling:4.0f}"
         print(f"{scenario.name:14}{scores}  {outcome:19}{verdict.player}", flush=True)
 
-    print(
-        f"Score a seat on it with: coplay bench --suite {draw_suite(seed, folder, workers or cores(), report)}"
-    )
+    path = draw_suite(seed, folder, workers or cores(), report)
+    print(f"Score a seat on it with: coplay bench --suite {path}")

@@ -16,8 +16,8 @@ _GROUPS = {
     "keymaps": ("human_input/keys", "keymap"),
     "experiments": ("experiments", "experiment"),
     "benches": ("experiments", "bench"),
-    "suite": ("suites/v1/worlds", None),
-    "partners": ("suites/v1/human_input", "persona"),
+    "suite": ("suites/v2/worlds", None),
+    "partners": ("suites/v2/human_input", "persona"),
     "studies": ("experiments", "study"),
     "questionnaires": ("experiments/questionnaires", "questionnaire"),
 }

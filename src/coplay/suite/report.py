@@ -17,7 +17,8 @@ _HIDDEN = {
     "told": "Orders that the partner tells of",
     "watched": "Orders that show in what the partner fetches",
     "booked": "Orders that are told long before they open",
-    "preference": "The one dish that the partner is making",
+    "preference": "The partner's favourite dish",
+    "convention": "Orders that the partner signals in a code",
     "unaware": "The orders that the partner has missed",
 }
 

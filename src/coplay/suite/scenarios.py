@@ -19,7 +19,7 @@ from coplay.worlds.kitchen import MAX_CHEFS
 from coplay.worlds.load import load_world
 from coplay.worlds.numbering import seat_index
 
-DEFAULT_SUITE = "v1"
+DEFAULT_SUITE = "v2"
 PLAIN = "plain"
 """The family in which nothing is hidden. It gives `plain_share`, and is outside the score."""
 MAX_SCENARIOS = 500
