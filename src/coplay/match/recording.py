@@ -1,6 +1,7 @@
 """Reads a recording. Ticks are streamed, so a long game needs no more memory than a short one."""
 
 import functools
+import importlib
 import json
 import math
 from collections.abc import Iterator
@@ -16,7 +17,7 @@ from coplay.files.text import read_lines
 from coplay.match.recorder import FORMAT, Status
 from coplay.match.seat import SeatSetup, SeatTraits
 from coplay.match.state_hash import Hasher
-from coplay.match.tables import event_table, message_table, thought_table
+from coplay.match.tables import event_table, message_table
 from coplay.match.view import Belief, Frame, Intent, Thought
 from coplay.teamwork.messages import MAX_SEATS, Message, Sent
 from coplay.teamwork.settings import Teamwork
@@ -172,8 +173,8 @@ class Recording:
         return message_table(self.frames(), self.ending.feedback, self.world.tick_ms)
 
     def thoughts(self) -> "DataFrame":
-        """A pandas table with a row for each thought, and its fate. Seats count from 1."""
-        return thought_table(self.frames(), self.world.tick_ms)
+        """A pandas table with a row for each thought, beside the hidden truth and what came of it."""
+        return importlib.import_module("coplay.measures.verdicts").judged_table(self)  # It is a layer above.
 
     def __repr__(self) -> str:
         seats = " + ".join(seat.name for seat in self.header.seats)

@@ -25,6 +25,13 @@ _THOUGHT = _WHEN | {"seat": _WHOLE, "id": _WHOLE, "status": _TEXT, "why": _TEXT,
 _THOUGHT |= {"saw": _WHOLE, "arrived": _WHOLE, "latency_s": _NUMBER, "overrun": _FLAG, "plan": _TEXT}
 _THOUGHT |= {"error": _TEXT, "fault": _TEXT, "prompt": _TEXT, "answer": _TEXT, "seconds": _NUMBER}
 _THOUGHT |= {"tokens_in": _WHOLE, "tokens_out": _WHOLE, "cost_usd": _NUMBER}
+_THOUGHT |= {
+    "truth": _TEXT,
+    "verdict": _TEXT,
+    "fact_accuracy": _NUMBER,
+    "outcome": _TEXT,
+    "points_after": _WHOLE,
+}
 
 
 def event_table(frames: Iterable[Frame], tick_ms: int) -> "DataFrame":
@@ -39,9 +46,9 @@ def message_table(frames: Iterable[Frame], feedback: Iterable[Sent], tick_ms: in
     return _table(map(_message_row, sent), _MESSAGE, tick_ms)
 
 
-def thought_table(frames: Iterable[Frame], tick_ms: int) -> "DataFrame":
-    """A row for each thought of these frames."""
-    rows = (_thought_row(seat, thought, tick_ms) for seat, thought in final_thoughts(frames))
+def thought_table(thoughts: Iterable[tuple[int, Thought, Mapping[str, Any]]], tick_ms: int) -> "DataFrame":
+    """A row for each thought, from its seat, itself and how it was judged."""
+    rows = ({**_thought_row(seat, thought, tick_ms), **judged} for seat, thought, judged in thoughts)
     return _table(rows, _THOUGHT, tick_ms)
 
 

@@ -8,6 +8,7 @@ from coplay.match.recording import Recording
 from coplay.match.view import Frame
 from coplay.measures.activity import was_active
 from coplay.measures.beliefs import best_guess
+from coplay.measures.losses import Losses
 from coplay.measures.token_fit import TimedCall, timed_call
 from coplay.skills.partners.inference import nearest_suitable
 from coplay.worlds.state import Pos
@@ -53,6 +54,9 @@ class Details:
         self._planners: list[set[str]] = [set() for _ in self._setups]
         self._errors: list[Counter[str]] = [Counter() for _ in self._setups]
         self._calls: dict[str, list[TimedCall]] = {}
+        self._losses = {
+            seat: Losses(self._world, seat) for seat, each in enumerate(self._setups) if each.kind == "agent"
+        }
         self._guessers: set[int] = set()
         self._recent: list[list[list[_Guess]]] = [[] for _ in self._chefs]
         """For each chef, the guesses of the last ticks since it used a station."""
@@ -64,6 +68,8 @@ class Details:
 
     def watch(self, frame: Frame) -> None:
         self._play.update("".join(frame.actions).encode())
+        for losses in self._losses.values():
+            losses.watch(frame)
         for seat, beliefs in enumerate(frame.beliefs):
             if beliefs and seat not in self._guessers and any(belief.station for belief in beliefs):
                 self._guessers.add(seat)
@@ -92,6 +98,7 @@ class Details:
                 "time": dict(self._time[seat]),
                 "planners": sorted(self._planners[seat]),
                 "errors": dict(self._errors[seat]),
+                "losses": self._losses[seat].summary() if seat in self._losses else None,
                 "horizons": self._horizons[seat] if seat in self._guessers else None,
             }
             for seat, setup in enumerate(self._setups)

@@ -67,12 +67,17 @@ def accuracy_of(plan: Mapping[str, Any], facts: tuple[Fact, ...]) -> float:
     by the number of facts or of its guesses, whichever is greater, so that naming every dish does not pay.
     """
     kinds = {fact.kind for fact in facts}
+    guessed = Counter((kind, dish) for kind, dish in guesses_of(plan) if kind in kinds)
+    right = guessed & Counter((fact.kind, fact.dish) for fact in facts)
+    return right.total() / max(len(facts), guessed.total())
+
+
+def guesses_of(plan: Mapping[str, Any]) -> list[tuple[str, str]]:
+    """The kind and the dish of each fact that a plan acts on."""
     guesses = [("order", each.get("dish")) for each in _listed(plan, "heard") if isinstance(each, Mapping)]
     guesses += [("favourite", dish) for dish in _listed(plan, "priorities")[:1]]
     guesses += [("overlooked", dish) for dish in _listed(plan, "tell")]
-    guessed = Counter((kind, str(dish)) for kind, dish in guesses if kind in kinds)
-    right = guessed & Counter((fact.kind, fact.dish) for fact in facts)
-    return right.total() / max(len(facts), guessed.total())
+    return [(kind, str(dish)) for kind, dish in guesses]
 
 
 def _listed(plan: Mapping[str, Any], field: str) -> list[Any]:
