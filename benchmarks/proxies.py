@@ -13,7 +13,7 @@ import coplay
 from coplay.files.shipped import shipped
 from coplay.fitting.fit import Sample, fit_persona, imitate, read_samples, unrecorded
 from coplay.fitting.summary import FIGURES
-from coplay.fitting.tally import Tally, tally_game, total
+from coplay.fitting.tally import PlayTally, tally_game, total
 from coplay.games.setup import prepare
 from coplay.human_input.proxy.persona import load_persona
 from coplay.importing.recordings import follow_trials, write_recording
@@ -39,7 +39,7 @@ KNOWN = {
 PARTS = ("people", "dual", "ranks", "held_out", "recovery")
 
 
-def games(kitchen: str, seats: Sequence[str], seeds: int) -> list[Tally]:
+def games(kitchen: str, seats: Sequence[str], seeds: int) -> list[PlayTally]:
     """One tally for each game, of both chefs."""
     setup = prepare(kitchen, seats, {"ticks": TICKS})
     return [total(tally_game(setup.world, unrecorded(setup, seed), (0, 1))) for seed in range(seeds)]
@@ -51,7 +51,7 @@ def scores(kitchen: str, seats: Sequence[str], seeds: int) -> list[float]:
     return [[*unrecorded(setup, seed)][-1].state.score * 400 / TICKS for seed in range(seeds)]
 
 
-def by_kitchen(samples: Sequence[Sample]) -> dict[str, list[Tally]]:
+def by_kitchen(samples: Sequence[Sample]) -> dict[str, list[PlayTally]]:
     """One tally for each game."""
     return {
         sample.world.name: [total(sample.players[i : i + 2]) for i in range(0, len(sample.players), 2)]
@@ -59,11 +59,11 @@ def by_kitchen(samples: Sequence[Sample]) -> dict[str, list[Tally]]:
     }
 
 
-def shown(tally: Tally) -> list[str]:
+def shown(tally: PlayTally) -> list[str]:
     return [format(figure(tally), form) for figure, form in FIGURES.values()]
 
 
-def against_people(people: dict[str, list[Tally]], seeds: int, chart: Path | None) -> None:
+def against_people(people: dict[str, list[PlayTally]], seeds: int, chart: Path | None) -> None:
     heading("Kitchen", "Who", *(name.capitalize() for name in FIGURES))
     proxies = {}
     for kitchen in CLASSIC:
@@ -74,7 +74,7 @@ def against_people(people: dict[str, list[Tally]], seeds: int, chart: Path | Non
         draw({"People": people, "typical proxies": proxies}, chart)
 
 
-def draw(groups: dict[str, dict[str, list[Tally]]], path: Path) -> None:
+def draw(groups: dict[str, dict[str, list[PlayTally]]], path: Path) -> None:
     from matplotlib.figure import Figure
 
     titles = {"score": "Team score per 400 ticks", "stay share": "Share of stay actions"}
@@ -102,7 +102,7 @@ def draw(groups: dict[str, dict[str, list[Tally]]], path: Path) -> None:
     figure.savefig(path, dpi=100)
 
 
-def beside_dual(people: dict[str, list[Tally]], seeds: int) -> None:
+def beside_dual(people: dict[str, list[PlayTally]], seeds: int) -> None:
     heading("Kitchen", "People", "`typical` in seat 1", "In seat 2", "Mean")
     began = time.process_time()
     for kitchen in CLASSIC:

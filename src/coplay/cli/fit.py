@@ -12,7 +12,7 @@ from coplay.worlds.numbering import seat_index
 if TYPE_CHECKING:
     from rich.table import Table
 
-    from coplay.fitting.tally import Tally
+    from coplay.fitting.tally import PlayTally
 
 
 def command(
@@ -52,7 +52,9 @@ def command(
     console.print(f"{about}. Play it with --seat {out}", soft_wrap=True)
 
 
-def _side_by_side(kitchens: Sequence[str], people: "Sequence[Tally]", proxies: "Sequence[Tally]") -> "Table":
+def _side_by_side(
+    kitchens: Sequence[str], people: "Sequence[PlayTally]", proxies: "Sequence[PlayTally]"
+) -> "Table":
     from rich import box
     from rich.table import Column, Table
 

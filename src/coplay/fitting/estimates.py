@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from scipy.optimize import minimize
 from scipy.special import ndtr, ndtri
 
-from coplay.fitting.tally import Interval, Tally, total
+from coplay.fitting.tally import Interval, PlayTally, total
 from coplay.human_input.proxy.limits import GAPS, HABITS
 
 Floats = NDArray[np.float64]
@@ -37,7 +37,7 @@ _AWAY_MS = 10_000
 _FEWEST_PLAYERS = 4
 
 
-def direct_estimates(tally: Tally) -> dict[str, Any]:
+def direct_estimates(tally: PlayTally) -> dict[str, Any]:
     """Settings by name, with times in seconds."""
     habits: dict[str, float] = {
         habit: tally.gave_in[habit] / max(tally.tempted[habit], 1) for habit in HABITS
@@ -45,7 +45,7 @@ def direct_estimates(tally: Tally) -> dict[str, Any]:
     return {**_timing(tally), **habits, "hands_over": tally.free_handovers > tally.dishes / 2}
 
 
-def _timing(tally: Tally) -> dict[str, float]:
+def _timing(tally: PlayTally) -> dict[str, float]:
     """The most likely gaps: each is log-normal, plus at times an exponential lapse, and rounded to ticks."""
     names = list(_GUESS)
     rows = [
@@ -83,7 +83,7 @@ def _interruption(interval: Interval) -> int:
     return 0 if interval.kind == "gap_repeat" else 1 if interval.purposeful else 2
 
 
-def spread_between(players: Sequence[Tally]) -> dict[str, float]:
+def spread_between(players: Sequence[PlayTally]) -> dict[str, float]:
     """The standard deviations of the logarithms, less what chance alone would show. Empty for too few."""
     players = [player for player in players if player.intervals]
     if len(players) < _FEWEST_PLAYERS:
@@ -102,19 +102,19 @@ def spread_between(players: Sequence[Tally]) -> dict[str, float]:
     return {name: round(min(sigma, 3), 2) for name, sigma in spread.items()}
 
 
-def _mean_gap(tally: Tally, kind: str) -> float:
+def _mean_gap(tally: PlayTally, kind: str) -> float:
     """In milliseconds, with the long ones cut short, so that lapses and waits count for little."""
     gaps = [(min(i.ticks * i.tick_ms, _LONG_MS), n) for i, n in tally.intervals.items() if i.kind == kind]
     return sum(length * n for length, n in gaps) / max(sum(n for _, n in gaps), 1)
 
 
-def overruns(tally: Tally) -> list[float]:
+def overruns(tally: PlayTally) -> list[float]:
     """The seconds by which long gaps that were no waits ran over, which is about the length of a lapse."""
     lengths = [gap.ticks * gap.tick_ms for gap in tally.intervals.elements() if _interruption(gap) == 1]
     return [(min(length, _AWAY_MS) - _LAPSED_MS) / 1000 for length in lengths if length > _LAPSED_MS]
 
 
-def _long_gaps(tally: Tally) -> tuple[int, int]:
+def _long_gaps(tally: PlayTally) -> tuple[int, int]:
     gaps = [(i.ticks * i.tick_ms, n) for i, n in tally.intervals.items() if _interruption(i) == 1]
     return sum(n for length, n in gaps if length > _LONG_MS), sum(n for _, n in gaps)
 

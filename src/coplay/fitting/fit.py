@@ -15,7 +15,7 @@ from typing import Any
 
 from coplay.errors import BadInput
 from coplay.fitting.estimates import direct_estimates, overruns, spread_between
-from coplay.fitting.tally import Tally, tally_game, total
+from coplay.fitting.tally import PlayTally, tally_game, total
 from coplay.games.reseating import SAME, reseated
 from coplay.games.seats import SeatSpec, proxy_spec, resolve_seat
 from coplay.games.setup import Setup
@@ -50,7 +50,7 @@ class Sample:
     """The recorded play in one kitchen, and the line-ups in which a proxy can stand in for it."""
 
     world: World
-    players: list[Tally] = field(default_factory=list)
+    players: list[PlayTally] = field(default_factory=list)
     lineups: list[tuple[SeatSpec | None, ...]] = field(default_factory=list)
     """One for each game. None is a seat that is being fitted."""
 
@@ -115,12 +115,12 @@ def fit_persona(samples: Sequence[Sample], tell: Callable[[int], None] = lambda 
     return _persona(values | {"spread": spread_between(players)})
 
 
-def _step(values: dict[str, Any], samples: Sequence[Sample], proxy: Sequence[Tally]) -> dict[str, float]:
+def _step(values: dict[str, Any], samples: Sequence[Sample], proxy: Sequence[PlayTally]) -> dict[str, float]:
     """The values that would about close the gaps between the person and the proxy."""
     people = [total(sample.players) for sample in samples]
     person = total(people)
 
-    def by_proxy(count: Callable[[Tally], int]) -> float:
+    def by_proxy(count: Callable[[PlayTally], int]) -> float:
         """What the proxy would count in as many ticks of each kitchen as the person played."""
         return sum(
             count(ours) * theirs.ticks / ours.ticks for theirs, ours in zip(people, proxy, strict=True)
@@ -153,7 +153,7 @@ def _persona(values: dict[str, Any]) -> Persona:
     return Persona.model_validate(Persona().model_copy(update=rounded).model_dump(mode="json"))
 
 
-def imitate(samples: Sequence[Sample], persona: Persona, seed: int, rounds: int = 1) -> list[Tally]:
+def imitate(samples: Sequence[Sample], persona: Persona, seed: int, rounds: int = 1) -> list[PlayTally]:
     """For each sample, the persona's play in the fitted seats."""
     proxy = proxy_spec(SeatSetup("proxy", "proxy"), persona)
     recorded = sum(len(sample.lineups) * sample.world.ticks for sample in samples)

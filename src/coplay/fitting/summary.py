@@ -8,7 +8,7 @@ import tomli_w
 
 from coplay.errors import BadInput
 from coplay.files.settings import read_toml
-from coplay.fitting.tally import Tally
+from coplay.fitting.tally import PlayTally
 from coplay.human_input.proxy.limits import Limits
 from coplay.human_input.proxy.persona import FORMAT, Persona, load_persona
 
@@ -16,16 +16,16 @@ LONG_PAUSE_MS = 1000
 _UNFITTED = {"slowness", "vary"}
 
 
-def _mean_pause(tally: Tally) -> float:
+def _mean_pause(tally: PlayTally) -> float:
     return sum(length * count for length, count in tally.pauses.items()) / 1000 / max(tally.pauses.total(), 1)
 
 
-def _long_pauses(tally: Tally) -> float:
+def _long_pauses(tally: PlayTally) -> float:
     long = sum(count for length, count in tally.pauses.items() if length > LONG_PAUSE_MS)
     return long / max(tally.pauses.total(), 1)
 
 
-FIGURES: dict[str, tuple[Callable[[Tally], float], str]] = {
+FIGURES: dict[str, tuple[Callable[[PlayTally], float], str]] = {
     "score": (lambda tally: tally.per_400_ticks(tally.score), ".0f"),
     "stay share": (lambda tally: tally.stay_share, ".2f"),
     "mean pause, s": (_mean_pause, ".2f"),

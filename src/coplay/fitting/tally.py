@@ -27,7 +27,7 @@ class Interval(NamedTuple):
 
 
 @dataclass
-class Tally:
+class PlayTally:
     """Of one chef in one game, or the sum of several."""
 
     ticks: int = 0
@@ -62,15 +62,15 @@ class Tally:
         return 400 * count / self.ticks
 
 
-def total(tallies: Iterable[Tally]) -> Tally:
-    result = Tally()
+def total(tallies: Iterable[PlayTally]) -> PlayTally:
+    result = PlayTally()
     for tally in tallies:
-        for each in fields(Tally):
+        for each in fields(PlayTally):
             setattr(result, each.name, getattr(result, each.name) + getattr(tally, each.name))
     return result
 
 
-def tally_game(world: World, frames: Iterable[Frame], chefs: Sequence[int]) -> list[Tally]:
+def tally_game(world: World, frames: Iterable[Frame], chefs: Sequence[int]) -> list[PlayTally]:
     """A tally for each of these chefs."""
     counters = [_Counter(world, chef) for chef in chefs]
     for frame in frames:
@@ -81,7 +81,7 @@ def tally_game(world: World, frames: Iterable[Frame], chefs: Sequence[int]) -> l
 
 class _Counter:
     def __init__(self, world: World, chef: int) -> None:
-        self.tally = Tally()
+        self.tally = PlayTally()
         self._world, self._chef, self._floor = world, chef, floor_of(world, ())
         self._rhythm = Rhythm(world)
         self._after: State | None = None
