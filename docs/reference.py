@@ -14,7 +14,7 @@ from typer.main import get_command
 
 from coplay.agents.models.settings import ModelSettings
 from coplay.agents.profile import Profile
-from coplay.agents.teammate.settings import DialogueSettings
+from coplay.agents.teammate.settings import TeammateSettings
 from coplay.cli.app import build_app
 from coplay.experiments.conditions import Design
 from coplay.experiments.experiment import ExperimentFile
@@ -71,8 +71,8 @@ SETTINGS = {
         "Agent settings",
         "Each goes after an [agent's](../agents.md) name, as in `dual,period=1s`, or in its profile.",
         [
-            Part("Thinking", Profile, [ModelSettings, DialogueSettings]),
-            Part("Talk and control", DialogueSettings),
+            Part("Thinking", Profile, [ModelSettings, TeammateSettings]),
+            Part("Talk and control", TeammateSettings),
             Part("A language model", ModelSettings),
         ],
     ),

@@ -11,7 +11,7 @@ from pydantic import BeforeValidator, Field, PlainSerializer, PlainValidator
 from coplay.agents.models.secrets import check_no_secret_among
 from coplay.agents.models.settings import EXAMPLE_MODEL, ModelSettings
 from coplay.agents.planning.question import Want
-from coplay.agents.teammate.settings import DialogueSettings
+from coplay.agents.teammate.settings import TeammateSettings
 from coplay.errors import BadInput
 from coplay.files.classes import converted_arguments, load_class, options_of
 from coplay.files.locations import Source
@@ -36,7 +36,7 @@ Latency = Annotated[Delay, PlainValidator(lambda written: parse_delay(written)),
 Occasion = Literal["period", "message", "surprise", "failure", "idle"]
 
 
-class Profile(ModelSettings, DialogueSettings):
+class Profile(ModelSettings, TeammateSettings):
     kind: Annotated[Literal["agent"], Folded] = Field(
         default="agent", description="Says that the file is an agent's profile."
     )
@@ -119,7 +119,7 @@ class Profile(ModelSettings, DialogueSettings):
                 self.model
                 or (name == "timeout" and (":" in self.planner or not only_plans(self.architecture)))
             )
-        if name in DialogueSettings.model_fields:
+        if name in TeammateSettings.model_fields:
             return bool(self.teammate)
         return name in Profile.model_fields and (bool(self.think_on) or name not in _THINKING_KEYS)
 

@@ -1,8 +1,8 @@
 import pytest
 from teammates import Person, play, request, world_named
 
-from coplay.agents.teammate.dialogue import Dialogue
-from coplay.agents.teammate.settings import DialogueSettings
+from coplay.agents.teammate.settings import TeammateSettings
+from coplay.agents.teammate.teammate import Teammate
 from coplay.language.wording import ing_words
 from coplay.language.wording import words as said
 from coplay.match.view import View
@@ -101,7 +101,7 @@ def test_it_reports_binning_what_a_partner_left_or_what_costs_points():
     binned = [
         Event("binned", 1, (3, 0), item, points=-15 * (item is filled)) for item in (theirs, mine, filled)
     ]
-    teammate = Dialogue(DialogueSettings(), world, 1, 0, FastMind(world, 1, 0), False, False)
+    teammate = Teammate(TeammateSettings(), world, 1, 0, FastMind(world, 1, 0), False, False)
     for events in (left, binned):
         agreed = teammate.listen(view := View(world.start(0), 0, 1, 1, Teamwork(), tuple(events)))
     apology, cost = teammate.commit(view, agreed, None, None).messages

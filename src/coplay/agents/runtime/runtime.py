@@ -21,8 +21,8 @@ from coplay.agents.runtime.calls import Call, Calls
 from coplay.agents.runtime.coroutines import Coroutines, Wait
 from coplay.agents.runtime.slow_mind import SlowMind, Upshot
 from coplay.agents.teammate.agreed import Agreed, Conclusion
-from coplay.agents.teammate.dialogue import Dialogue
 from coplay.agents.teammate.steering import steer
+from coplay.agents.teammate.teammate import Teammate
 from coplay.files.settings import milliseconds
 from coplay.language.wording import name_words
 from coplay.match.delay import Delay, in_ticks, parse_delay
@@ -267,9 +267,9 @@ class Runtime:
     def _as_teammate(self) -> Agreed | None:
         return self.agreed if self._profile.teammate else None
 
-    def _new_team(self, profile: Profile) -> Dialogue:
+    def _new_team(self, profile: Profile) -> Teammate:
         thinks, guesses = bool(profile.think_on), profile.planner != BUILTIN
-        return Dialogue(profile, self._world, self._seat, self._seed, self.body.fast, thinks, guesses)
+        return Teammate(profile, self._world, self._seat, self._seed, self.body.fast, thinks, guesses)
 
     async def _think(self, only_reads: bool) -> Upshot:
         question = self.question()

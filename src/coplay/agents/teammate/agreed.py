@@ -8,7 +8,7 @@ from typing import NamedTuple
 from coplay.agents.planning.plan import Plan
 from coplay.agents.planning.question import Said
 from coplay.agents.teammate.history import History, kind_of_work
-from coplay.agents.teammate.settings import DialogueSettings, ticks_in
+from coplay.agents.teammate.settings import TeammateSettings, ticks_in
 from coplay.agents.teammate.voice import Reply, reply_to
 from coplay.match.view import Note, View
 from coplay.skills.errands.running import CARRIED_OUT
@@ -202,7 +202,7 @@ class Scene(NamedTuple):
 
     view: View
     world: World
-    settings: DialogueSettings
+    settings: TeammateSettings
     fast_mind: FastMind | None
     """None for a seat with no chef."""
     history: History

@@ -16,7 +16,7 @@ def _time_or_never(text: Any, as_time: Callable[[Any], str]) -> str:
     return NEVER if fold(text) == NEVER else as_time(text)
 
 
-class DialogueSettings(Settings):
+class TeammateSettings(Settings):
     interaction: Annotated[Literal["cooperation", "delegation", "supervision"], Folded] = Field(
         default="cooperation",
         description="`cooperation`: it chooses its own work. `delegation`: it does only what it is asked. "

@@ -1,7 +1,7 @@
 """The steering stage of an agent: what has been agreed is laid over the plan, and outranks it."""
 
 from coplay.agents.teammate.agreed import STRONGEST, WAIT, Agreed
-from coplay.agents.teammate.settings import DialogueSettings
+from coplay.agents.teammate.settings import TeammateSettings
 from coplay.skills.steering import Errand, Partner, Steering
 from coplay.teamwork.messages import Binding
 from coplay.teamwork.rules import breaks
@@ -20,7 +20,7 @@ TICKS_A_STEP = 20.0
 
 
 def steer(
-    planned: Steering, agreed: Agreed, settings: DialogueSettings, world: World, state: State, chef: int
+    planned: Steering, agreed: Agreed, settings: TeammateSettings, world: World, state: State, chef: int
 ) -> Steering:
     """What the fast mind of this chef is to go by in this state.
 

@@ -13,7 +13,7 @@ from coplay.agents.teammate.hearing import hear
 from coplay.agents.teammate.history import History, kind_of_work
 from coplay.agents.teammate.initiative import Initiative
 from coplay.agents.teammate.learning import Learning
-from coplay.agents.teammate.settings import DialogueSettings, ticks_in
+from coplay.agents.teammate.settings import TeammateSettings, ticks_in
 from coplay.agents.teammate.voice import Reply, Voice, reply_to
 from coplay.match.view import Note, View
 from coplay.skills.errands.running import ErrandState
@@ -45,7 +45,7 @@ class Commitment(NamedTuple):
     reads_inbox: bool
 
 
-class Dialogue:
+class Teammate:
     """In each tick call `listen`, then `conclude` for each thought that has ended, then `commit`.
 
     Args:
@@ -63,7 +63,7 @@ class Dialogue:
 
     def __init__(
         self,
-        settings: DialogueSettings,
+        settings: TeammateSettings,
         world: World,
         seat: int,
         seed: int,
