@@ -1,6 +1,7 @@
 """Draws docs/images/kitchens/ and docs/images/playing/. Run it as `python docs/pictures.py`."""
 
 import tempfile
+import time
 from concurrent.futures import Future
 from dataclasses import replace
 from pathlib import Path
@@ -10,14 +11,15 @@ from PIL import Image
 from coplay.files.shipped import shipped
 from coplay.games.menu import GameMenu
 from coplay.games.par import par_of
+from coplay.games.rounds import Round
 from coplay.games.seats import resolve_seat
 from coplay.games.setup import prepare
-from coplay.games.window import WindowMenu, sitting_for
-from coplay.games.window_keys import keyboards_for
+from coplay.games.window import local_game
 from coplay.match.recording import open_recording
 from coplay.match.view import View
-from coplay.ui.scene.ending import Par
+from coplay.ui.scene.ending import Award, RoundResult, against_par
 from coplay.ui.window.end_screen import EndScreen
+from coplay.ui.window.picker import Picker
 from coplay.ui.window.pictures import render, screenshot
 from coplay.ui.window.play import Play
 from coplay.ui.window.ready import Ready
@@ -44,11 +46,14 @@ def draw_kitchens() -> None:
 
 def draw_screens(recording: Path) -> None:
     """The screens of one game beside `dual`, in which the `typical` proxy presses the person's keys."""
-    save(screenshot(WindowMenu(GameMenu((), {}, {})).picker), "playing/picker")
+    menu = GameMenu((), {}, {})
+    stars = [3, 2, *[0] * len(menu.levels)]
+    picker = Picker(menu.levels, stars, menu.partners, menu.speeds, menu.chosen._replace(level=2))
+    save(screenshot(picker), "playing/picker")
     setup = prepare("phone_orders", ["keyboard", "dual"])
-    keyboards = keyboards_for(setup)
-    keyboard, sitting = keyboards[0], sitting_for(setup, 0, keyboards)
-    save(screenshot(Ready(sitting, "")), "playing/ready")
+    sitting = local_game(round_ := Round.of(setup, 0, recording))
+    keyboard = sitting.keyboards[0]
+    save(screenshot(Ready(sitting, round_.level, "")), "playing/ready")
 
     proxy = resolve_seat("typical").make("virtual")  # type: ignore[misc]
     proxy.start(setup.world, 0, 0)
@@ -74,9 +79,13 @@ def draw_screens(recording: Path) -> None:
             if game.tick().tick == 200:
                 screen = Play(sitting, lambda: "", may_pause=True, counts_down=False)
                 save(screenshot(screen), "playing/game")
-        par: Future[Par | None] = Future()
-        par.set_result(par_of(setup, [0], 0))
-        ending = EndScreen(sitting, "Time's up!", "", ("again", "choose"), lambda feedback: None, par=par)
+        award, score, par = Future[Award | None](), game.match.state.score, par_of(setup, [0], 0)
+        award.set_result(par and against_par(score, par))
+        result = RoundResult("Time's up!", score, ("quit", "choose", "again"))
+        ending = EndScreen(sitting, result, lambda feedback: None, award)
+        for _ in range(5):  # The stars land one by one.
+            ending.update()
+            time.sleep(0.45)
         save(screenshot(ending), "playing/ending")
     viewer = Viewer(open_recording(recording))
     viewer.seek(290)

@@ -23,6 +23,7 @@ def in_scratch_folder(tmp_path, monkeypatch):
 def own_cache(tmp_path_factory):
     """A bench keeps games for later ones, and tests must not share those with the user."""
     os.environ["COPLAY_CACHE"] = str(tmp_path_factory.mktemp("cache"))
+    os.environ["COPLAY_STARS"] = "stars.json"  # Each test has a folder of its own.
 
 
 @pytest.fixture(scope="session")

@@ -93,7 +93,7 @@ def test_from_the_picker_through_two_rounds_with_a_briefing_and_feedback(person)
     @person.follows
     def script():
         yield Picker
-        person.tap("right", "p", "return")
+        person.tap("right", "p", "return")  # The ladder's second step.
         yield Ready
         person.tap("b")
         person.write("be quick")
@@ -165,7 +165,7 @@ def test_no_tick_is_played_during_the_pause_or_the_help(person, key):
         for _ in range(4):
             counts.append(len(person.frames))
             yield Play
-        person.tap(key)
+        person.tap("escape")
         yield lambda: len(person.frames) > counts[0]
         person.tap("escape", "q")
         yield EndScreen

@@ -249,7 +249,7 @@ def test_a_pair_in_two_browsers_behind_an_https_proxy_is_sent_back_to_the_platfo
             if game == "Game 1 of 2":
                 other.find("[data-phase=countdown], [data-phase=playing]")
                 other.open("about:blank")
-                one.sees("A player's connection was lost")
+                one.sees("chef has lost the connection")
                 other.open(f"{proxy}study/")
                 other.click("Go on")
             for page in (one, other):

@@ -11,7 +11,7 @@ from sweeping import coplay, rows_of
 
 from coplay.errors import BadInput
 from coplay.studies import publish
-from coplay.studies.effects import Placed, order
+from coplay.studies.effects import PlacedValue, order
 from coplay.studies.manifest import manifest_of
 from coplay.studies.store import Store
 from coplay.studies.study import load_study
@@ -184,7 +184,9 @@ def test_an_uneven_design_is_not_taken_for_an_effect_of_order(sections):
     results = answered([[1, 1]] * 8, at_end=[])
     noise = [1, -1, 2, -2, 3, -3, 1, -1]
     values = [
-        Placed("score", unit, condition, 1 + (condition ^ (unit > 5)), 100 * condition + each * condition)
+        PlacedValue(
+            "score", unit, condition, 1 + (condition ^ (unit > 5)), 100 * condition + each * condition
+        )
         for unit, each in enumerate(noise)
         for condition in (0, 1)
     ]

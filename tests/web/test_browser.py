@@ -19,7 +19,7 @@ def test_pick_play_pause_rate_play_again_and_watch_the_recording(browser, monkey
         page.until(lambda: page.run("return document.images[1]?.naturalWidth"))
         assert page.in_sight("button.main")
         page.press(Keys.RIGHT)
-        page.sees("One pot in a room too small for two")
+        page.sees("Share a small kitchen with a partner")
         page.press(Keys.RETURN)
         for stars in ("4", "2"):
             page.until(lambda: page.focused().text == "Start")
@@ -38,7 +38,7 @@ def test_pick_play_pause_rate_play_again_and_watch_the_recording(browser, monkey
             page.press("q")
             page.until(lambda: page.focused().tag_name == "form")
             assert page.in_sight(".over button.main")
-            page.press(stars, Keys.RETURN if stars == "4" else "q")
+            page.press(stars, *(["r"] if stars == "4" else [Keys.ESCAPE] * 2))
         page.sees("The kitchen is closed")
         assert server.wait(LIMIT_S) == 0
     first, second = sorted(

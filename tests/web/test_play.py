@@ -68,7 +68,7 @@ async def test_two_friends_and_an_agent_cook_together_rate_and_play_again():
         assert (await click(friend, "over", "again", rating={"stars": 2}))["offers"] == ["again"]
         assert (await click(host, "ready", "go"))["briefing"] == "never serve"
         await click(friend, "ready", "go")
-        assert (await click(host, "over", "quit"))["compares"]
+        assert (await click(host, "over", "quit"))["last_score"] == 0
         await click(friend, "over", "again")
         await rounds
     first, second = (open_recording(game.path) for game in games)
@@ -101,7 +101,7 @@ async def test_a_game_can_be_paused_and_ended_early_and_waits_for_a_page_that_ha
         await socket.close()
         log = []
         await hear(socket := await open_link(0), "playing", log=log)
-        assert "board" in next(filter(None, map(json.loads, log)))
+        assert "board" in next(each for each in map(json.loads, log) if "beat" not in each)
         for wish in ("go", "quit"):
             await hear(socket, "playing")
             await socket.send_json({"type": "down", "code": "Escape"})
@@ -128,8 +128,9 @@ async def test_a_page_gets_hints_standing_rules_the_key_that_lifts_them_and_par(
             await socket.send_json({"type": "down", "code": "Space"})
             await socket.send_json({"type": "up", "code": "Space"})
             shown = await hear(socket, "playing")
-        over = await hear(socket, "over", lambda now: "par" in now)
-    assert over["par"]["words"].startswith("Par ")
+        over = await hear(socket, "over", lambda now: "award" in now)
+    assert over["award"]["lines"][0].startswith("Par ")
+    assert sum(points for _, points in over["tally"]) == over["score"]
 
 
 async def test_a_toolkit_agent_thinks_cooks_and_has_a_card_in_round_after_round():

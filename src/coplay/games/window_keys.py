@@ -8,7 +8,7 @@ from coplay.human_input.keyboard.seat import Keyboard
 from coplay.worlds.numbering import seat_number
 
 _USUAL_LATENCY_MS = 1000
-_GIVE_WAY: tuple[Command, ...] = ("errands", "way", "routine", "cancel", "lift", "needs")
+_GIVE_WAY: tuple[Command, ...] = ("errands", "way", "routine", "cancel", "lift", "needs", "mute")
 """These lose their keys to a partner's own key map, which may be older than they are."""
 
 

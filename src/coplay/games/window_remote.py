@@ -8,6 +8,7 @@ from coplay.human_input.keyboard.seat import Keyboard
 from coplay.match.view import Turn, View
 from coplay.teamwork.messages import Message
 from coplay.teamwork.settings import Teamwork
+from coplay.ui.scene.ending import RoundResult
 from coplay.ui.scene.scene import WATCHER
 from coplay.ui.window.board import Board
 from coplay.ui.window.display import Window
@@ -82,7 +83,8 @@ def play_remote(
         screen.each_update = follow
         asyncio.run(window.show(screen))
         if (line := ended()) is not None:
-            ending = EndScreen(sitting, line or "Time's up!", debrief=debrief if seats > 1 else None)
+            outcome = RoundResult(line or "Time's up!", sitting.scene["score"])
+            ending = EndScreen(sitting, outcome, debrief if seats > 1 else None, typing=screen.entry)
             try:
                 asyncio.run(window.show(ending))
             finally:

@@ -59,6 +59,13 @@ class Network:
             runner.run(asyncio.sleep(_LINGER_SECONDS))
 
 
+def _tls_context() -> ssl.SSLContext:
+    """It checks the chain and the name. Python 3.13 also wants extensions that openssl's recipes leave out."""
+    context = ssl.create_default_context()
+    context.verify_flags &= ~ssl.VERIFY_X509_STRICT
+    return context
+
+
 def mqtt_client(broker: Broker, identifier: str, **options: Any) -> aiomqtt.Client:
     return aiomqtt.Client(
         broker.host,
@@ -67,7 +74,7 @@ def mqtt_client(broker: Broker, identifier: str, **options: Any) -> aiomqtt.Clie
         password=broker.login_password(),
         identifier=identifier,
         keepalive=_KEEPALIVE_SECONDS,
-        tls_context=ssl.create_default_context() if broker.tls else None,
+        tls_context=_tls_context() if broker.tls else None,
         socket_options=[(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)],
         logger=_log,
         **options,
@@ -167,7 +174,9 @@ class MqttConnection:
                 else f"that the invite is from this run of the host, and {login}"
             )
             return f"The broker at {broker} refused the connection: {error}. Check {fix}."
-        if "CERTIFICATE_VERIFY_FAILED" in str(error):
+        if "mismatch" in str(error):
+            fix = f"Its certificate must name {broker.host} in its subjectAltName."
+        elif "CERTIFICATE_VERIFY_FAILED" in str(error):
             fix = "For a private authority, set SSL_CERT_FILE to its certificate."
         elif self._side == "host":
             fix = "Check its address and port, and mqtt:// against mqtts://."

@@ -133,7 +133,7 @@ class Host:
 
 def _failure_alarm(game: Game, tell: Callable[[str], None]) -> Callable[[Frame], None]:
     """A watcher that tells once if a seat's thoughts keep failing."""
-    minds, told = Minds(game.match.setups, game.match.world.tick_ms), False
+    minds, told = Minds(game.match.setups, game.match.world), False
 
     def watch(frame: Frame) -> None:
         nonlocal told

@@ -10,14 +10,14 @@ from coplay.human_input.keyboard.keymap import COMMANDS, Keymap
 from coplay.match.view import View
 from coplay.studies.schedule import PRACTICE_HAT, Step, hats_of
 from coplay.studies.study import OWN_HAT, PARTNER_HATS, Study, people_seats
-from coplay.studies.tutorial import Tutorial
 from coplay.ui.scene.scene import Scene
+from coplay.ui.scene.tutorial import Tutorial
 from coplay.web.boards import SpriteSheets, key_facts, kitchen_facts, seat_looks
 from coplay.web.player import Lens
 from coplay.web.seats import BrowserSeat
 from coplay.worlds.state import State
 
-_SHOWN_OF_A_MIND = ("seat", "doing", "believes", "thinking_s", "plan")
+_SHOWN_OF_A_MIND = ("seat", "doing", "because", "expects", "believes", "thinking_s", "plan")
 
 
 def partner_name(hat: str) -> str:
@@ -91,23 +91,22 @@ class Boards:
         return {
             **kitchen_facts(world, keyboard.view, seat_looks(world, names, own, hats), sheet),
             **key_facts(world, own, keyboard),
+            **({} if study.protocol.sound else {"sounds": []}),
             "asksBriefing": "briefing" in study.protocol.feedback and keyboard.offers("chat"),
             "asksRating": "rating" in study.protocol.feedback and len(setup.seats) > 1,
         }
 
 
 class Blindfold(Lens):
-    """Shows no model's name, and a mind only if the study has the panel. It adds the practice's lessons."""
+    """Shows no model's name, and a mind only if the study has the panel."""
 
     def __init__(self, study: Study, setup: Setup, names: Sequence[str], tutorial: Tutorial | None) -> None:
-        super().__init__(setup, names, study.protocol.mind_panel)
-        self._tutorial, self._hides_people = tutorial, study.hides_people
+        super().__init__(setup, names, study.protocol.mind_panel, tutorial)
+        self._hides_people = study.hides_people
         models = {model for spec in (*setup.seats, study.stand_in) if (model := spec.setup.traits.model)}
         self._models = _naming(models) if models else None
 
     def scene(self, view: View, tried: Mapping[int, State]) -> Scene:
-        if self._tutorial:
-            self._tutorial.see(view)
         if view.messages:
             # Only an agent says what it holds to, so the tags under the kitchen would give it away.
             heard = tuple(
@@ -124,7 +123,7 @@ class Blindfold(Lens):
             {key: card[key] for key in _SHOWN_OF_A_MIND} | {"plan": self._masked(card["plan"])}
             for card in super().panels()["minds"]
         ]
-        return {"minds": minds, "lesson": self._tutorial.lesson} if self._tutorial else {"minds": minds}
+        return {"minds": minds}
 
     def _masked(self, text: str) -> str:
         return self._models.sub("…", text) if self._models else text

@@ -19,7 +19,7 @@ ALPHA = 0.05
 _MOST_FOR_ALL_PAIRS = 4
 
 
-class Placed(NamedTuple):
+class PlacedValue(NamedTuple):
     """A value that is in a mean, and where in its unit's order it came, from 1."""
 
     measure: str
@@ -48,9 +48,9 @@ def effects(results: Results) -> Section:
     return Section("Effect sizes", [table] if rows else [])
 
 
-def order(results: Results, values: Sequence[Placed]) -> Section:
+def order(results: Results, values: Sequence[PlacedValue]) -> Section:
     """Each measure by its place in the order, with the differences between the conditions taken out."""
-    by_measure: dict[str, list[Placed]] = defaultdict(list)
+    by_measure: dict[str, list[PlacedValue]] = defaultdict(list)
     for each in values:
         by_measure[each.measure].append(each)
     if (places := max((each.place for each in values), default=0)) < 2:
@@ -77,7 +77,7 @@ def order(results: Results, values: Sequence[Placed]) -> Section:
 _TESTS = ("Effect size", "p", "p, corrected")
 
 
-def _by_place(values: Sequence[Placed], places: int, units: int) -> Floats:
+def _by_place(values: Sequence[PlacedValue], places: int, units: int) -> Floats:
     totals, counts = np.zeros((2, places, units))
     overall = fmean(each.value for each in values)
     for condition in {each.condition for each in values}:

@@ -18,7 +18,7 @@ from coplay.reports.page import write_report
 from coplay.reports.results import Results
 from coplay.studies import answers
 from coplay.studies.answers import AnswerRow
-from coplay.studies.effects import Placed, effects, order
+from coplay.studies.effects import PlacedValue, effects, order
 from coplay.studies.erasure import recover_if_unserved
 from coplay.studies.forecast import forecast
 from coplay.studies.records import Attempt, Participant
@@ -106,7 +106,7 @@ class Publisher:
         self._scored: set[Path] = set()
         """With the one above, so that a shared game counts once."""
         self._quality: list[GameQuality] = []
-        self._placed: list[Placed] = []
+        self._placed: list[PlacedValue] = []
         self._minutes = {each.id: store.minutes(each) for each in self._people}
         self._rules = () if proxy else manifest.protocol.exclude
         self._excluded: Counter[str | None] = Counter()
@@ -226,7 +226,7 @@ class Publisher:
             return
         if (path := self._store.games.recording(game)) not in self._scored:
             self._results.groups[condition].add(unit, digest, path)
-            self._placed.append(Placed("score", unit, condition, self._place(row), row["score"]))
+            self._placed.append(PlacedValue("score", unit, condition, self._place(row), row["score"]))
         self._scored.add(path)
         self._quality.append(GameQuality(*(_own(row, name) for name in GameQuality._fields)))
 
@@ -247,7 +247,9 @@ class Publisher:
             for key in answers.END_CARD
             if key in each.row
         ]
-        places = {each.condition: each.row["position"] for each in tries if self._results.paired}
+        places: dict[int | None, int] = {
+            each.condition: each.row["position"] for each in tries if self._results.paired
+        }
         for entry, place in (*((each, places.get(each.condition, 0)) for each in given), *rated):
             is_rank = entry.column in questions and questions[entry.column].ranks_partners
             counts = entry.condition not in spoilt and not (spoilt and is_rank)
@@ -255,7 +257,7 @@ class Publisher:
             if counts and unit is not None and entry.condition is not None and entry.column in self._compared:
                 self._results.groups[entry.condition].put(entry.column, unit, entry.value)
                 if place:
-                    self._placed.append(Placed(entry.column, unit, entry.condition, place, entry.value))
+                    self._placed.append(PlacedValue(entry.column, unit, entry.condition, place, entry.value))
 
     def _place(self, row: dict[str, Any]) -> int:
         """Where a game came for its people: among their conditions, or if they meet one, among its rounds."""

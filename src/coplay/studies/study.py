@@ -21,6 +21,7 @@ from coplay.measures.names import SEAT_MEASURES, TEAM_MEASURES
 from coplay.studies.questionnaire import Questionnaire, load_questionnaire
 from coplay.studies.study_file import Protocol, StudyFile
 from coplay.ui.art.atlas import HATS
+from coplay.web.player import is_undelayed
 from coplay.worlds.numbering import seat_number
 
 OWN_HAT, *PARTNER_HATS = HATS
@@ -71,6 +72,13 @@ class Study:
         shared = [(setup, seats) for setup in setups if len(seats := people_seats(setup)) > 1]
         return setups + [seating(setup, self.stand_in, seats[1:]) for setup, seats in shared]
 
+    @cached_property
+    def walks(self) -> bool:
+        """Whether pages show their own steps at once. If any condition delays people, none does, so that
+        the conditions differ by that delay alone."""
+        setups = (each.setup for each in self.conditions)
+        return all(is_undelayed(setup.seats[seat].setup) for setup in setups for seat in people_seats(setup))
+
     @property
     def proxy(self) -> str:
         """Who takes the participants' seats in a rehearsal: the same under every condition."""
@@ -113,6 +121,7 @@ class Study:
         is_on = dict.fromkeys(("north", "south", "west", "east", "interact", "chat", "read"), True)
         is_on |= dict.fromkeys(("slower", "quicker"), protocol.latency_keys)
         is_on |= {"mind": protocol.mind_panel, "help": protocol.hotkeys or protocol.latency_keys}
+        is_on["mute"] = protocol.sound
         return keymap.without(*(each for each in COMMANDS if not is_on.get(each, protocol.hotkeys)))
 
 

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Sequence
 from contextlib import suppress
+from typing import Any
 
 from coplay.files.saving import NO_ROOM
 from coplay.games.setup import Setup
@@ -13,11 +14,11 @@ from coplay.studies.participant_files import copy_memories, personal
 from coplay.studies.records import Attempt, PlayedWith, Status
 from coplay.studies.running import GONE, RunningStudy, Visit, cause_of
 from coplay.studies.study import people_seats, seating
-from coplay.studies.tutorial import Tutorial
+from coplay.ui.scene.tutorial import Tutorial
 from coplay.web import wire
 from coplay.web.game_server import GameServer, Interrupted
 from coplay.web.live_game import LiveGame
-from coplay.web.player import WebPlayer
+from coplay.web.player import WebPlayer, is_undelayed
 
 PARTNER_GONE = "a partner dropped out"
 WITHDREW = "the participant withdrew"
@@ -151,9 +152,15 @@ class StudyGame:
         keyboard = run.boards.seat(self.step.condition, member)
         if self.step.condition is None:
             self._tutorial = Tutorial(setup.world, seat, keyboard)
-        return WebPlayer(visit.page, seat, keyboard, Blindfold(run.study, setup, names, self._tutorial))
+        lens, walks = (
+            Blindfold(run.study, setup, names, self._tutorial),
+            is_undelayed(setup.seats[seat].setup),
+        )
+        return WebPlayer(visit.page, seat, keyboard, lens, walks and run.study.walks)
 
     async def _tick(self, live: LiveGame, game: Game) -> None:
+        if self._tutorial:
+            self._tutorial.ends(game)
         try:
             await live.run()
         except Interrupted as error:
@@ -162,7 +169,7 @@ class StudyGame:
                 return await self._settle("abandoned", cause, "abandoned")
             phase = "stopped" if cause == GameServer.STOPPED else "interrupted"
             return await self._settle("interrupted", cause, phase)
-        if game.status != "finished":
+        if game.status != "finished" and not (self._tutorial and self._tutorial.done):
             await self._settle("stopped", game.reason, "over")
         elif self._tutorial and not self._tutorial.passed and self._running.study.file.practice_tries:
             await self._settle("unserved", "the participant served no dish", "over")
@@ -215,7 +222,11 @@ class StudyGame:
         for player in players:
             assert player.seat is not None
             asks_rating = self._attempts[player.seat].rating is not None
-            last = player.state(phase) | {"asksRating": asks_rating} if phase == "over" else {"phase": phase}
+            last: dict[str, Any] = {"phase": phase}
+            if phase == "over":
+                score = live.game.match.state.score
+                tally = player.lens.scenes.points.tally(score)
+                last = player.state(phase) | {"asksRating": asks_rating, "score": score, "tally": tally}
             if player.page.closed or not asks_rating:
                 self._ratings[player.seat] = None
             run.end_visit(self.visits[player.seat], last)

@@ -9,8 +9,9 @@ from coplay.human_input.keyboard.keymap import browser_key
 from coplay.human_input.keyboard.seat import Keyboard
 from coplay.match.view import View
 from coplay.ui.art.atlas import atlas, drawings, hat_colors
-from coplay.ui.scene.guide import first_keys, how_to_cook
+from coplay.ui.scene.guide import first_keys, how_to_cook, main_keys
 from coplay.ui.scene.scene import Scenes, stage
+from coplay.ui.scene.sounds import SOUNDS
 from coplay.worlds.world import World
 
 _CODES = (
@@ -76,7 +77,13 @@ def kitchen_facts(
 ) -> dict[str, Any]:
     """What a page needs to paint a game, with this view as the picture before the first tick."""
     scene = {**Scenes(world).see(view), "tickets": [], "chat": [], "scores": []}
-    return {"atlas": sheet, "stage": stage(world), "scene": scene, "seats": seats}
+    return {
+        "atlas": sheet,
+        "stage": stage(world),
+        "scene": scene,
+        "seats": seats,
+        "floor": sorted(world.floor),
+    }
 
 
 def key_facts(world: World, chef: int | None, keyboard: Keyboard) -> dict[str, Any]:
@@ -88,7 +95,9 @@ def key_facts(world: World, chef: int | None, keyboard: Keyboard) -> dict[str, A
         "keys": {code: name for code, name in keys.items() if name != "chat" or keyboard.offers("chat")},
         "howTo": how_to_cook(world, chef, keyboard),
         "firstKeys": [] if chef is None else first_keys(keyboard),
+        "mainKeys": [] if chef is None else main_keys(keyboard),
         "taskKeys": keyboard.task_keys() if keyboard.offers("tasks") else [],
         "talkKeys": keyboard.card(),
+        "sounds": SOUNDS,
         "caps": {name: keymap.caps(name) for name in keymap.keys if keyboard.offers(name)},
     }

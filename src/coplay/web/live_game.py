@@ -170,11 +170,14 @@ class LiveGame:
             if not away and not self._paused:
                 return
             left = self._hold_s - max((player.page.away_s for player in away), default=0)
-            pause = {"away": bool(away), "left_s": math.ceil(left) if left < math.inf else None}
             for player in self.players:
+                pause = {
+                    "away": [player.about(each) for each in away if each is not player],
+                    "left_s": math.ceil(left) if left < math.inf else None,
+                }
                 if player.page.shown.get("pause") != pause:
                     player.keyboard.release_all()
-                    player.show("paused", pause=pause, mayPause=self._may_pause)
+                    player.show("paused", pause=pause, mayPause=self._may_pause, shared=len(self.players) > 1)
             await asyncio.sleep(POLL_S)
 
     async def _count_down(self, offset: float, period: float) -> bool:

@@ -50,6 +50,11 @@ class Page:
         if self.link:
             self.link.send(shown)
 
+    def keep_showing(self, shown: Shown) -> None:
+        """Show this, unless it is being shown."""
+        if shown != self.shown:
+            self.show(shown)
+
     def set_up(self, setting: Shown) -> None:
         """Send what the coming phases build on, such as the kitchen. A page that comes back gets it first."""
         self._setting = setting
@@ -61,6 +66,7 @@ class Page:
         if self.link:
             self.link.close({"phase": "elsewhere"})
         self.link = link
+        link.in_game, link.on_silence = lambda: self.listener, lambda: self.detach(link)
         if self._setting:
             link.send(self._setting)
         if self.listener:
@@ -108,10 +114,15 @@ async def converse(
     try:
         first = await socket.receive(_HELLO_S)
         if first.type == WSMsgType.TEXT:
-            found = await find(wire.PageHello.model_validate_json(first.data))
+            found = await find(hello := wire.PageHello.model_validate_json(first.data))
             if isinstance(found, str):
                 link.close({"phase": found})
+            elif hello.yields and found.link:
+                link.close({"phase": "elsewhere"})
             else:
+                if hello.rejoins and (cut := found.link):  # The page noticed before we did.
+                    found.detach(cut)
+                    cut.close({"phase": "elsewhere"})
                 await _listen(socket, link, found)
     except (ValidationError, TimeoutError):
         link.close({"phase": "refused"})
@@ -134,7 +145,9 @@ async def _listen(socket: web.WebSocketResponse, link: PageSocket, page: Page) -
             if received.type != WSMsgType.TEXT or count > wire.MAX_A_SECOND:
                 link.close({"phase": "refused"})
                 return
-            if page.link is link:
-                page.hear(wire.PAGE_MESSAGE.validate_json(received.data))
+            if isinstance(message := wire.PAGE_MESSAGE.validate_json(received.data), wire.Beat):
+                link.answered()
+            elif page.link is link:
+                page.hear(message)
     finally:
         page.detach(link)

@@ -2,19 +2,21 @@
 
 import asyncio
 import secrets
-from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager, closing, suppress
+from collections.abc import AsyncIterator, Callable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from contextlib import asynccontextmanager, closing, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from aiohttp import web
 
-from coplay.errors import BadInput
-from coplay.games.fork import Fork
 from coplay.games.menu import GameMenu
+from coplay.games.rounds import Round, play_rounds
 from coplay.games.setup import Setup
 from coplay.match.game import Game
+from coplay.ui.scene.choice import Chosen
+from coplay.ui.scene.ending import Wish
 from coplay.web import wire
 from coplay.web.boards import SpriteSheets
 from coplay.web.game_server import GameServer, Interrupted, tuned
@@ -52,7 +54,6 @@ class WebPlay:
         self.links: list[str] = []
         self.server, self.sheets = GameServer(), SpriteSheets()
         self._host = next(iter(self.pages.values()))
-        self._chosen = (0, 0, source.usual_speed if isinstance(source, GameMenu) else 0)
 
     @asynccontextmanager
     async def serving(self, bind: str, port: int) -> AsyncIterator[None]:
@@ -71,39 +72,24 @@ class WebPlay:
 
     async def run(self) -> None:
         """Play until the first person quits, or the server is stopped."""
-        source, last_score = self._source, None
-        offers = [] if isinstance(source, Fork) else ["again", *["choose"] * isinstance(source, GameMenu)]
         with suppress(Interrupted):
-            setup = await self._choose()
-            while setup:
-                round_ = WebRound(self.server, self.sheets, self.pages, setup, offers, last_score)
-                wish = await round_.play(self._seed, setup.new_path(self._seed, self._out))
-                if round_.game:
-                    self._played(round_.game)
-                    self._seed, last_score = self._seed + 1, round_.game.match.state.score
-                    setup = round_.briefed()
-                if wish != "again":
-                    setup = await self._choose() if wish == "choose" else None
+            await play_rounds(self, self._source, self._seed, self._out, self._played)
 
-    async def _choose(self) -> Setup | None:
-        if not isinstance(menu := self._source, GameMenu):
-            return menu
-        for page in self.pages.values():
-            page.show({"phase": "choosing"})
-        facts: dict[str, Any] = {"phase": "picker", **menu_facts(menu), "fault": ""}
-        while True:
-            self._host.show(facts | {"chosen": self._chosen})
-            await self.server.until(lambda: self._host.click)
-            click, self._host.click = self._host.click, None
-            if click and click.type == "quit":
-                return None
-            try:
-                setup = menu.setup(*(chosen := click.choice if click and click.choice else self._chosen))
-            except (BadInput, IndexError) as error:
-                facts["fault"] = str(error) if isinstance(error, BadInput) else "That is not on offer."
-            else:
-                self._chosen = chosen
-                return setup
+    async def choose(self, menu: GameMenu, fault: str) -> Chosen | None:
+        """The first person picks, and the others wait."""
+        host = self._host
+        host.show({"phase": "picker", **menu_facts(menu), "fault": fault})
+        host.click = None
+        while not host.click:
+            for page in self.pages.values():
+                if page is not host:
+                    page.keep_showing({"phase": "choosing" if host.link else "hostless"})
+            await self.server.until(lambda: host.click, 0.5)
+        return None if host.click.type == "quit" else Chosen(*host.click.choice or menu.chosen)
+
+    async def play(self, round_: Round) -> Wish:
+        """Show a round to the people who have a seat in it."""
+        return await WebRound(self.server, self.sheets, self.pages, round_).play()
 
     async def _find(self, hello: wire.PageHello) -> Page | str:
         found = (page for token, page in self.pages.items() if is_secret(hello.token, token))
@@ -111,11 +97,49 @@ class WebPlay:
         return "unknown" if page is None else "closed" if page.closed else page
 
     async def _preview(self, request: web.Request) -> web.Response:
-        worlds = self._source.worlds if isinstance(self._source, GameMenu) else []
-        if (number := int(request.match_info["number"])) >= len(worlds):
+        levels = self._source.levels if isinstance(self._source, GameMenu) else []
+        if (number := int(request.match_info["number"])) >= len(levels):
             raise web.HTTPNotFound
-        body = await self.server.aside(partial(preview, worlds[number]))
+        body = await self.server.aside(partial(preview, levels[number]))
         return web.Response(body=body, content_type="image/png")
+
+
+@contextmanager
+def serve_game(
+    setup: Setup, seed: int = 0, out: Path | None = None, played: Callable[[Game], None] = lambda game: None
+) -> Iterator[list[str]]:
+    """Serve a game and its rematches on loopback, from a thread, while the context lasts. It prints nothing.
+
+    Args:
+        setup: What to play. Leaving the context ends a game under way as quit.
+        seed: The first round's seed.
+        out: The folder for the recordings.
+        played: Told of each game once it is recorded, on the server's thread.
+
+    Yields:
+        The link of each `keyboard` seat, or one to watch by.
+
+    Raises:
+        BadInput: A seat is remote, or its key map is unsound.
+    """
+    session, started = WebPlay(setup, seed, out, played), Future[asyncio.AbstractEventLoop]()
+
+    async def serve() -> None:
+        async with session.serving("127.0.0.1", 0):
+            started.set_result(asyncio.get_running_loop())
+            await session.run()
+
+    with ThreadPoolExecutor(1) as thread:
+        serving = thread.submit(asyncio.run, serve())
+        wait(list[Future[Any]]((started, serving)), return_when=FIRST_COMPLETED)
+        try:
+            if started.done():
+                yield session.links
+        finally:
+            with suppress(RuntimeError):  # The loop has closed if the person has quit.
+                if started.done():
+                    started.result().call_soon_threadsafe(session.server.stop)
+        serving.result()
 
 
 def play_in_browsers(session: WebPlay, bind: str, port: int, announce: Callable[[WebPlay], None]) -> None:

@@ -11,7 +11,8 @@ from aiohttp import web
 from coplay.match.recording import Recording
 from coplay.ui.scene.names import robots_of, seat_names
 from coplay.ui.scene.scene import still
-from coplay.ui.scene.timeline import Moment, Timeline
+from coplay.ui.scene.thoughts import ThoughtCards
+from coplay.ui.scene.timeline import Moment, Timeline, talk_of
 from coplay.web.boards import SpriteSheets, kitchen_facts, seat_looks
 from coplay.web.site import STATIC, application, bearer, is_secret, listening, on_interrupt
 
@@ -50,6 +51,7 @@ async def replaying(recording: Recording, first: int, bind: str, port: int) -> A
     world, seats, timeline = recording.world, recording.header.seats, Timeline(recording)
     sheets, secret = SpriteSheets(), secrets.token_urlsafe(16)
     looks, sheet = seat_looks(world, seat_names(seats), None), sheets.atlas(world, (), robots_of(seats))
+    thoughts = ThoughtCards(recording)
     about = {
         "title": recording.path.name,
         "board": kitchen_facts(world, still(world.start(recording.header.seed)), looks, sheet),
@@ -58,23 +60,34 @@ async def replaying(recording: Recording, first: int, bind: str, port: int) -> A
         "marks": timeline.marks,
         "status": recording.ending.status,
         "chunk": _CHUNK,
+        "talk": talk_of(recording),
+        "thoughts": thoughts.ticks,
     }
 
     def chunk(number: int) -> list[Moment]:
         ticks = range(timeline.ticks + 1)[number * _CHUNK : (number + 1) * _CHUNK]
         return [timeline.at(tick) for tick in ticks]
 
-    async def answer(request: web.Request) -> web.Response:
-        if not is_secret(bearer(request), secret):
-            raise web.HTTPUnauthorized(text="Open the link as coplay printed it.")
-        if "number" not in request.match_info:
-            return web.json_response(about)
-        return web.json_response(
-            await asyncio.wrap_future(reader.submit(chunk, int(request.match_info["number"])))
-        )
+    def route(path: str, answer: Callable[..., object]) -> web.RouteDef:
+        async def handler(request: web.Request) -> web.Response:
+            if not is_secret(bearer(request), secret):
+                raise web.HTTPUnauthorized(
+                    text="Open the link as coplay printed it. Each run prints a new one."
+                )
+            numbers = map(int, request.match_info.values())
+            return web.json_response(await asyncio.wrap_future(reader.submit(answer, *numbers)))
+
+        return web.get(f"/api/{path}", handler)
 
     app = application(sheets, {"/": STATIC / "replay.html"})
-    app.add_routes([web.get("/api/replay", answer), web.get(r"/api/replay/{number:\d{1,9}}", answer)])
+    app.add_routes(
+        [
+            route("replay", lambda: about),
+            route("replay/there", lambda: True),
+            route(r"replay/{number:\d{1,9}}", chunk),
+            route(r"thoughts/{n:\d{1,9}}", lambda n: thoughts.card(n) if n < len(thoughts.ticks) else None),
+        ]
+    )
     with ThreadPoolExecutor(1) as reader:
         async with listening(app, bind, port) as url:
             yield f"{url}#{secret}"

@@ -11,6 +11,8 @@ from aiohttp import web
 from pydantic import ValidationError
 
 from coplay.errors import BadInput
+from coplay.ui.art.sounds import wav
+from coplay.ui.scene.sounds import SOUNDS
 from coplay.web import wire
 from coplay.web.boards import SpriteSheets
 
@@ -49,7 +51,12 @@ def application(sheets: SpriteSheets, pages: dict[str, Path]) -> web.Application
             raise web.HTTPNotFound
         return web.Response(body=body, content_type="image/png", headers={"Cache-Control": "max-age=86400"})
 
+    async def sound(request: web.Request) -> web.Response:
+        name = next(each for each in SOUNDS if each == request.match_info["name"])
+        return web.Response(body=wav(name), content_type="audio/wav")
+
     app.router.add_get("/sprites/{name}.png", sheet)
+    app.router.add_get(f"/sounds/{{name:{'|'.join(SOUNDS)}}}.wav", sound)
     return app
 
 

@@ -29,11 +29,27 @@ class PageHello(FromPage):
     briefing: Text = ""
     rejoins: bool = False
     """The page lost its connection. It wants what it had, and no new game."""
+    yields: bool = False
+    """The game moved from this page to another tab. It wants it back only if that tab has gone."""
 
 
 class Key(FromPage):
     type: Literal["down", "up"]
     code: Annotated[str, Field(max_length=32)]
+
+
+class Walk(FromPage):
+    """One step, which the page has already shown. It counts its steps in `number`."""
+
+    type: Literal["walk"]
+    way: Literal["N", "S", "E", "W"]
+    number: Index
+
+
+class Beat(FromPage):
+    """The answer to the server's, by which it knows that the page can still be reached."""
+
+    type: Literal["beat"]
 
 
 class Chat(FromPage):
@@ -71,12 +87,12 @@ class Rating(FromPage):
 class Click(FromPage):
     """A button on a card, with what was filled in on that card."""
 
-    type: Literal["go", "again", "choose", "quit"]
+    type: Literal["go", "again", "next", "choose", "quit"]
     briefing: Text = ""
     rating: Rating | None = None
     choice: tuple[Index, Index, Index] | None = None
-    """In the picker: the kitchen, the partner and the speed."""
+    """In the picker: the level, the partner and the speed."""
 
 
-PageMessage = Key | Chat | Focus | Pong | Click
+PageMessage = Key | Walk | Beat | Chat | Focus | Pong | Click
 PAGE_MESSAGE: TypeAdapter[PageMessage] = TypeAdapter(Annotated[PageMessage, Field(discriminator="type")])

@@ -12,7 +12,7 @@ DUAL = SeatSetup("dual", "agent", settings={"think_on": ["period"], "planner": "
 def cards_after(*turns):
     """The agent's card after each pair of turns, in a kitchen of 250 ms a tick."""
     match = Match(load_world("burger_ring"), [SeatSetup("keyboard", "person"), DUAL], 0)
-    minds, cards = Minds(match.setups, 250), []
+    minds, cards = Minds(match.setups, match.world), []
     for pair in turns:
         minds.add(match.advance(pair))
         cards += minds.cards()
@@ -21,18 +21,20 @@ def cards_after(*turns):
 
 def test_the_card_follows_a_thought_from_its_question_to_its_plan_and_the_plans_age():
     asked = Thought(0, "asked", 0, 0)
-    applied = asked._replace(status="applied", plan={"reason": "Beef first."})
+    applied = asked._replace(
+        status="applied", plan={"priorities": ["cook fried_beef"], "reason": "Beef first."}
+    )
     busy = Turn(
         intent="cook fried_beef", belief=Belief(0, "prep chopped_lettuce", confidence=0.8), thoughts=(asked,)
     )
     cards = cards_after([None, busy], [None, None], [None, Turn(thoughts=(applied,))], [None, None])
     assert (cards[0]["doing"], cards[0]["believes"]) == (
-        "cook fried beef",
-        [(0, "prep chopped lettuce (80%)")],
+        "frying some beef",
+        [(0, "chopping some lettuce (80% sure)")],
     )
     assert [card["thinking_s"] for card in cards] == [0.25, 0.5, None, None]
     assert [card["plan_age_s"] for card in cards] == [None, None, 0.75, 1.0]
-    assert cards[-1]["plan"] == "Beef first."
+    assert cards[-1]["plan"] == "First: cook fried beef."
 
 
 def test_a_failed_thought_is_shown_with_its_cause_until_one_succeeds():
@@ -60,7 +62,7 @@ def test_the_card_says_why_an_agent_stands():
 
 def test_only_a_language_model_is_called_one():
     setup = prepare("banquet", ["keyboard", "dual", "fast", "dual,model=openai/some"])
-    cards = Minds([spec.setup for spec in setup.seats], 250).cards()
+    cards = Minds([spec.setup for spec in setup.seats], setup.world).cards()
     assert [card["about"] for card in cards] == [
         "Built-in planner, not a model",
         "A fast mind alone",
@@ -70,7 +72,7 @@ def test_only_a_language_model_is_called_one():
 
 def test_the_player_is_warned_while_thoughts_keep_failing():
     match = Match(load_world("burger_ring"), [SeatSetup("keyboard", "person"), DUAL], 0)
-    minds, warnings = Minds(match.setups, 250), []
+    minds, warnings = Minds(match.setups, match.world), []
     for number, status in enumerate(["failed", "failed", "applied"]):
         minds.add(match.advance([None, Turn(thoughts=(Thought(number, status, 0, 0, error="no key"),))]))
         warnings.append(minds.warning())

@@ -18,7 +18,8 @@ from coplay.teamwork.settings import Teamwork
 from coplay.ui.art.atlas import Drawing, atlas, drawings, picture
 from coplay.ui.art.foods import food
 from coplay.ui.scene.looks import SHAPES, Appearance, food_looks
-from coplay.ui.scene.scene import POP_MS, Scenes, stage, still
+from coplay.ui.scene.points import POP_MS
+from coplay.ui.scene.scene import Scenes, stage, still
 from coplay.ui.scene.talk import words
 
 STRANGE = """
@@ -56,7 +57,7 @@ def test_every_sprite_that_a_scene_names_is_in_the_atlas(name):
         scene = scenes.see(still(state)._replace(events=events))
         named.update(sprites(scene))
         for ticket in scene["tickets"]:
-            named.update(ticket["needs"], (thing.sprite for thing in ticket["dish"]))
+            named.update(thing.sprite for each in (ticket["dish"], *ticket["needs"]) for thing in each)
     assert named <= set(drawings(world))
     assert json.loads(json.dumps(scene))["tick"] == 1500
 
@@ -125,7 +126,7 @@ def test_a_proposal_counts_down_and_talk_shows_as_a_bubble_and_a_line():
     scene = scenes.see(match.views[0])
     assert scene["proposal"] == "Robo: Shall I fry some beef? (goes ahead in 2 s)"
     assert scene["bubbles"][0].text == scene["chat"][0].text == "Shall I fry some beef?"
-    for _ in range(12):
+    for _ in range(16):
         match.advance([None, None])
     scene = scenes.see(match.views[0])
     assert (scene["proposal"], scene["bubbles"], len(scene["chat"])) == ("", [], 1)

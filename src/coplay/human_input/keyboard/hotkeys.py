@@ -47,8 +47,8 @@ HOTKEYS: dict[Command, Hotkey] = {
     "halt": Hotkey("halt", "Halt, or go on"),
     "takeover": Hotkey("takeover", "Take its chef, or hand it back"),
     "claim": Hotkey("claim", "Claim a task, or release it", "Claim which task?"),
-    "slower": Hotkey("latency", "Make the agent think slower"),
-    "quicker": Hotkey("latency", "Make the agent think quicker"),
+    "slower": Hotkey("latency", "Make your partner think more slowly"),
+    "quicker": Hotkey("latency", "Make your partner think more quickly"),
 }
 
 

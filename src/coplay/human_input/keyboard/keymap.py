@@ -16,10 +16,10 @@ Command = Literal[
     "why", "abilities", "needs", "advice", "address",
     "approve", "disapprove", "watch", "veto", "replace", "halt", "takeover",
     "read", "claim",
-    "slower", "quicker", "mind", "rate", "help", "pause",
+    "slower", "quicker", "mind", "rate", "mute", "help", "pause",
 ]  # fmt: skip
 COMMANDS: tuple[Command, ...] = get_args(Command)
-SCREEN_COMMANDS = frozenset({"mind", "rate", "help", "pause"})
+SCREEN_COMMANDS = frozenset({"mind", "rate", "mute", "help", "pause"})
 """These belong to the screen and to no seat, so two people may share their keys."""
 
 _NAMED_KEYS = (

@@ -56,7 +56,7 @@ class Keyboard(Seat):
         self.hotkeys = Hotkeys(seats, latency_ms)
         self._clock = clock
         self._commands = self.keymap.commands()
-        self._taps = Taps()
+        self.taps = Taps()
         self._down: set[str] = set()
         self._outbox: list[Message] = []
         self._read = False
@@ -76,7 +76,7 @@ class Keyboard(Seat):
 
     def see(self, view: View) -> None:
         if self.view and view.chef != self.view.chef:
-            self._taps.clear()
+            self.taps.clear()
         self.view = view
         self.hotkeys.see(view)
         for watcher in self.watchers:
@@ -86,7 +86,7 @@ class Keyboard(Seat):
         self.see(view)
 
     def collect(self) -> Turn:
-        action = self._taps.take(self._clock(), self._working())
+        action = self.taps.take(self._clock(), self._working())
         if action == Action.INTERACT and self.world and self.view and self.view.may_act:
             self._tried = present(self.world, self.view)
         turn = Turn(action, tuple(self._outbox), read=self._read)
@@ -105,7 +105,7 @@ class Keyboard(Seat):
             return None
         self._down.add(key)
         if command in _ACTIONS:
-            self._taps.press(key, _ACTIONS[command], self._clock())
+            self.taps.press(key, _ACTIONS[command], self._clock())
         elif command == "pause" and self._asking:
             self._asking, self._page = None, 0
         elif command == "chat" or command in SCREEN_COMMANDS:
@@ -116,16 +116,16 @@ class Keyboard(Seat):
 
     def release(self, key: str) -> None:
         self._down.discard(key)
-        self._taps.release(key)
+        self.taps.release(key)
 
     def release_all(self) -> None:
         """Let go of every key and forget the queued presses, as when the window loses the focus."""
         self._down.clear()
-        self._taps.clear()
+        self.taps.clear()
 
     def forget_taps(self) -> None:
         """Drop the presses that came before the game began. Keys that are still down go on repeating."""
-        self._taps.queue.clear()
+        self.taps.queue.clear()
 
     def say(self, text: str, seconds: float = 0.0) -> None:
         """Send a line of chat that took so long to type."""

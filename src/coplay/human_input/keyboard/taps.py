@@ -13,13 +13,20 @@ class Taps:
 
     def __init__(self) -> None:
         self.queue: deque[Action] = deque()
+        self._most = _MOST_QUEUED
         self._held: dict[str, tuple[Action, float]] = {}
 
     def press(self, key: str, action: Action, now: float) -> None:
         if key not in self._held:
             self._held[key] = action, now
-            if len(self.queue) < _MOST_QUEUED:
+            if len(self.queue) < self._most:
                 self.queue.append(action)
+
+    def step(self, action: Action) -> None:
+        """A step from a page that repeats held keys itself. The network may bring two together."""
+        self._most = _MOST_QUEUED + 2  # A press that follows the steps must still find room.
+        if len(self.queue) <= _MOST_QUEUED:
+            self.queue.append(action)
 
     def release(self, key: str) -> None:
         self._held.pop(key, None)

@@ -1,5 +1,6 @@
 // Before consent, so that nobody uses up their id on a device or a network that cannot play.
 
+import { answers } from "./api.js";
 import { el, fill } from "./dom.js";
 import { card, plainButton } from "./layout.js";
 import { socketTo } from "./link.js";
@@ -54,7 +55,10 @@ export function checkDevice(study) {
       ["Connection", "Speed"].forEach((name) => say(name, null, "Checking…"));
       const ms = await roundTrip();
       const quick = ms !== null && ms <= study.maxRoundTripMs;
-      const blocked = "The game needs a WebSocket, and none gets through. A firewall, a proxy or a VPN may be blocking it. Try another network.";
+      const blocked =
+        ms === null && (await answers())
+          ? "The game needs a WebSocket, and none gets through. A firewall, a proxy or a VPN may be blocking it. Try another network."
+          : "The server does not answer. It may be restarting, so please check again in a minute.";
       const slow = `A message takes ${Math.round(ms)} ms to the server and back, and the game needs ${study.maxRoundTripMs} ms or less. Stop any downloads, or try another network.`;
       say("Connection", ms !== null, ms === null ? blocked : "The game can reach the server.");
       say("Speed", quick, quick ? "Your connection is quick enough." : ms === null ? "It could not be measured." : slow);

@@ -2,8 +2,8 @@
 
 const PREFIX = "coplay/draft/";
 
-export function draftOf({ participant, step }) {
-  const key = `${PREFIX}${participant}/${step}`;
+export function draftOf(token, { step }) {
+  const key = `${PREFIX}${token}/${step}`;
   return {
     read: () => JSON.parse(localStorage.getItem(key)),
     write: (value) => localStorage.setItem(key, JSON.stringify(value)),
@@ -13,6 +13,6 @@ export function draftOf({ participant, step }) {
   };
 }
 
-export function forgetDrafts() {
-  Object.keys(localStorage).forEach((key) => key.startsWith(PREFIX) && localStorage.removeItem(key));
+export function forgetDrafts(token) {
+  Object.keys(localStorage).forEach((key) => key.startsWith(`${PREFIX}${token}/`) && localStorage.removeItem(key));
 }

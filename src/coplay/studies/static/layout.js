@@ -15,19 +15,23 @@ export function asking(page, content, label, send, otherButton) {
   return new Promise((resolve) => {
     const fault = el("p.fault", { role: "alert" });
     const button = el("button.main", { dataset: { key: "Enter" } }, label);
+    const fields = el("div.fields", content);
     const onsubmit = async (event) => {
       event.preventDefault();
       button.disabled = true;
       try {
-        resolve(await send());
+        const sending = send();
+        fields.inert = true; // What is changed while the server is out of reach would not be sent.
+        resolve(await sending);
       } catch (error) {
+        fields.inert = false;
         if (page && error.status === 401) location.reload();
         fault.textContent = error.message;
         button.disabled = false;
       }
     };
     const oninput = () => (fault.textContent = "");
-    card(page, el("form", { onsubmit, oninput, noValidate: true }, content, el("div.actions", fault, otherButton, button)));
+    card(page, el("form", { onsubmit, oninput, noValidate: true }, fields, el("div.actions", fault, otherButton, button)));
   });
 }
 

@@ -15,36 +15,44 @@ const ERASING_MS = 1000;
 const study = await call(`study${location.search}`);
 document.title = study.title;
 
-/** The secret by which the server knows this participant. A link with another id is another person. */
-function ownToken() {
-  const latest = `coplay/${study.id}`;
-  const key = study.recruit ? `${latest}/${study.recruit}` : latest;
+const BARE = `coplay/${study.id}`;
+const LATEST = `${BARE}#latest`;
+
+/**
+ * The secret by which the server knows this participant, and their page if they have joined. A link with another id is
+ * another person. A link with none leads to whoever began on it, or else to whoever last came with an id.
+ */
+async function recognise() {
+  const key = study.recruit ? `${BARE}/${study.recruit}` : BARE;
   const bytes = crypto.getRandomValues(new Uint8Array(32));
-  const fresh = Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
-  const token = localStorage.getItem(key) ?? fresh;
-  localStorage.setItem(key, token);
-  localStorage.setItem(latest, token);
-  return token;
+  const own = localStorage.getItem(key) ?? Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
+  localStorage.setItem(key, own);
+  for (const token of [own, !study.recruit && localStorage.getItem(LATEST)].filter(Boolean)) {
+    const page = await call("step", token).catch(() => null);
+    if (page) return [token, page];
+  }
+  return [own, null];
 }
 
 /** The checks and the consent. Gives the first page of the study, or the last. */
 async function join(token) {
-  if (!(await checkDevice(study))) return call("leave", null, { outcome: "screened_out" });
+  if (!(await checkDevice(study))) return call("leave", token, { outcome: "screened_out" });
   const box = el("input", { type: "checkbox" });
   const content = [el("h1", study.title), prose(study.consent), el("label.option", box, "I have read this, and I agree to take part.")];
+  const agreeing = new AbortController();
   const agree = () => {
-    if (box.checked) return call("consent", null, { token, recruit: study.recruit, parameters: study.parameters });
+    if (box.checked) return call("consent", null, { token, recruit: study.recruit, parameters: study.parameters }, { signal: agreeing.signal });
     box.focus();
     throw new Error("Tick the box if you agree.");
   };
   return new Promise((resolve) => {
-    const decline = plainButton("I do not agree", () => resolve(call("leave", null, { outcome: "declined" })));
+    const decline = plainButton("I do not agree", () => (agreeing.abort(), resolve(call("leave", token, { outcome: "declined" }))));
     asking(null, content, "Begin", agree, decline).then(resolve);
   });
 }
 
-async function answer(page, submit, signal) {
-  const draft = draftOf(page);
+async function answer(page, token, submit, signal) {
+  const draft = draftOf(token, page);
   const form = await questionnaire(page, draft);
   const next = await new Promise((resolve) => {
     draft.follow((answers) => (answers ? form.adopt(answers) : resolve(null)), signal);
@@ -61,7 +69,7 @@ function take(page, token, signal) {
     case "instructions":
       return asking(page, [el("h1", "How it works"), prose(page.text)], "Continue", () => submit({}));
     case "form":
-      return answer(page, submit, signal);
+      return answer(page, token, submit, signal);
     case "lobby":
       return lobby(page, token, signal).then(() => null);
     default:
@@ -70,17 +78,17 @@ function take(page, token, signal) {
 }
 
 async function main() {
-  let token;
+  let token, page;
   showRights(study, null);
   try {
-    token = ownToken();
+    [token, page] = await recognise();
   } catch {
     return card(null, el("p", "This study must keep your place in the browser. Allow site data, and reload."));
   }
-  let page = await call("step", token).catch(() => null);
   if (!page && study.full) return card(null, el("h1", "This study is full"), el("p", "Thank you for coming."));
   if (!page && study.linkFault) return card(null, el("h1", "This link does not work"), el("p", study.linkFault));
   page ??= await join(token);
+  if (study.recruit && page.participant) localStorage.setItem(LATEST, token);
   while (page.kind !== "done") {
     const leaving = new AbortController();
     showRights(study, page, token);
@@ -88,7 +96,7 @@ async function main() {
     leaving.abort();
     page = next ?? (await call("step", token));
   }
-  forgetDrafts();
+  forgetDrafts(token);
   showRights(study, page, token);
   ending(page, study);
   while (page.outcome === "erasing") {

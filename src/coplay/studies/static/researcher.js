@@ -38,7 +38,7 @@ function update(old, fresh) {
 }
 
 async function download() {
-  const href = URL.createObjectURL(await call("payments.csv", secret, undefined, "blob"));
+  const href = URL.createObjectURL(await call("payments.csv", secret, undefined, { read: "blob" }));
   el("a", { href, download: "payments.csv" }).click();
   URL.revokeObjectURL(href);
 }
@@ -83,6 +83,7 @@ function sections(study) {
       study.participants.map((each) => [el("code", each.id), ...(grouped ? [each.group] : []), meter(each.share), each.at, each.interrupted, ago(each.idle_s)]),
       "Nobody has joined yet.",
     ),
+    study.participants.length < study.joined && el("p.muted.warning", `These are the latest ${study.participants.length} of ${study.joined}. payments.csv has them all.`),
   ];
 }
 

@@ -13,17 +13,21 @@ function dialog(title, content, ...buttons) {
   const box = el("dialog.card", { onclose: () => (box.remove(), document.activeElement.closest("footer") && document.activeElement.blur()) }, heading, inGame, content, el("div.actions", back, buttons));
   document.body.append(box);
   box.showModal();
+  return box;
 }
 
 function withdraw(page, token) {
-  const send = (erase) => () => call("withdraw", token, { erase }).finally(() => location.reload());
+  const closing = new AbortController();
+  const { signal } = closing;
+  const send = (erase) => () => call("withdraw", token, { erase }, { signal }).then(() => location.reload(), () => signal.aborted || location.reload());
+  const ask = (...parts) => dialog(...parts).addEventListener("close", () => closing.abort());
   const erase = plainButton(page.outcome ? "Erase my data" : "Withdraw and erase my data", send(true));
   const erasing = "Erasing deletes your answers, your games and your ids for good. It cannot be undone.";
   if (page.outcome) {
-    dialog("Erase your data?", [el("p", erasing), el("p", "Your code goes too, so hand it in first if you are to be paid by it.")], erase);
+    ask("Erase your data?", [el("p", erasing), el("p", "Your code goes too, so hand it in first if you are to be paid by it.")], erase);
   } else {
     const text = el("p", "You may stop now, with no need to give a reason. You can leave what you did so far for the researchers to use, or have it erased.");
-    dialog("Withdraw from the study?", [text, el("p", erasing)], plainButton("Withdraw and leave my data", send(false)), erase);
+    ask("Withdraw from the study?", [text, el("p", erasing)], plainButton("Withdraw and leave my data", send(false)), erase);
   }
 }
 

@@ -12,9 +12,8 @@ const LOOK_AGAIN_MS = 1500;
 
 // Phases after which the socket closes, and the participant chooses when to go on.
 const STOPS = {
-  elsewhere: ["This has moved", "It is now open in another tab.", "Go on here instead"],
+  elsewhere: ["This has moved", "It is now open in another tab. It comes back here if you close that one.", "Go on here instead"],
   interrupted: ["The game was interrupted", "It cannot go on from where it stood. Your place in the study is kept.", "Continue"],
-  stopped: ["The server is restarting", "Your place in the study is kept. A game that had begun starts again from the beginning.", "Continue"],
   abandoned: ["This game has ended early", "A player's connection was lost. That is no fault of yours, and you can go on.", "Continue"],
   skipped: ["This game cannot take place", "A player is missing, so it is left out. You can go on.", "Continue"],
   failed: ["The game could not start", "The fault is ours. Please wait a moment.", "Try again"],
@@ -33,6 +32,15 @@ const AGAIN = {
   unserved: ({ triesLeft }) => `You need to serve a dish before the real games. Follow the steps on the right. Tries left: ${triesLeft}.`,
 };
 
+/** The step and the briefing of somebody who had pressed Start and was still waiting when the server went. */
+let waited = null;
+
+/** The server is asked for the present step until it is back, so nobody has to click. */
+function restarting(leave) {
+  pause(LOOK_AGAIN_MS).then(() => leave({}));
+  return noticeCard("The server is restarting", "Please keep this page open: it goes on by itself. A game that had begun starts again from the beginning.");
+}
+
 /** Shows a title that catches the eye of somebody who waits in another tab, until they are back. */
 function beckon(text) {
   if (!document.hidden || document.title === text) return;
@@ -47,17 +55,18 @@ export function lobby(page, token, signal) {
   const who = page.partners > 1 ? "other participants" : "another participant";
   card(page, body);
   return new Promise((leave) => {
-    const hear = ({ phase, waited_s: waited, limit_s: limit, then, failures }) => {
+    const hear = ({ phase, waited_s: seconds, limit_s: limit, then, blocked }) => {
       if (phase === "moved") return beckon("The study goes on!"), leave();
-      if (phase === "offline") fill(body, [...offlineCard(failures).childNodes]);
+      if (phase === "offline") fill(body, [...offlineCard({ blocked }).childNodes]);
+      if (phase === "stopped") fill(body, [...restarting(leave).childNodes]);
       if (STOPS[phase]) fill(body, [...noticeCard(...STOPS[phase], leave).childNodes]);
       if (phase !== "lobby") return;
       const after = then === "release" ? "the study ends for you, and you get a code to be paid by" : "you go on all the same";
       fill(
         body,
         el("h1", `Waiting for ${who}`),
-        el("p", "You have waited ", el("output", clockFace(waited)), ` of ${clockFace(limit)} at most.`),
-        meter(waited / limit),
+        el("p", "You have waited ", el("output", clockFace(seconds)), ` of ${clockFace(limit)} at most.`),
+        meter(seconds / limit),
         el("p.muted", `Please keep this page open. If nobody comes in that time, ${after}.`),
       );
     };
@@ -81,12 +90,15 @@ function getReady(screen, page, token, signal) {
 }
 
 /** Shows the result, and gives the next page. */
-function result(screen, page, token, { score, lines, asksRating }) {
-  const draft = draftOf(page);
-  const parts = { title: "The game is over", score, lines, asksRating, compares: page.compares, draft, buttons: [["go", "Continue", "Enter"]] };
+function result(screen, page, token, { score, tally, lines, asksRating }) {
+  const draft = draftOf(token, page);
+  const parts = { title: "The game is over", score, tally, lines, asksRating, compares: page.compares, draft, buttons: [["go", "Continue", "Enter"]] };
   return new Promise((resolve) => {
-    const leave = (_, rating) => resolve(asksRating ? call("rating", token, { step: page.step, rating }).then((next) => (draft.forget(), next)) : null);
-    screen.cover(resultCard(screen.board, parts, leave));
+    const card = resultCard(screen.board, parts, (_, rating) => {
+      card.inert = true;
+      resolve(asksRating ? call("rating", token, { step: page.step, rating }).then((next) => (draft.forget(), next)) : null);
+    });
+    screen.cover(card);
   });
 }
 
@@ -95,7 +107,10 @@ export async function play(page, token, signal) {
   let send = () => {};
   const screen = await openGame(page.board, page.title, (message) => send(message), signal);
   if (page.kind === "rating") return result(screen, page, token, { score: page.score, asksRating: true });
-  const briefing = await getReady(screen, page, token, signal);
+  if (page.again) beckon("The study goes on!");
+  const briefing = waited?.step === page.step ? waited.briefing : await getReady(screen, page, token, signal);
+  let hasBegun = false;
+  waited = null;
   if (briefing === null) return null;
   const last = await new Promise((leave) => {
     const cardOf = (message) => {
@@ -109,6 +124,8 @@ export async function play(page, token, signal) {
           return noticeCard("Your kitchen is free", "It is kept for you for a short while.", "Start", () => send({ type: "go" }));
         case "saving":
           return noticeCard("Saving the game…", "Please keep this page open.");
+        case "stopped":
+          return restarting(leave);
         case "moved":
         case "over":
           return leave(message);
@@ -118,11 +135,13 @@ export async function play(page, token, signal) {
     };
     const hear = (message) => {
       if (message.phase === "countdown") beckon("Your game begins!");
+      hasBegun ||= !!message.scene;
+      if (message.phase !== "moved") waited = !hasBegun && ["stopped", "offline"].includes(message.phase) ? { step: page.step, briefing } : null;
       screen.hear(message, cardOf);
     };
     hear({ phase: "starting" });
     send = connect({ token, step: page.step, briefing }, hear, signal);
   });
   if (last.phase !== "over") return null;
-  return result(screen, page, token, { score: last.scene.score, lines: ownScores(last.scene), asksRating: last.asksRating });
+  return result(screen, page, token, { ...last, lines: ownScores(last.scene) });
 }

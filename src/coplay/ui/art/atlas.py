@@ -13,7 +13,7 @@ from coplay.files.settings import suggest
 from coplay.ui.art import chefs, foods, stations
 from coplay.ui.art.pen import SIDE, Pen
 from coplay.ui.art.signs import SIGNS
-from coplay.ui.scene.looks import Appearance, food_looks, vessel
+from coplay.ui.scene.looks import BUNS, Appearance, food_looks, vessel
 from coplay.worlds.state import PLATE, STEPS
 from coplay.worlds.stations import Station
 from coplay.worlds.world import World
@@ -76,12 +76,12 @@ def drawings(world: World, hats: Sequence[str] = (), robots: Collection[int] = (
         if station.kind == "cooker" and vessel(station) == "pot":
             for name in ("burnt", *(making.food for making in station.makes.values())):
                 found[f"broth/{name}"] = Drawing(foods.broth, (looks[name],))
-    has_buns = any(look.shape == "bun" for look in looks.values())
+    has_buns = any(look.shape in BUNS for look in looks.values())
     for name, look in looks.items():
         found[f"food/{name}"] = Drawing(foods.food, (look,))
         if has_buns:
             found[f"layer/{name}"] = Drawing(foods.layer, (look,))
-        if look.shape == "bun":
+        if look.shape in BUNS:
             found[f"base/{name}"] = Drawing(foods.bun_base, (look,))
             found[f"lid/{name}"] = Drawing(foods.bun_lid, (look,))
     for index, hat in enumerate(hat_colors(hats)[: world.chefs]):

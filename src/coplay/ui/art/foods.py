@@ -3,18 +3,23 @@
 import math
 from collections.abc import Callable
 
+from PIL import Image
+
+from coplay.ui.art import groceries
+from coplay.ui.art.groceries import CREAM, PILE, STALK
 from coplay.ui.art.pen import INK, WHITE, Pen, arc, box, darker, frill, lighter, moved, oval, smooth
 from coplay.ui.scene.looks import Appearance, blend
 
-_STALK = "#4f9d45"
-_CREAM = "#fff6df"
-_PILE = ((-17, -9), (16, -11), (0, 11))
 _SCATTER = ((-0.5, -0.1), (0.45, -0.25), (0.05, 0.45), (-0.05, -0.55), (0.6, 0.35), (-0.55, 0.5))
 
 
 def food(pen: Pen, look: Appearance) -> None:
     pen.outline = 4
     _DRAWINGS[look.shape](pen, look)
+    if look.steams:
+        pen.outline = 1.8
+        for x in (32, 50, 68):
+            pen.rod(WHITE, 4.5, [(x + 3.5 * math.sin(y / 3.5), y) for y in range(7, 32, 2)])
     if look.tag:
         pen.outline = 2.5
         pen.inked(WHITE, box(46, 64, 96, 94, 10))
@@ -27,7 +32,7 @@ def bun_base(pen: Pen, look: Appearance) -> None:
 
 def bun_lid(pen: Pen, look: Appearance) -> None:
     pen.solid(look.color, [*arc(50, 50, 35, 29, 180, 360), *arc(50, 50, 35, 9, 0, 180)])
-    pen.flat(_CREAM, *(oval(x, y, 3.2, 2) for x, y in ((36, 37), (50, 31), (63, 38), (48, 44))))
+    pen.flat(CREAM, *(oval(x, y, 3.2, 2) for x, y in ((36, 37), (50, 31), (63, 38), (48, 44))))
 
 
 def layer(pen: Pen, look: Appearance) -> None:
@@ -38,8 +43,13 @@ def layer(pen: Pen, look: Appearance) -> None:
         wave = [(x, 57 + 4 * math.sin(x / 4)) for x in range(14, 87, 2)]
         pen.rod(look.color, 15, wave)
         pen.line("#fbe3d6", 3, wave)
-    else:
+    elif look.shape in ("patty", "steak", "bits", "slices", "rings"):
         pen.solid(look.color, box(13, 42, 87, 68, 13))
+    else:
+        pen.image.alpha_composite(
+            picture_of(look).resize((pen.image.width, pen.image.height * 5 // 8)),
+            (0, pen.image.height * 2 // 7),
+        )
 
 
 def broth(pen: Pen, look: Appearance) -> None:
@@ -50,29 +60,23 @@ def broth(pen: Pen, look: Appearance) -> None:
 def _liquid(pen: Pen, look: Appearance, x: float, y: float, wide: float, high: float) -> None:
     pen.flat(darker(look.color), oval(x, y, wide, high))
     pen.flat(look.color, oval(x, y + high * 0.1, wide * 0.94, high * 0.86))
-    _strew(pen, look, x, y, wide, high, _SCATTER[: max(3, len(look.bits))])
+    _strew(pen, look, x, y, wide)
 
 
-def _strew(
-    pen: Pen,
-    look: Appearance,
-    x: float,
-    y: float,
-    wide: float,
-    high: float,
-    places: tuple[tuple[float, float], ...],
-) -> None:
-    size = wide * 0.2
-    for index, (right, down) in enumerate(places if look.bits else ()):
-        shape, color = look.bits[index % len(look.bits)]
-        at = x + right * wide, y + down * high
-        if shape == "rings":
-            pen.line(_CREAM, size * 0.45, oval(*at, size, size * 0.65))
-        elif shape == "shreds":
-            pen.flat(darker(color), frill(*at, size * 1.2, size * 0.8, 4, 0.25))
-        else:
-            pen.flat(darker(color), oval(*at, size * 1.15, size * 0.85))
-            pen.flat(color, oval(*at, size * 0.85, size * 0.55))
+def _strew(pen: Pen, look: Appearance, x: float, y: float, wide: float) -> None:
+    """Small pictures of what went into a food, so that it points to their crates."""
+    bits = look.bits * 2 if len(look.bits) == 1 else look.bits
+    for index, bit in enumerate(bits):
+        right = (2 * index + 1) / len(bits) - 1
+        pen.stamp(
+            picture_of(Appearance(*bit)), x + 0.85 * wide * right, y - 1, wide * min(1, 2.5 / len(bits))
+        )
+
+
+def picture_of(look: Appearance) -> Image.Image:
+    pen = Pen()
+    food(pen, look._replace(tag=""))
+    return pen.finish()
 
 
 def _gleam(pen: Pen, look: Appearance, x: float = 50, y: float = 55, reach: float = 23) -> None:
@@ -80,7 +84,7 @@ def _gleam(pen: Pen, look: Appearance, x: float = 50, y: float = 55, reach: floa
 
 
 def _onion(pen: Pen, look: Appearance) -> None:
-    pen.inked(_STALK, [(46, 28), (38, 9), (50, 17), (61, 7), (55, 28)])
+    pen.inked(STALK, [(46, 28), (38, 9), (50, 17), (61, 7), (55, 28)])
     pen.solid(
         look.color, smooth((50, 12), (58, 32), (88, 44), (84, 84), (50, 88), (16, 84), (12, 44), (42, 32))
     )
@@ -91,8 +95,8 @@ def _tomato(pen: Pen, look: Appearance) -> None:
     pen.solid(look.color, oval(50, 55, 35, 31))
     _gleam(pen, look, y=59, reach=26)
     pen.outline = 2.5
-    pen.inked(_STALK, frill(50, 28, 15, 8, 5, 0.42))
-    pen.rod(_STALK, 4, [(50, 27), (54, 14)])
+    pen.inked(STALK, frill(50, 28, 15, 8, 5, 0.42))
+    pen.rod(STALK, 4, [(50, 27), (54, 14)])
 
 
 def _leaf(pen: Pen, look: Appearance) -> None:
@@ -107,7 +111,7 @@ def _steak(pen: Pen, look: Appearance) -> None:
     pen.inked("#fbe3d6", cut)
     pen.flat(look.color, moved(cut, 1, -1, 0.82))
     pen.line(lighter(look.color), 3, [(30, 46), (44, 40), (52, 52)], [(62, 66), (74, 58)])
-    pen.flat(_CREAM, oval(66, 42, 8, 7))
+    pen.flat(CREAM, oval(66, 42, 8, 7))
 
 
 def _patty(pen: Pen, look: Appearance) -> None:
@@ -128,9 +132,9 @@ def _wedge(pen: Pen, look: Appearance) -> None:
 
 
 def _mushroom(pen: Pen, look: Appearance) -> None:
-    pen.solid(_CREAM, box(37, 46, 63, 86, 10))
+    pen.solid(CREAM, box(37, 46, 63, 86, 10))
     pen.solid(look.color, [*arc(50, 52, 38, 35, 180, 360), *arc(50, 52, 38, 8, 0, 180)])
-    pen.flat(_CREAM, oval(35, 38, 6, 5), oval(56, 29, 5, 4), oval(68, 45, 5))
+    pen.flat(CREAM, oval(35, 38, 6, 5), oval(56, 29, 5, 4), oval(68, 45, 5))
 
 
 def _fish(pen: Pen, look: Appearance) -> None:
@@ -140,7 +144,7 @@ def _fish(pen: Pen, look: Appearance) -> None:
 
 
 def _root(pen: Pen, look: Appearance) -> None:
-    pen.inked(_STALK, [(62, 32), (66, 10), (76, 22), (92, 18), (86, 34), (72, 42)])
+    pen.inked(STALK, [(62, 32), (66, 10), (76, 22), (92, 18), (86, 34), (72, 42)])
     pen.solid(look.color, smooth((56, 16), (88, 48), (18, 92), (8, 84)))
     pen.line(darker(look.color), 3, [(44, 42), (52, 50)], [(34, 60), (41, 66)])
 
@@ -157,7 +161,7 @@ def _ball(pen: Pen, look: Appearance) -> None:
 def _round(pen: Pen, look: Appearance) -> None:
     pen.solid(look.color, oval(50, 56, 32))
     _gleam(pen, look)
-    pen.inked(_STALK, smooth((48, 28), (54, 8), (78, 10), (68, 28)))
+    pen.inked(STALK, smooth((48, 28), (54, 8), (78, 10), (68, 28)))
 
 
 def _cube(pen: Pen, look: Appearance) -> None:
@@ -190,13 +194,13 @@ def _grains(pen: Pen, look: Appearance) -> None:
 
 def _rings(pen: Pen, look: Appearance) -> None:
     pen.outline = 3
-    for right, down in _PILE:
+    for right, down in PILE:
         pen.rod(lighter(look.color), 7, oval(50 + right, 52 + down, 18, 14))
 
 
 def _slices(pen: Pen, look: Appearance) -> None:
     pen.outline = 3
-    for right, down in _PILE:
+    for right, down in PILE:
         x, y = 50 + right, 52 + down
         pen.inked(look.color, oval(x, y, 22, 18))
         pen.flat(
@@ -207,7 +211,7 @@ def _slices(pen: Pen, look: Appearance) -> None:
 
 def _shreds(pen: Pen, look: Appearance) -> None:
     pen.outline = 3
-    for turn, (right, down) in zip((-30, 35, -8), _PILE, strict=True):
+    for turn, (right, down) in zip((-30, 35, -8), PILE, strict=True):
         pen.inked(look.color, moved(frill(50, 50, 24, 12, 6, 0.16), right, down + 2, turn=turn))
         pen.line("#e6f7c8", 3, moved([(35, 50), (65, 50)], right, down + 2, turn=turn))
 
@@ -225,19 +229,27 @@ def _disc(pen: Pen, look: Appearance) -> None:
 
 def _roll(pen: Pen, look: Appearance) -> None:
     pen.outline = 3
-    for right, down in _PILE:
+    for right, down in PILE:
         x, y = 50 + right, 50 + down
         pen.solid("#2f4a38", box(x - 19, y - 8, x + 19, y + 21, 11))
         pen.inked("#2f4a38", oval(x, y, 19, 13))
         pen.flat(look.color, oval(x, y, 15, 9.5))
-        pen.flat(look.bits[-1][1] if look.bits else _STALK, oval(x, y, 7, 4.5))
+        pen.flat(look.bits[-1][1] if look.bits else STALK, oval(x, y, 7, 4.5))
 
 
 def _pizza(pen: Pen, look: Appearance) -> None:
     pen.solid(look.color, oval(50, 52, 42, 33))
     pen.flat("#d9472f", oval(50, 51, 35, 26))
     pen.flat("#fbd65e", frill(50, 51, 30, 22, 7))
-    _strew(pen, look, 50, 51, 30, 22, _SCATTER)
+    _strew(pen, look, 50, 50, 34)
+
+
+def _pie(pen: Pen, look: Appearance) -> None:
+    pen.solid(darker(look.color), [(12, 54), (88, 54), (78, 84), (22, 84)])
+    pen.solid(look.color, frill(50, 52, 41, 21, 12, 0.06))
+    pen.flat(blend(*(color for _, color in look.bits), lighter(look.color)), oval(50, 51, 31, 13))
+    for bit in look.bits[:1]:
+        pen.stamp(picture_of(Appearance(*bit)), 50, 36, 58)
 
 
 def _soup(pen: Pen, look: Appearance) -> None:
@@ -272,6 +284,7 @@ _DRAWINGS: dict[str, Callable[[Pen, Appearance], None]] = {
     for drawing in (
         *(_onion, _tomato, _leaf, _steak, _patty, _bun, _wedge, _mushroom, _fish, _root, _egg, _ball, _round),
         *(_cube, _long, _strip, _grains, _rings, _slices, _shreds, _bits, _disc, _pizza, _soup),
+        *(_pie, *groceries.DRAWINGS),
         *(_roll, _plate, _extinguisher, _burnt),
     )
 }

@@ -111,6 +111,17 @@ def _phone(pen: Pen) -> None:
     pen.flat(WHITE, cup, mirrored(cup))
 
 
+def _speech(pen: Pen) -> None:
+    pen.outline = 5
+    pen.inked("#fff8e8", box(8, 14, 92, 70, 22), [(24, 60), (14, 92), (50, 66)])
+    pen.flat(INK, *(oval(x, 42, 6) for x in (30, 50, 70)))
+
+
+def _mark(pen: Pen) -> None:
+    pen.outline = 2
+    pen.rod(_GOLD, 5.5, oval(50, 50, 44))
+
+
 def _star_shape() -> list[tuple[float, float]]:
     return [moved([(50, 28 if point % 2 else 6)], 0, 4, turn=36 * point)[0] for point in range(10)]
 
@@ -127,6 +138,6 @@ SIGNS: dict[str, Callable[[Pen], None]] = {
     drawing.__name__.lstrip("_"): drawing
     for drawing in (
         *(_fire, _steam, _chop, _foam, _sparkle, _ready, _warning, _halt, _slot, _gap, _focus, _shadow, _you),
-        *(_coin, _clock, _phone, _star, _no_star),
+        *(_coin, _clock, _phone, _star, _no_star, _speech, _mark),
     )
 }

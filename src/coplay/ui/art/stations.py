@@ -1,6 +1,6 @@
 """The floor, the counters and what stands on them, seen from above and a little in front."""
 
-from coplay.ui.art.foods import food
+from coplay.ui.art.foods import picture_of
 from coplay.ui.art.pen import INK, WHITE, Pen, arc, box, darker, lighter, mirrored, oval
 from coplay.ui.scene.looks import Appearance
 
@@ -34,9 +34,9 @@ def crate(pen: Pen, look: Appearance) -> None:
     pen.outline = 2.2
     pen.inked(_WOOD, box(10, 9, 90, 76, 5))
     pen.flat("#6e4430", box(15, 14, 85, 60, 3))
-    plain = _sprite(look._replace(tag=""))
+    plain = picture_of(look)
     for x, y, size in ((32, 30, 40), (68, 30, 40), (50, 42, 50)):
-        pen.stamp(plain.finish(), x, y, size)
+        pen.stamp(plain, x, y, size)
     pen.inked(_WOOD, box(10, 59, 90, 76, 3))
     pen.line(lighter(_WOOD), 2, [(15, 62), (85, 62)])
     pen.flat(darker(darker(_WOOD)), oval(16, 69, 1.7), oval(84, 69, 1.7))
@@ -46,7 +46,7 @@ def crate(pen: Pen, look: Appearance) -> None:
 
 
 def plates(pen: Pen, look: Appearance) -> None:
-    plate = _sprite(look).finish()
+    plate = picture_of(look)
     for y in (50, 43, 36, 29):
         pen.stamp(plate, 50, y, 66)
 
@@ -114,9 +114,3 @@ def _oven(pen: Pen) -> None:
     pen.flat("#f0713a", arc(50, 66, 24, 13, 180, 360))
     pen.flat("#ffc94d", arc(50, 66, 14, 6, 180, 360))
     pen.inked("#d8d2c8", box(12, 66, 88, 76, 2))
-
-
-def _sprite(look: Appearance) -> Pen:
-    pen = Pen()
-    food(pen, look)
-    return pen

@@ -1,19 +1,37 @@
-"""What a person is told after a game: what became of the orders, and the score against par."""
+"""What a person is told after a game: the score against par, and what they can do next."""
 
-from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
+Wish = Literal["quit", "choose", "again", "next"]
+WISHES: dict[Wish, str] = {"quit": "Quit", "choose": "Kitchens", "again": "Play again", "next": "Next step"}
+"""The label of each, in the order of the buttons."""
 STAR_SHARES = (50, 80, 100)
 """The percentages of par that earn one, two and three stars."""
-_TALLY = (("served", "served"), ("expired", "ran out"), ("wrong", "not ordered"), ("fire", "caught fire"))
 
 
 class Par(NamedTuple):
-    """What the `typical` proxy scores in the people's seats."""
+    """What a proxy of an ordinary player scores in the people's seats."""
 
     score: int
     beside: str
     """Whom it played with, such as "the same partner". Empty if it played alone."""
+
+
+class Award(NamedTuple):
+    """The stars of a game, and the lines that go under them."""
+
+    stars: int
+    lines: list[str]
+
+
+class RoundResult(NamedTuple):
+    """The card after a game. With a `last_score`, people are asked to compare this game with that one."""
+
+    title: str
+    score: int
+    offers: tuple[Wish, ...] = ("quit",)
+    last_score: int | None = None
+    footnote: str = ""
 
 
 def stars(score: int, par: int) -> int:
@@ -21,17 +39,10 @@ def stars(score: int, par: int) -> int:
     return sum(score > 0 and 100 * score >= share * par for share in STAR_SHARES)
 
 
-def par_words(score: int, par: Par) -> str:
-    """A line to go under the stars: what par is, and what the next star takes."""
-    line = f"Par {par.score}: what the typical proxy scores here" + (par.beside and f" beside {par.beside}")
-    earned = stars(score, par.score)
-    if earned == len(STAR_SHARES):
-        return line
-    return f"{line}  ·  next star at {max(1, -(-STAR_SHARES[earned] * par.score // 100))}"
-
-
-def tally(counts: Mapping[str, int]) -> list[str]:
-    """Facts such as "3 served", from the numbers of a game's events by kind."""
-    return [
-        f"{counts.get(kind, 0)} {label}" for kind, label in _TALLY if counts.get(kind) or kind == "served"
-    ]
+def against_par(score: int, par: Par) -> Award:
+    """The stars for a score, with what par is and what the next star takes."""
+    earned, beside = stars(score, par.score), par.beside and f" beside {par.beside}"
+    lines = [f"Par {par.score}: what a simulated, ordinary player scores here{beside}"]
+    if earned < len(STAR_SHARES):
+        lines.append(f"Next star at {max(1, -(-STAR_SHARES[earned] * par.score // 100))}")
+    return Award(earned, lines)

@@ -1,6 +1,7 @@
 """What a person is told before a game: the first keys, and how to cook, read from the menu."""
 
 from coplay.human_input.keyboard.hotkeys import spoken
+from coplay.human_input.keyboard.keymap import Command
 from coplay.human_input.keyboard.seat import Keyboard, Row
 from coplay.worlds.places import stations_within_reach
 from coplay.worlds.state import PLATE
@@ -11,6 +12,11 @@ from coplay.worlds.world import World
 CookingStep = tuple[list[str], str]
 """Two sprites and a sentence."""
 _MOST_MAKING_STEPS = 2
+_NEXT_KEYS: tuple[tuple[Command, str], ...] = (
+    ("way", "Ask your partner to make way"),
+    ("cancel", "Never mind what I asked"),
+    ("mute", "Sound on or off"),
+)
 
 
 def first_keys(keyboard: Keyboard) -> list[Row]:
@@ -24,11 +30,35 @@ def first_keys(keyboard: Keyboard) -> list[Row]:
         rows.append((caps("errands"), "Ask for an item"))
     if keyboard.offers("tell"):
         rows.append((caps("tell"), "Call out your private orders"))
-    return [row for row in (*rows, (caps("help"), "See all the keys")) if row[0]]
+    return [row for row in (*rows, (caps("help"), "More keys")) if row[0]]
+
+
+def main_keys(keyboard: Keyboard) -> list[Row]:
+    """The first keys, and the few others that most games call for."""
+    rows = [row for row in first_keys(keyboard) if row[0] != keyboard.keymap.caps("help")]
+    rows.insert(2, (keyboard.keymap.caps("interact"), "Hold it to chop, or to put out a fire"))
+    return rows + [(keyboard.keymap.caps(each), label) for each, label in _NEXT_KEYS if keyboard.offers(each)]
+
+
+def costs(world: World) -> str:
+    """What waste costs in this kitchen, in a sentence."""
+    kitchen = world.kitchen
+    late = sorted({source.expired_cost for source in kitchen.orders.values()})
+    prices = {
+        "an order that runs out": late[:1] + late[1:][-1:] if any(late) else [],
+        "a dish that nobody ordered": [kitchen.wrong_dish_cost] if kitchen.wrong_dish_cost else [],
+        "a plate of food in the bin": [kitchen.waste_cost] if kitchen.waste_cost else [],
+    }
+    told = [f"{' to '.join(map(str, points))} for {what}" for what, points in prices.items() if points]
+    return (
+        f"You lose {', '.join(told[:-1])}{' and ' * (len(told) > 1)}{told[-1]}."
+        if told
+        else "Waste costs only time."
+    )
 
 
 def how_to_cook(world: World, chef: int | None = None, keyboard: Keyboard | None = None) -> list[CookingStep]:
-    """The steps from an ingredient to the serving window, and what to do about fire.
+    """The steps from an ingredient to the serving window, what to do about fire, and what waste costs.
 
     Args:
         world: The kitchen.
@@ -67,7 +97,7 @@ def how_to_cook(world: World, chef: int | None = None, keyboard: Keyboard | None
     if world.chefs > 1:
         partner = f"chef/{0 if chef else 1}/S/stand"
         steps.append((["counter/front", partner], "To pass something on, leave it on a counter."))
-    return steps
+    return [*steps, (["sign/warning", "sign/coin"], costs(world))]
 
 
 def _making(station: Station, world: World, key: str) -> CookingStep:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from coplay.ui.scene.looks import food_looks, vessel
+from coplay.ui.scene.looks import BUNS, food_looks, vessel
 from coplay.worlds.state import BATCH, PLATE, Action, Chef, Item, Mix, Pos
 from coplay.worlds.stations import Station
 from coplay.worlds.world import World
@@ -17,9 +17,9 @@ class PlacedSprite(NamedTuple):
     x: float
     y: float
     size: float = 1.0
-    dx: int = 0
+    dx: float = 0
     """With `dy`, where it was a tick ago, relative to now. It glides from there."""
-    dy: int = 0
+    dy: float = 0
     motion: Literal["", "pulse", "rise"] = ""
 
 
@@ -142,7 +142,7 @@ class Arranger:
         return things
 
     def _plated(self, mix: Mix) -> list[tuple[str, float, float, float]]:
-        bun = next((food for food in mix if self.looks[food].shape == "bun"), None)
+        bun = next((food for food in mix if self.looks[food].shape in BUNS), None)
         if bun and len(mix) > 1:
             fillings = sorted(mix, key=lambda food: self.looks[food].shape != "patty")
             fillings.remove(bun)
@@ -151,8 +151,17 @@ class Arranger:
             return [(sprite, 0, 0.12 - index * step, 0.8) for index, sprite in enumerate(layers)]
         if len(mix) == 1:
             return [
-                (f"food/{mix[0]}", 0, -0.04, 0.9 if self.looks[mix[0]].shape in ("soup", "pizza") else 0.7)
+                (
+                    f"food/{mix[0]}",
+                    0,
+                    -0.04,
+                    0.9 if self.looks[mix[0]].shape in ("soup", "pizza", "pie") else 0.7,
+                )
             ]
+        mains = [food for food in mix if self.looks[food].shape in ("soup", "pizza", "pie")]
+        if len(mains) == 1 and len(mix) == 2:  # The other is its garnish.
+            (garnish,) = {*mix} - {*mains}
+            return [(f"food/{mains[0]}", -0.05, -0.08, 0.85), (f"food/{garnish}", 0.24, 0.17, 0.44)]
         places = zip(mix, _ring(len(mix)), strict=True)
         return [(f"food/{food}", right * 0.9, down * 0.8, 0.54) for food, (right, down) in places]
 

@@ -14,21 +14,44 @@ SHAPES = {
     "ball": "#f1dcae", "round": "#b565c9", "cube": "#5bbfb0", "long": "#c9d455", "grains": "#f6f1e4",
     "rings": "#f3d489", "slices": "#e8483c", "shreds": "#6cc24a", "bits": "#d9a066", "patty": "#82492b",
     "strip": "#ec7f86", "soup": "#e9a23b", "pizza": "#e9b765", "disc": "#f1dcae", "roll": "#f6f1e4",
+    "split_bun": "#e5a552", "fried_egg": "#ffffff", "half_egg": "#ffffff", "potato": "#c99a5b",
+    "chips": "#f7cf55", "sausage": "#d9796b", "cucumber": "#4c9f4a", "coins": "#f28a2e", "caps": "#b9825a",
+    "gratings": "#f9cf45", "crescents": "#d8433b", "sprig": "#3f9a4d", "cherries": "#b81f3a",
+    "lemon": "#f5dc3c", "banana": "#f2d250", "jug": "#fffaf0", "swirl": "#fffaf0", "ham": "#ee9aa0",
+    "pie": "#dda15a", "pepper": "#e0443e", "cob": "#f7cf3e", "noodles": "#f3dc8c", "drumstick": "#f2b8a0",
+    "prawn": "#f59a7c", "berry": "#e23b4e",
 }  # fmt: skip
 """Every shape that a menu can ask for, with its usual colour."""
 
+BUNS = ("bun", "split_bun")
+
 _FAMILIAR: dict[str, tuple[str, str | None]] = {
-    **dict.fromkeys(("lettuce", "cabbage", "spinach", "basil", "salad"), ("leaf", None)),
-    **dict.fromkeys(("beef", "meat", "steak", "pork"), ("steak", None)),
-    **{word: (word, None) for word in ("onion", "tomato", "mushroom", "fish", "egg", "bun")},
-    **{"bread": ("bun", None), "cheese": ("wedge", None), "carrot": ("root", None), "dough": ("ball", None)},
-    **{"bacon": ("strip", None), "ham": ("steak", "#ee9aa0")},
-    **{"rice": ("grains", None), "potato": ("ball", "#c99a5b"), "garlic": ("onion", "#f2eadb")},
-    **{"cucumber": ("long", "#4c9f4a"), "sausage": ("long", "#bd5a3c"), "apple": ("round", "#d8433b")},
-}
-_FRIED = "#c9762a"
+    **{word: (word, None) for word in ("onion", "tomato", "mushroom", "fish", "egg", "bun", "potato", "ham")},
+    **{word: (word, None) for word in ("sausage", "cucumber", "lemon", "banana", "pepper", "prawn")},
+    **dict.fromkeys(("lettuce", "salad"), ("leaf", None)),
+    **dict.fromkeys(("beef", "meat", "steak"), ("steak", None)), "cabbage": ("leaf", "#b5d98a"),
+    "spinach": ("leaf", "#2f7d45"), "basil": ("sprig", None), "mint": ("sprig", "#6fd0a0"),
+    "pork": ("steak", "#f2b0a4"), "bacon": ("strip", None), "chicken": ("drumstick", None),
+    "shrimp": ("prawn", None), "bread": ("bun", None), "dough": ("ball", None), "rice": ("grains", None),
+    "noodle": ("noodles", None), "cheese": ("wedge", None), "cream": ("jug", None),
+    "milk": ("jug", "#eaf2ff"), "tofu": ("cube", "#f6f1e4"), "carrot": ("root", None),
+    "garlic": ("onion", "#f2eadb"), "corn": ("cob", None), "apple": ("round", "#d8433b"),
+    "plum": ("round", "#7d469e"), "cherry": ("cherries", None), "strawberry": ("berry", None),
+}  # fmt: skip
+_BROWN, _PALE = "#9c5420", "#ffe2a8"
 _PLAIN = ("round", "cube", "long", "root", "wedge", "ball")
-_CUT = {"onion": "rings", "tomato": "slices", "leaf": "shreds", "ball": "disc"}
+_CUT = {
+    "onion": "rings", "tomato": "slices", "leaf": "shreds", "sprig": "shreds", "ball": "disc",
+    "bun": "split_bun", "cucumber": "coins", "root": "coins", "sausage": "coins", "banana": "coins",
+    "mushroom": "caps", "wedge": "gratings", "round": "crescents", "lemon": "slices", "jug": "swirl",
+    "pepper": "rings",
+}  # fmt: skip
+_FRIED = {
+    "steak": ("patty", None),
+    "egg": ("fried_egg", None),
+    "potato": ("chips", None),
+    "fish": ("fish", "#e3a04a"),
+}
 
 
 class Appearance(NamedTuple):
@@ -38,6 +61,7 @@ class Appearance(NamedTuple):
     """The shape and colour of what floats in it or lies on it."""
     tag: str = ""
     """Letters for a food that its shape does not give away."""
+    steams: bool = False
 
 
 def blend(*colors: str) -> str:
@@ -91,7 +115,7 @@ def vessel(station: Station) -> str:
 
 
 def _raw(name: str) -> Appearance:
-    for word in (name, name.removesuffix("s"), name.removesuffix("es")):
+    for word in (name, name.removesuffix("s"), name.removesuffix("es"), name.removesuffix("ies") + "y"):
         if word in _FAMILIAR:
             shape, color = _FAMILIAR[word]
             return Appearance(shape, color or SHAPES[shape])
@@ -106,18 +130,22 @@ def _raw(name: str) -> Appearance:
 
 def _made(name: str, parts: list[Appearance], at_board: bool, station: str) -> Appearance:
     first, words = parts[0], name.split("_")
-    bits = tuple((_CUT.get(part.shape, part.shape), part.color) for part in parts)
+    bits = tuple((part.shape, part.color) for part in parts if part.shape not in ("ball", "disc"))
+    bits = bits[:1] if len(set(bits)) == 1 else bits
     if at_board:
         shape = "ball" if "ball" in words else "bits" if first.tag else _CUT.get(first.shape, "bits")
         return Appearance(shape, first.color, tag=first.tag)
-    if "pizza" in name or "pie" in words or (first.shape in ("ball", "disc") and "oven" in station):
-        return Appearance("pizza", SHAPES["pizza"], tuple(bit for bit in bits if bit[0] != "disc"))
+    if {"pizza", "pie"}.intersection(words) or (first.shape in ("ball", "disc") and "oven" in station):
+        shape = "pie" if {"baked", "pie", "tart", "cake"}.intersection(words) else "pizza"
+        return Appearance(shape if bits else "disc", SHAPES[shape], bits)
     if first.shape == "grains" and {"roll", "sushi", "maki"}.intersection(words):
         return Appearance("roll", first.color, bits)
-    if len(parts) == 1 and {"boiled", "steamed"}.intersection(words):
-        return first._replace(color=blend(first.color, "#ffd98a"))
-    if len(parts) > 1 or "soup" in name:
+    if len(parts) > 1 or {"soup", "broth"}.intersection(words):
         return Appearance("soup", blend(*(part.color for part in parts), "#e8912d"), bits)
-    if first.shape == "steak":
-        return Appearance("patty", SHAPES["patty"], tag=first.tag)
-    return first._replace(color=blend(first.color, *[_FRIED] * 3))
+    if {"boiled", "steamed"}.intersection(words):
+        if first.shape == "egg":
+            return Appearance("half_egg", SHAPES["half_egg"], tag=first.tag)
+        is_beef = first.color == SHAPES["steak"]
+        return first._replace(color="#a8735a" if is_beef else blend(first.color, _PALE), steams=True)
+    shape, color = _FRIED.get(first.shape, (first.shape, blend(first.color, _BROWN)))
+    return Appearance(shape, color or SHAPES[shape], tag=first.tag)

@@ -1,14 +1,18 @@
 """What each mind is up to, folded from a game's frames. Live play and replay both show this."""
 
+import math
 import re
 from collections.abc import Mapping, Sequence
 from typing import Any, TypedDict
 
 from coplay.human_input.keyboard.hotkeys import spoken
+from coplay.language.wording import ing_words
 from coplay.match.seat import SeatSetup
-from coplay.match.view import Belief, Frame, Intent, Thought
+from coplay.match.view import STEERED, Belief, Frame, Intent
 from coplay.ui.scene.talk import duration
 from coplay.worlds.numbering import seat_number
+from coplay.worlds.tasks import Task, covers, find_task
+from coplay.worlds.world import World
 
 FAILURES_TO_WARN = 2
 _STANDS = {"takeover": "nothing: taken over", "halt": "nothing: halted", "propose": "waiting for a yes"}
@@ -23,6 +27,10 @@ class Mind(TypedDict):
     about: str
     """What does its thinking."""
     doing: str
+    because: str
+    """What that work is for."""
+    expects: str
+    """The orders that it cannot see, and believes in."""
     believes: list[tuple[int, str]]
     """For each other chef, what it is thought to be doing."""
     thinks: bool
@@ -31,6 +39,7 @@ class Mind(TypedDict):
     thinking_s: float | None
     """How long the oldest thought under way has taken."""
     plan: str
+    """What the chef is steered by."""
     plan_age_s: float | None
     """The age of the state that the plan was made for."""
     trouble: str
@@ -47,14 +56,17 @@ class Minds:
 
     Args:
         setups: The game's seats.
-        tick_ms: The length of a tick, by which ages become seconds.
+        world: Its kitchen.
     """
 
-    def __init__(self, setups: Sequence[SeatSetup], tick_ms: int) -> None:
-        self._setups, self._tick_ms = setups, tick_ms
+    def __init__(self, setups: Sequence[SeatSetup], world: World) -> None:
+        self._setups, self._world, self._tick_ms = setups, world, world.tick_ms
         self._frame: Frame | None = None
         self._asked: list[dict[int, int]] = [{} for _ in setups]
-        self._plans: dict[int, Thought] = {}
+        self._plans: dict[int, tuple[Mapping[str, Any], int]] = {}
+        """The plan in force, and the tick of the state that it was made for."""
+        self._promised: list[set[str]] = [set() for _ in setups]
+        """The tasks that each seat has taken on for somebody."""
         self._troubles: dict[int, str] = {}
         self._failures: dict[int, int] = {}
         """For each seat, how many of its latest thoughts have failed."""
@@ -73,14 +85,23 @@ class Minds:
             if thought.status != "dropped":
                 self._failures[seat] = self._failures.get(seat, 0) + 1 if thought.status == "failed" else 0
             if thought.status == "applied":
-                self._plans[seat], self._troubles[seat] = thought, ""
+                self._troubles[seat] = ""
+                if thought.plan is not None:
+                    self._plans[seat] = thought.plan, thought.saw
             else:
                 fate = "failed" if thought.status == "failed" else "was dropped"
                 self._troubles[seat] = f"Its last thought {fate}: {thought.error or 'no cause was given'}"
         for seat, note in frame.notes:
             if note.get("kind") == "proposal":
                 self._standing[seat].discard("propose")
+            elif note.get("kind") == STEERED and isinstance(plan := note.get("plan"), Mapping):
+                self._plans[seat] = plan, frame.tick
         for message, reached, _ in frame.messages:
+            if message.task and 0 <= message.sender < len(self._setups):
+                if message.kind == "ack":
+                    self._promised[message.sender].add(message.task)
+                elif message.kind in ("done", "failed", "expired"):
+                    self._promised[message.sender].discard(message.task)
             seats = [message.sender] if message.kind == "propose" else reached
             for seat in set(seats) & set(range(len(self._setups))):
                 if message.kind == "latency":
@@ -109,24 +130,58 @@ class Minds:
     def _card(self, seat: int) -> Mind:
         frame, setup = self._frame, self._setups[seat]
         now = frame.state.tick if frame else 0
-        plan, asked = self._plans.get(seat), self._asked[seat]
-        thinks = bool(setup.traits.thinks or plan or asked or seat in self._troubles)
+        (plan, saw), asked = self._plans.get(seat, ({}, None)), self._asked[seat]
+        thinks = bool(setup.traits.thinks or saw is not None or asked or seat in self._troubles)
+        intent, standing = frame.intents[seat] if frame else None, self._standing[seat]
+        doing = intent.task if intent and standing <= {"propose"} else None
+        task = find_task(doing, self._world)
+        expected = [each.get("dish") for each in _listed(plan, "heard") if isinstance(each, Mapping)]
         return {
             "seat": seat,
             "about": _about(setup),
-            "doing": _doing(frame.intents[seat] if frame else None, self._standing[seat])
-            if setup.cooks
-            else "",
+            "doing": (self._words(doing) if doing else _idle(intent, standing)) * setup.cooks,
+            "because": self._because(seat, task, expected) if task else "",
+            "expects": ", ".join(map(spoken, expected)),
             "believes": [
-                (belief.chef, _believed(belief)) for belief in (frame.beliefs[seat] if frame else ())
+                (belief.chef, self._believed(belief)) for belief in (frame.beliefs[seat] if frame else ())
             ],
             "thinks": thinks,
             "latency": self._latencies[seat] if thinks else "",
             "thinking_s": (now - min(asked.values())) * self._tick_ms / 1000 if asked else None,
-            "plan": _gist(plan.plan or {}, setup.cooks) if plan else "",
-            "plan_age_s": (now - plan.saw) * self._tick_ms / 1000 if plan else None,
+            "plan": "" if saw is None else _gist(plan, setup),
+            "plan_age_s": None if saw is None else (now - saw) * self._tick_ms / 1000,
             "trouble": self._troubles.get(seat, ""),
         }
+
+    def _words(self, name: str) -> str:
+        task = find_task(name, self._world)
+        return ing_words(task, self._world) if task else spoken(name)
+
+    def _believed(self, belief: Belief) -> str:
+        if not belief.task:
+            return f"mostly on {belief.role} work" if belief.role else "not clear yet"
+        return self._words(belief.task) + (
+            "" if belief.confidence is None else f" ({belief.confidence:.0%} sure)"
+        )
+
+    def _because(self, seat: int, task: Task, expected: Sequence[object]) -> str:
+        """It names no private order, which the viewer may not be meant to see."""
+        assert self._frame is not None
+        world, state = self._world, self._frame.state
+        if any(
+            covers(each, task, world) for name in self._promised[seat] if (each := find_task(name, world))
+        ):
+            return "as it was asked to"
+        wanted = {dish for dish in world.kitchen.dishes if covers(Task("make", dish), task, world)}
+        for dish in wanted.intersection(map(str, expected)):
+            return f"for the {spoken(dish)} that it believes is wanted"
+        orders = [each for each in state.orders if each.dish in wanted and seat in (each.shown_to or [seat])]
+        for order in sorted(orders, key=lambda order: order.due or math.inf)[:1]:
+            if order.shown_to is not None:
+                return "for an order that not everybody sees"
+            left = f", due in {(order.due - state.tick) * self._tick_ms // 1000} s" if order.due else ""
+            return f"for the {spoken(order.dish)} order{left}"
+        return "to get ahead of the orders" if wanted else ""
 
 
 def _about(setup: SeatSetup) -> str:
@@ -142,28 +197,35 @@ def _about(setup: SeatSetup) -> str:
     return "Built-in planner, not a model" if planner == "builtin" else f"Planner: {planner}"
 
 
-def _doing(intent: Intent | None, standing: set[str]) -> str:
-    if intent and intent.task and standing <= {"propose"}:
-        return spoken(intent.task)
+def _idle(intent: Intent | None, standing: set[str]) -> str:
     if standing:
         return next(words for kind, words in _STANDS.items() if kind in standing)
     return "waiting" if intent and intent.waiting else "nothing just now"
 
 
-def _believed(belief: Belief) -> str:
-    if not belief.task:
-        return f"mostly on {belief.role} work" if belief.role else "not clear yet"
-    return spoken(belief.task) + ("" if belief.confidence is None else f" ({belief.confidence:.0%})")
+def _listed(plan: Mapping[str, Any], key: str) -> Sequence[Any]:
+    """A remote seat's notes are unchecked."""
+    return value if isinstance(value := plan.get(key), list | tuple) else ()
 
 
-def _gist(plan: Mapping[str, Any], cooks: bool) -> str:
-    """A plan's reason, or for one that gives none, its parts. A seat with no chef plans for the others."""
-    if not cooks and isinstance(tasks := plan.get("assignments"), list | tuple):
-        known = [each for each in tasks if isinstance(each, Mapping) and isinstance(each.get("chef"), int)]
-        if known:
-            return " ".join(
-                f"Chef {seat_number(each['chef'])}: {spoken(each.get('task'))}." for each in known
-            )
-    return spoken(
-        plan.get("reason") or "; ".join(f"{key}: {value}" for key, value in plan.items()) or "Carry on."
-    )
+def _gist(plan: Mapping[str, Any], setup: SeatSetup) -> str:
+    """What a plan has the chef do, and its reason. The built-in planner's only repeats its other parts."""
+    parts = {
+        "Next": [plan["next"]] if plan.get("next") else (),
+        "First": _listed(plan, "priorities"),
+        "Keeps to": [f"{role} work" for role in _listed(plan, "roles")],
+        "Will tell of": _listed(plan, "tell"),
+    }
+    lines = [f"{title}: {', '.join(map(str, each))}." for title, each in parts.items() if each]
+    for each in (*_listed(plan, "assignments"), *_listed(plan, "rules"), *_listed(plan, "beliefs")):
+        match each:
+            case {"chef": int(chef), "task": task}:
+                lines.append(f"Chef {seat_number(chef)}: {task}.")
+            case {"when": when, "then": then, "task": task}:
+                lines.append(f"On {when}: {'avoid' if then == 'avoid' else 'first'} {task}.")
+            case {"chef": int(chef), "goal": goal}:
+                lines.append(f"Chef {seat_number(chef)} seems to be making {goal}.")
+    is_built_in = setup.traits.planner == "builtin" and not setup.traits.model
+    if (reason := plan.get("reason")) and not is_built_in:
+        lines.append(str(reason))
+    return spoken(" ".join(lines)) or "No change of course."

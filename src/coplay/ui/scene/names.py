@@ -5,6 +5,9 @@ from collections.abc import Collection, Sequence
 from coplay.match.seat import SeatSetup
 from coplay.worlds.numbering import seat_number
 
+PLAYERS_WORDS = {"dual": "Robot", "fast": "Simple robot", "typical": "Steady cook", "novice": "Beginner"}
+"""What somebody who plays calls these partners."""
+
 
 def seat_names(setups: Sequence[SeatSetup], yours: Collection[int] = ()) -> list[str]:
     """What each seat is called on screen. Seats that would share a name get their numbers.
@@ -16,6 +19,7 @@ def seat_names(setups: Sequence[SeatSetup], yours: Collection[int] = ()) -> list
     names = []
     for seat, setup in enumerate(setups):
         name = setup.name.split(",")[0].replace("\\", "/").rsplit("/")[-1].removesuffix(".toml")
+        name = PLAYERS_WORDS.get(name, name) if yours else name
         names.append("Player" if setup.kind == "person" else name[:20])
         if list(yours) == [seat]:
             names[-1] = "You"

@@ -16,15 +16,18 @@ from coplay.teamwork.proposals import open_proposals
 from coplay.teamwork.settings import Teamwork
 from coplay.ui.scene.hints import Hint, Hints
 from coplay.ui.scene.items import Arranger, Bar, PlacedSprite
+from coplay.ui.scene.points import Points, Pop
+from coplay.ui.scene.sounds import Sound, Sounds
 from coplay.ui.scene.talk import Standing, standing_words, words
+from coplay.ui.scene.tickets import Ticket, Tickets
+from coplay.ui.scene.tutorial import Lesson, Tutorial
 from coplay.worlds.numbering import seat_number
-from coplay.worlds.state import PLATE, Event, Order, Pos, State
+from coplay.worlds.state import STEPS, Action, Chef, Event, Pos, State
 from coplay.worlds.world import World
 
 WATCHER = -1
 """The seat in the view of somebody who only looks on."""
-POP_MS = 1400
-_BUBBLE_MS = 3000
+_BUBBLE_MS = 4000
 _CHAT_LINES = 12
 _EFFECTS = {"worked": "sign/chop", "made": "sign/sparkle", "served": "sign/sparkle", "doused": "sign/foam"}
 
@@ -36,45 +39,6 @@ class Stage(TypedDict):
     height: int
     tick_ms: int
     tiles: list[PlacedSprite]
-
-
-class Pop(NamedTuple):
-    """Points that float up from (x, y), and fade out at the age of POP_MS."""
-
-    x: float
-    y: float
-    text: str
-    good: bool
-    age_ms: int
-
-
-class Bubble(NamedTuple):
-    """Words whose tail points at (x, y). It glides as a thing does."""
-
-    x: float
-    y: float
-    dx: int
-    dy: int
-    text: str
-    chef: int
-    below: bool
-    """Whether it hangs below the chef, and not above."""
-
-
-class Ticket(TypedDict):
-    """An open order as it is shown. It is `private` if not all seats see it."""
-
-    label: str
-    pays: int
-    dish: list[PlacedSprite]
-    """Its picture, in a square from 0 to 1."""
-    needs: list[str]
-    """The sprites of what goes into it."""
-    left: float | None
-    """The share of its time that is left. None for a standing order."""
-    seconds: int | None
-    urgent: bool
-    private: bool
 
 
 class ChatLine(NamedTuple):
@@ -94,9 +58,10 @@ class Scene(TypedDict):
     scores: list[ChatLine]
     """Each chef's own points, in a kitchen that keeps them."""
     things: list[PlacedSprite]
-    """Painted in order over the stage. Then come the bars, the bubbles, the pops and the hints."""
+    """Painted in order over the stage. Then come the bars, the pops and the hints."""
     bars: list[Bar]
-    bubbles: list[Bubble]
+    bubbles: list[ChatLine]
+    """What has just been said. It goes above the kitchen, from left to right as the speakers stand."""
     pops: list[Pop]
     hints: list[Hint]
     tickets: list[Ticket]
@@ -109,6 +74,9 @@ class Scene(TypedDict):
     """A question that waits for thumbs up or down."""
     notice: str
     """Why the keys do not move the seat's own chef, if they do not."""
+    lesson: Lesson | None
+    sounds: list[Sound]
+    """To be played once, when this tick is first shown."""
 
 
 def stage(world: World) -> Stage:
@@ -143,18 +111,23 @@ class Scenes:
     Args:
         world: The game's kitchen.
         names: What the seats are called on screen. By default "You", "Chef 2" and so on.
+        tutorial: In a guided practice, what gives the lessons.
     """
 
-    def __init__(self, world: World, names: Sequence[str] = ()) -> None:
-        self.world = world
+    def __init__(self, world: World, names: Sequence[str] = (), tutorial: Tutorial | None = None) -> None:
+        self.world, self._tutorial = world, tutorial
+        self.points = Points(world)
+        self.own = (0, 0)
+        """Where the sprites of the seat's own chef begin and end among the latest scene's things."""
         self._names = names
         self._arranger = Arranger(world)
-        self._pictures: dict[str, tuple[list[PlacedSprite], list[str]]] = {}
-        self._windows = [pos for pos, station in world.stations.items() if station.kind == "window"]
+        self._tickets, self._sounds = Tickets(self._arranger), Sounds()
         self._was: list[Pos] = []
         self._chat: deque[ChatLine] = deque(maxlen=_CHAT_LINES)
-        self._said: dict[int, tuple[int, str]] = {}
-        self._pops: list[tuple[int, Pos, int]] = []
+        self._said: dict[int, tuple[int, ChatLine]] = {}
+        self.fresh: list[ChatLine] = []
+        """The lines of talk that the latest view brought."""
+        self._speaking: tuple[list[ChatLine], list[ChatLine]] = [], []
         self._halted: set[int] = set()
         self._hints, self._agreements = Hints(world), Agreements(world)
         self._proposals: tuple[Message, ...] = ()
@@ -169,35 +142,44 @@ class Scenes:
             others: The chefs of more people at the same screen, which are marked as the seat's own is.
             tried: What `Keyboard.tried` gives, so that an interaction which did nothing is explained.
         """
-        state = view.state
+        state, yours, self.fresh = view.state, {view.chef, *others}, []
         for message in (*view.sent, *view.messages):
             if message.kind != "status":
                 self._hear(message, view)
-        things, bars = self._things(view.state, {view.chef, *others})
-        things += _effects(view.events)
+        self.points.see(view)
+        if self._tutorial:
+            self._tutorial.see(view)
+        lesson, bubbles = self._tutorial.lesson if self._tutorial else None, self._bubbles(view)
+        things, bars = self._things(view, yours, {line.seat for line in bubbles})
+        things += [*_effects(view.events), *self.points.bursts()]
+        if lesson and (at := lesson["at"]):
+            things.append(PlacedSprite("sign/mark", at[0] + 0.5, at[1] + 0.5, 1.25, motion="pulse"))
+        seconds = self._seconds(self.world.ticks - state.tick)
         own_scores = enumerate(state.scores) if self.world.own_scores else ()
         self._proposals = open_proposals(self._proposals, (*view.sent, *view.messages), view.now)
         self._agreements.follow((*view.sent, *self._addressed(view)), view.now)
         scene: Scene = {
             "tick": state.tick,
-            "seconds_left": self._seconds(self.world.ticks - state.tick),
+            "seconds_left": seconds,
             "score": state.score,
             "scores": [ChatLine(chef, self._name(chef, view), str(points)) for chef, points in own_scores],
             "things": things,
             "bars": bars,
-            "bubbles": self._bubbles(view),
-            "pops": self._popping(view),
+            "bubbles": bubbles,
+            "pops": self.points.pops(),
             "hints": self._hints.shown(view.now, tried or {}),
             "standing": [
                 standing_words(each, self._bound(each.seat, view), self.world)
                 for each in self._agreements.standing
             ],
-            "tickets": [self._ticket(order, state.tick) for order in state.orders],
+            "tickets": [self._tickets.of(order, state.tick) for order in state.orders],
             "chat": list(self._chat),
             "pool": [self._pooled(message, view) for message in view.pool],
             "unread": view.unread,
             "proposal": self._proposal(view),
             "notice": self._notice(view),
+            "lesson": lesson,
+            "sounds": self._sounds.of(view, yours, things, seconds),
         }
         self._was = [chef.pos for chef in state.chefs]
         return scene
@@ -223,15 +205,26 @@ class Scenes:
         who, text = self._name(message.sender, view), words(message, self.world)
         if message.to is not None and max(self.world.chefs, len(self._names)) > 2:
             who += f" → {self._name(message.to, view)}"
-        self._chat.append(ChatLine(message.sender, who, text))
+        self._chat.append(line := ChatLine(message.sender, who, text))
+        self.fresh.append(line)
         if message.kind not in ("latency", "brief", "claim", "release"):
-            self._said[message.sender] = view.now, text
+            self._said[message.sender] = view.now, line
         if message.kind in ("halt", "resume"):
             agents = {s for s in range(self.world.chefs) if not view.teamwork.is_human(s)}
             reached = {seat for seat in agents if message.to in (None, seat)}
             self._halted = self._halted | reached if message.kind == "halt" else self._halted - reached
 
-    def _things(self, state: State, yours: Collection[int | None]) -> tuple[list[PlacedSprite], list[Bar]]:
+    def poses(self, view: View, chef: int) -> dict[Action, list[PlacedSprite]]:
+        """The sprites of the viewer's chef in the cell (0, 0), for each way that it may face."""
+        cook, ring = view.state.chefs[chef], PlacedSprite("sign/you", 0.5, 0.5)
+        return {
+            way: [ring, *self._arranger.chef(chef, Chef((0, 0), way, cook.holds), (0, 0))] for way in STEPS
+        }
+
+    def _things(
+        self, view: View, yours: Collection[int | None], speakers: Collection[int]
+    ) -> tuple[list[PlacedSprite], list[Bar]]:
+        state = view.state
         faced = [chef.faced for index, chef in enumerate(state.chefs) if index in yours]
         things = [
             PlacedSprite("sign/focus", x + 0.5, y + 0.5) for x, y in faced if (x, y) in self.world.stations
@@ -248,58 +241,22 @@ class Scenes:
             x, y, dx, dy = chef.pos[0] + 0.5, chef.pos[1] + 0.5, drawn[0].dx, drawn[0].dy
             things.append(PlacedSprite("sign/you" if index in yours else "sign/shadow", x, y, 1, dx, dy))
             things += drawn
+            if index == view.chef:
+                self.own = len(things) - len(drawn) - 1, len(things)
+            elif index in speakers:
+                signs.append(PlacedSprite("sign/speech", x - 0.32, y - 0.33, 0.36, dx, dy))
             if index in self._halted:
                 signs.append(PlacedSprite("sign/halt", x + 0.32, y - 0.36, 0.4, dx, dy))
         return things + signs, bars
 
-    def _bubbles(self, view: View) -> list[Bubble]:
-        bubbles = []
-        for seat, (tick, text) in self._said.items():
-            if 0 <= seat < self.world.chefs and (view.now - tick) * self.world.tick_ms < _BUBBLE_MS:
-                x, y = view.state.chefs[seat].pos
-                was = self._was[seat] if self._was else (x, y)
-                short = text if len(text) <= 70 else text[:69] + "…"
-                # It hides no neighbour, or else hangs toward the middle, clear of the station in use.
-                under, over = ((x, y + step) in (chef.pos for chef in view.state.chefs) for step in (1, -1))
-                below = over if under != over else y < self.world.height / 2 - 0.5
-                tip = y + 0.95 if below else y - 0.2
-                bubbles.append(Bubble(x + 0.5, tip, was[0] - x, was[1] - y, short, seat, below))
-        return bubbles
-
-    def _popping(self, view: View) -> list[Pop]:
-        self._pops += [(view.now, self._place(event), event.points) for event in view.events if _pops(event)]
-        tick_ms = self.world.tick_ms
-        self._pops = [pop for pop in self._pops if (view.now - pop[0]) * tick_ms < POP_MS]
-        return [
-            Pop(x + 0.5, y + 0.2, f"{won:+}" if won else "Not ordered", won > 0, (view.now - tick) * tick_ms)
-            for tick, (x, y), won in self._pops
+    def _bubbles(self, view: View) -> list[ChatLine]:
+        places = {seat: chef.pos for seat, chef in enumerate(view.state.chefs)}
+        fresh = [
+            line for tick, line in self._said.values() if (view.now - tick) * self.world.tick_ms < _BUBBLE_MS
         ]
-
-    def _place(self, event: Event) -> Pos:
-        return event.pos or (self._windows[0] if self._windows else (0, 0))
-
-    def _ticket(self, order: Order, tick: int) -> Ticket:
-        if order.dish not in self._pictures:
-            kitchen = self.world.kitchen
-            parts = kitchen.dishes[order.dish].parts
-            recipe = kitchen.recipes.get(parts[0]) if len(parts) == 1 else None
-            needs = [f"food/{food}" for food in (recipe.takes if recipe else parts)]
-            self._pictures[order.dish] = self._arranger.item(PLATE, tuple(sorted(parts)), 0.5, 0.5, 1), needs
-        dish, needs = self._pictures[order.dish]
-        due = order.due if order.due is not None and order.due - order.opened < 1 << 40 else None
-        label, began = spoken(order.dish).capitalize(), order.opened
-        if tick < order.opened:  # A booking's ticket counts down to its opening.
-            label, began, due = f"Later: {label}", self.world.book.placed(order), order.opened
-        return {
-            "label": label,
-            "pays": order.pays,
-            "dish": list(dish),
-            "needs": list(needs),
-            "left": None if due is None else round((due - tick) / (due - began), 3),
-            "seconds": None if due is None else self._seconds(due - tick),
-            "urgent": order.is_urgent(tick),
-            "private": order.shown_to is not None,
-        }
+        if fresh != self._speaking[0]:  # They keep their places while they are read.
+            self._speaking = fresh, sorted(fresh, key=lambda line: places.get(line.seat, (0, 0)))
+        return self._speaking[1]
 
     def _pooled(self, message: Message, view: View) -> ChatLine:
         who = "Open" if message.kind == "post" else self._name(message.sender, view)
@@ -335,7 +292,3 @@ def _effects(events: Sequence[Event]) -> list[PlacedSprite]:
         for event in events
         if event.kind in _EFFECTS and event.pos
     ]
-
-
-def _pops(event: Event) -> bool:
-    return bool(event.points) or event.kind == "wrong"

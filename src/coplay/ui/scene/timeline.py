@@ -7,7 +7,7 @@ from typing import NamedTuple
 from coplay.match.recording import Recording
 from coplay.ui.scene.minds import Mind, Minds
 from coplay.ui.scene.names import seat_names
-from coplay.ui.scene.scene import Scene, Scenes, overview, still
+from coplay.ui.scene.scene import ChatLine, Scene, Scenes, overview, still
 
 _KEPT = 3000
 _MOST_MARKS = 400
@@ -28,11 +28,21 @@ def moments(recording: Recording) -> Iterator[Moment]:
         BadInput: The recording is damaged.
     """
     header, world = recording.header, recording.world
-    scenes, minds = Scenes(world, seat_names(header.seats)), Minds(header.seats, world.tick_ms)
+    scenes, minds = Scenes(world, seat_names(header.seats)), Minds(header.seats, world)
     yield Moment(scenes.see(still(world.start(header.seed))), minds.cards(_MINDED))
     for frame in recording.frames():
         minds.add(frame)
         yield Moment(scenes.see(overview(frame, header.teamwork)), minds.cards(_MINDED))
+
+
+def talk_of(recording: Recording) -> list[tuple[int, ChatLine]]:
+    """All that was said, each line with its tick. A scene holds only the latest lines."""
+    scenes, lines = Scenes(recording.world, seat_names(recording.header.seats)), []
+    for frame in recording.frames():
+        if frame.messages:
+            scenes.see(overview(frame, recording.header.teamwork))
+            lines += [(frame.state.tick, line) for line in scenes.fresh]
+    return lines
 
 
 class Timeline:

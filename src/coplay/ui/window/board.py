@@ -9,12 +9,12 @@ from coplay.ui.art.atlas import drawings, picture
 from coplay.ui.scene.minds import Mind
 from coplay.ui.scene.scene import Scene, stage
 from coplay.ui.window.canvas import NIGHT, Canvas
-from coplay.ui.window.hud import draw_score, draw_standing, draw_tickets
+from coplay.ui.window.hud import draw_bubbles, draw_score, draw_standing, draw_tickets
 from coplay.ui.window.kitchen import KitchenPainter
 from coplay.ui.window.panel import SidePanel
 from coplay.worlds.world import World
 
-_MARGIN, _TOP, _SIDE, _STANDING = 14, 100, 300, 33
+_MARGIN, _TOP, _SIDE, _STANDING, _BUBBLES = 14, 100, 300, 33, 37
 
 
 class Board:
@@ -47,8 +47,11 @@ class Board:
         if self.shows_panel:
             self._panel.draw(canvas, middle.move_to(width=_SIDE).move_to(right=page.right), scene, minds)
             middle.width = beside
-        if self.world.chefs > 1 or scene["standing"]:
-            middle.height -= _STANDING
+        if max(self.world.chefs, len(self.names)) > 1 or scene["standing"]:
+            draw_bubbles(canvas, middle.move_to(height=_BUBBLES - 5), scene["bubbles"], self.drawings)
+            middle.update(
+                middle.left, middle.top + _BUBBLES, middle.width, middle.height - _BUBBLES - _STANDING
+            )
             draw_standing(
                 canvas,
                 FRect(middle.left, middle.bottom + 5, middle.width, _STANDING - 5),

@@ -13,6 +13,7 @@ from coplay.ui.art.atlas import HATS, Drawing
 from coplay.ui.art.chefs import chef
 from coplay.ui.window.canvas import LEAST, Canvas, sprite
 from coplay.ui.window.layout_keys import key_name, printed_keys
+from coplay.ui.window.speaker import Loudspeaker
 from coplay.ui.window.text_field import TextField
 
 _FRAME_SECONDS = 1 / 60
@@ -27,6 +28,8 @@ class Screen:
     done = False
     entry: TextField | None = None
     """The line that was last opened for typing. While it is open, it gets the text."""
+    speaker: Loudspeaker | None = None
+    """The window's, while the screen is shown."""
 
     @property
     def moving(self) -> bool:
@@ -45,6 +48,9 @@ class Screen:
         """A key has stayed down."""
 
     def release(self, key: str) -> None: ...
+
+    def scroll(self, down: int) -> None:
+        """The mouse's wheel has turned."""
 
     def blur(self) -> None:
         """The window has lost the keyboard."""
@@ -81,6 +87,7 @@ class Window:
         self._opener: str | None = None
         """The key that opened the line, while it is still down. It arrives as text too."""
         self._printed = printed_keys()
+        self._speaker = Loudspeaker()
         self.closed = False
         """True once the person has closed the window."""
         self._canvas: Canvas | None = None
@@ -89,6 +96,7 @@ class Window:
         return self
 
     def __exit__(self, *error: object) -> None:
+        self._speaker.close()
         pygame.display.quit()
 
     def draw(self, screen: Screen) -> None:
@@ -105,7 +113,7 @@ class Window:
 
     async def show(self, screen: Screen, deadline: Callable[[], float | None] = lambda: None) -> None:
         """Until the screen is done or the window closed. No frame is begun that could run past `deadline`."""
-        next_frame = time.perf_counter()
+        next_frame, screen.speaker = time.perf_counter(), self._speaker
         self._follow_typing(screen)
         while self._poll(screen):
             due = deadline()
@@ -157,6 +165,8 @@ class Window:
                 self._down.clear()
                 self._opener = None
                 screen.blur()
+            case pygame.MOUSEWHEEL if event.y:
+                screen.scroll(-event.y)
             case pygame.MOUSEBUTTONDOWN if event.button == 1 and self._canvas:
                 if clicked := self._canvas.key_at(event.pos):
                     screen.press(clicked)

@@ -3,14 +3,13 @@
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
-from typing import Literal
 
 from pygame import FRect
 
 from coplay.teamwork.messages import Message
-from coplay.ui.scene.ending import STAR_SHARES, Par, par_words, stars, tally
+from coplay.ui.scene.ending import STAR_SHARES, WISHES, Award, RoundResult, Wish
 from coplay.ui.scene.scene import stage
-from coplay.ui.window.canvas import GOLD, GOOD, MUTED, NIGHT, PANEL, RAISED, TEXT, Canvas
+from coplay.ui.window.canvas import BAD, GOLD, GOOD, MUTED, NIGHT, PANEL, RAISED, TEXT, Canvas
 from coplay.ui.window.cards import draw_rows
 from coplay.ui.window.display import Screen
 from coplay.ui.window.hud import clock_face
@@ -18,43 +17,61 @@ from coplay.ui.window.kitchen import KitchenPainter
 from coplay.ui.window.local_game import LocalGame
 from coplay.ui.window.text_field import TextField
 
-Next = Literal["again", "choose", "quit"]
 DEAF_SECONDS = 0.8
-"""Keys that were still meant for the game must not dismiss its result."""
+"""Keys that were meant for the game or the chat must not dismiss the result. It waits for so long a gap."""
+_STAR_SECONDS = 0.4
 
-_BUTTONS: dict[Next, tuple[str, str, str]] = {
-    "quit": ("Esc", "Quit", "escape"),
-    "choose": ("K", "Kitchens", "k"),
-    "again": ("Enter", "Play again", "return"),
-}
+_KEYS: dict[Wish, tuple[str, str]] = {"quit": ("Esc", "escape"), "choose": ("K", "k"), "next": ("N", "n")}
 
 
 class EndScreen(Screen):
-    """`debrief` takes the feedback, and without it none is asked for. Call `submit` when the screen is left.
+    """It ends with the person's `wish`. Call `submit` when the screen is left.
 
-    `last_score` is that of the round before, with which the person can then compare this one. `par`
-    is still being worked out when the screen opens.
+    Args:
+        sitting: The game.
+        outcome: What to say of it.
+        debrief: Takes the feedback. Without it, none is asked for.
+        award: The stars, which are still being worked out.
+        typing: A line of chat that was open as the game ended. It goes on as a comment.
     """
 
     def __init__(
         self,
         sitting: LocalGame,
-        title: str,
-        footnote: str = "",
-        offers: Sequence[Next] = (),
+        outcome: RoundResult,
         debrief: Callable[[Sequence[Message]], None] | None = None,
-        last_score: int | None = None,
-        par: Future[Par | None] | None = None,
+        award: Future[Award | None] | None = None,
+        typing: TextField | None = None,
     ) -> None:
-        self.next: Next = "quit"
-        self._sitting, self._title, self._footnote = sitting, title, footnote
-        self._offers: Sequence[Next] = ("quit", *offers)
-        self._debrief, self._last_score, self._par = debrief, last_score, par
-        self._since = self._opened = time.perf_counter()
+        self.wish: Wish = "quit"
+        self._sitting, self._outcome, self._debrief, self._award = sitting, outcome, debrief, award
+        self._last_score = outcome.last_score
+        self._keys = {wish: _KEYS.get(wish, ("Enter", "return")) for wish in outcome.offers}
+        if "again" not in self._keys and "next" in self._keys:
+            self._keys["next"] = "Enter", "return"
+        self._since = time.perf_counter()
+        self._deaf_until = self._since + DEAF_SECONDS
+        self._stars_shown, self._star_at = 0, self._since
         self._verdicts: dict[str, Message] = {}
         self._comments = 0
         self._moment: int | None = None
         self._painter = KitchenPainter(stage(sitting.board.world), sitting.board.drawings, PANEL)
+        if typing and typing.open:
+            self.entry = TextField("The game is over", self._comment, typing.text)
+
+    @property
+    def moving(self) -> bool:
+        return time.perf_counter() < self._star_at + _STAR_SECONDS
+
+    def update(self) -> None:
+        self._sitting.play_sounds(self.speaker)
+        if not self.moving and (award := self._awarded()) and self._stars_shown < award.stars:
+            self._stars_shown, self._star_at = self._stars_shown + 1, time.perf_counter()
+            self._sitting.sounds.append("star")
+
+    def _awarded(self) -> Award | None:
+        coming = self._award
+        return coming.result() if coming and coming.done() and not coming.exception() else None
 
     def submit(self) -> None:
         """Hand in the rating and the preference, which can be changed until now, and a half-typed comment."""
@@ -64,14 +81,15 @@ class EndScreen(Screen):
             self._debrief(list(self._verdicts.values()))
 
     def press(self, key: str) -> None:
-        if time.perf_counter() - self._opened < DEAF_SECONDS:
-            return
         if self.entry and self.entry.open:
             self.entry.press(key)
             return
-        for choice in self._offers:
-            if key == _BUTTONS[choice][2]:
-                self.next, self.done = choice, True
+        if (now := time.perf_counter()) < self._deaf_until:
+            self._deaf_until = now + DEAF_SECONDS
+            return
+        for wish, (_, own) in self._keys.items():
+            if key == own:
+                self.wish, self.done = wish, True
         if self._debrief is None:
             return
         if key in ("1", "2", "3", "4", "5"):
@@ -91,57 +109,58 @@ class EndScreen(Screen):
 
     def draw(self, canvas: Canvas) -> None:
         self._sitting.draw(canvas)
-        more = 84 if self._par else 0
-        card = canvas.card(760, (590 if self._debrief else 330) + more)
+        more = 90 if self._award else 0
+        card = canvas.card(780, (590 if self._debrief else 340) + more)
         self._draw_result(canvas, card)
-        if self._par:
-            self._draw_par(canvas, card.centerx, card.top + 214, self._par)
+        if self._award:
+            self._draw_stars(canvas, card.centerx, card.top + 202)
         if self._debrief:
-            self._draw_feedback(canvas, FRect(card.left, card.top + 196 + more, card.width, 240))
-        width = min(220, (card.width - 24) / 3)
-        for place, choice in enumerate(offer for offer in _BUTTONS if offer in self._offers):
-            x = card.centerx + (place - len(self._offers) / 2) * (width + 18) + 9
-            canvas.button(FRect(x, card.bottom - 74, width, 54), *_BUTTONS[choice], main=choice == "again")
-        canvas.text(
-            self._footnote, card.centerx, card.bottom + 1, 12, MUTED, align="center", within=card.width
-        )
+            self._draw_feedback(canvas, FRect(card.left, card.top + 186 + more, card.width, 240))
+        if self.entry and self.entry.open:
+            self.entry.draw(canvas, FRect(card.left, card.bottom - 122, card.width, 38))
+        width = min(220, (card.width + 12) / len(self._keys) - 12)
+        for place, (wish, (cap, key)) in enumerate(self._keys.items()):
+            x = card.centerx + (place - len(self._keys) / 2) * (width + 12) + 6
+            canvas.button(FRect(x, card.bottom - 74, width, 54), cap, WISHES[wish], key, main=key == "return")
+        footnote = self._outcome.footnote
+        canvas.text(footnote, card.centerx, card.bottom + 1, 12, MUTED, align="center", within=card.width)
 
     def _draw_result(self, canvas: Canvas, card: FRect) -> None:
-        board, scene, counts = self._sitting.board, self._sitting.scene, self._sitting.counts
-        size = 28 if canvas.width(self._title, 28, bold=True) < card.width else 15
-        canvas.text(
-            self._title, card.centerx, card.top + 12, size, bold=True, align="center", within=card.width
-        )
-        score = str(scene["score"])
-        x = card.centerx - (canvas.width(score, 64, True) + 66) / 2
-        canvas.sprite(board.drawings["sign/coin"], x + 28, card.top + 80, 58)
-        canvas.text(score, x + 66, card.top + 80, 64, GOLD, bold=True)
-        for chef in range(board.world.chefs):
-            side, rank = (-1, 1)[chef % 2], chef // 2
-            size = 104 if board.world.chefs < 5 else 60
-            at = card.centerx + side * (130 + size * (0.5 + 0.85 * rank))
-            canvas.sprite(board.drawings[f"chef/{chef}/S/stand"], at, card.top + 76, size)
-        facts = tally(counts)
+        board, scene, (title, score, *_) = self._sitting.board, self._sitting.scene, self._outcome
+        size = 28 if canvas.width(title, 28, bold=True) < card.width else 15
+        canvas.text(title, card.centerx, card.top + 12, size, bold=True, align="center", within=card.width)
+        x = card.centerx - 170 - (canvas.width(str(score), 64, True) + 66) / 2
+        canvas.sprite(board.drawings["sign/coin"], x + 28, card.top + 86, 58)
+        canvas.text(str(score), x + 66, card.top + 86, 64, GOLD, bold=True)
         if self._last_score is not None:
-            facts.append(f"last round {self._last_score}")
-        canvas.text("  ·  ".join(facts), card.centerx, card.top + 146, 16, MUTED, align="center")
+            last = f"Last round here: {self._last_score}"
+            canvas.text(last, card.centerx - 170, card.top + 132, 14, MUTED, align="center")
+        tally = self._sitting.points.tally(score)
+        for row, (words, points) in enumerate(tally):
+            y = card.top + 92 + min(24, 100 / len(tally)) * (row - (len(tally) - 1) / 2)
+            canvas.text(words, card.centerx + 10, y, 15)
+            color = GOOD if points > 0 else BAD if points else MUTED
+            canvas.text(
+                f"{points:+}" if points else "0", card.centerx + 290, y, 15, color, bold=True, align="right"
+            )
         own = "  ·  ".join(f"{line.who}: {line.text}" for line in scene["scores"])
         if board.world.kitchen.scores == "separate":
             best = max(int(line.text) for line in scene["scores"])
             winners = [line.who for line in scene["scores"] if int(line.text) == best]
             own += f"  ·  {winners[0]} won" if len(winners) == 1 else "  ·  a draw"
-        canvas.text(own, card.centerx, card.top + 172, 16, GOLD, bold=True, align="center", within=card.width)
+        canvas.text(own, card.centerx, card.top + 156, 16, GOLD, bold=True, align="center", within=card.width)
 
-    def _draw_par(self, canvas: Canvas, x: float, y: float, coming: Future[Par | None]) -> None:
-        par = coming.result() if coming.done() and not coming.exception() else None
-        score = self._sitting.scene["score"]
-        y -= 0 if self._sitting.scene["scores"] else 16
-        earned = stars(score, par.score) if par else 0
+    def _draw_stars(self, canvas: Canvas, x: float, y: float) -> None:
+        drawings, landed = self._sitting.board.drawings, (time.perf_counter() - self._star_at) / _STAR_SECONDS
         for place in range(len(STAR_SHARES)):
-            sprite = self._sitting.board.drawings["sign/star" if place < earned else "sign/no_star"]
-            canvas.sprite(sprite, x + 64 * (place - 1), y, 62)
-        line = par_words(score, par) if par else "This game has no par." if coming.done() else "Finding par…"
-        canvas.text(line, x, y + 46, 14, TEXT if par else MUTED, align="center", within=700)
+            name = "sign/star" if place < self._stars_shown else "sign/no_star"
+            swell = max(0, 1 - landed) * (place + 1 == self._stars_shown)
+            canvas.sprite(drawings[name], x + 68 * (place - 1), y, 62 + 6 * round(10 * swell**2))
+            if swell:
+                canvas.sprite(drawings["sign/sparkle"], x + 68 * (place - 1), y, 140)
+        award, is_done = self._awarded(), self._award and self._award.done()
+        line = "  ·  ".join(award.lines) if award else "This game has no par." if is_done else "Finding par…"
+        canvas.text(line, x, y + 48, 13, TEXT if award else MUTED, align="center", within=730)
 
     def _draw_feedback(self, canvas: Canvas, rect: FRect) -> None:
         drawings, moments = self._sitting.board.drawings, self._sitting.moments
@@ -177,9 +196,7 @@ class EndScreen(Screen):
         canvas.hot(FRect(rect.left, y - 14, 300, 28), "c")
         scene = self._sitting.scene if self._moment is None else moments[self._moment]
         area = canvas.pixels(FRect(rect.right - 300, rect.top + 12, 300, 190))
-        self._painter.paint(canvas.surface, area, {**scene, "bubbles": []})
-        if self.entry and self.entry.open:
-            self.entry.draw(canvas, FRect(rect.left, rect.bottom - 26, rect.width, 38))
+        self._painter.paint(canvas.surface, area, scene)
 
     def _subject(self) -> str:
         if self._moment is None:

@@ -6,12 +6,13 @@ from pygame import FRect
 
 from coplay.ui.art.atlas import Drawing
 from coplay.ui.art.pen import INK
-from coplay.ui.scene.scene import Scene, Ticket
+from coplay.ui.scene.scene import ChatLine, Scene
+from coplay.ui.scene.sounds import HURRY_SECONDS
 from coplay.ui.scene.talk import Standing
+from coplay.ui.scene.tickets import Picture, Ticket
 from coplay.ui.window.canvas import BAD, GOLD, GOOD, MUTED, PANEL, PAPER, RAISED, TEXT, Canvas
 
 _WIDEST, _NARROWEST, _GAP = 164, 74, 8
-_HURRY_SECONDS = 10
 _LABEL_COLORS = {"Rule": BAD, "Not now": BAD, "Claim": GOOD}
 
 
@@ -42,14 +43,15 @@ def draw_score(canvas: Canvas, area: FRect, scene: Scene, drawings: Mapping[str,
     canvas.box(area, PANEL)
     own = scene["scores"]
     y = area.top + 30 if own else area.centery
-    hurry = scene["seconds_left"] <= _HURRY_SECONDS
+    hurry = scene["seconds_left"] <= HURRY_SECONDS
     canvas.sprite(
         drawings["sign/clock"], area.left + 32, y, 40 if hurry and scene["seconds_left"] % 2 else 34
     )
     time, score = clock_face(scene["seconds_left"]), str(scene["score"])
     canvas.text(time, area.left + 56, y, 30 * min(1, 4 / len(time)), BAD if hurry else TEXT, bold=True)
-    canvas.text(score, area.left + 198, y, 30 * min(1, 4 / len(score)), GOLD, bold=True)
-    canvas.sprite(drawings["sign/coin"], area.left + 174, y, 34)
+    swell = 1 + 0.3 * any(pop.good and pop.age_ms < 600 for pop in scene["pops"])
+    canvas.text(score, area.left + 198, y, 30 * min(swell, 4 / len(score)), GOLD, bold=True)
+    canvas.sprite(drawings["sign/coin"], area.left + 174, y, 34 * swell)
     width = (area.width - 20) / max(1, len(own))
     for index, line in enumerate(own):
         x = area.left + 10 + width * index
@@ -60,6 +62,27 @@ def draw_score(canvas: Canvas, area: FRect, scene: Scene, drawings: Mapping[str,
         else:
             canvas.sprite(drawings[f"chef/{line.seat}/S/stand"], x + width / 2, area.bottom - 34, 26)
             canvas.text(line.text, x + width / 2, area.bottom - 12, 11, bold=True, align="center")
+
+
+def draw_bubbles(
+    canvas: Canvas, area: FRect, said: Sequence[ChatLine], drawings: Mapping[str, Drawing]
+) -> None:
+    """What has just been said, side by side, each beside its speaker's face."""
+    said = said[:3]
+    room = area.width / max(1, len(said)) - 66
+    size = 15 if all(canvas.width(line.text, 15, True) <= room for line in said) else 12
+    texts = [canvas.lines(line.text, size, room, 1 if size == 15 else 2, True) for line in said]
+    widths = [max((canvas.width(each, size, True) for each in lines), default=0) + 22 for lines in texts]
+    x = area.centerx - (sum(widths) + 44 * len(said)) / 2
+    for line, lines, width in zip(said, texts, widths, strict=True):
+        canvas.sprite(
+            drawings.get(f"chef/{line.seat}/S/stand", drawings["sign/speech"]), x + 20, area.centery, 38
+        )
+        canvas.box(FRect(x + 38, area.centery + 2, 16, area.height / 2 - 2), PAPER, 2)
+        canvas.box(FRect(x + 38, area.top, width, area.height), PAPER, 14)
+        for row, text in enumerate(lines):
+            canvas.text(text, x + 49, area.centery + 14 * (row - (len(lines) - 1) / 2), size, INK, bold=True)
+        x += width + 44
 
 
 def draw_standing(canvas: Canvas, area: FRect, standing: Sequence[Standing], lift: Sequence[str]) -> None:
@@ -93,6 +116,15 @@ def draw_standing(canvas: Canvas, area: FRect, standing: Sequence[Standing], lif
         x = chip.right + 5
 
 
+def _picture(
+    canvas: Canvas, picture: Picture, x: float, y: float, side: float, drawings: Mapping[str, Drawing]
+) -> None:
+    for each in picture:
+        canvas.sprite(
+            drawings[each.sprite], x + (each.x - 0.5) * side, y + (each.y - 0.5) * side, each.size * side
+        )
+
+
 def _ticket(canvas: Canvas, rect: FRect, ticket: Ticket, drawings: Mapping[str, Drawing]) -> None:
     canvas.box(rect, "#8a5cd6" if ticket["private"] else "#c9b78f", 8)
     canvas.box(rect.move_to(height=rect.height - 3), "#eee2ff" if ticket["private"] else PAPER, 8)
@@ -104,25 +136,23 @@ def _ticket(canvas: Canvas, rect: FRect, ticket: Ticket, drawings: Mapping[str, 
         canvas.sprite(drawings["sign/phone"], rect.right - 7, rect.top + 7, 27)
 
     side = 56 if rect.width >= 110 else 0
-    for thing in ticket["dish"] if side else ():
-        x, y = inside.left - 2 + thing.x * side, rect.top + 21 + thing.y * side
-        canvas.sprite(drawings[thing.sprite], x, y, thing.size * side)
+    if side:
+        _picture(canvas, ticket["dish"], inside.left - 2 + side / 2, rect.top + 21 + side / 2, side, drawings)
     needs, room = ticket["needs"], inside.width - side
     columns = len(needs) if room / len(needs) >= 24 else -(-len(needs) // 2)
-    step = min(32 if columns == len(needs) else 25, room / columns)
-    for index, name in enumerate(needs):
+    step = min(42 if columns == len(needs) else 25, room / columns)
+    for index, need in enumerate(needs):
         row, column = divmod(index, columns)
         y = rect.top + (48 if columns == len(needs) else 37 + 23 * row)
-        canvas.sprite(
-            drawings[name], inside.left + side + room / 2 + (column - (columns - 1) / 2) * step, y, step + 2
-        )
+        x = inside.left + side + room / 2 + (column - (columns - 1) / 2) * step
+        _picture(canvas, need, x, y, step + 2, drawings)
 
     y = rect.bottom - 15
     canvas.sprite(drawings["sign/coin"], inside.left + 7, y, 16)
     x = canvas.text(str(ticket["pays"]), inside.left + 17, y, 13, INK, bold=True) + 6
     if (left := ticket["left"]) is None:
         if side:
-            canvas.text("any time", inside.right, y, 11.5, "#7c6f78", align="right")
+            canvas.text("any time", inside.right, y, 11.5, "#6a5c66", align="right")
         return
     end = inside.right
     if side:

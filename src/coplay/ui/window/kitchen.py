@@ -3,16 +3,15 @@
 import math
 from collections.abc import Mapping
 
-import pygame
 from pygame import Rect, Surface
 
-from coplay.ui.art.atlas import Drawing, hat_colors
-from coplay.ui.art.pen import INK, legible_on
+from coplay.ui.art.atlas import Drawing
+from coplay.ui.art.pen import INK
 from coplay.ui.scene.hints import Hint
 from coplay.ui.scene.items import Bar, PlacedSprite
-from coplay.ui.scene.scene import POP_MS, Bubble, Pop, Scene, Stage
-from coplay.ui.window.canvas import BAD, GOLD, NIGHT, PAPER, lettering, rounded, sprite, wrapped
-from coplay.worlds.numbering import seat_number
+from coplay.ui.scene.points import POP_MS, Pop
+from coplay.ui.scene.scene import Scene, Stage
+from coplay.ui.window.canvas import BAD, GOLD, NIGHT, PAPER, lettering, rounded, sprite
 
 MARGIN = 0.16
 """The frame around the cells, in cells."""
@@ -46,9 +45,6 @@ class KitchenPainter:
             self._thing(surface, thing, behind, seconds)
         for bar in scene["bars"]:
             self._bar(surface, bar)
-        taken: list[Rect] = []
-        for bubble in scene["bubbles"]:
-            taken.append(self._bubble(surface, bubble, behind, area, taken))
         for pop in scene["pops"]:
             self._pop(surface, pop, age_ms)
         for hint in scene["hints"]:
@@ -94,33 +90,6 @@ class KitchenPainter:
         rounded(surface, rect, PAPER, self._cell)
         rounded(surface, rect.move_to(width=round(rect.width * bar.fill)), _BARS[bar.kind], self._cell)
 
-    def _bubble(self, surface: Surface, bubble: Bubble, behind: float, area: Rect, taken: list[Rect]) -> Rect:
-        size = max(11, area.height // 38)
-        lines = [lettering(line, size, INK, True) for line in wrapped(bubble.text, size, True, 14 * size, 3)]
-        below, tip = bubble.below, self._at(bubble.x + bubble.dx * behind, bubble.y + bubble.dy * behind)
-        width = max((line.width for line in lines), default=0) + size * 2.9
-        rect = Rect(0, 0, width, sum(line.height for line in lines) + size * 0.8)
-        rect.midtop = tip[0], tip[1] + (size // 2 if below else -size // 2 - rect.height)
-        rect.clamp_ip(area)
-        while (other := rect.collidelist(taken)) >= 0:
-            rect.top = taken[other].bottom + 6 if below else taken[other].top - 6 - rect.height
-        edge = rect.top if below else rect.bottom - 1
-        tail = [(tip[0] - size // 2, edge), (tip[0] + size // 2, edge), tip]
-        rounded(surface, rect.inflate(4, 4), INK, size)
-        pygame.draw.polygon(surface, PAPER, tail)
-        pygame.draw.lines(surface, INK, False, [tail[0], tip, tail[1]], 2)
-        rounded(surface, rect, PAPER, size - 2)
-        badge = Rect(0, 0, size * 1.4, size * 1.4).move_to(center=(rect.left + 1.1 * size, rect.centery))
-        rounded(surface, badge, hat := hat_colors()[bubble.chef], size)
-        number = lettering(str(seat_number(bubble.chef)), size - 1, legible_on(hat), True)
-        surface.blit(number, number.get_rect(center=badge.center))
-        for row, line in enumerate(lines):
-            surface.blit(
-                line,
-                line.get_rect(topleft=(rect.left + 2.2 * size, rect.top + size * 0.4 + row * line.height)),
-            )
-        return rect
-
     def _hint(self, surface: Surface, hint: Hint, area: Rect) -> None:
         size = max(11, area.height // 34)
         image = lettering(hint.text, size, GOLD, True)
@@ -131,7 +100,7 @@ class KitchenPainter:
 
     def _pop(self, surface: Surface, pop: Pop, age_ms: float) -> None:
         gone = min(1.0, (pop.age_ms + age_ms) / POP_MS)
-        size = round(max(surface.height / 22, self._cell * 0.42) * (1 if len(pop.text) < 7 else 0.55))
+        size = round(max(surface.height / 22, self._cell * 0.42) * (1.25 if len(pop.text) < 7 else 0.55))
         image = lettering(pop.text, size, GOLD if pop.good else BAD, True, max(1, size // 10)).copy()
         image.set_alpha(round(255 * min(1, 3 * (1 - gone))))
         rect = image.get_rect(center=self._at(pop.x, pop.y - 0.6 * math.sqrt(gone)))

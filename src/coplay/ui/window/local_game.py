@@ -1,7 +1,7 @@
 """One game as the people at this window have seen it so far."""
 
 import time
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Mapping, Sequence
 
 from pygame import FRect
@@ -11,8 +11,11 @@ from coplay.match.view import Frame, View
 from coplay.teamwork.settings import Teamwork
 from coplay.ui.scene.minds import Mind, Minds
 from coplay.ui.scene.scene import Scene, Scenes, overview
+from coplay.ui.scene.sounds import Sound
+from coplay.ui.scene.tutorial import Tutorial
 from coplay.ui.window.board import Board
 from coplay.ui.window.canvas import Canvas
+from coplay.ui.window.speaker import Loudspeaker
 
 _MOST_MOMENTS = 600
 _RATE_TICKS = 20
@@ -22,16 +25,22 @@ class LocalGame:
     """`keyboards` are by seat, and none for somebody who looks on. `first` is shown until a view comes."""
 
     def __init__(
-        self, board: Board, keyboards: Mapping[int, Keyboard], first: View, minds: Minds | None = None
+        self,
+        board: Board,
+        keyboards: Mapping[int, Keyboard],
+        first: View,
+        minds: Minds | None = None,
+        tutorial: Tutorial | None = None,
     ) -> None:
         self.board, self.keyboards, self.minds = board, keyboards, minds
         self.view = first
         self.scene = Scenes(board.world, board.names).see(first)
-        self.counts: Counter[str] = Counter()
-        """Of the events seen, by kind."""
+        self.sounds: list[Sound] = []
+        """Those that have yet to be played."""
         self.moments: list[Scene] = []
         """A scene for about each second, to comment on afterwards."""
-        self._scenes = Scenes(board.world, board.names)
+        self._scenes = Scenes(board.world, board.names, tutorial)
+        self.points = self._scenes.points
         self._shown_at = 0.0
         self._stride = max(1, 1000 // board.world.tick_ms, board.world.ticks // _MOST_MOMENTS)
         self._ticks_seen: deque[tuple[float, int]] = deque(maxlen=_RATE_TICKS)
@@ -48,7 +57,7 @@ class LocalGame:
             time.perf_counter(),
         )
         self._ticks_seen.append((self._shown_at, view.now))
-        self.counts.update(event.kind for event in view.events)
+        self.sounds += self.scene["sounds"]
         if not self.moments or view.tick >= self.moments[-1]["tick"] + self._stride:
             self.moments.append(self.scene)
 
@@ -58,6 +67,11 @@ class LocalGame:
             self.minds.add(frame)
         if not self.keyboards:
             self.see(overview(frame, teamwork))
+
+    def play_sounds(self, speaker: Loudspeaker | None) -> None:
+        sounds, self.sounds = self.sounds, []
+        if speaker:
+            speaker.play(dict.fromkeys(sounds))
 
     def tick_rate(self) -> float | None:
         """The ticks a second that have really been played of late. None until there have been two."""

@@ -12,7 +12,7 @@ from coplay.ui.window.canvas import BAD, GOLD, MUTED, PANEL, RAISED, TEXT, Canva
 from coplay.worlds.numbering import seat_number
 
 _PAD, _GAP = 14, 10
-_FULL, _BRIEF, _LEAST = 262, 120, 52
+_FULL, _BRIEF, _LEAST = 300, 120, 52
 """The heights of a mind's card, from all of it to its task alone."""
 _LEAST_TALK = 110
 
@@ -23,6 +23,14 @@ class SidePanel:
         self._colors = [lighter(color) for color in hat_colors()]
 
     def draw(self, canvas: Canvas, area: FRect, scene: Scene, minds: Sequence[Mind]) -> None:
+        if lesson := scene["lesson"]:
+            canvas.box(card := area.move_to(height=190), GOLD, 14)
+            canvas.box(card.inflate(-5, -5), RAISED)
+            x, width = card.left + _PAD + 2, card.width - 2 * _PAD - 4
+            canvas.text(lesson["title"].upper(), x, card.top + 24, 13, GOLD, bold=True)
+            y = canvas.paragraph(lesson["text"], x, card.top + 54, width, 4, 18)
+            canvas.caps(lesson["keys"], x, y + 12, 15)
+            return
         room = area.height - _LEAST_TALK - 20 * len(scene["pool"][:6])
         heights = _heights(minds, room)
         top = area.top
@@ -66,6 +74,10 @@ class SidePanel:
         if mind["doing"]:
             canvas.text("IS DOING", x, y, 10.5, MUTED, bold=True)
             canvas.text(mind["doing"], x, y + 18, 16, bold=True, within=width)
+            y = canvas.paragraph(mind["because"], x, y + 38, width, 2, 13) + 7
+        if mind["expects"]:
+            canvas.text("BELIEVES THESE ARE ORDERED", x, y, 10.5, MUTED, bold=True)
+            canvas.text(mind["expects"], x, y + 18, 14, within=width)
             y += 43
         if believes := mind["believes"][:3]:
             who = self._name(believes[0][0]).upper() if len(believes) == 1 else "THE OTHERS"
@@ -87,7 +99,9 @@ class SidePanel:
         if mind["thinks"]:
             canvas.text(_plan_age(mind).upper(), x, y, 10.5, MUTED, bold=True)
             if mind["latency"]:
-                canvas.text(f"latency {mind['latency']}", rect.right, y, 12, GOLD, align="right", within=130)
+                canvas.text(
+                    f"thinks in {mind['latency']}", rect.right, y, 12, GOLD, align="right", within=130
+                )
             y += 19
             if mind["trouble"]:
                 y = canvas.paragraph(mind["trouble"], x, y, width, 3, 13, BAD)
@@ -100,7 +114,9 @@ class SidePanel:
         if not (mind["doing"] or believed):
             canvas.paragraph(mind["trouble"] or plan, rect.left, rect.top, rect.width, 3, 12.5, color)
             return
-        canvas.text(mind["doing"], rect.left, rect.top - 1, 14, bold=True, within=rect.width)
+        canvas.text(
+            f"{mind['doing']} {mind['because']}", rect.left, rect.top - 1, 13, bold=True, within=rect.width
+        )
         canvas.text(believed and f"Guess · {believed}", rect.left, rect.top + 18, 12.5, within=rect.width)
         canvas.text(mind["trouble"] or plan, rect.left, rect.top + 37, 12.5, color, within=rect.width)
 
@@ -147,7 +163,7 @@ def _plan_age(mind: Mind) -> str:
 def _wanted(mind: Mind) -> float:
     if mind["thinks"]:
         return _FULL
-    return 124 + 18 * len(mind["believes"][:3]) if mind["believes"] else _LEAST
+    return 150 + 18 * len(mind["believes"][:3]) if mind["believes"] else _LEAST
 
 
 def _heights(minds: Sequence[Mind], room: float) -> list[float]:

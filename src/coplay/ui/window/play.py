@@ -9,7 +9,7 @@ from pygame import FRect
 from coplay.human_input.keyboard.keymap import Command, load_keymap
 from coplay.human_input.keyboard.seat import Keyboard, Row
 from coplay.ui.window.canvas import BAD, GOLD, GOOD, Canvas
-from coplay.ui.window.cards import draw_banner, draw_choices, draw_help, draw_pause
+from coplay.ui.window.cards import draw_banner, draw_choices, draw_help, draw_pause, next_help
 from coplay.ui.window.display import Screen
 from coplay.ui.window.local_game import LocalGame
 from coplay.ui.window.text_field import TextField
@@ -23,11 +23,17 @@ _ARROWS = ("up", "down", "left", "right")
 class Play(Screen):
     """Whoever drives the game begins once `counting` is over, holds it while `paused`, and sets `done`.
 
-    `status` gives a line to show, such as what the game is waiting for.
+    `status` gives a line to show, such as what the game is waiting for. A game that is `shared` with other
+    people is ended only when that is asked for twice.
     """
 
     def __init__(
-        self, sitting: LocalGame, status: Callable[[], str], may_pause: bool, counts_down: bool = True
+        self,
+        sitting: LocalGame,
+        status: Callable[[], str],
+        may_pause: bool,
+        counts_down: bool = True,
+        shared: bool = False,
     ) -> None:
         self._sitting, self._status, self._may_pause = sitting, status, may_pause
         self._keyboards = list(sitting.keyboards.values())
@@ -36,7 +42,8 @@ class Play(Screen):
             key: command for keymap in self._keymaps for key, command in keymap.commands().items()
         }
         self._go = time.perf_counter() + _BEATS * BEAT_SECONDS if counts_down else 0.0
-        self._pause_card = self._shows_rate = False
+        self._pause_card = self._shows_rate = self._asks_again = False
+        self._shared = shared
         self._helping: int | None = None
         self.counting = counts_down
         self.each_update: Callable[[], None] = lambda: None
@@ -57,6 +64,7 @@ class Play(Screen):
         if self.paused:
             self._sitting.forget_tick_rate()
         self.each_update()
+        self._sitting.play_sounds(self.speaker)
 
     def press(self, key: str) -> None:
         if self.entry and key not in _ARROWS:
@@ -89,15 +97,9 @@ class Play(Screen):
             self._draw_rate(canvas)
         left = self._go - time.perf_counter()
         if self._helping is not None:
-            seat, keyboard = list(self._sitting.keyboards.items())[self._helping]
-            whose = "Your" if len(self._keyboards) == 1 else f"{self._sitting.board.names[seat]}'s"
-            more = self._helping + 1 < len(self._keyboards)
-            closing = (
-                "The same key again shows the next player's." if more else "Any key goes back to the game."
-            )
-            draw_help(canvas, keyboard, whose, closing)
+            draw_help(canvas, self._sitting, self._helping)
         elif self._pause_card:
-            draw_pause(canvas, self._may_pause)
+            draw_pause(canvas, self._may_pause, self._asks_again)
         elif left > -BEAT_SECONDS * 0.7:
             word = str(math.ceil(left / BEAT_SECONDS)) if left > 0 else "Go!"
             x = canvas.rect.centerx - (157 if self._sitting.board.shows_panel else 0)
@@ -117,6 +119,8 @@ class Play(Screen):
             self._sitting.board.shows_panel = not self._sitting.board.shows_panel
         elif command == "rate":
             self._shows_rate = not self._shows_rate
+        elif command == "mute" and self.speaker:
+            self.speaker.muted = not self.speaker.muted
         elif command == "chat" and keyboard:
             self.entry = TextField(f"To {self._addressee(keyboard)}", keyboard.say)
         elif command == "pause" or (command == "help" and keyboard):
@@ -125,12 +129,12 @@ class Play(Screen):
 
     def _press_on_card(self, key: str, command: Command | None) -> None:
         if self._helping is not None:
-            more = command == "help" and self._helping + 1 < len(self._keyboards)
-            self._helping = self._helping + 1 if more else None
+            self._helping = next_help(self._sitting, self._helping, key)
         elif key == "q":
-            self.done = True
+            self.done = self._asks_again or not self._shared
         elif command == "pause" or key in ("space", "return", "escape"):
             self._pause_card = False
+        self._asks_again = key == "q" and self._pause_card
         if self.counting:
             self._go = time.perf_counter() + _BEATS * BEAT_SECONDS
 
@@ -186,14 +190,12 @@ class Play(Screen):
             who = f"P{list(self._sitting.keyboards)[place] + 1} " if len(self._keymaps) > 1 else ""
             rows.append((keymap.caps("north", "west", "south", "east"), f"{who}Move"))
             rows.append((keymap.caps("interact"), f"{who}Use"))
-        rows.append((caps("help"), "All keys"))
+        rows.append((caps("help"), "More keys"))
         offered: tuple[tuple[tuple[Command, ...], str], ...] = (
             (("chat",), "Chat"),
             (("errands",), "Pass me…"),
-            (("way",), "Make way"),
             (("tell",), "Call out orders"),
-            (("quicker", "slower"), "Latency"),
-            (("mind",), "Panel"),
+            (("mute",), "Sound is off" if self.speaker and self.speaker.muted else "Sound"),
             (("pause",), "Pause" if self._may_pause else "Leave"),
         )
         return rows + [

@@ -2,10 +2,10 @@
 
 from pygame import FRect
 
-from coplay.human_input.keyboard.hotkeys import spoken
+from coplay.ui.scene.choice import Level
 from coplay.ui.scene.guide import first_keys, how_to_cook
 from coplay.ui.window.canvas import GOLD, MUTED, NIGHT, Canvas
-from coplay.ui.window.cards import draw_banner, draw_help, draw_rows
+from coplay.ui.window.cards import draw_banner, draw_help, draw_rows, next_help
 from coplay.ui.window.display import Screen
 from coplay.ui.window.local_game import LocalGame
 from coplay.ui.window.text_field import TextField
@@ -15,12 +15,12 @@ from coplay.worlds.numbering import seat_number
 class Ready(Screen):
     """It ends with `started`, unless the person backs out. `briefing` is None if none can be given."""
 
-    def __init__(self, sitting: LocalGame, briefing: str | None) -> None:
-        self.briefing = briefing
+    def __init__(self, sitting: LocalGame, level: Level, briefing: str | None) -> None:
+        self.briefing, self._level = briefing, level
         self.started = False
         self._sitting = sitting
         self._keyboards = list(sitting.keyboards.values())
-        self._helping = False
+        self._helping: int | None = None
         world, seats = sitting.board.world, list(sitting.keyboards)
         alone = len(seats) == 1 and seats[0] < world.chefs
         self._steps = how_to_cook(world, seats[0], self._keyboards[0]) if alone else how_to_cook(world)
@@ -28,10 +28,10 @@ class Ready(Screen):
     def press(self, key: str) -> None:
         if self.entry and self.entry.open:
             self.entry.press(key)
-        elif self._helping or any(key in each.keymap.keys.get("help", ()) for each in self._keyboards):
-            self._helping = not self._helping
+        elif (page := next_help(self._sitting, self._helping, key)) != self._helping:
+            self._helping = page
         elif key == "b" and self.briefing is not None:
-            self.entry = TextField("Briefing", self._brief, self.briefing)
+            self.entry = TextField("To your partner", self._brief, self.briefing)
         elif key in ("space", "return", "enter", "escape"):
             self.done, self.started = True, key != "escape"
 
@@ -44,13 +44,13 @@ class Ready(Screen):
         if self.started:
             draw_banner(canvas, foot, "Getting the other seats ready…")
             return
-        if self._helping:
-            draw_help(canvas, self._keyboards[0], "Your", "Any key goes back.")
+        if self._helping is not None:
+            draw_help(canvas, self._sitting, self._helping)
             return
         board = self._sitting.board
-        card = canvas.card(900, 560)
+        card = canvas.card(900, 610)
         canvas.text(
-            spoken(board.world.name).capitalize(),
+            self._level.label,
             card.left,
             card.top + 14,
             30,
@@ -58,14 +58,14 @@ class Ready(Screen):
             bold=True,
             within=card.width,
         )
-        canvas.text(board.world.kitchen.about, card.left, card.top + 48, 15, MUTED, within=card.width)
-        left = FRect(card.left, card.top + 76, 372, 312)
+        canvas.text(self._level.about, card.left, card.top + 48, 15, MUTED, within=card.width)
+        left = FRect(card.left, card.top + 76, 372, 362)
         right = FRect(left.right + 14, left.top, card.right - left.right - 14, left.height)
         self._draw_controls(canvas, left)
         canvas.box(right, NIGHT)
         canvas.text("HOW TO COOK HERE", right.left + 18, right.top + 22, 12, MUTED, bold=True)
         for row, (sprites, text) in enumerate(self._steps):
-            y = right.top + 60 + row * min(56, 268 / len(self._steps))
+            y = right.top + 60 + row * min(56, 318 / len(self._steps))
             for column, name in enumerate(sprites):
                 size = 32 if name.startswith("counter/") else 42
                 canvas.sprite(board.drawings[name], right.left + 38 + 48 * column, y, size)
@@ -77,9 +77,9 @@ class Ready(Screen):
             self.entry.draw(canvas, line)
         elif self.briefing is not None:
             text = (
-                f"Briefing: {self.briefing}"
+                f"You say first: {self.briefing}"
                 if self.briefing
-                else "Brief your partner first, if you like: “leave the plating to me”"
+                else "Tell your partner something first, if you like: “leave the plating to me”"
             )
             draw_rows(canvas, [(["B"], text)], line.left, line.centery, line.width)
             canvas.hot(line, "b")

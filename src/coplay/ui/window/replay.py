@@ -8,20 +8,24 @@ from pygame import FRect
 
 from coplay.match.recording import Recording
 from coplay.ui.scene.names import robots_of, seat_names
+from coplay.ui.scene.thoughts import ThoughtCards
 from coplay.ui.scene.timeline import Timeline
 from coplay.ui.window.board import Board
 from coplay.ui.window.canvas import BAD, GOLD, GOOD, PAPER, RAISED, Canvas
 from coplay.ui.window.display import Screen, Window, require_display
+from coplay.ui.window.thought import draw_thought
 
 SPEEDS = (0.25, 0.5, 1, 2, 4, 8, 16)
 _JUMP_SECONDS = 5
 _SEEK_PLACES = 200
+_SCROLLS = {"up": -3, "down": 3, "page up": -25, "page down": 25}
 _HINTS = (
     (["Space"], "Pause"),
     (["←", "→"], "Step"),
     (["PgUp", "PgDn"], "5 s"),
     (["0–9"], "Seek"),
     (["↑", "↓"], "Speed"),
+    (["T"], "Thought"),
     (["Tab"], "Minds"),
     (["M"], "Panel"),
 )
@@ -51,6 +55,10 @@ class Viewer(Screen):
         self._tick_ms = recording.world.tick_ms
         self._updated: float | None = None
         self._only = 0
+        self._thoughts = ThoughtCards(recording)
+        self.thought: int | None = None
+        """The number of the one that is open."""
+        self._scrolled = 0
 
     @property
     def tick(self) -> int:
@@ -71,7 +79,11 @@ class Viewer(Screen):
         ticks, jump = self.timeline.ticks, _JUMP_SECONDS * 1000 // self._tick_ms or 1
         places = {"page up": self.tick - jump, "page down": self.tick + jump, "home": 0, "end": ticks}
         places |= {str(tenth): ticks * tenth // 10 for tenth in range(10)}
-        if key == "space":
+        if self.thought is not None:
+            self._press_on_thought(key, self.thought)
+        elif key == "t" and self._thoughts.ticks:
+            self._open(self._thoughts.latest(self.tick))
+        elif key == "space":
             self.playing = not self.playing
             self.seek(0 if self.playing and self.tick == ticks else self.tick)
         elif key in ("left", "right"):
@@ -92,8 +104,22 @@ class Viewer(Screen):
             self.done = True
 
     def repeat(self, key: str) -> None:
-        if key in ("left", "right", "page up", "page down"):
+        if key in ("left", "right", "page up", "page down") or (self.thought is not None and key in _SCROLLS):
             self.press(key)
+
+    def scroll(self, down: int) -> None:
+        self._scrolled += 3 * down
+
+    def _press_on_thought(self, key: str, number: int) -> None:
+        self._scrolled += _SCROLLS.get(key, 0)
+        if key in ("left", "right"):
+            self._open(max(0, min(number + (1 if key == "right" else -1), len(self._thoughts.ticks) - 1)))
+        elif key in ("t", "escape"):
+            self.thought = None
+
+    def _open(self, number: int) -> None:
+        self.thought, self.playing, self._scrolled = number, False, 0
+        self.seek(self._thoughts.ticks[number])
 
     def draw(self, canvas: Canvas) -> None:
         scene, minds = self.timeline.at(self.tick)
@@ -102,7 +128,7 @@ class Viewer(Screen):
             canvas, scene, minds, (1 - self.tick + self.position) * self._tick_ms, foot=62
         )
         self._draw_track(canvas, FRect(foot.left, foot.top + 9, foot.width, 8))
-        row = FRect(foot.left, foot.top + 28, foot.width - 290, 34)
+        row = FRect(foot.left, foot.top + 28, foot.width - 220, 34)
         canvas.hints(_HINTS, row)
         status = self.timeline.recording.ending.status
         state = f"{self.speed:g}×" if self.playing else "paused"
@@ -110,6 +136,8 @@ class Viewer(Screen):
             state = status
         line = f"tick {self.tick} of {self.timeline.ticks}  ·  {state}"
         canvas.text(line, foot.right, row.centery, 14, GOLD, bold=True, align="right")
+        if self.thought is not None:
+            self._scrolled = draw_thought(canvas, self._thoughts.card(self.thought), self._scrolled)
 
     def seek(self, position: float) -> None:
         self.position = max(0, min(position, self.timeline.ticks))

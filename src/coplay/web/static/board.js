@@ -3,11 +3,18 @@
 import { ChatLog } from "./chat.js";
 import { clockFace, el, fill, keyRows, meter } from "./dom.js";
 import { Kitchen } from "./kitchen.js";
+import { isMuted, loadSounds, playSound } from "./sound.js";
+
+const HURRY_S = 10;
+
+/** A hat's colour, light enough to be read as text. */
+export const inColor = (color) => ({ style: { color: color && `color-mix(in srgb, ${color}, white 45%)` } });
 
 export class Board {
   /** A board with no keys among its `facts` is only watched. */
   constructor(facts, title, sprites) {
-    this.facts = facts = { keys: {}, caps: {}, firstKeys: [], taskKeys: [], talkKeys: [], ...facts };
+    this.facts = facts = { keys: {}, caps: {}, firstKeys: [], mainKeys: [], taskKeys: [], talkKeys: [], sounds: [], ...facts };
+    loadSounds(facts.sounds);
     this.sprites = sprites;
     this.shown = new Map();
     const canvas = el("canvas.kitchen", { role: "img", ariaLabel: "The kitchen" });
@@ -22,19 +29,20 @@ export class Board {
       minds: el("div.minds"),
       pool: el("div.panel.pool"),
       choices: el("div.panel.choices"),
+      bubbles: el("div.bubbles", { ariaHidden: "true" }),
       standing: el("div.standing", { role: "status" }),
       foot: el("div.foot"),
     };
-    const { tickets, clock, score, scores, lesson, minds, pool, choices, standing, foot } = this.parts;
+    const { tickets, clock, score, scores, lesson, minds, pool, choices, bubbles, standing, foot } = this.parts;
     this.input = el("input", { type: "text", maxLength: 500, ariaLabel: "Chat", autocomplete: "off" });
     this.input.hidden = !facts.caps.chat;
-    this.help = el("div.panel.help", { hidden: true }, this.allKeys());
+    this.help = el("div.panel.help", { hidden: true });
     this.cover = el("div.cover");
     this.element = el(
       "main.game",
       tickets,
       el("div.panel.totals", el("h3", title), el("div", sprites.picture("sign/clock"), clock, sprites.picture("sign/coin"), score), scores),
-      el("div.stage", canvas, facts.seats.length > 1 && standing),
+      el("div.stage", facts.seats.length > 1 && bubbles, canvas, facts.seats.length > 1 && standing),
       el("div.side", lesson, minds, pool, el("div.panel.talk", { hidden: facts.seats.length < 2 }, el("h3", "Talk"), this.chat.element, this.input), this.help, choices),
       foot,
       this.cover,
@@ -43,10 +51,15 @@ export class Board {
   }
 
   /** Takes in a message from the server. */
-  update({ scene, said = 0, prompt = null, minds = [], lesson = null, warning }) {
-    if (scene.tick !== this.scene?.tick) this.sceneAt = performance.now();
+  update({ scene, said = 0, prompt = null, minds = [], warning }) {
+    const { lesson } = scene;
+    if (scene.tick !== this.scene?.tick) {
+      this.sceneAt = performance.now();
+      scene.sounds.forEach(playSound);
+    }
     this.scene = scene;
-    this.marked = lesson?.at;
+    this.parts.clock.classList.toggle("fault", scene.seconds_left <= HURRY_S);
+    this.parts.score.classList.toggle("swells", scene.pops.some(([, , , good]) => good));
     this.element.dataset.tick = scene.tick;
     this.chat.add(scene.chat, said);
     this.put("clock", scene.seconds_left, clockFace);
@@ -54,10 +67,11 @@ export class Board {
     this.put("scores", scene.scores, (lines) => lines.map((line) => this.line(line)));
     this.put("lesson", lesson, () => lesson && [el("h3", lesson.title), el("p", lesson.text), lesson.keys.length > 0 && keyRows([[lesson.keys, ""]])]);
     this.put("pool", scene.pool, (lines) => lines.length > 0 && [el("h3", "Tasks"), lines.map((line) => this.line(line))]);
+    this.put("bubbles", scene.bubbles, (lines) => lines.slice(0, 3).map((line) => this.bubble(line)));
     this.put("standing", scene.standing, (agreed) => this.standing(agreed));
     this.put("minds", minds, (cards) => cards.map((mind) => this.mind(mind)));
     this.put("choices", prompt, () => prompt?.choices.length > 0 && [el("h3", prompt.text), keyRows([...prompt.choices, [["Esc"], "Cancel"]])]);
-    this.put("foot", this.banner(scene, prompt, warning), (banner) =>
+    this.put("foot", [this.banner(scene, prompt, warning), isMuted()], ([banner]) =>
       banner ? el("div.banner", el("b", banner[0]), keyRows(banner[1])) : keyRows(this.hints()),
     );
     this.put("tickets", scene.tickets.map(({ left, seconds, urgent, ...rest }) => rest), () => scene.tickets.map((each) => this.ticket(each)));
@@ -68,8 +82,12 @@ export class Board {
     });
   }
 
-  paint(now) {
-    this.kitchen.paint(this.scene, Math.max(0, now - this.sceneAt), this.marked);
+  /** Tab shows the main keys, then all of them, and then none. */
+  nextHelp() {
+    const page = (this.helpPage = this.help.hidden ? "main" : this.helpPage === "main" ? "all" : null);
+    const main = () => el("div", el("h3", "Your keys"), keyRows([...this.facts.mainKeys, ...this.keysOf(["help", "All the keys"])]));
+    fill(this.help, page === "all" ? this.allKeys() : main()).hidden = !page;
+    this.help.classList.toggle("all", page === "all");
   }
 
   /** Builds a part again only when what it shows has changed. */
@@ -85,7 +103,8 @@ export class Board {
   }
 
   hints() {
-    return [...this.facts.firstKeys, ...(this.facts.mayPause ? this.keysOf(["pause", "Pause"]) : [])];
+    const sound = this.keysOf(["mute", isMuted() ? "Sound is off" : "Sound"]);
+    return [...this.facts.firstKeys, ...sound, ...(this.facts.mayPause ? this.keysOf(["pause", "Pause"]) : [])];
   }
 
   banner(scene, prompt, warning) {
@@ -103,7 +122,11 @@ export class Board {
   }
 
   line([seat, who, text]) {
-    return el("p", el("b", { style: { color: this.facts.seats[seat]?.color } }, `${who}: `), text);
+    return el("p", el("b", inColor(this.facts.seats[seat]?.color), `${who}: `), text);
+  }
+
+  bubble([seat, , text]) {
+    return el("div.bubble", this.sprites.picture(this.facts.seats[seat]?.sprite ?? "sign/speech"), el("p", el("b", text)));
   }
 
   ticket({ label, pays, dish, needs, private: own }) {
@@ -117,15 +140,16 @@ export class Board {
   }
 
   /** A study leaves out what would name the condition. */
-  mind({ seat, about, doing, believes, thinking_s: thinking, latency, plan, plan_age_s: age, trouble }) {
+  mind({ seat, about, doing, because, expects, believes, thinking_s: thinking, latency, plan, plan_age_s: age, trouble }) {
     const { seats } = this.facts;
-    const fact = (title, text) => text && [el("h3", title), el("p", text)];
+    const fact = (title, text) => !!text && [el("h3", title), el("p", text)];
     return el(
       "div.panel",
-      el("b", { style: { color: seats[seat].color } }, seats[seat].name),
+      el("b", inColor(seats[seat].color), seats[seat].name),
       thinking !== null && el("small.thinking", about ? `thinking ${thinking.toFixed(1)} s` : "thinking…"),
-      about && el("p.muted", about, latency && ` · latency ${latency}`),
-      fact("Is doing", doing),
+      about && el("p.muted", about, latency && ` · thinks in ${latency}`),
+      fact("Is doing", doing && [el("b", doing), because && ` ${because}`]),
+      fact("Believes these are ordered", expects),
       believes.map(([chef, text]) => fact(seats[chef].partner ? `Thinks ${seats[chef].name} is doing` : "Thinks you are doing", text)),
       fact(age == null ? "Plan" : `Plan, ${age.toFixed(1)} s old`, plan),
       trouble && el("p.fault", trouble),

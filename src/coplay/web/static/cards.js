@@ -1,16 +1,16 @@
 // The cards that lie over the kitchen before, during and after a game.
 
-import { clockFace, el, fill, keyed, keyRows } from "./dom.js";
+import { inColor } from "./board.js";
+import { asksFirst, clockFace, el, fill, isComposing, keyed, keyRows } from "./dom.js";
+import { playSound } from "./sound.js";
 
-// Keys that were still meant for the game must not dismiss its result.
-const DEAF_MS = 800;
-const MANY_FAILURES = 8;
+const STAR_MS = 400;
 
 /** With `briefing` as text it asks for one, and `start` gets it. `more` and `buttons` go before the main button. */
 export function readyCard(board, { title, note, briefing = null, label = "Start", more, buttons }, start) {
   const { sprites, facts } = board;
   const input = el("input", { type: "text", maxLength: 500, value: briefing ?? "", placeholder: "Leave the plating to me" });
-  const team = facts.seats.map(({ name, sprite, color }) => el("div.who", sprite && sprites.picture(sprite), el("b", { style: { color } }, name)));
+  const team = facts.seats.map(({ name, sprite, color }) => el("div.who", sprite && sprites.picture(sprite), el("b", inColor(color), name)));
   const steps = facts.howTo.map(([names, text]) => el("div.how", names.map((name) => sprites.picture(name)), el("span", text)));
   const onsubmit = (event) => {
     event.preventDefault();
@@ -36,24 +36,38 @@ export function noticeCard(title, text, label, onclick) {
   return el("div.card.brief", { role: "status" }, el("h1", title), el("p", text), button);
 }
 
-export function offlineCard(failures) {
-  const advice = failures > MANY_FAILURES && " If other sites work, a firewall, a proxy or a VPN may be blocking WebSockets.";
-  return noticeCard("The connection was lost", ["Trying again… Please keep this page open.", advice]);
+export function offlineCard({ blocked }) {
+  if (blocked) return noticeCard("The game cannot connect", "The server answers, but a firewall, a proxy or a VPN may be blocking WebSockets. Trying again…");
+  return noticeCard("The connection was lost", "The server is down, or your network is. Trying again… Please keep this page open.");
 }
 
-export function pauseCard({ pause: { away, left_s: left }, mayPause }, send) {
-  const limit = left !== null && ` We wait ${clockFace(left)} more at most, and then you go on either way.`;
-  const button = (name, label, key, cap, type) => keyed(name, label, key, cap, { onclick: () => send({ type }) });
+/** The link that lets somebody back into their seat. */
+export function invitation({ name, token }) {
+  const link = el("input", { type: "text", readOnly: true, value: new URL(`#${token}`, location.href).href, onfocus: () => link.select() });
+  return el("label.awaited", `Send ${name} this link:`, link);
+}
+
+export function pauseCard({ pause: { away, left_s: left }, mayPause, shared }, send) {
+  const limit = left !== null && el("p", `We wait ${clockFace(left)} more at most, and then you go on either way.`);
+  const end = () => send({ type: "quit" });
+  const quit = keyed("button", "End the game", "KeyQ", "Q", { onclick: shared ? asksFirst("End it for everybody?", end) : end });
   return el(
-    "div.card.brief",
-    { role: "status" },
+    shared ? "div.card.brief.unbidden" : "div.card.brief",
+    { role: "status", tabIndex: -1 },
     el("h1", "Paused"),
-    away && el("p", "A player's connection was lost.", limit),
-    mayPause && el("div.actions", button("button", "End the game", "KeyQ", "Q", "quit"), !away && button("button.main", "Go on", "Escape", "Esc", "go")),
+    away.map((each) => [el("p", `${each.name} has lost the connection.`), each.token && invitation(each)]),
+    away.length > 0 && limit,
+    mayPause && el("div.actions", quit, !away.length && keyed("button.main", "Go on", "Escape", "Esc", { onclick: () => send({ type: "go" }) })),
   );
 }
 
 function ratingFields(compares, given) {
+  // Enter ends the comment, as it ends a line of chat. It does not leave the card.
+  const onkeydown = (event) => {
+    if (!["Enter", "Escape"].includes(event.key) || isComposing(event)) return;
+    event.preventDefault();
+    event.target.form.focus();
+  };
   const choices = (name, options) =>
     el(
       "div.scale",
@@ -64,7 +78,7 @@ function ratingFields(compares, given) {
   return [
     el("fieldset", el("legend", "How was your partner?"), choices("stars", [1, 2, 3, 4, 5].map((stars) => [stars, `${stars} ★`, `Digit${stars}`]))),
     compares && el("fieldset", el("legend", "Compared with the last game, this one was"), choices("preference", [[-1, "Worse", ""], [1, "Better", ""]])),
-    el("label.field", "Anything to tell your partner?", el("input", { type: "text", name: "comment", maxLength: 500, value: given.comment ?? "" })),
+    el("label.field", "Anything to tell your partner?", el("input", { type: "text", name: "comment", maxLength: 500, value: given.comment ?? "", onkeydown })),
   ];
 }
 
@@ -72,7 +86,7 @@ function ratingFields(compares, given) {
  * `buttons` are rows of `[value, label, key, cap]`, and the last is the main one. `leave` gets the value of the one
  * that was pressed, and the rating as the server takes it. A `draft` keeps the rating over a reload.
  */
-export function resultCard(board, { title, score, lines = [], footnote, awaitsPar, asksRating, compares, buttons, draft }, leave) {
+export function resultCard(board, { title, score, tally = [], lines = [], footnote, awaitsStars, asksRating, compares, buttons, draft }, leave) {
   const opened = performance.now();
   const rating = () => {
     const given = new FormData(card);
@@ -83,37 +97,44 @@ export function resultCard(board, { title, score, lines = [], footnote, awaitsPa
       seconds: Math.min(86_400, (performance.now() - opened) / 1000),
     };
   };
-  const onsubmit = (event) => {
-    event.preventDefault();
-    leave(buttons.at(-1)[0], rating());
+  // Enter on a rating would do nothing, since the card has no button that submits.
+  const onkeydown = (event) => {
+    if (event.key === "Enter" && event.target.type === "radio") card.querySelector("button.main").click();
   };
-  const button = ([value, label, key, cap], at) =>
-    at + 1 < buttons.length
-      ? keyed("button", label, key, cap, { onclick: () => leave(value, rating()) })
-      : keyed("button.main", label, key, cap, { type: "submit" });
+  const button = ([value, label, key, cap], at) => {
+    const [name, act] = [at + 1 < buttons.length ? "button" : "button.main", () => leave(value, rating())];
+    return keyed(name, label, key, cap, { onclick: value === "quit" ? asksToClose(act) : act });
+  };
+  const row = ([words, points]) => [el("span", words), el(points > 0 ? "b.won" : points < 0 ? "b.fault" : "b", `${points > 0 ? "+" : ""}${points}`)];
   const card = el(
-    "form.card.brief.over",
-    { onsubmit, oninput: () => draft?.write(rating()), inert: true, tabIndex: -1 },
+    "form.card.brief.over.unbidden",
+    { onsubmit: (event) => event.preventDefault(), onkeydown, oninput: () => draft?.write(rating()), tabIndex: -1 },
     el("h1", title),
-    el("div.result", board.sprites.picture("sign/coin"), el("output", `${score}`), el("span.par")),
-    awaitsPar && el("small.par-words"),
+    el("div.result", board.sprites.picture("sign/coin"), el("output", `${score}`), awaitsStars && el("span.par", stars(board, 0)), el("div.tally", tally.map(row))),
+    awaitsStars && el("small.par-words", "Finding par…"),
     lines.map((line) => el("p.muted", line)),
     asksRating && ratingFields(compares, draft?.read() ?? {}),
     el("div.actions", buttons.map(button)),
     footnote && el("small", footnote),
   );
-  setTimeout(() => {
-    card.inert = false;
-    card.focus({ preventScroll: true });
-  }, DEAF_MS);
   return card;
 }
 
-/** Adds par and its stars to the result, without disturbing a rating that is being given. */
-export function showPar({ cover, sprites }, { stars, words }) {
-  const pictures = [1, 2, 3].map((star) => sprites.picture(star <= stars ? "sign/star" : "sign/no_star"));
-  Object.assign(fill(cover.querySelector(".par"), pictures), { role: "img", ariaLabel: `${stars} of 3 stars` });
-  fill(cover.querySelector(".par-words"), words.split("·").map((part) => el("div", part)));
+/** Quitting stops the server. */
+export const asksToClose = (quit) => asksFirst("Close the kitchen?", quit);
+
+const stars = ({ sprites }, count) => [1, 2, 3].map((star) => sprites.picture(star <= count ? "sign/star" : "sign/no_star"));
+
+/** Lands the stars on the result one by one, without disturbing a rating that is being given. */
+export function showAward(board, { stars: count, lines }) {
+  const par = board.cover.querySelector(".par:not([role])");
+  if (!par) return;
+  Object.assign(par, { role: "img", ariaLabel: `${count} of 3 stars` });
+  fill(board.cover.querySelector(".par-words"), lines.map((line) => el("div", line)));
+  stars(board, count).slice(0, count).forEach((star, at) => {
+    star.classList.add("lands");
+    setTimeout(() => par.isConnected && (par.children[at].replaceWith(star), playSound("star")), STAR_MS * (at + 1));
+  });
 }
 
 /** Each chef's own points, in a kitchen that keeps them. */

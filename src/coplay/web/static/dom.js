@@ -1,3 +1,4 @@
+// @ts-nocheck
 // Builds elements. Text only ever becomes text nodes, so nothing that anybody types can become markup.
 
 /** `el("p.note", {hidden: true}, "text", child)`. The properties may be left out. */
@@ -65,6 +66,11 @@ export const isComposing = (event) => event.isComposing || event.keyCode === 229
 /** A button that a key presses too. `cap` is what it shows of that key. */
 export function keyed(name, label, key, cap, properties = {}) {
   return el(name, { type: "button", dataset: { key }, ...properties }, cap && el("kbd", { ariaHidden: "true" }, printed(cap)), label);
+}
+
+/** For what ends things for other people too: the first press only changes the button's label to the question. */
+export function asksFirst(question, act) {
+  return ({ currentTarget: button }) => (button.lastChild.data === question ? act() : (button.lastChild.data = question));
 }
 
 addEventListener("keydown", (event) => {

@@ -1,9 +1,10 @@
 // Passes keys and chat to the server, which alone knows what they do. Keys go by their place, on any layout.
 
 import { isComposing } from "./dom.js";
+import { toggleMute } from "./sound.js";
 
 /** Listens until `signal` aborts. Keys count only while `isLive()`. Returns the function that reports the focus. */
-export function listen(board, send, isLive, signal) {
+export function listen(board, walker, send, isLive, signal) {
   const { input, help, parts, facts } = board;
   const down = new Set();
   const on = (target, type, handler) => target.addEventListener(type, handler, { signal });
@@ -13,6 +14,7 @@ export function listen(board, send, isLive, signal) {
   function releaseAll() {
     down.forEach((code) => send({ type: "up", code }));
     down.clear();
+    walker.release();
   }
 
   function type(event) {
@@ -22,6 +24,7 @@ export function listen(board, send, isLive, signal) {
     }
     input.value = "";
     input.blur();
+    event.preventDefault();
   }
 
   function press(event) {
@@ -31,10 +34,11 @@ export function listen(board, send, isLive, signal) {
     event.preventDefault();
     if (event.repeat) return;
     if (command === "chat") input.focus();
-    else if (command === "help") help.hidden = !help.hidden;
+    else if (command === "help") board.nextHelp();
+    else if (command === "mute") toggleMute();
     else if (command === "mind") parts.minds.hidden = !parts.minds.hidden;
     else if (command === "pause" && !help.hidden) help.hidden = true;
-    else {
+    else if (!walker.press(code, command)) {
       down.add(code);
       send({ type: "down", code });
     }
@@ -44,16 +48,17 @@ export function listen(board, send, isLive, signal) {
     const focused = document.hasFocus() && !document.hidden;
     board.element.classList.toggle("unfocused", !focused);
     down.clear();
+    walker.release();
     send({ type: "focus", on: focused });
   }
 
-  // The up and down arrows do nothing in a line of text, so they go on steering.
+  // The arrows go on steering while a line is typed. With Shift, Ctrl or Alt they move in the line.
   on(window, "keydown", (event) => {
-    if (!isLive() || isComposing(event) || document.querySelector("dialog[open]")) return;
-    if (event.target === input && !["ArrowUp", "ArrowDown"].includes(event.key)) type(event);
-    else press(event);
+    if (isComposing(event) || document.querySelector("dialog[open]")) return;
+    if (event.target === input && (event.shiftKey || !event.key.startsWith("Arrow"))) type(event);
+    else if (isLive()) press(event);
   });
-  on(window, "keyup", ({ code }) => down.delete(code) && send({ type: "up", code }));
+  on(window, "keyup", ({ code }) => (down.delete(code) ? send({ type: "up", code }) : code && walker.release(code)));
   on(input, "focus", () => {
     typingSince = performance.now();
     input.placeholder = "Enter sends, Esc cancels";

@@ -15,26 +15,16 @@ function box(context, color, x, y, width, height, radius) {
   context.fill();
 }
 
-function wrapped(context, text, width) {
-  const lines = [];
-  for (const word of text.split(" ")) {
-    const longer = `${lines.at(-1)} ${word}`;
-    if (lines.length && context.measureText(longer).width <= width) lines[lines.length - 1] = longer;
-    else lines.push(word);
-  }
-  return lines;
-}
-
 export class Kitchen {
   constructor(canvas, stage, sprites) {
     Object.assign(this, { canvas, stage, sprites, context: canvas.getContext("2d") });
   }
 
-  /** Paints the scene as it is so long after its tick. */
-  paint(scene, ageMs, marked) {
+  /** Paints the scene as it is so long after its tick, with these `things` if the page has moved some of its own. */
+  paint(scene, ageMs, things = scene.things) {
     const { canvas, context, stage } = this;
-    if (!this.fit() || (scene === this.settled && ageMs >= stage.tick_ms)) return;
-    this.settled = ageMs >= stage.tick_ms && !marked ? scene : null; // Nothing moves until the next tick.
+    if (!this.fit() || (things === this.settled && ageMs >= stage.tick_ms)) return;
+    this.settled = ageMs >= stage.tick_ms ? things : null; // Nothing moves until the next tick.
     context.clearRect(0, 0, canvas.width, canvas.height);
     context.drawImage(this.backdrop, 0, 0);
     context.textAlign = "center";
@@ -42,12 +32,9 @@ export class Kitchen {
     const age = Math.min(ageMs, stage.tick_ms);
     const behind = Math.max(0, 1 - age / Math.min(stage.tick_ms, LONGEST_GLIDE_MS));
     const seconds = (scene.tick * stage.tick_ms + age) / 1000;
-    const taken = [];
-    scene.things.forEach((thing) => this.thing(thing, behind, seconds));
-    if (marked) this.mark(marked);
+    things.forEach((thing) => this.thing(thing, behind, seconds));
     scene.bars.forEach((bar) => this.bar(bar));
     scene.hints.forEach((hint) => this.hint(hint));
-    scene.bubbles.forEach((bubble) => taken.push(this.bubble(bubble, behind, taken)));
     scene.pops.forEach((pop) => this.pop(pop, age));
   }
 
@@ -91,18 +78,6 @@ export class Kitchen {
     this.context.globalAlpha = 1;
   }
 
-  /** A ring about the station that a lesson speaks of. */
-  mark([x, y]) {
-    const { context, cell } = this;
-    const radius = (0.56 + 0.05 * Math.sin(performance.now() / 150)) * cell;
-    for (const [strokeStyle, lineWidth] of [[INK, cell / 8], [GOLD, cell / 14]]) {
-      Object.assign(context, { strokeStyle, lineWidth });
-      context.beginPath();
-      context.arc(...this.at(x + 0.5, y + 0.5), radius, 0, 2 * Math.PI);
-      context.stroke();
-    }
-  }
-
   bar([x, y, fill, kind]) {
     const { context, cell } = this;
     const [left, top] = this.at(x - 0.35, y - 0.05);
@@ -127,39 +102,10 @@ export class Kitchen {
     context.fillText(text, left + width / 2, top + height / 2);
   }
 
-  /** It keeps clear of the bubbles before it. */
-  bubble([x, y, dx, dy, text, , below], behind, taken) {
-    const { canvas, context } = this;
-    const size = Math.max(12 * devicePixelRatio, canvas.height / 38);
-    context.font = `bold ${size}px ${FONT}`;
-    const lines = wrapped(context, text, 14 * size);
-    const widest = Math.min(14 * size, Math.max(...lines.map((line) => context.measureText(line).width)));
-    const [width, height] = [widest + 1.3 * size, (lines.length * 1.2 + 0.8) * size];
-    const [tipX, tipY] = this.at(x + dx * behind, y + dy * behind);
-    const left = Math.max(2, Math.min(tipX - width / 2, canvas.width - width - 2));
-    let top = below ? tipY + size / 2 : tipY - size / 2 - height;
-    for (const other of taken) {
-      const across = left < other.left + other.width && other.left < left + width;
-      if (across && top < other.top + other.height && other.top < top + height) {
-        top = below ? other.top + other.height + 6 : other.top - height - 6;
-      }
-    }
-    box(context, INK, left - 2, top - 2, width + 4, height + 4, size);
-    box(context, PAPER, left, top, width, height, size - 2);
-    const edge = below ? top + 1 : top + height - 1;
-    const tail = new Path2D(`M${tipX - size / 2} ${edge} L${tipX} ${tipY} L${tipX + size / 2} ${edge}`);
-    Object.assign(context, { strokeStyle: INK, lineWidth: 2 });
-    context.fill(tail);
-    context.stroke(tail);
-    context.fillStyle = INK;
-    lines.forEach((line, row) => context.fillText(line, left + width / 2, top + (1.05 + 1.2 * row) * size, widest));
-    return { left, top, width, height };
-  }
-
   pop([x, y, text, good, bornMs], age) {
     const { canvas, context } = this;
     const gone = Math.min(1, (bornMs + age) / POP_MS);
-    const size = 0.42 * this.cell * (text.length < 7 ? 1 : 0.55);
+    const size = 0.42 * this.cell * (text.length < 7 ? 1.25 : 0.55);
     Object.assign(context, { font: `bold ${size}px ${FONT}`, lineJoin: "round", lineWidth: size / 5 });
     Object.assign(context, { strokeStyle: INK, fillStyle: good ? GOLD : BAD, globalAlpha: Math.min(1, 3 * (1 - gone)) });
     const [middle, top] = this.at(x, y - 0.6 * Math.sqrt(gone));

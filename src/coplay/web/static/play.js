@@ -1,6 +1,6 @@
 // The page of `coplay play --web`. The secret is in the link's fragment, which a browser sends to no server or log.
 
-import { noticeCard, offlineCard, ownScores, readyCard, resultCard, showPar } from "./cards.js";
+import { asksToClose, invitation, noticeCard, offlineCard, ownScores, readyCard, resultCard, showAward } from "./cards.js";
 import { el, keyed, show } from "./dom.js";
 import { openGame } from "./game.js";
 import { connect } from "./link.js";
@@ -9,13 +9,14 @@ import { picker } from "./picker.js";
 // Phases that take the whole page.
 const NOTICES = {
   choosing: ["One moment", "The first player is choosing a kitchen."],
+  hostless: ["The first player has left", "Their page is closed. You can play on when they open their link again."],
   unseated: ["This game has no seat for you", "The first player is cooking with somebody else. You join when they pick a friend."],
   closed: ["The kitchen is closed", "Every game is recorded. To play on, run coplay play --web again."],
   unknown: ["This link does not work", "Open it as coplay printed it. Each run prints new ones."],
   elsewhere: ["The game has moved", "This link is now open in another tab. Each player needs a link of their own.", "Play here instead", () => location.reload()],
   refused: ["The game is paused", "The server did not accept something that this page sent.", "Continue", () => location.reload()],
 };
-const BUTTONS = { quit: ["quit", "Quit", "KeyQ", "Q"], choose: ["choose", "Kitchens", "KeyK", "K"], again: ["again", "Play again", "Enter", "Enter"] };
+const KEYS = { quit: ["Escape", "Esc"], choose: ["KeyK", "K"], again: ["KeyR", "R"] };
 
 let setting, screen, leaving;
 let hearing = Promise.resolve();
@@ -39,46 +40,47 @@ async function hear(message) {
     document.querySelector("input:checked").focus();
   } else if (NOTICES[phase] || (phase && !setting)) {
     closeGame();
-    show(el("div.cover", phase === "offline" ? offlineCard(message.failures) : noticeCard(...(NOTICES[phase] ?? ["One moment", ""]))));
+    show(el("div.cover", phase === "offline" ? offlineCard(message) : noticeCard(...(NOTICES[phase] ?? ["One moment", ""]))));
   } else if (setting && (phase || message.log)) {
     if (!screen) screen = await openGame(setting.board, setting.title, send, (leaving = new AbortController()).signal);
     // The others' coming and going must not wipe a briefing that is being typed.
     const typing = phase === "ready" && document.activeElement.matches(".ready input:not([readonly])") && document.activeElement;
     const typed = screen.board.cover.querySelector(".ready .field input")?.value;
     screen.hear(message, (shown) => card(shown, typed));
-    if (message.par) showPar(screen.board, message.par);
+    if (message.award) showAward(screen.board, message.award);
     if (typing && !typing.isConnected) screen.board.cover.querySelector(".field input")?.focus();
   }
 }
 
-function awaited({ name, token }) {
-  if (!token) return el("p.awaited", `${name} has not pressed Start yet.`);
-  const link = el("input", { type: "text", readOnly: true, value: new URL(`#${token}`, location.href).href, onfocus: () => link.select() });
-  return el("label.awaited", `Send ${name} this link:`, link);
+/** Somebody who is waited for, and what they are `doing` if their page is open. */
+function awaited(person, doing) {
+  if (person.token) return invitation(person);
+  return el("p.awaited", person.away ? `${person.name}'s page is not open. It goes on when they open their link.` : `${person.name} ${doing}.`);
 }
 
 function card(message, typed) {
   const { board } = screen;
   switch (message.phase) {
     case "ready": {
-      const more = message.awaited.map(awaited);
+      const more = message.awaited.map((each) => awaited(each, "has not pressed Start yet"));
       if (message.started) return el("div.card.brief", { role: "status" }, el("h1", "Waiting for the others"), more, el("div.actions", backButton(message)));
       const briefing = message.briefing === null ? null : (typed ?? message.briefing);
       const parts = { title: setting.title, note: message.about, briefing, more, buttons: backButton(message) };
       return readyCard(board, parts, (text) => send({ type: "go", briefing: text }));
     }
     case "over": {
-      const { scene, facts, offers } = message;
-      const buttons = Object.values(BUTTONS).filter(([value]) => offers.includes(value));
-      const parts = { ...message, score: scene.score, lines: [facts.join("  ·  "), ...ownScores(scene)], buttons };
+      const { scene, offers, labels, last_score: last } = message;
+      const buttons = offers.map((value, at) => [value, labels[at], ...(at + 1 < offers.length ? KEYS[value] : ["Enter", "Enter"])]);
+      const lines = [...(last === null ? [] : [`Last round here: ${last}`]), ...ownScores(scene)];
+      const parts = { ...message, compares: last !== null, lines, buttons };
       return resultCard(board, parts, (type, rating) => send({ type, rating }));
     }
     case "others":
-      return noticeCard("One moment", "The others are still looking at the result.");
+      return el("div.card.brief", { role: "status" }, el("h1", "Waiting for the others"), message.awaited.map((each) => awaited(each, "is looking at the result")));
   }
 }
 
 function backButton({ back }) {
   const onclick = () => send({ type: back });
-  return back === "choose" ? keyed("button", "Back", "Escape", "Esc", { onclick }) : back && el("button", { type: "button", onclick }, "Quit");
+  return back === "choose" ? keyed("button", "Back", "Escape", "Esc", { onclick }) : back && el("button", { type: "button", onclick: asksToClose(onclick) }, "Quit");
 }

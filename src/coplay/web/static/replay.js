@@ -1,14 +1,16 @@
 // The page of `coplay replay --web`: pause, step, seek and speed, with the minds of each moment.
 
-import { call } from "./api.js";
+import { call, pause } from "./api.js";
 import { Board } from "./board.js";
 import { noticeCard } from "./cards.js";
 import { el, fill, keyRows, show } from "./dom.js";
 import { loadSprites } from "./sprites.js";
+import { openThoughts } from "./thought.js";
 
 const SPEEDS = [0.25, 0.5, 1, 2, 4, 8, 16];
 const JUMP_MS = 5000;
 const MOST_CHUNKS = 40;
+const LOOK_AGAIN_MS = 2000;
 const HINTS = [[["←", "→"], "Step"], [["PgUp", "PgDn"], "5 s"], [["0–9"], "Seek"], [["↑", "↓"], "Speed"], [["M"], "Minds"]];
 const secret = location.hash.slice(1);
 
@@ -29,11 +31,11 @@ function moments({ ticks, chunk }) {
 }
 
 async function watch(about) {
-  const { ticks, marks, status } = about;
+  const { ticks, marks, status, talk, thoughts } = about;
   const tickMs = about.board.stage.tick_ms;
   const board = new Board(about.board, "Replay", await loadSprites(about.board.atlas));
   const at = moments(about);
-  let [position, playing, speed, painted, shown, chat] = [about.first, true, 1, null, null, null];
+  let [position, playing, speed, painted, shown] = [about.first, true, 1, null, null];
   const seek = (place) => (position = Math.max(0, Math.min(place, ticks)));
   const pauseAt = (place) => (seek(place), (playing = false));
   const toggle = () => (seek(!playing && position === ticks ? 0 : Math.ceil(position)), (playing = !playing));
@@ -42,7 +44,12 @@ async function watch(about) {
   const track = el("input", { type: "range", max: ticks, ariaLabel: "Tick", oninput: () => seek(Number(track.value)) });
   const signs = marks.map(([tick, won]) => el(won ? "i.won" : "i.fault", { style: { left: `${(100 * tick) / ticks}%` } }, won ? "▲" : "▼"));
   const [button, state] = [el("button", { onclick: toggle }), el("output")];
-  board.parts.foot.replaceWith(el("div.controls", el("div.track", signs, track), button, keyRows(HINTS), state));
+  const think = () => {
+    const latest = Math.max(0, thoughts.findLastIndex((tick) => tick <= position));
+    if (thoughts.length) openThoughts(latest, thoughts.length, (number) => call(`thoughts/${number}`, secret), pauseAt);
+  };
+  const opener = thoughts.length > 0 && el("button", { onclick: think }, el("kbd", "T"), "Thought");
+  board.parts.foot.replaceWith(el("div.controls", el("div.track", signs, track), button, opener, keyRows(HINTS), state));
   board.element.classList.add("replay");
   document.title = `${about.title} · coplay`;
   show(board.element);
@@ -58,11 +65,12 @@ async function watch(about) {
     End: () => seek(ticks),
     ArrowUp: () => faster(1),
     ArrowDown: () => faster(-1),
+    KeyT: think,
     KeyM: () => (board.parts.minds.hidden = !board.parts.minds.hidden),
     ...Object.fromEntries([...Array(10).keys()].map((tenth) => [`Digit${tenth}`, () => seek(Math.floor((ticks * tenth) / 10))])),
   };
   addEventListener("keydown", (event) => {
-    if (!keys[event.code] || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (!keys[event.code] || event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog[open]")) return;
     event.preventDefault();
     button.blur();
     keys[event.code]();
@@ -76,8 +84,11 @@ async function watch(about) {
       const [scene, minds] = moment;
       position = next;
       playing &&= position < ticks;
-      if (moment !== shown) board.update({ scene, minds });
-      if (chat !== (chat = JSON.stringify(scene.chat))) board.chat.reset(scene.chat, 0);
+      if (moment !== shown) {
+        const said = talk.findLastIndex(([tick]) => tick <= scene.tick) + 1;
+        if (said !== board.chat.said) board.chat.reset(talk.slice(0, said).map(([, line]) => line), said);
+        board.update({ scene, minds });
+      }
       shown = moment;
       board.kitchen.paint(scene, (1 - scene.tick + position) * tickMs);
       const how = position === ticks && status !== "finished" ? status : playing ? `${speed}×` : "paused";
@@ -88,7 +99,9 @@ async function watch(about) {
     requestAnimationFrame(frame);
   }
   requestAnimationFrame(frame);
+  // Moments that are at hand go on playing when the server has gone, and the rest would not come.
+  for (;;) await pause(LOOK_AGAIN_MS).then(() => call("replay/there", secret));
 }
 
 addEventListener("hashchange", () => location.reload());
-call("replay", secret).then(watch, (error) => show(el("div.cover", noticeCard("This link does not work", error.message))));
+call("replay", secret).then(watch).catch((error) => show(el("div.cover", noticeCard("This link does not work", error.message))));

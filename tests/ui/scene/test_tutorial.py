@@ -9,7 +9,7 @@ from coplay.human_input.keyboard.seat import Keyboard
 from coplay.match.clocks import run_virtual
 from coplay.match.view import Turn
 from coplay.studies.study import load_study
-from coplay.studies.tutorial import Tutorial
+from coplay.ui.scene.tutorial import Tutorial
 from coplay.worlds.state import STEPS, Action
 
 

@@ -9,6 +9,7 @@ from typing import TypedDict
 from coplay.human_input.keyboard.hotkeys import spoken
 from coplay.human_input.keyboard.keymap import Command
 from coplay.human_input.keyboard.seat import Keyboard
+from coplay.match.game import Game
 from coplay.match.view import View
 from coplay.skills.fast_mind import FastMind
 from coplay.skills.jobs import Job
@@ -24,6 +25,8 @@ from coplay.worlds.world import World
 _SERVE = Task("serve")
 _SERVING = Steering(first=(_SERVE,))
 _FINISHING = _SERVING._replace(forbid=(Task("prep"), Task("cook")))
+_TO_TALK_MS, _TO_READ_MS = 20_000, 3000
+_READY = "You are ready"
 _LEAVE_IT = "I'm practising, so leave the serving to me."
 _DOING = {
     "fetched": "take {item}",
@@ -62,6 +65,10 @@ class Tutorial:
         self._moved = self._helped = self._talked = False
         self.passed = False
         """They have served a dish. A chef who can reach no window passes by working until the team has."""
+        self.done = False
+        """They have passed, have had their chance to talk, and have been told so. The practice is to end."""
+        self._since_ms = 0
+        """For how long the present lesson after passing has stood."""
         self._start: Pos | None = None
         self._dish = ""
 
@@ -80,7 +87,14 @@ class Tutorial:
                 self.passed |= event.chef == self._seat or (self._helped and not self._serves)
         if not self.passed:
             self._mind.watch(state, view.events)
-        self.lesson = self._next(state)
+        before, self.lesson = self.lesson, self._next(state)
+        self._since_ms = self._since_ms + self._world.tick_ms if self.passed and before == self.lesson else 0
+        self._talked |= self._since_ms >= _TO_TALK_MS
+        self.done = self.lesson["title"] == _READY and self._since_ms >= _TO_READ_MS
+
+    def ends(self, game: Game) -> None:
+        """Have the game end as soon as the practice is done."""
+        game.watchers.append(lambda frame: game.finish("quit") if self.done else None)
 
     def _next(self, state: State) -> Lesson:
         if not (self._moved or self._helped):
@@ -93,7 +107,7 @@ class Tutorial:
             return self._lesson(
                 "Well done! Now talk", "Press the key, type to your partner, and press Enter.", "chat"
             )
-        return self._lesson("You are ready", "A dish has been served. Go on cooking until the time is up.")
+        return self._lesson(_READY, "Well done! That is all that you need to know.")
 
     def _cooking(self, state: State) -> Lesson:
         title, chef = "Serve a dish" if self._serves else "Help to make a dish", state.chefs[self._seat]
