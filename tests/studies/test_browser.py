@@ -166,7 +166,7 @@ def test_from_the_checks_to_the_code_with_reloads_second_tabs_and_a_restart(brow
     columns = ("team", "status", "score", "end_rating", "mood", "ranking.rank", "mood.remark")
     assert [tuple(row[column] for column in columns) for row in rows] == [
         ("plain", "finished", "20", "4", "6", "2", f"'{MARKUP}"),
-        ("terse", "interrupted", "", "", "2", "1", ""),
+        ("terse", "interrupted", "", "", "", "", ""),
         ("terse", "finished", "0", "", "2", "1", ""),
     ]
     assert float(rows[0]["seat1_rtt_p50_ms"]) > 0

@@ -60,7 +60,7 @@ class Network:
 
 
 def _tls_context() -> ssl.SSLContext:
-    """It checks the chain and the name. Python 3.13 also wants extensions that openssl's recipes leave out."""
+    """It checks chain and name. Python 3.13 would also want extensions that many authorities lack."""
     context = ssl.create_default_context()
     context.verify_flags &= ~ssl.VERIFY_X509_STRICT
     return context
