@@ -6,6 +6,7 @@ from coplay.skills.advice import advice_for, lacks_of
 from coplay.skills.assigning import Assigner
 from coplay.skills.errands.running import CARRIED_OUT, ErrandRun, ErrandState, Progress
 from coplay.skills.errands.steps import spoken
+from coplay.skills.habits import Habits
 from coplay.skills.jobs import TIDY, Job, Stop, load_of
 from coplay.skills.navigation.floor import floor_of
 from coplay.skills.navigation.making_way import way_to
@@ -13,6 +14,7 @@ from coplay.skills.navigation.paths import Detours
 from coplay.skills.navigation.walking import Course, StandOff, may_follow_on, step_of
 from coplay.skills.partners.inference import Guess
 from coplay.skills.partners.tracking import Partners
+from coplay.skills.scheduling.needs import OpenWork
 from coplay.skills.scheduling.reach import reach_of
 from coplay.skills.scheduling.situation import schedule_of, work_in
 from coplay.skills.steering import UNSTEERED, Errand, Steering
@@ -47,6 +49,7 @@ class FastMind:
         self._floor = floor_of(world, ())
         self._partners = Partners(world, chef, infer)
         self._assigner = Assigner(world, chef, self._partners, infer)
+        self._habits = Habits(self._floor, chef)
         self._stand_off = StandOff(derive(seed, "stand-off", chef))
         self._steering = UNSTEERED
         self._errand: ErrandRun | None = None
@@ -59,6 +62,8 @@ class FastMind:
     def watch(self, state: State, events: Sequence[Event] = ()) -> None:
         """Take in what happened. Call it every tick, with the events that led to the state."""
         self._partners.watch(state, events, self._assigner.agenda.jobs)
+        if events and self._habits.hatches:
+            self._habits.watch(state, events)
         bumped = False
         for event in events:
             if event.kind == "blocked":
@@ -90,7 +95,7 @@ class FastMind:
         if job is None and state.tick < self._rests_until:
             job = self._putting_down(state)
         elif job is None:
-            job = self._assigner.job(state, steering)
+            job = self._scheduled_job(state, steering)
         else:
             self._assigner.agenda.forget()
         self._job = job
@@ -171,7 +176,7 @@ class FastMind:
         """The things that the chef needs now and can neither reach nor make, the most urgent first."""
         if len({self._floor.room[body.pos] for body in state.chefs}) == 1:
             return ()
-        return lacks_of(work_in(self._assigner.situation(state, wary=False)), state.chefs[self.chef])
+        return lacks_of(self._work(state), state.chefs[self.chef])
 
     def advice(self, state: State, chef: int) -> Task | None:
         """The task by which the chef of this index would help most, or None if there is none."""
@@ -194,6 +199,24 @@ class FastMind:
     def item_in_mind(self, state: State) -> Item | None:
         """The item that the chef holds, or else the one that it is on its way to."""
         return state.chefs[self.chef].holds or (self._job and state.items.get(self._job.station))
+
+    def _scheduled_job(self, state: State, steering: Steering) -> Job | None:
+        """The schedule's job, suited to the habits of a partner across a hatch."""
+        habits = self._habits
+        if not (habits.hatches and self._is_free_to_adapt(steering)):
+            return self._assigner.job(state, steering)
+        job = self._assigner.job(state, steering._replace(off_limits=habits.shunned(state)))
+        return habits.amend(state, job, lambda: self._work(state))
+
+    def _work(self, state: State) -> OpenWork:
+        return work_in(self._assigner.situation(state, wary=False))
+
+    def _is_free_to_adapt(self, steering: Steering) -> bool:
+        """Whether the chef is quick, a partner strays from the schedule, and no direction comes first."""
+        told = steering.forbid or steering.only is not None or steering.first or steering.off_limits
+        passed = self._assigner.left_alone.asked_for
+        doubts = self._habits.found or bool(self._assigner.doubts)
+        return doubts and self._partners.own_pace >= WEIGHTS.steady_pace and not (told or passed)
 
     def _asked_job(self, state: State, steering: Steering) -> Job | None:
         """The job of putting down a reserved item, or the errand's next step. It also sets `_barred`."""

@@ -155,6 +155,13 @@ class Weights:
     passed_ticks_full: int = 40
     """The same, for an item on a hatch while all the hatches of its room are full."""
 
+    offer_ticks: int = 20
+    """A partner who does nothing for so long, while a supply waits for it, has habits of its own."""
+    offer_again_ticks: int = 10
+    """From then on, a supply that waits so long is taken back and offered anew."""
+    proven_patience: int = 2
+    """The factor on both, for a partner who has taken supplies as they came."""
+
     # Keeping to a job.
     review_ticks: int = 16
     """The jobs are assigned again at least this often."""
