@@ -10,7 +10,7 @@ from coplay.skills.navigation.floor import FAR, floor_of
 from coplay.skills.partners.tracking import Partners, slowness_at
 from coplay.skills.scheduling.agenda import Agenda
 from coplay.skills.scheduling.bias import Bias, bias_of
-from coplay.skills.scheduling.chefs import ChefState, Kept, steady_chef
+from coplay.skills.scheduling.chefs import ChefState, steady_chef
 from coplay.skills.scheduling.left_alone import LeftAlone
 from coplay.skills.scheduling.situation import Situation, jobs_in, situation_of
 from coplay.skills.steering import UNSTEERED, Steering
@@ -70,7 +70,6 @@ class Assigner:
         )
         holds = self.agenda.advance(state, alone=bool(doubts) or self._terms != _UNSTEERED)
         if changed or not holds or doubts != self.doubts:
-            self.agenda.review |= changed
             self.doubts = doubts
             self._assign(state)
             self.doubts = doubts and self._doubts_in(state)
@@ -112,13 +111,9 @@ class Assigner:
             team[self._chef] = team[self._chef]._replace(stages=True)
         if len(team) > 1 and (passed := self.left_alone.passed(state)):
             team[self._chef] = team[self._chef]._replace(passed=tuple(passed))
-        kept = []
-        for chef, job in jobs.items() if len(team) > 2 and not self.agenda.review else ():
-            if job.need and chef in team and team[chef].heading == job.station and team[chef].steady:
-                kept.append(Kept(chef, job.need.load, job.need.targets, job.hands_over))
         floor = floor_of(self._world, tuple(walls)) if walls else self._whole
         shown = self.left_alone.shown(state, self._steering.off_limits)
-        return situation_of(floor, shown, team, terms.heard, terms.bias, tuple(sorted(kept)))
+        return situation_of(floor, shown, team, terms.heard, terms.bias)
 
     def _take_steering(self, state: State, steering: Steering) -> bool:
         """Work out the terms of a steering, and say whether they differ from those before."""

@@ -136,9 +136,7 @@ class FastMind:
         if mine.defers and action == _STAY and may_follow_on(state, chef, stops[0].station):
             action = _INTERACT
         elif partners.records:
-            queues = len(partners.records) > 1 and not assigner.doubts
-            patience = WEIGHTS.crowd_patience if queues else WEIGHTS.patience
-            action = self._stand_off.amend(floor, state, mine, action, patience)
+            action = self._stand_off.amend(floor, state, mine, action)
         return _STAY if action == _INTERACT and job and self._must_wait(state, job) else action
 
     @property

@@ -165,8 +165,6 @@ class Weights:
     # Keeping to a job.
     review_ticks: int = 16
     """The jobs are assigned again at least this often."""
-    keep_ticks: int = 12
-    """Among three or more, for so long after a schedule that started afresh, chefs keep their jobs."""
     switch_cost: float = 2.0
     """The ticks that another job must save before a steady chef turns from its own."""
     switch_cost_in_doubt: float = 6.0
@@ -193,10 +191,6 @@ class Weights:
     """A partner starts as if it had kept pace for so many ticks, so its first ticks weigh more."""
     doubt_ticks: int = 2
     """After wasting so many ticks, a partner is no longer expected to keep to the schedule."""
-    crowd_doubt_ticks: int = 6
-    """The same, for a proven partner among three or more, who lose ticks through each other."""
-    proven_pace: float = 0.95
-    """The pace from which a partner is proven."""
     absent_ticks: int = 8
     """After standing idle for so many ticks, a partner is taken for a wall."""
     lost_ticks: int = 25
@@ -229,10 +223,10 @@ class Weights:
     """Within so many cells, paths allow for a partner who is not steady."""
     path_ticks: int = 14
     """A walk to one station is planned at most so far ahead."""
-    crowd_ticks: int = 4
-    """Among three or more chefs, paths that meet later than this do not count as meeting."""
-    crowd_next_ticks: int = 3
-    """Among three or more, a way round the others goes on past a station only if that is so near."""
+    foresight: int = 42
+    """The ticks ahead in which meetings are looked for, shared among all the pairs of chefs in a room."""
+    least_foresight: int = 4
+    """However many they are, they look so far ahead."""
     most_orders: int = 2
     """So many orders of turns are tried, or more while some chef has no path."""
     crowd_loss: int = 1
@@ -247,8 +241,6 @@ class Weights:
     """Waits and work are cut to so many ticks, since nobody's path is known for longer."""
     patience: int = 4
     """The ticks without getting nearer after which a random step may break a stand-off."""
-    crowd_patience: int = 12
-    """The same, among three or more chefs who all keep to the schedule, and so queue by agreement."""
     sidestep: float = 0.3
     """The probability in each tick of beginning such steps."""
     blocked_ticks: int = 6

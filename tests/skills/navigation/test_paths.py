@@ -75,12 +75,18 @@ def test_shared_results_cannot_be_changed():
             table[0] = None
 
 
-def test_five_chefs_never_collide_and_seldom_need_chance_to_arrive():
-    world, chance = kitchen("burger_ring", grid=BUSY, chefs=5), Random(0)
+@pytest.mark.parametrize("movement", ["all_or_none", "first_come"])
+@pytest.mark.parametrize("chefs", [3, 4, 5])
+def test_every_walk_in_a_crowd_arrives_and_none_collides(chefs, movement):
+    world, chance = kitchen("burger_ring", grid=BUSY, chefs=chefs, movement=movement), Random(0)
     cells, stations = sorted(world.floor), floor_of(world, ()).equipment
-    walks = [walk(world, chance.sample(cells, 5), chance.sample(stations, 5)) for _ in range(60)]
-    assert not any(bumps for _, bumps in walks)
-    assert sum(bool(left) for left, _ in walks) <= 3
+    for _ in range(100):
+        assert walk(world, chance.sample(cells, chefs), chance.sample(stations, chefs)) == ([], 0)
+
+
+def test_two_chefs_do_not_swap_back_and_forth_beside_others_who_have_no_job():
+    world, starts = kitchen("burger_ring", grid=BUSY, chefs=5), [(6, 5), (6, 4), (5, 4), (3, 4), (4, 5)]
+    assert walk(world, starts, [None, (7, 4), (7, 3), None, None]) == ([], 0)
 
 
 def test_minds_share_a_step_only_if_they_expect_the_same():

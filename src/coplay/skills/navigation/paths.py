@@ -9,6 +9,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import combinations, permutations, repeat, zip_longest
+from math import comb
 from operator import attrgetter
 
 from coplay.files.frozen import FrozenDict
@@ -65,14 +66,13 @@ def next_actions(
             groups |= dict.fromkeys(rest, tuple(rest))
     paths = {chef: kept.get(chef) or path_alone(floor, walker) for chef, walker in chefs}
     forced: dict[Group, tuple[Action, ...]] = {}
-    while pairs := _meetings(floor, paths, groups):
+    foresight = _foresight(len(chefs))
+    while pairs := _meetings(floor, paths, groups, foresight):
         for one, other in pairs:
             group = tuple(sorted({one, other, *groups.get(one, ()), *groups.get(other, ())}))
             groups |= dict.fromkeys(group, group)
         for group in {groups[one] for one, _ in pairs}:
-            members = [
-                _cut_short(floor, walkers[chef]) if len(chefs) > 2 else walkers[chef] for chef in group
-            ]
+            members = [_cut_short(floor, walkers[chef], foresight) for chef in group]
             found, forced[group] = _together(floor, tuple(members))
             paths |= zip(group, found, strict=True)
     chosen = {chef: _action(floor, walker, paths[chef]) for chef, walker in chefs}
@@ -85,10 +85,16 @@ def next_actions(
     return FrozenDict(chosen), Detours(tuple(detours)) if detours else None
 
 
-def _meetings(floor: Floor, paths: dict[int, Path], groups: dict[int, Group]) -> list[tuple[int, int]]:
-    """The pairs of chefs whose paths collide, and were not planned together."""
+def _foresight(chefs: int) -> int:
+    """The ticks for which so many chefs look ahead. All their pairs share one budget."""
+    return max(WEIGHTS.foresight // max(comb(chefs, 2), 1), WEIGHTS.least_foresight)
+
+
+def _meetings(
+    floor: Floor, paths: dict[int, Path], groups: dict[int, Group], ticks: int
+) -> list[tuple[int, int]]:
+    """The pairs of chefs whose paths collide within so many ticks, and were not planned together."""
     follows = floor.world.kitchen.movement == "all_or_none"
-    ticks = WEIGHTS.crowd_ticks if len(paths) > 2 else 3 * WEIGHTS.path_ticks
     ahead = [(chef, groups.get(chef, chef), *timeline(path, ticks)) for chef, path in paths.items()]
     return [
         (one, other)
@@ -97,9 +103,9 @@ def _meetings(floor: Floor, paths: dict[int, Path], groups: dict[int, Group]) ->
     ]
 
 
-def _cut_short(floor: Floor, walker: Walker) -> Walker:
-    """The walker without its second station, unless it is about to use the first."""
-    if len(walker.legs) < 2 or path_alone(floor, walker).first_use < WEIGHTS.crowd_next_ticks:
+def _cut_short(floor: Floor, walker: Walker, ticks: int) -> Walker:
+    """The walker without its second station, unless it is through with the first within so many ticks."""
+    if len(walker.legs) < 2 or path_alone(floor, walker).first_use + 1 < ticks:
         return walker
     return walker._replace(legs=walker.legs[:1])
 
@@ -111,6 +117,9 @@ def _kept(
     kept = {}
     for chef, was, (cells, first_use, cost, area) in group:
         now = walkers.get(chef)
+        if not was.legs and any(walker.legs for _, walker, _ in group):
+            # It stays aside for the others, who could swap for ever if they planned anew in each tick.
+            cells += cells[-1:] * (3 - len(cells))
         if now is None or not first_use or len(cells) < 3 or cells[1] != floor.bit(now.pos) or now.pause:
             return {}
         legs = tuple([(station, wait and wait - 1, work) for station, wait, work in was.legs])
@@ -128,8 +137,8 @@ def _together(floor: Floor, walkers: tuple[Walker, ...], /) -> tuple[tuple[Path,
     enough = least + WEIGHTS.crowd_loss * (len(walkers) - 2)
     paths: dict[int, Path] = {}
     cost = FAR
-    # Those who wait or have no job always come last.
-    manners = [(walker.stubborn, walker.defers or not walker.legs) for walker in walkers]
+    # Those who wait come after those who work, and those with no job come last.
+    manners = [(walker.stubborn, int(walker.defers) if walker.legs else 2) for walker in walkers]
     for turn, order in enumerate(_orders(tuple(manners))):
         if cost <= enough or (turn >= WEIGHTS.most_orders and cost < _LOST):
             break
@@ -169,7 +178,8 @@ def _in_turn(
         if (limit := limit - path.cost + alone[index].cost) <= 0:
             return None
         if later:
-            traffic.add(path.cells)
+            # One with no job stays where its path ends.
+            traffic.add(path.cells if walker.legs else timeline(path, WEIGHTS.foresight)[0])
     return sum(map(_cost, paths.values())), paths
 
 
@@ -183,8 +193,8 @@ def _overlaid(paths: Iterable[tuple[int, ...]]) -> list[int]:
 
 
 @lru_cache(maxsize=256)
-def _orders(manners: tuple[tuple[bool, bool], ...], /) -> tuple[tuple[int, ...], ...]:
-    """The orders of turns worth trying, given whether each walker is stubborn and whether it comes last."""
+def _orders(manners: tuple[tuple[bool, int], ...], /) -> tuple[tuple[int, ...], ...]:
+    """The orders of turns worth trying, given whether each walker is stubborn and how late it comes."""
     stubborn, last = zip(*manners, strict=True)
     everybody = tuple(sorted(range(len(manners)), key=lambda index: not stubborn[index]))
     rotations = [everybody[turn:] + everybody[:turn] for turn in range(len(manners))]

@@ -108,8 +108,8 @@ class StandOff:
         """Whether the chef has long got no nearer, as in a corridor in which nobody can pass."""
         return self._tries > WEIGHTS.hopeless_ticks
 
-    def amend(self, floor: Floor, state: State, me: Walker, action: Action, patience: int) -> Action:
-        """The planned action, or a random step once the chef has got no nearer for `patience` ticks."""
+    def amend(self, floor: Floor, state: State, me: Walker, action: Action) -> Action:
+        """The planned action, or a random step once the chef has got no nearer for some ticks."""
         came_from, self._cell = self._cell, me.pos
         self._still = self._still + 1 if me.pos == came_from else 0
         if action == _INTERACT or not me.legs:
@@ -118,7 +118,7 @@ class StandOff:
             self._tries = self._steps = 0
         else:
             self._tries += 1
-        if self._tries <= patience and self.bumps < 2:
+        if self._tries <= WEIGHTS.patience and self.bumps < 2:
             return action
         rng = Random(derive(self._seed, state.tick))
         if self.bumps >= 2 and rng.random() < 0.5:
@@ -126,7 +126,7 @@ class StandOff:
         if self._steps:
             self._steps -= 1
         elif (
-            self._still > patience or self._tries > 6 * WEIGHTS.patience
+            self._still > WEIGHTS.patience or self._tries > 6 * WEIGHTS.patience
         ) and rng.random() < WEIGHTS.sidestep:
             self._steps = rng.randrange(1 + min(self._tries // 4, 6))
         else:

@@ -41,11 +41,6 @@ def slowness_at(pace: float) -> int:
     return round(1 / max(pace, WEIGHTS.slowest_pace))
 
 
-def _is_jostled(state: State, body: Chef, moved: bool) -> bool:
-    """Whether the others explain a lost tick. In a crowd, only a pause in the open shows slowness."""
-    return len(state.chefs) > 2 and (moved or any(apart(body.pos, each.pos) == 1 for each in state.chefs))
-
-
 class Partners:
     """The track record of each other chef, as one chef has seen it."""
 
@@ -82,10 +77,9 @@ class Partners:
                 record.pace += WEIGHTS.pace_learning * (1 - record.pace)
             else:
                 self._judge(chef, record, state, was[chef], jobs.get(chef))
-            proven = len(chefs) > 2 and record.pace >= WEIGHTS.proven_pace
             record.doubtful = (
                 record.pace < WEIGHTS.steady_pace
-                or record.wasted >= (WEIGHTS.crowd_doubt_ticks if proven else WEIGHTS.doubt_ticks)
+                or record.wasted >= WEIGHTS.doubt_ticks
                 or record.idle >= WEIGHTS.absent_ticks
             )
             record.spotless = record.pace == 1 and not (record.idle or record.wasted)
@@ -105,7 +99,7 @@ class Partners:
         else:
             record.idle += 1
             good = False
-        if (job or record.pace < WEIGHTS.steady_pace) and (good or not _is_jostled(state, now, now != was)):
+        if job or record.pace < WEIGHTS.steady_pace:
             weight = max(WEIGHTS.pace_learning, 1 / (state.tick + WEIGHTS.pace_trust))
             record.pace += weight * (good - record.pace)
         if good:
@@ -178,8 +172,7 @@ class Partners:
             if room.get(pos := chefs[chef].pos) != mine:
                 continue
             if trusts and (record.spotless or (record.idle < 2 and record.pace >= WEIGHTS.steady_pace)):
-                pause = record.idle if len(chefs) == 2 else 0
-                near[chef] = _course((jobs[chef].stops if chef in jobs else (), pause, False, 1))
+                near[chef] = _course((jobs[chef].stops if chef in jobs else (), record.idle, False, 1))
                 continue
             slow = self._infer and self.leads(chef)
             if apart(pos, here) <= (WEIGHTS.slow_sight if slow else WEIGHTS.unsteady_sight):

@@ -15,22 +15,18 @@ class Agenda:
     def __init__(self, chef: int) -> None:
         self._chef = chef
         self.jobs: dict[int, Job] = {}
-        self.review = True
-        """Whether the next schedule starts afresh. If not, the chefs keep the jobs that are still needed."""
         self._state: State | None = None
         self._held: list[Item | None] = []
-        self._assigned_at = self._reviewed_at = 0
+        self._assigned_at = 0
 
     def assign(self, state: State, jobs: dict[int, Job]) -> None:
         self.jobs, self._state, self._assigned_at = jobs, state, state.tick
         self._held = list(map(_holds, state.chefs))
-        if self.review:
-            self._reviewed_at, self.review = state.tick, False
 
     def forget(self) -> None:
         """Drop the chef's own job, so that the next call of `advance` asks for a new schedule."""
         self.jobs.pop(self._chef, None)
-        self._state, self.review = None, True
+        self._state = None
 
     def advance(self, state: State, alone: bool) -> bool:
         """Move each job past the station just used, and say whether the jobs still hold.
@@ -45,8 +41,6 @@ class Agenda:
             self._assigned_at <= tick < self._assigned_at + WEIGHTS.review_ticks
             and state.orders == before.orders
         )
-        if not holds or tick >= self._reviewed_at + WEIGHTS.keep_ticks:
-            self.review = True
         if held == self._held and state.items is before.items:
             return holds
         mine = self.jobs.get(self._chef)

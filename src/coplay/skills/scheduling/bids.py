@@ -57,7 +57,7 @@ class Bidding:
         self.taken: set[Pos] = set()
         """Where the items lay that earlier bids pick up."""
         self.no_shortcuts: set[int] = set()
-        """The chefs who hand over only where they must. Among three or more, that is any but a free one."""
+        """The chefs who have a job already, and so are priced to hand over only where they must."""
 
     def best(self, chef: int, team: dict[int, ChefState], need: Need, ready: float) -> Bid | None:
         """The cheapest bid by which this chef meets a need whose target is free from tick `ready`."""
@@ -238,8 +238,6 @@ class Bidding:
         for other, taker in team.items():
             if other == chef or not (hops or taker.steady or taker.led):
                 continue
-            if len(team) > 2 and not hops and (taker.load or taker.clock > put):
-                continue  # Among so many, only one who is free in time is worth pricing.
             taken = max(put + 1, taker.clock + 1)
             if taken + gap + giving + gap + taken - taker.clock >= limit and taker.slowness == 1:
                 continue

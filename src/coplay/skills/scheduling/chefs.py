@@ -9,15 +9,6 @@ from coplay.skills.weights import WEIGHTS
 from coplay.worlds.state import Chef, Pos
 
 
-class Kept(NamedTuple):
-    """A chef who is to go on with its job, and the need that this is for."""
-
-    chef: int
-    load: Load
-    targets: tuple[Pos, ...]
-    hands_over: bool
-
-
 class ChefState(NamedTuple):
     """A chef as the schedule sees it: where it will be free, and when."""
 

@@ -8,7 +8,7 @@ from coplay.skills.jobs import TIDY, Job, Load, Need, Stop, load_of
 from coplay.skills.navigation.floor import FAR
 from coplay.skills.scheduling.bias import Bias
 from coplay.skills.scheduling.bids import Bid, Bidding
-from coplay.skills.scheduling.chefs import ChefState, Kept
+from coplay.skills.scheduling.chefs import ChefState
 from coplay.skills.scheduling.needs import OpenWork
 from coplay.skills.weights import WEIGHTS
 from coplay.worlds.state import PLATE, Pos
@@ -51,13 +51,10 @@ class Schedule:
         held = {worker.load for worker in team.values() if worker.load and worker.steady}
         self._carried = set(filter(self._is_carried, held))
 
-    def assign(self, kept: Iterable[Kept] = ()) -> dict[int, Job]:
+    def assign(self) -> dict[int, Job]:
         """The first job of each chef that has one. It ends once all the steady chefs have theirs."""
         team, jobs = self._team, self._jobs
         steady = {chef for chef, worker in team.items() if worker.steady}
-        for each in kept:
-            if each.chef in team and each.chef not in jobs:
-                self._keep(each)
         every = range(len(self._needs))
         while not steady.issubset(jobs):
             # Only chefs with no job bid for everything. The others may still outbid them for the best need.
@@ -82,17 +79,6 @@ class Schedule:
             _job(self._needs[index], self._first[chef], bid.route.stations, bid.target)
             for _, index, bid in sorted(self._offers([chef], range(len(self._needs))))
         ]
-
-    def _keep(self, kept: Kept) -> None:
-        """Leave a chef at its job, in the same manner, if that is still needed and means no wait."""
-        chef, load, targets, hands_over = kept
-        same = [index for index in self._with_load.get(load, ()) if self._needs[index].targets == targets]
-        if not hands_over:
-            self._bidding.no_shortcuts.add(chef)
-        if offers := self._offers([chef], same):
-            bid = (offer := min(offers)).bid
-            if bid.route.stations[0] == self._team[chef].heading and bid.slack < WEIGHTS.short_wait:
-                self._give(offer, [])
 
     def _give(self, offer: Offer, offers: list[Offer]) -> None:
         """Accept an offer, and make it the job of those of its chefs who have none yet."""
@@ -148,8 +134,7 @@ class Schedule:
             loads.add(team[chef].load)
             team[chef] = team[chef].after(route, free if team[chef].steady else free + WEIGHTS.unsteady_rest)
             self._priced[chef] = {}
-            if len(team) > 2:
-                bidding.no_shortcuts.add(chef)
+            bidding.no_shortcuts.add(chef)
         self._carried = (self._carried - loads).union(filter(self._is_carried, loads))
         taken = self._open_work.state.items.keys() & bid.route.stations
         bidding.taken |= taken

@@ -7,7 +7,7 @@ from coplay.files.frozen import FrozenDict
 from coplay.skills.jobs import Job, Load, item_of
 from coplay.skills.navigation.floor import FAR, Floor
 from coplay.skills.scheduling.bias import Bias, Wishes
-from coplay.skills.scheduling.chefs import ChefState, Kept
+from coplay.skills.scheduling.chefs import ChefState
 from coplay.skills.scheduling.goals import goals_of
 from coplay.skills.scheduling.needs import OpenWork, open_work
 from coplay.skills.scheduling.reach import Reach, reach_of
@@ -34,8 +34,6 @@ class Situation(NamedTuple):
     """Ticks to the end of the game."""
     bias: Bias | None = None
     """None where all chefs are alike."""
-    kept: tuple[Kept, ...] = ()
-    """Among three or more, those who go on with their jobs."""
 
     @property
     def reach(self) -> Reach:
@@ -48,7 +46,6 @@ def situation_of(
     team: dict[int, ChefState],
     heard: tuple[Order, ...] = (),
     bias: Bias | None = None,
-    kept: tuple[Kept, ...] = (),
 ) -> Situation:
     """The situation of a team in a state. `heard` are orders beyond those that the state shows."""
     tick, world = state.tick, floor.world
@@ -68,15 +65,13 @@ def situation_of(
             orders.append((order.dish, order.pays, opens, due))
     left = world.ticks - tick
     ends = 0 <= left < (WEIGHTS.horizon if world.book.sources else WEIGHTS.standing_horizon)
-    return Situation(
-        floor, tuple(team.items()), tuple(items), tuple(orders), left if ends else FAR, bias, kept
-    )
+    return Situation(floor, tuple(team.items()), tuple(items), tuple(orders), left if ends else FAR, bias)
 
 
 @lru_cache(maxsize=1000)
 def jobs_in(situation: Situation, /) -> FrozenDict[int, Job]:
     """The job of each chef who has one."""
-    return FrozenDict(schedule_of(situation).assign(situation.kept))
+    return FrozenDict(schedule_of(situation).assign())
 
 
 def schedule_of(situation: Situation) -> Schedule:
@@ -86,7 +81,7 @@ def schedule_of(situation: Situation) -> Schedule:
 
 def work_in(situation: Situation) -> OpenWork:
     """The goals and the needs of a situation."""
-    floor, team, items, orders, left, bias, _ = situation
+    floor, team, items, orders, left, bias = situation
     carried, strength = [], 0.0
     for _, worker in team:
         # Where a chef stands in its room matters only if its plate has parts still to collect.
