@@ -2,13 +2,19 @@
 
 import re
 import tomllib
-from collections import defaultdict
+from collections import Counter, defaultdict
 from itertools import product
 
-from real_parts import ROOT
+import pytest
+from real_parts import ROOT, SHARED, need
+from teammates import world_named
 
+from coplay.language.acts import Context, Reading
+from coplay.language.reader import read
 from coplay.language.spelling import BREAKS, plain_words
 from coplay.language.training.corpus import written_lines
+from coplay.teamwork.reported_orders import unseen_dishes
+from coplay.worlds.tasks import Task
 
 NEAR = 0.8
 """Two phrases are near if they share this much of all their words, leaving out articles."""
@@ -68,3 +74,43 @@ def test_a_phrase_is_found_in_the_corpus_whatever_its_dish_articles_and_padding(
     assert list(leaks(["Someone just ordered the $dish!"])) and list(
         leaks(["ok, I'm in the mood for a $dish"])
     )
+
+
+@pytest.fixture(scope="module")
+def orders():
+    """Real people's. They are only ever counted, so that no failure shows which to teach the reader."""
+    need((path := SHARED / "taskmaster" / "orders.txt").is_file(), "Taskmaster's orders are not in ../shared")
+    return [line for line in path.read_text("utf-8").splitlines() if line.strip()]
+
+
+def shares(orders):
+    world = world_named("phone_orders")
+    context = Context(world, world.start(), 1, 0, tuple(unseen_dishes(world, 1)))
+
+    def verdict(readings):
+        if [each._replace(adds=False) for each in readings] == [
+            Reading("order", Task("make", "fish_burger"))
+        ]:
+            return "right"
+        asks = any(not each.sure or each.meaning in ("ambiguous", "not_understood") for each in readings)
+        return "asked" if asks else "misread"
+
+    tally = Counter(verdict(read(order.replace("$dish", "fish burger"), context)) for order in orders)
+    print(dict(tally))
+    return Counter({name: count / len(orders) for name, count in tally.items()})
+
+
+def test_it_reads_most_real_orders_rightly_and_is_seldom_sure_of_a_wrong_reading(orders):
+    found = shares(orders)
+    assert found["right"] >= 0.85 and found["misread"] <= 0.05
+
+
+def test_that_holds_for_the_orders_that_are_like_nothing_in_its_corpus(orders):
+    learnt = {words_of(" ".join(pieces)) for _, pieces in leaks(orders)}
+
+    def is_new(words):
+        return all(len(words & each) < NEAR * len(words | each) for each in learnt)
+
+    new = [order for order in orders if is_new(words_of(order))]
+    count, right = len(new), shares(new)["right"]
+    assert count > 80 and right >= 0.85

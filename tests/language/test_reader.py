@@ -265,3 +265,32 @@ def test_any_text_is_read_as_something_in_the_vocabulary(text, name):
     assert readings and all(1 <= each.count <= 8 for each in readings)
     for task in (task for each in readings for task in (each.task, *each.options) if task):
         assert parse_task(str(task), world_named(name)) == task
+
+
+@pytest.mark.parametrize(
+    ("text", "meant"),
+    [
+        ("order #4 fish burger", "order make fish_burger"),
+        ("fish burger #3", "order make fish_burger"),
+        ("table 5 wants two fish burgers", "order make fish_burger x2"),
+        ("0 fish burgers", "no_order make fish_burger"),
+        ("fish", "order make fish_burger"),
+        ("the fish", "request cook fried_fish"),
+    ],
+)
+def test_a_tickets_number_is_no_count_and_a_bare_food_calls_its_dish(text, meant):
+    assert gist(text, context_in("phone_orders")) == meant
+
+
+@pytest.mark.parametrize(
+    ("text", "meant"),
+    [
+        ("make two beef burgers", "request make beef_burger x2"),
+        ("fry two patties", "request cook fried_beef x2"),
+        ("make a two patty stack", "request make two_patty_stack"),
+        ("make 3 two patty stacks", "request make two_patty_stack x3"),
+    ],
+)
+def test_a_number_in_a_dishs_name_takes_over_no_count(text, meant):
+    need((path := SHARED / "cases" / "number_in_dish.toml").is_file(), "the kitchen is not in ../shared")
+    assert gist(text, context_in(world_named(path))) == meant

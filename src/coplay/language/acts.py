@@ -44,7 +44,7 @@ MEANINGS: Mapping[Meaning, str] = FrozenDict(
         "where": "where is the item?",
         "how_long": "how long will the item take? With no item, the game",
         "how": "what goes in the item, or how is the task done? With neither, a call for help",
-        "score": "what is the score?",
+        "score": "what is the score, or on order?",
         "remark": "small talk, a fact or any other question. No work changes",
         "ambiguous": "it fits several tasks, listed in options",
         "not_understood": "none of these",

@@ -24,9 +24,13 @@ def says_it_lasts(text: str, task: Task, world: World, forbids: bool) -> bool:
         world: The kitchen.
         forbids: Whether the task is forbidden, and not given as a routine.
     """
-    runs = groupby(tokens_of(text, lexicon_of(world), None), lambda token: token.word in BREAKS[:2])
-    clauses = [Phrase(list(tokens)) for is_break, tokens in runs if not is_break]
-    return any(_lasts(each, forbids) and _is_about(each, task, forbids) for each in clauses)
+    return any(_lasts(each, forbids) and _is_about(each, task, forbids) for each in _clauses(text, world))
+
+
+def says_dont(text: str, world: World) -> bool:
+    """Whether some clause is a plain "don't", which holds for a moment even where no rule can say it."""
+    openings = ([word for word in each.words if word != "please"][:3] for each in _clauses(text, world))
+    return any(words[:2] == ["do", "not"] and words[2:] not in (["you"], ["ever"]) for words in openings)
 
 
 def says_yes(text: str, world: World) -> bool:
@@ -36,6 +40,11 @@ def says_yes(text: str, world: World) -> bool:
         "please do"
     )
     return (plain or phrase.is_lasting()) and not phrase.has("no", "NOT", "NOPE", "just", "only")
+
+
+def _clauses(text: str, world: World) -> list[Phrase]:
+    runs = groupby(tokens_of(text, lexicon_of(world), None), lambda token: token.word in BREAKS[:2])
+    return [Phrase(list(tokens)) for is_break, tokens in runs if not is_break]
 
 
 def _lasts(clause: Phrase, forbids: bool) -> bool:

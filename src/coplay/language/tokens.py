@@ -70,6 +70,9 @@ def tokens_of(
     tokens: list[Token] = []
     at = 0
     while at < len(words):
+        if words[at] == "number" and tokens and tokens[-1].food and (label := number_at(words, at + 1)):
+            at += 1 + label[1]  # "Fish burger #3" says no more than "fish burger".
+            continue
         token, size = _food_token(words, at, lexicon) or _amount(words, at, lexicon) or (None, 1)
         if token is None:
             token = _word_token(words[at], words[at - 1] if at else "", lexicon)

@@ -57,14 +57,16 @@ def is_unveiled(event: Event, seat: int, world: World) -> bool:
 
 
 def with_report(
-    orders: tuple[Order, ...], dish: str, due: int | None, now: int, seen: State, world: World
+    orders: tuple[Order, ...], dish: str, due: int | None, now: int, seen: State, world: World, count: int = 1
 ) -> tuple[Order, ...]:
-    """These orders with one more that is reported in tick `now`, unless it is over, known or in `seen`."""
+    """These orders with `count` more that are reported in tick `now`, unless over, known or in `seen`."""
     known = any(order.dish == dish and due in (None, order.due) for order in (*orders, *seen.orders))
     if known or (due is not None and due <= now):
         return orders
     number = max((-order.id for order in orders), default=0)
-    return (*orders, assumed_order(world, number, dish, due, now))[-MOST_REPORTED:]
+    return (*orders, *(assumed_order(world, number + n, dish, due, now) for n in range(count)))[
+        -MOST_REPORTED:
+    ]
 
 
 def served_unseen(events: Iterable[Event], seat: int, world: World) -> list[str]:

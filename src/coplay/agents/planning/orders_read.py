@@ -42,3 +42,10 @@ def with_orders_read(plan: Plan, question: Question, world: World, times: Sequen
     orders = UnseenOrders(world, question.model_copy(update={"last": Plan(heard=kept)}))
     orders.hear(reports, wary=False)
     return plan.model_copy(update={"heard": orders.heard})
+
+
+def with_orders_listed(plan: Plan, question: Question, world: World) -> Plan:
+    """The same for a plan of any maker, which may read an order in `understood` and leave `heard` alone."""
+    read = (find_task(each.task, world) for each in plan.understood if each.meaning == "order")
+    unlisted = {task.thing for task in read if task} - {order.dish for order in plan.heard}
+    return with_orders_read(plan, question, world) if unlisted else plan

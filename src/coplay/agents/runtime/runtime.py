@@ -12,6 +12,7 @@ from coplay.agents.models.attempts import SharedRun
 from coplay.agents.models.reply import Prompt, Reply
 from coplay.agents.models.settings import EXAMPLE_MODEL
 from coplay.agents.planning.active_plan import ActivePlan
+from coplay.agents.planning.orders_read import with_orders_listed
 from coplay.agents.planning.plan import Plan, check_plan
 from coplay.agents.planning.question import Question
 from coplay.agents.profile import BUILTIN, Profile
@@ -286,6 +287,8 @@ class Runtime:
         """Act on what a plan has understood and has to say."""
         read, plan, usable, _ = upshot
         view, journal = self.view.without_news(), self.slow_mind.journal
+        if plan and any(each.meaning == "order" for each in plan.understood):
+            plan = with_orders_listed(plan, self.question(), self._world)
         if not self._profile.teammate:
             view = view._replace(messages=tuple(each for each in journal.unread if each.id in read), pool=())
             journal.unread = deque(

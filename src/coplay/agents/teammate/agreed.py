@@ -1,4 +1,4 @@
-"""What a teammate has heard and agreed to, as one value, and the scene against which that is changed."""
+"""What a teammate has heard and agreed to, as one value, and the standpoint from which that is changed."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
@@ -9,7 +9,7 @@ from coplay.agents.planning.plan import Plan
 from coplay.agents.planning.question import Said
 from coplay.agents.teammate.history import History, kind_of_work
 from coplay.agents.teammate.settings import TeammateSettings, ticks_in
-from coplay.agents.teammate.voice import Reply, reply_to
+from coplay.agents.teammate.voice import Draft, reply_to
 from coplay.match.view import Note, View
 from coplay.skills.errands.running import CARRIED_OUT
 from coplay.skills.fast_mind import FastMind
@@ -41,7 +41,9 @@ class Confirmation(NamedTuple):
     """Typed messages that are acted on only if their sender says yes."""
 
     messages: tuple[Message, ...]
+    since: int
     until: int
+    """An answer counts if it was said within these ticks, however late it is read."""
     needs_thumb: bool = False
 
 
@@ -84,7 +86,7 @@ class Agreed:
     """Whether its plans are to assign tasks to other chefs."""
     calls_for_thought: bool = False
     """Whether something in this tick needs the slow mind."""
-    out: tuple[Reply | Note, ...] = ()
+    out: tuple[Draft | Note, ...] = ()
 
     @cached_property
     def standing_rules(self) -> Terms:
@@ -170,6 +172,10 @@ class Agreed:
             self.terms or self.requests or self.leanings or self.reported or self.proposal or self.pool
         )
 
+    def told_of(self, dish: str) -> list[Order]:
+        """The unseen orders for a dish that it cooks for."""
+        return [order for order in (*self.planned, *self.reported) if order.dish == dish]
+
     def behind(self, task: Task) -> Request | None:
         """The request that this task serves, if any."""
         return next((request for request in self.requests if request.includes(task, self.world)), None)
@@ -187,7 +193,7 @@ class Agreed:
             self, leanings=tuple((leanings | {work: clamped(leanings.get(work, 0) + steps)}).items())
         )
 
-    def say(self, *said: Reply | Note) -> "Agreed":
+    def say(self, *said: Draft | Note) -> "Agreed":
         return replace(self, out=self.out + said)
 
     def reply(
@@ -197,7 +203,7 @@ class Agreed:
         return self.say(reply_to(to, line, task, kind, **fields))
 
 
-class Scene(NamedTuple):
+class Standpoint(NamedTuple):
     """The moment in which a message is heard, and the seat that hears it. It is only read."""
 
     view: View

@@ -3,8 +3,8 @@
 from collections import Counter
 from math import ceil
 
-from coplay.agents.teammate.agreed import Agreed, Scene
-from coplay.agents.teammate.voice import Reply, joined, listed, reply_to
+from coplay.agents.teammate.agreed import Agreed, Standpoint
+from coplay.agents.teammate.voice import Draft, joined, listed, reply_to
 from coplay.language.wording import ing_words, item_words, name_words, side_words, spot_words, words
 from coplay.skills.navigation.floor import apart
 from coplay.skills.scheduling.finishing import ticks_to_serve
@@ -16,26 +16,27 @@ from coplay.worlds.tasks import Task, covers, item_matches, tasks_of
 from coplay.worlds.world import World
 
 
-def answer(agreed: Agreed, question: Message, task: Task | None, scene: Scene) -> Reply:
+def answer(agreed: Agreed, question: Message, task: Task | None, here: Standpoint) -> Draft:
     """The answer to a typed question."""
-    world, state, fast_mind, thing = scene.world, scene.view.state, scene.fast_mind, question.text
+    world, state, fast_mind, thing = here.world, here.view.state, here.fast_mind, question.text
     match question.topic:
         case Topic.WHY | Topic.ABILITIES:
-            text = _why(agreed, scene) if question.topic == Topic.WHY else _abilities(agreed, scene)
+            text = _why(agreed, here) if question.topic == Topic.WHY else _abilities(agreed, here)
             return reply_to(question, "just", text=text)
         case Topic.NEEDS:
             lacks = [item_words(thing, world) for thing in (fast_mind.lacks(state) if fast_mind else ())]
             return reply_to(question, "needs" if lacks else "needs_nothing", things=joined(lacks[:2]))
         case Topic.WHERE:
-            return _where(question, thing, scene)
+            return _where(question, thing, here)
         case Topic.HOW_LONG:
-            return _how_long(question, thing, scene)
+            return _how_long(question, thing, here)
         case Topic.SCORE:
-            return reply_to(
-                question, "score", score=state.score, seconds=_seconds(world.ticks - scene.view.now, world)
-            )
+            ordered = Counter(order.dish for order in (*state.orders, *agreed.planned, *agreed.reported))
+            orders = joined(item_words(dish, world, count) for dish, count in ordered.items())
+            seconds = _seconds(world.ticks - here.view.now, world)
+            return reply_to(question, "score", score=state.score, seconds=seconds, orders=orders)
         case Topic.HOW:
-            return _how(question, thing, task, scene)
+            return _how(question, thing, task, here)
     if fast_mind is None or not 0 <= question.sender < world.chefs:
         return reply_to(question, "not_a_coach")
     task = fast_mind.advice(state, question.sender)
@@ -44,8 +45,8 @@ def answer(agreed: Agreed, question: Message, task: Task | None, scene: Scene) -
     )
 
 
-def _why(agreed: Agreed, scene: Scene) -> str:
-    view, world, plan = scene.view, scene.world, f" My plan: {scene.reason}" if scene.reason else ""
+def _why(agreed: Agreed, here: Standpoint) -> str:
+    view, world, plan = here.view, here.world, f" My plan: {here.reason}" if here.reason else ""
 
     def cause(task: Task) -> str:
         if request := agreed.behind(task):
@@ -56,8 +57,8 @@ def _why(agreed: Agreed, scene: Scene) -> str:
         dish = next((each.dish for each in orders if covers(Task("make", each.dish), task, world)), None)
         return f"the {name_words(dish)} order needs it" if dish else "it is the most useful work that is open"
 
-    if scene.fast_mind is None:
-        given = ((seat_number(chef), task) for chef, task in scene.assigned.items() if task)
+    if here.fast_mind is None:
+        given = ((seat_number(chef), task) for chef, task in here.assigned.items() if task)
         assigned = " ".join(
             f"Chef {chef} should {words(task)}, because {cause(task)}." for chef, task in given
         )
@@ -75,32 +76,32 @@ def _why(agreed: Agreed, scene: Scene) -> str:
     if agreed.proposed:
         return f"I wait for leave to {words(agreed.proposed)}, because {cause(agreed.proposed)}.{plan}"
     # A request of this very tick has yet to turn the chef.
-    new = (each.task for each in agreed.requests if each.due == scene.after(scene.settings.request_lasts))
-    if task := next(new, scene.history.task):
+    new = (each.task for each in agreed.requests if each.due == here.after(here.settings.request_lasts))
+    if task := next(new, here.history.task):
         return f"I'm {ing_words(task, world)}, because {cause(task)}.{plan}"
-    waits = scene.settings.interaction == "delegation"
+    waits = here.settings.interaction == "delegation"
     return "I wait to be told what to do." if waits else f"No work is open to me just now.{plan}"
 
 
-def _abilities(agreed: Agreed, scene: Scene) -> str:
-    world, fast_mind = scene.world, scene.fast_mind
-    if scene.settings.coach:
+def _abilities(agreed: Agreed, here: Standpoint) -> str:
+    world, fast_mind = here.world, here.fast_mind
+    if here.settings.coach:
         return "I do not cook. I can advise you on your next task."
     if fast_mind is None:
         return "I do not cook. I can share out the work, and take your requests and rules to the chefs."
     kinds = [Task(task.verb) for task in tasks_of(world) if task.verb != "make"]
-    causes = {task: fast_mind.why_not(scene.view.state, task) for task in kinds}
+    causes = {task: fast_mind.why_not(here.view.state, task) for task in kinds}
     can = [task for task, cause in causes.items() if not cause and not is_within(task, agreed.rules, world)]
     lines = [f"I can {listed(can, world)}."]
     lines += [f"I cannot {words(task)}: {cause}." for task, cause in causes.items() if cause]
     lines += [f"A rule says that I do not {listed(agreed.rules, world, 'or')}."] * bool(agreed.rules)
-    how = "Just tell me, in your own words." if scene.reads_text else "Ask me by key."
+    how = "Just tell me, in your own words." if here.reads_text else "Ask me by key."
     return " ".join([*lines, "I can also pass you things, make way or wait.", how])
 
 
-def _how(question: Message, thing: str, task: Task | None, scene: Scene) -> Reply:
+def _how(question: Message, thing: str, task: Task | None, here: Standpoint) -> Draft:
     """Say what goes in a dish or how a kind of work is done. With neither, say how to play."""
-    world, kitchen, orders = scene.world, scene.world.kitchen, scene.view.state.orders
+    world, kitchen, orders = here.world, here.world.kitchen, here.view.state.orders
 
     def some(foods: tuple[str, ...]) -> str:
         return joined(item_words(food, world, count) for food, count in Counter(foods).items())
@@ -136,9 +137,9 @@ def _how(question: Message, thing: str, task: Task | None, scene: Scene) -> Repl
     return reply_to(question, "recipe" if thing else "how_to_play", None, "answer", **fields)
 
 
-def _where(question: Message, thing: str, scene: Scene) -> Reply:
+def _where(question: Message, thing: str, here: Standpoint) -> Draft:
     """Say where an item or a station is. Of a dish that is not ready, say how far it has got."""
-    world, state = scene.world, scene.view.state
+    world, state = here.world, here.view.state
     if not thing:
         return reply_to(question, "not_understood")
     asker = state.chefs[question.sender % len(state.chefs)].pos
@@ -149,18 +150,18 @@ def _where(question: Message, thing: str, scene: Scene) -> Reply:
     if lying and not stations:
         return reply_to(question, "it_is_on", where=spot_words(nearest, world))
     if holders and not (stations and thing in world.kitchen.ingredients):
-        line = {scene.view.chef: "i_hold_it", question.sender: "you_hold_it"}.get(holders[0], "they_hold_it")
+        line = {here.view.chef: "i_hold_it", question.sender: "you_hold_it"}.get(holders[0], "they_hold_it")
         return reply_to(question, line, number=seat_number(holders[0]))
     if stations:
         return reply_to(question, "it_is_at", side=side_words(nearest, world))
     if thing in world.kitchen.dishes or thing in world.kitchen.recipes:
-        return _how_long(question, thing, scene)
+        return _how_long(question, thing, here)
     return reply_to(question, "there_is_none", name=name_words(thing))
 
 
-def _how_long(question: Message, thing: str, scene: Scene) -> Reply:
+def _how_long(question: Message, thing: str, here: Standpoint) -> Draft:
     """Say how long a food or a dish will take, or with neither how long the game has to run."""
-    world, state, kitchen = scene.world, scene.view.state, scene.world.kitchen
+    world, state, kitchen = here.world, here.view.state, here.world.kitchen
     pots = [item for pos in world.cookers if (item := state.items.get(pos))]
     cooking = {
         item.name: item.due - state.tick for item in sorted(pots, key=lambda i: -(i.due or 0)) if item.due
@@ -170,7 +171,7 @@ def _how_long(question: Message, thing: str, scene: Scene) -> Reply:
         thing = min(foods, key=lambda food: food not in cooking, default="")
     ready = [pos for pos, item in state.items.items() if _is(thing, item, world) and pos not in world.cookers]
     if not thing:
-        line, ticks = "time_left", world.ticks - scene.view.now
+        line, ticks = "time_left", world.ticks - here.view.now
     elif ready:
         return reply_to(question, "ready_on", name=name_words(thing), where=spot_words(ready[0], world))
     elif cooking.get(thing, 1) <= 0 or any(_is(thing, body.holds, world) for body in state.chefs):
@@ -181,7 +182,7 @@ def _how_long(question: Message, thing: str, scene: Scene) -> Reply:
         line, ticks = "dish_takes", ticks_to_serve(world, state, thing)
     else:
         line, ticks = "not_begun", kitchen.recipes[thing].ticks
-    line = "no_time" if ticks > world.ticks - scene.view.now else line
+    line = "no_time" if ticks > world.ticks - here.view.now else line
     return reply_to(question, line, seconds=_seconds(ticks, world), name=name_words(thing))
 
 

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from coplay.agents.teammate.agreed import Agreed, Scene
+from coplay.agents.teammate.agreed import Agreed, Standpoint
 from coplay.agents.teammate.requests import close
-from coplay.agents.teammate.voice import Reply
+from coplay.agents.teammate.voice import Draft
 from coplay.teamwork.messages import Message
 from coplay.teamwork.reported_orders import report_of
 from coplay.teamwork.requests import Request
@@ -18,13 +18,13 @@ LEFT_AT_IT = "15s"
 """How long a chef is left at a task that it has neither finished nor given up."""
 
 
-def directed_chefs(scene: Scene) -> list[int]:
+def directed_chefs(here: Standpoint) -> list[int]:
     """The chefs that a seat gives tasks to: a coach the people, and a lead or a seat with no chef all."""
-    view, level = scene.view, scene.settings.coach
-    others = [chef for chef in range(scene.world.chefs) if chef != view.seat]
+    view, level = here.view, here.settings.coach
+    others = [chef for chef in range(here.world.chefs) if chef != view.seat]
     if level:
-        return [chef for chef in others if scene.is_partner(chef) and level != "silent"]
-    return others if scene.fast_mind is None or view.teamwork.is_lead(view.seat) else []
+        return [chef for chef in others if here.is_partner(chef) and level != "silent"]
+    return others if here.fast_mind is None or view.teamwork.is_lead(view.seat) else []
 
 
 class Coordinator:
@@ -40,15 +40,15 @@ class Coordinator:
         self._rules_told: Terms = ()
         self._orders_told: set[Message] = set()
 
-    def follow(self, agreed: Agreed, scene: Scene) -> Agreed:
+    def follow(self, agreed: Agreed, here: Standpoint) -> Agreed:
         """Call for a thought when a chef has come to the end of its task."""
-        for chef in [chef for chef in self._given if self._has_ended(chef, scene)]:
+        for chef in [chef for chef in self._given if self._has_ended(chef, here)]:
             del self._given[chef]
             self._handed.pop(chef, None)
             agreed = replace(agreed, calls_for_thought=True)
         return agreed
 
-    def relay(self, agreed: Agreed, scene: Scene) -> Agreed:
+    def relay(self, agreed: Agreed, here: Standpoint) -> Agreed:
         """As a hub, tell the agents of each change in the rules and of each new order."""
         rules, told = agreed.standing_rules, self._rules_told
         orders = [report_of(order.dish, order.due) for order in (*agreed.reported, *agreed.planned)]
@@ -57,19 +57,19 @@ class Coordinator:
         news += [each for each in dict.fromkeys(orders) if each not in self._orders_told]
         self._rules_told, self._orders_told = rules, self._orders_told.union(orders)
         return (
-            agreed.say(*(Reply(each._replace(to=chef)) for each in news for chef in scene.spokes))
+            agreed.say(*(Draft(each._replace(to=chef)) for each in news for chef in here.spokes))
             if news
             else agreed
         )
 
-    def direct(self, agreed: Agreed, scene: Scene) -> Agreed:
+    def direct(self, agreed: Agreed, here: Standpoint) -> Agreed:
         """Hand on the open requests, answer the calls for advice, and give out a new plan's assignments."""
-        tasks, level, now = scene.assigned, scene.settings.coach, scene.view.now
+        tasks, level, now = here.assigned, here.settings.coach, here.view.now
         sources = [request.source for request in agreed.requests]
         self._handed = {chef: source for chef, source in self._handed.items() if source in sources}
-        for request in () if scene.fast_mind else agreed.requests:
+        for request in () if here.fast_mind else agreed.requests:
             agreed = (
-                agreed if request.source in self._handed.values() else self._hand_on(agreed, request, scene)
+                agreed if request.source in self._handed.values() else self._hand_on(agreed, request, here)
             )
         asks, agreed = {ask.sender: ask for ask in agreed.asks}, replace(agreed, asks=())
         for chef, task in tasks.items():
@@ -78,17 +78,17 @@ class Coordinator:
                 agreed = agreed.reply(asks[chef], "advice" if task else "no_advice", task)
             elif task and level:
                 if level != "asked" and now >= self._quiet_until.get(chef, until):
-                    self._given[chef] = task, now, scene.after(LEFT_AT_IT)
-                    self._quiet_until |= {chef: scene.after(OCCASIONALLY)} if level == "occasional" else {}
-                    agreed = agreed.say(Reply(Message("advise", task=str(task), to=chef), "advice"))
+                    self._given[chef] = task, now, here.after(LEFT_AT_IT)
+                    self._quiet_until |= {chef: here.after(OCCASIONALLY)} if level == "occasional" else {}
+                    agreed = agreed.say(Draft(Message("advise", task=str(task), to=chef), "advice"))
             # Plans differ from one to the next, and a chef turned round by each finishes nothing.
             elif (
                 task
                 and chef not in self._handed
                 and (now >= until or task.verb == "douse" != (at and at.verb))
             ):
-                is_agent = not scene.is_partner(chef)
-                if is_agent and not scene.fast_mind and is_within(task, agreed.rules, scene.world):
+                is_agent = not here.is_partner(chef)
+                if is_agent and not here.fast_mind and is_within(task, agreed.rules, here.world):
                     continue
                 # A whole plate need not wait for the next thought. A stale task holds only if still needed.
                 agreed = self._give(
@@ -96,36 +96,36 @@ class Coordinator:
                     chef,
                     Task("serve") if is_agent and task.verb in ("plate", "serve") else task,
                     0,
-                    scene,
+                    here,
                 )
         return agreed
 
-    def _hand_on(self, agreed: Agreed, request: Request, scene: Scene) -> Agreed:
+    def _hand_on(self, agreed: Agreed, request: Request, here: Standpoint) -> Agreed:
         """Give a request to an agent that has not had it, at best one that the plan has at such work."""
-        source, tasks = request.source, scene.assigned
-        agents = [chef for chef in tasks if not scene.is_partner(chef)] or list(tasks)
+        source, tasks = request.source, here.assigned
+        agents = [chef for chef in tasks if not here.is_partner(chef)] or list(tasks)
         untried = [chef for chef in agents if (source, chef) not in self._tried and chef != source.sender]
         if not untried:
             return close(agreed, request, "failed", "no_chef_could")
-        suited = [chef for chef, task in tasks.items() if task and request.includes(task, scene.world)]
+        suited = [chef for chef, task in tasks.items() if task and request.includes(task, here.world)]
         chef = min(untried, key=lambda chef: (chef in self._handed, chef not in suited))
         self._tried.add((source, chef))
         self._handed[chef] = source
-        return self._give(agreed, chef, request.task, request.left, scene)
+        return self._give(agreed, chef, request.task, request.left, here)
 
-    def _give(self, agreed: Agreed, chef: int, task: Task, times: int, scene: Scene) -> Agreed:
-        self._given[chef] = task, scene.view.now, scene.after(LEFT_AT_IT)
-        pooled = scene.view.teamwork.channel == "pool"
+    def _give(self, agreed: Agreed, chef: int, task: Task, times: int, here: Standpoint) -> Agreed:
+        self._given[chef] = task, here.view.now, here.after(LEFT_AT_IT)
+        pooled = here.view.teamwork.channel == "pool"
         return agreed.say(
-            Reply(Message("post" if pooled else "request", "", str(task), chef, value=times), "direct")
+            Draft(Message("post" if pooled else "request", "", str(task), chef, value=times), "direct")
         )
 
-    def _has_ended(self, chef: int, scene: Scene) -> bool:
+    def _has_ended(self, chef: int, here: Standpoint) -> bool:
         """A person need not follow advice, so for a coach the end of any task counts."""
-        view, (task, since, _) = scene.view, self._given[chef]
-        ends = [Task(verb) for verb in ROLE_OF] if scene.settings.coach else [task]
+        view, (task, since, _) = here.view, self._given[chef]
+        ends = [Task(verb) for verb in ROLE_OF] if here.settings.coach else [task]
         events = [event for event in view.events if event.chef in (chef, None) and chef not in self._handed]
-        if any(finishes(event, end, scene.world) for event in events for end in ends):
+        if any(finishes(event, end, here.world) for event in events for end in ends):
             return True
         if view.teamwork.channel == "pool" and view.now > since + 1:
             return not any(m.to == chef or (m.sender == chef and m.about is not None) for m in view.pool)

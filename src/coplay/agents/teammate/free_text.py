@@ -1,17 +1,19 @@
 """Free text waits for the slow mind. What is read in it becomes the message that a key would send."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from coplay.agents.planning.plan import Plan, Understood
-from coplay.agents.teammate.agreed import WAIT, Agreed, Confirmation, Scene
-from coplay.agents.teammate.hearing import awaits_answer, confirmed, hear, may_direct
+from coplay.agents.planning.plan import Plan, Understood, heard_in
+from coplay.agents.teammate.agreed import WAIT, Agreed, Confirmation, Standpoint
+from coplay.agents.teammate.hearing import awaits_answer, confirmed, hear, may_direct, noted
 from coplay.agents.teammate.history import kind_of_work
 from coplay.agents.teammate.limits import can_be_a_rule
-from coplay.agents.teammate.voice import Reply, listed, reply_to
+from coplay.agents.teammate.voice import Draft, listed, reply_to
 from coplay.language.acts import EVERYTHING_SAID, TONES
 from coplay.language.wording import guess_words, is_a_question, name_words
 from coplay.teamwork.messages import BEFORE_THE_GAME, DIRECTING, EVERYTHING, Message, Topic
+from coplay.teamwork.reported_orders import still_wanted
 from coplay.worlds.numbering import seat_number
 from coplay.worlds.tasks import ERRANDS, Task, find_task, foods_in
 
@@ -20,69 +22,69 @@ CONFIRMATION_LASTS = "15s"
 _CHANGES_NOTHING = ("remark", "yes", "no", "not_understood")
 
 
-def is_free_text(agreed: Agreed, message: Message, scene: Scene) -> bool:
+def is_free_text(agreed: Agreed, message: Message, here: Standpoint) -> bool:
     """Whether a message needs reading. A program's replies do not, or two would talk for ever."""
     if message.kind in ("chat", "brief"):
         return True
     untyped = message.kind in ("ask", "answer", "request") and not (message.task or message.topic)
-    invited = scene.view.teamwork.is_human(message.sender) or awaits_answer(agreed, message, scene)
-    return untyped and scene.is_partner(message.sender) and (message.about is None or invited)
+    invited = here.view.teamwork.is_human(message.sender) or awaits_answer(agreed, message)
+    return untyped and here.is_partner(message.sender) and (message.about is None or invited)
 
 
-def keep(agreed: Agreed, message: Message, scene: Scene) -> Agreed:
+def keep(agreed: Agreed, message: Message, here: Standpoint) -> Agreed:
     """Keep for the slow mind what is not addressed to somebody else."""
-    view, world = scene.view, scene.world
+    view, world = here.view, here.world
     if (
-        scene.reads_text
+        here.reads_text
         and any(chef not in (view.seat, message.sender) for chef in range(world.chefs))
         and message.to is None
     ):
         from coplay.language.address import words_for  # Only here, since it loads the reader.
 
         people = any(
-            scene.is_partner(chef) for chef in range(world.chefs) if chef not in (view.seat, message.sender)
+            here.is_partner(chef) for chef in range(world.chefs) if chef not in (view.seat, message.sender)
         )
         message = message._replace(text=words_for(message.text, seat_number(view.seat), world, people))
-    if not message.text.strip() or scene.settings.coach == "silent":
+    if not message.text.strip() or here.settings.coach == "silent":
         return agreed
-    if not scene.reads_text:
-        if not scene.fast_mind or agreed.failed:
+    if not here.reads_text:
+        if not here.fast_mind or agreed.failed:
             return agreed
-        said_so = message.kind != "brief" and scene.is_partner(message.sender)
+        said_so = message.kind != "brief" and here.is_partner(message.sender)
         return unreadable(
-            replace(agreed, failed=frozenset([message.id] * said_so)), [message], "cannot_read", scene
+            replace(agreed, failed=frozenset([message.id] * said_so)), [message], "cannot_read", here
         )
     agreed = replace(agreed, unread=(*agreed.unread, message), calls_for_thought=True)
     talk = [each for each in agreed.unread if each.kind not in BEFORE_THE_GAME]
-    return unreadable(agreed, talk[:-MOST_WAITING], "too_much", scene)
+    return unreadable(agreed, talk[:-MOST_WAITING], "too_much", here)
 
 
-def unreadable(agreed: Agreed, messages: Sequence[Message], line: str, scene: Scene) -> Agreed:
+def unreadable(agreed: Agreed, messages: Sequence[Message], line: str, here: Standpoint) -> Agreed:
     """Give up on some messages, and say why."""
     for message in messages:
         agreed = replace(agreed, unread=tuple(each for each in agreed.unread if each != message))
-        agreed = agreed.reply(message, line, kind="refuse") if scene.is_partner(message.sender) else agreed
+        agreed = agreed.reply(message, line, kind="refuse") if here.is_partner(message.sender) else agreed
     return agreed
 
 
-def act_on(agreed: Agreed, message: Message, plan: Plan, answered: bool, scene: Scene) -> Agreed:
+def act_on(agreed: Agreed, message: Message, plan: Plan, answered: bool, here: Standpoint) -> Agreed:
     """Act on all that a plan reads in a message. If `answered`, the plan's own words do for small talk."""
     from coplay.language.lasting import says_yes  # Only here, since a game with no chat need not load numpy.
 
     readings = [each for each in plan.understood if each.message == message.id]
     weighty = [each for each in readings if each.meaning not in _CHANGES_NOTHING]
     answer = next((each.meaning for each in readings if each.meaning in ("yes", "no")), None)
-    asked = agreed.confirmation if awaits_answer(agreed, message, scene) else None
-    if asked and not asked.needs_thumb and (answer or (not weighty and says_yes(message.text, scene.world))):
-        lasts = any(_for_now(each, scene) for each in asked.messages)
+    asked = agreed.confirmation if awaits_answer(agreed, message) else None
+    if asked and not asked.needs_thumb and (answer or (not weighty and says_yes(message.text, here.world))):
+        lasts = any(_for_now(each, here) for each in asked.messages)
         agreed = confirmed(
-            agreed, message, answer != "no" and (not lasts or says_yes(message.text, scene.world)), scene
+            agreed, message, answer != "no" and (not lasts or says_yes(message.text, here.world)), here
         )
         weighty = [each for each in weighty if each.task]
-    elif answer and agreed.proposal and may_direct(message, scene):
+    elif answer and agreed.proposal and may_direct(message, here):
         thumb = message._replace(kind="approve" if answer == "yes" else "disapprove", about=None)
         agreed, weighty = (
-            hear(replace(agreed, confirmation=None), thumb, scene),
+            hear(replace(agreed, confirmation=None), thumb, here),
             [each for each in weighty if each.task],
         )
     elif not weighty and not answered:
@@ -90,27 +92,39 @@ def act_on(agreed: Agreed, message: Message, plan: Plan, answered: bool, scene: 
     elif asked:
         agreed = replace(agreed, confirmation=None)
     for reading in weighty:
-        typed = _typed(agreed, message, reading, plan, scene)
+        if reading.meaning == "order" and reading.sure and (task := find_task(reading.task, here.world)):
+            agreed = _with_orders(agreed, message, task.thing, plan, here)
+        typed = _typed(agreed, message, reading, here)
         agreed = (
-            _weighed(agreed, message, typed, reading, scene)
+            _weighed(agreed, message, typed, reading, here)
             if typed
-            else _chat(agreed, message, reading, scene)
+            else _chat(agreed, message, reading, here)
         )
     return agreed
 
 
-def _typed(agreed: Agreed, said: Message, reading: Understood, plan: Plan, scene: Scene) -> Message | None:
+def _with_orders(agreed: Agreed, said: Message, dish: str, plan: Plan, here: Standpoint) -> Agreed:
+    """Keep a plan's orders for a dish that the plan in force lacks, as when the plan came too late."""
+    heard = heard_in((each for each in plan.heard if each.dish == dish), here.view.now, here.world)
+    wanted = still_wanted(heard, here.history.served_since(said.tick), here.view.tick)
+    in_force = sum(order.dish == dish for order in agreed.planned)
+    for due, count in Counter(order.due for order in wanted[in_force:]).items():
+        agreed = noted(agreed, dish, due, count, here)
+    return agreed
+
+
+def _typed(agreed: Agreed, said: Message, reading: Understood, here: Standpoint) -> Message | None:
     """The typed message that a reading stands for, if any. A briefing is meant for the whole game."""
     meaning, briefed = reading.meaning, said.kind in BEFORE_THE_GAME
-    task = find_task(reading.task or said.task, scene.world)
+    task = find_task(reading.task or said.task, here.world)
     if meaning == "forbid" and task is None and not briefed:
-        task = (then := scene.history.task_at(said.tick)) and kind_of_work(then)
+        task = (then := here.history.task_at(said.tick)) and kind_of_work(then)
     message = said._replace(task=task and str(task), about=None, value=None)
     if meaning.upper() in Topic.__members__:
         item = reading.item or (task.thing if task and meaning != "how" else "")
         return message._replace(kind="ask", text=item, value=Topic[meaning.upper()])
     match meaning:
-        case _ if scene.settings.coach and meaning not in _CHANGES_NOTHING:
+        case _ if here.settings.coach and meaning not in _CHANGES_NOTHING:
             return None if briefed else message._replace(kind="ask", value=Topic.ADVICE)
         case "request" if task and task.verb == "avoid":
             return message._replace(kind="forbid")
@@ -139,26 +153,26 @@ def _typed(agreed: Agreed, said: Message, reading: Understood, plan: Plan, scene
         case "claim" | "away" if task or meaning == "away":
             named = task if meaning == "claim" else WAIT
             return message._replace(
-                kind="claim", task=str(named), value=scene.world.ticks if briefed else None
+                kind="claim", task=str(named), value=here.world.ticks if briefed else None
             )
-        case "order" if task:
-            # The planner has dated the order. A sure one that it has left out is already over.
-            dues = [order.due for order in plan.heard if order.dish == task.thing]
-            due = dues[-1] if dues else scene.view.now if reading.sure else None
-            return message._replace(kind="inform", task=str(Task("make", task.thing)), value=due)
+        case "order" if task and task.thing in here.world.kitchen.dishes:
+            # A sure order has been dated and noted by now, unless it is over.
+            due = max((order.due or 0 for order in agreed.told_of(task.thing)), default=0)
+            return message._replace(
+                kind="inform", task=str(Task("make", task.thing)), value=due if reading.sure else None
+            )
         case "reminder" if (
-            task and may_direct(said, scene) and all(task.thing != each.thing for each in agreed.requested)
+            task
+            and not task.place
+            and may_direct(said, here)
+            and all(task.thing != each.thing for each in agreed.requested)
         ):
-            orders = (*agreed.planned, *agreed.reported, *scene.view.state.orders)
+            orders = (*agreed.planned, *agreed.reported, *here.view.state.orders)
             dish = next(
-                (
-                    each.dish
-                    for each in orders
-                    if task.thing in (each.dish, *foods_in(scene.world, each.dish))
-                ),
+                (each.dish for each in orders if task.thing in (each.dish, *foods_in(here.world, each.dish))),
                 None,
             )
-            if dish and len(scene.world.kitchen.dishes) > 1:
+            if dish and len(here.world.kitchen.dishes) > 1:
                 return message._replace(kind="request", task=str(Task("hurry", dish)))
             return (
                 message._replace(kind="request", value=0)
@@ -168,62 +182,64 @@ def _typed(agreed: Agreed, said: Message, reading: Understood, plan: Plan, scene
     return None
 
 
-def _weighed(agreed: Agreed, said: Message, typed: Message, reading: Understood, scene: Scene) -> Agreed:
+def _weighed(agreed: Agreed, said: Message, typed: Message, reading: Understood, here: Standpoint) -> Agreed:
     """Hear a typed message, unless it needs its sender's yes: a guess, or what would last or lift a rule."""
-    from coplay.language.lasting import says_it_lasts
+    from coplay.language.lasting import says_dont, says_it_lasts
 
-    world, task, briefed = scene.world, find_task(typed.task, scene.world), said.kind in BEFORE_THE_GAME
+    world, task, briefed = here.world, find_task(typed.task, here.world), said.kind in BEFORE_THE_GAME
     if (typed.kind in DIRECTING or typed.kind in ("veto", "resume")) and not (
-        briefed or may_direct(said, scene)
+        briefed or may_direct(said, here)
     ):
-        cause = f"I take direction only from chef {scene.view.teamwork.lead}. Ask them"
+        cause = f"I take direction only from chef {here.view.teamwork.lead}. Ask them"
         return agreed.reply(said, "will_not", kind="refuse", cause=cause)
+    passing = None if briefed else _for_now(typed, here)
+    if passing and task and says_it_lasts(said.text, task, world, typed.kind == "forbid" or task == WAIT):
+        passing = None
     if (
         not reading.sure
         and typed.kind != "ask"
         and (guess := guess_words(reading.meaning, task, world, reading.count))
     ):
-        passing = _for_now(typed, scene) if reading.meaning == "request" else None
-        return _asking(agreed, passing or typed, scene, "did_you_mean", guess=guess)
-    passing = None if briefed else _for_now(typed, scene)
-    if passing and task and says_it_lasts(said.text, task, world, typed.kind == "forbid" or task == WAIT):
-        passing = None
-    after = hear(agreed, passing or typed, scene)
+        if passing and typed.kind == "forbid" and says_dont(said.text, world):
+            return hear(agreed, passing, here)
+        passing = _for_now(typed, here) if reading.meaning == "request" else None
+        return _asking(agreed, passing or typed, here, "did_you_mean", guess=guess)
+    after = hear(agreed, passing or typed, here)
     lifted = [term.task for term in agreed.standing_rules if term not in after.terms]
-    if scene.guesses and lifted and typed.kind != "forbid":
+    if here.guesses and lifted and typed.kind != "forbid":
         rule = (
             f"the rule not to {listed(lifted, world, 'or')}"
             if task or typed.kind != "allow"
             else "every rule"
         )
-        return _asking(agreed, typed, scene, "lift_rule", needs_thumb=True, rule=rule)
+        return _asking(agreed, typed, here, "lift_rule", needs_thumb=True, rule=rule)
     refused = any(
-        isinstance(each, Reply) and each.message.kind == "refuse" for each in after.out[len(agreed.out) :]
+        isinstance(each, Draft) and each.message.kind == "refuse" for each in after.out[len(agreed.out) :]
     )
-    return _asking(after, typed, scene, "for_good") if passing and not refused else after
+    return _asking(after, typed, here, "for_good") if passing and not refused else after
 
 
-def _for_now(typed: Message, scene: Scene) -> Message | None:
+def _for_now(typed: Message, here: Standpoint) -> Message | None:
     """The passing form of a message that would last for the game. None if it would not."""
-    task = find_task(typed.task, scene.world)
-    if typed.kind == "forbid" and task and can_be_a_rule(task, scene.world):
+    task = find_task(typed.task, here.world)
+    if typed.kind == "forbid" and task and can_be_a_rule(task, here.world):
         return typed._replace(kind="veto")
     if typed.kind == "routine" and task == WAIT:
         return typed._replace(kind="request")
     if typed.kind == "routine" and task and (task.verb not in ERRANDS or task.verb in ("pass", "stock")):
-        return typed._replace(value=scene.after(scene.settings.request_lasts))
+        return typed._replace(value=here.after(here.settings.request_lasts))
     return None
 
 
 def _asking(
-    agreed: Agreed, typed: Message, scene: Scene, line: str, needs_thumb: bool = False, **fields: object
+    agreed: Agreed, typed: Message, here: Standpoint, line: str, needs_thumb: bool = False, **fields: object
 ) -> Agreed:
     """Ask for a yes. One answer settles all that was asked about one message."""
-    if not scene.is_partner(typed.sender):
+    if not here.is_partner(typed.sender):
         return agreed
     asked = agreed.confirmation
     earlier = asked.messages if asked and asked.messages[0].id == typed.id else ()
-    asked = Confirmation((*earlier, typed), scene.after(CONFIRMATION_LASTS), needs_thumb)
+    asked = Confirmation((*earlier, typed), here.view.now, here.after(CONFIRMATION_LASTS), needs_thumb)
     question = reply_to(typed, line, None, "ask", **fields)
     # The question is put once, after the replies.
     return replace(
@@ -231,11 +247,11 @@ def _asking(
     ).say(question)
 
 
-def _chat(agreed: Agreed, said: Message, reading: Understood, scene: Scene) -> Agreed:
+def _chat(agreed: Agreed, said: Message, reading: Understood, here: Standpoint) -> Agreed:
     """Answer words that change no work. The reply promises nothing."""
-    world, meaning, task = scene.world, reading.meaning, find_task(reading.task, scene.world)
+    world, meaning, task = here.world, reading.meaning, find_task(reading.task, here.world)
     small_talk = meaning in ("remark", "yes", "no")
-    if not scene.is_partner(said.sender) or (
+    if not here.is_partner(said.sender) or (
         small_talk and (said.kind in BEFORE_THE_GAME or said.about is not None)
     ):
         return agreed
@@ -245,7 +261,7 @@ def _chat(agreed: Agreed, said: Message, reading: Understood, scene: Scene) -> A
     if meaning == "reminder":
         if asked := [each for each in agreed.requested if task is None or task.thing == each.thing]:
             return agreed.reply(said, "will_hurry", asked[0])
-        unknown = task and task.verb in ("make", "hurry") and may_direct(said, scene)
+        unknown = task and task.verb in ("make", "hurry") and may_direct(said, here)
         return agreed.reply(
             said, "order_unknown" if unknown else "hurrying", name=task and name_words(task.thing)
         )
@@ -253,7 +269,7 @@ def _chat(agreed: Agreed, said: Message, reading: Understood, scene: Scene) -> A
         return agreed.reply(said, "cannot_answer")
     if small_talk:
         return agreed.reply(said, reading.item if meaning == "remark" and reading.item in TONES else meaning)
-    if scene.settings.coach and said.kind in BEFORE_THE_GAME:
+    if here.settings.coach and said.kind in BEFORE_THE_GAME:
         return agreed
-    line = "no_such_food" if reading.item else "not_understood"
+    line = "no_such_food" if reading.item and meaning == "not_understood" else "not_understood"
     return agreed.reply(said, line, kind="refuse", name=name_words(reading.item))

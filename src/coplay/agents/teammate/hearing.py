@@ -4,10 +4,10 @@ from dataclasses import replace
 from functools import partial
 
 from coplay.agents.teammate import limits, requests, supervision
-from coplay.agents.teammate.agreed import WAIT, Agreed, Scene
+from coplay.agents.teammate.agreed import WAIT, Agreed, Standpoint
 from coplay.agents.teammate.answers import answer
 from coplay.agents.teammate.history import kind_of_work
-from coplay.agents.teammate.voice import Reply, listed
+from coplay.agents.teammate.voice import Draft, listed
 from coplay.language.wording import item_words, name_words
 from coplay.skills.scheduling.finishing import can_finish
 from coplay.teamwork.messages import DIRECTING, Binding, Message, Topic
@@ -20,9 +20,9 @@ DISAPPROVAL_LASTS = "3s"
 REMEMBERED = 64
 
 
-def hear(agreed: Agreed, message: Message, scene: Scene) -> Agreed:
+def hear(agreed: Agreed, message: Message, here: Standpoint) -> Agreed:
     """What is agreed after a typed message."""
-    world, coach, cooks = scene.world, scene.settings.coach, scene.fast_mind is not None
+    world, coach, cooks = here.world, here.settings.coach, here.fast_mind is not None
     task = find_task(message.task, world)
     if message.task and task is None:
         if message.kind in ("request", "routine", "replace", "forbid", "allow"):
@@ -33,14 +33,14 @@ def hear(agreed: Agreed, message: Message, scene: Scene) -> Agreed:
     if message.kind in DIRECTING or message.kind in ("replace", "resume"):
         agreed = replace(agreed, heard=(*agreed.heard, message)[-REMEMBERED:])
     match message.kind:
-        case "ask" if message.topic == Topic.ADVICE and message.sender in scene.assigned:
+        case "ask" if message.topic == Topic.ADVICE and message.sender in here.assigned:
             return replace(agreed, asks=(*agreed.asks, message), calls_for_thought=True)
         case "ask" if message.topic and coach != "silent" and not (coach and message.topic == Topic.ADVICE):
-            return agreed.say(answer(agreed, message, task, scene))
+            return agreed.say(answer(agreed, message, task, here))
         case "inform" if dish := reported_dish(message, task):
-            return _order_told(agreed, message, dish, scene)
-        case "approve" | "disapprove" if task is None and awaits_answer(agreed, message, scene):
-            return confirmed(agreed, message, message.kind == "approve", scene)
+            return _order_told(agreed, message, dish, here)
+        case "approve" | "disapprove" if task is None and awaits_answer(agreed, message):
+            return confirmed(agreed, message, message.kind == "approve", here)
         case "request" if coach and task and message.to is not None:
             return agreed.reply(message, "will_not", task, "refuse", cause="I only give advice. Ask a chef")
         case _ if coach:
@@ -52,80 +52,97 @@ def hear(agreed: Agreed, message: Message, scene: Scene) -> Agreed:
         case "request" | "routine" if (
             task and not cooks and (task.verb in ERRANDS or message.kind == "routine")
         ):
-            return _relayed(agreed, message, scene).reply(message, "will_pass_on", task)
+            return _relayed(agreed, message, here).reply(message, "will_pass_on", task)
         case "request" | "post" if task and task.verb in ("wait", "leave", "avoid"):
-            return limits.keep_off(agreed, message, task, scene)
+            return limits.keep_off(agreed, message, task, here)
         case "request" | "post" if task:
-            return requests.ask(agreed, message, task, scene)
-        case "answer" if task and scene.is_partner(message.sender) and may_direct(message, scene):
-            return hear(agreed, message._replace(kind="request", about=None), scene)
+            return requests.ask(agreed, message, task, here)
+        case "answer" if task and here.is_partner(message.sender) and may_direct(message, here):
+            return hear(agreed, message._replace(kind="request", about=None), here)
         case "routine" if task:
-            return requests.routine(agreed, message, task, scene)
+            return requests.routine(agreed, message, task, here)
         case "forbid" if task:
-            return limits.forbid(agreed, message, task, scene)
+            return limits.forbid(agreed, message, task, here)
         case "allow":
-            return limits.allow(agreed, message, task, scene)
-        case "cancel" if task and task.verb == "make" and task.thing in unseen_dishes(world, scene.view.seat):
-            return _order_off(_relayed(agreed, message, scene), message, task)
+            return limits.allow(agreed, message, task, here)
+        case "cancel" if task and task.verb == "make" and task.thing in unseen_dishes(world, here.view.seat):
+            return _order_off(_relayed(agreed, message, here), message, task)
         case "cancel":
-            return limits.cancel(_relayed(agreed, message, scene), message, task, scene)
+            return limits.cancel(_relayed(agreed, message, here), message, task, here)
         case "claim" if task:
-            return limits.claim(agreed, message, task, scene)
+            return limits.claim(agreed, message, task, here)
         case "announce" if task:
             return replace(
-                agreed, terms=announced(agreed.terms, message, task, scene.after(ANNOUNCEMENT_LASTS))
+                agreed, terms=announced(agreed.terms, message, task, here.after(ANNOUNCEMENT_LASTS))
             )
         case "advise" if task:
             return agreed.leaning(task, 1)
         case "approve" | "disapprove":
-            return _thumb(agreed, message, task, scene) if cooks else _relayed(agreed, message, scene)
+            return _thumb(agreed, message, task, here) if cooks else _relayed(agreed, message, here)
         case "veto" | "replace" if cooks or (task and message.kind == "veto"):
-            return _veto(agreed, message, task, scene)
+            return _veto(agreed, message, task, here)
         case "watch" if cooks:
             return _watch(agreed, message)
     return agreed
 
 
-def may_direct(message: Message, scene: Scene) -> bool:
+def may_direct(message: Message, here: Standpoint) -> bool:
     """Whether the sender may direct this seat. Routing cannot see a request that is put as a question."""
-    return scene.view.teamwork.may_direct(message.sender, scene.view.seat)
+    return here.view.teamwork.may_direct(message.sender, here.view.seat)
 
 
-def awaits_answer(agreed: Agreed, message: Message, scene: Scene) -> bool:
+def awaits_answer(agreed: Agreed, message: Message) -> bool:
     """Whether the agent has asked this message's sender for a yes or a no."""
     asked = agreed.confirmation
-    return bool(asked and scene.view.now <= asked.until and asked.messages[0].sender in (message.sender, -1))
+    in_time = asked and asked.since <= message.tick <= asked.until
+    return bool(asked and in_time and asked.messages[0].sender in (message.sender, -1))
 
 
-def confirmed(agreed: Agreed, message: Message, yes: bool, scene: Scene) -> Agreed:
+def confirmed(agreed: Agreed, message: Message, yes: bool, here: Standpoint) -> Agreed:
     """Act on what waited for this answer, or drop it."""
     waiting, agreed = (
         agreed.confirmation.messages if agreed.confirmation else (),
         replace(agreed, confirmation=None),
     )
     for each in waiting if yes else ():
-        agreed = hear(agreed, each._replace(sender=message.sender, tick=message.tick), scene)
+        agreed = hear(agreed, each._replace(sender=message.sender, tick=message.tick), here)
     return agreed if yes else agreed.reply(message, "no")
 
 
-def _relayed(agreed: Agreed, message: Message, scene: Scene) -> Agreed:
+def noted(agreed: Agreed, dish: str, due: int | None, count: int, here: Standpoint) -> Agreed:
+    """Add unseen orders to those that it cooks for, unless they run out before their dish can be served."""
+    state, now, world = here.view.state, here.view.now, here.world
+    if due is not None and due <= world.ticks and not can_finish(world, state, dish, due=due):
+        return agreed
+    return replace(agreed, reported=with_report(agreed.reported, dish, due, now, state, world, count))
+
+
+def _relayed(agreed: Agreed, message: Message, here: Standpoint) -> Agreed:
     """The hub of a centralised team tells the agents what only it has heard."""
     copy = Message(message.kind, task=message.task, value=message.value)
-    return agreed.say(*(Reply(copy._replace(to=chef)) for chef in scene.spokes if chef != message.sender))
+    return agreed.say(*(Draft(copy._replace(to=chef)) for chef in here.spokes if chef != message.sender))
 
 
-def _order_told(agreed: Agreed, message: Message, dish: str, scene: Scene) -> Agreed:
+def _order_told(agreed: Agreed, message: Message, dish: str, here: Standpoint) -> Agreed:
     """Note an order. It is promised only if it will be cooked for."""
-    (state, now, seat, *_), world, due = scene.view, scene.world, message.at_tick
+    (state, _, seat, *_), world, due = here.view, here.world, message.at_tick
     if not any(order.dish == dish and due in (None, order.due) for order in agreed.planned):
-        agreed = replace(agreed, reported=with_report(agreed.reported, dish, due, now, state, world))
-    if scene.settings.coach or not scene.is_partner(message.sender):
+        agreed = noted(agreed, dish, due, 1, here)
+    if here.settings.coach or not here.is_partner(message.sender):
         return agreed
-    told = [order for order in (*agreed.planned, *agreed.reported) if order.dish == dish]
+    told = agreed.told_of(dish)
     reply = partial(agreed.reply, message, dish=item_words(dish, world, max(1, len(told))))
     if not told and all(order.dish != dish for order in state.orders):
         return reply("order_over" if dish in unseen_dishes(world, seat) else "no_such_order", kind="refuse")
-    if cause := requests.why_not(agreed, Task("make", dish), message, scene):
+    if (
+        here.settings.interaction == "delegation"
+        and told
+        and not agreed.routine
+        and may_direct(message, here)
+    ):
+        return hear(agreed, message._replace(kind="request", value=len(told)), here)
+    standing = agreed.stopped_by and 'I was told to stand still. Say "carry on"'
+    if cause := standing or requests.why_not(agreed, Task("make", dish), message, here):
         return reply("order_refused", kind="refuse", cause=cause)
     # A booking opens as long before it is due as its dish may take.
     opens = told[-1].opened - (world.kitchen.dishes[dish].deadline or 0) if told else 0
@@ -139,40 +156,40 @@ def _order_off(agreed: Agreed, message: Message, task: Task) -> Agreed:
     agreed = replace(agreed, reported=still_wanted(agreed.reported, [task.thing], -1))
     for request in [each for each in agreed.requests if each.task.thing == task.thing]:
         agreed = requests.close(agreed, request, "expired", "replaced")
-    left = sum(order.dish == task.thing for order in (*agreed.planned, *agreed.reported))
+    left = len(agreed.told_of(task.thing))
     fields = {"name": name_words(task.thing), "dish": item_words(task.thing, agreed.world, max(1, left))}
     return agreed.reply(message, "order_remains" if left else "order_dropped", None, "answer", **fields)
 
 
-def _thumb(agreed: Agreed, message: Message, named: Task | None, scene: Scene) -> Agreed:
+def _thumb(agreed: Agreed, message: Message, named: Task | None, here: Standpoint) -> Agreed:
     """Settle the open proposal, or lean toward or away from the task that the thumb is about."""
     up, proposal = message.kind == "approve", agreed.proposal
     # A late word on an earlier proposal is not about this one.
     if proposal and message.about in (None, proposal.id) and message.task in (None, proposal.task):
-        named, lasts = agreed.proposed, scene.settings.veto_lasts
+        named, lasts = agreed.proposed, here.settings.veto_lasts
         agreed = supervision.settle(agreed, "approved" if up else "rejected")
         if up:
             return agreed
     else:
-        named, lasts = named or scene.history.task_at(message.tick), DISAPPROVAL_LASTS
+        named, lasts = named or here.history.task_at(message.tick), DISAPPROVAL_LASTS
     if named is None:
         return agreed
     agreed = agreed.leaning(named, 1 if up else -1)
-    return agreed if up else limits.veto(agreed, message, kind_of_work(named), scene.after(lasts))
+    return agreed if up else limits.veto(agreed, message, kind_of_work(named), here.after(lasts))
 
 
-def _veto(agreed: Agreed, message: Message, named: Task | None, scene: Scene) -> Agreed:
+def _veto(agreed: Agreed, message: Message, named: Task | None, here: Standpoint) -> Agreed:
     """Drop the named task or the present one. For `replace`, drop the present one and take the named."""
-    replaces, until = message.kind == "replace", scene.after(scene.settings.veto_lasts)
+    replaces, until = message.kind == "replace", here.after(here.settings.veto_lasts)
     if named and not replaces and named.place and named.verb not in ("pass", "drop", "stock"):
-        return limits.keep_off(agreed, message, Task("avoid", place=named.place), scene)
-    present = agreed.proposed or (scene.history.task and scene.history.task_at(message.tick))
+        return limits.keep_off(agreed, message, Task("avoid", place=named.place), here)
+    present = agreed.proposed or (here.history.task and here.history.task_at(message.tick))
     task = named if named and not replaces else present and kind_of_work(present)
-    if task and present and covers(task, present, scene.world):
+    if task and present and covers(task, present, here.world):
         agreed = supervision.settle(agreed, "rejected")
     agreed = limits.veto(agreed, message, task, until) if task else agreed
     if replaces:
-        return requests.ask(agreed, message, named, scene) if named else agreed
+        return requests.ask(agreed, message, named, here) if named else agreed
     return agreed.reply(message, "vetoed" if task else "nothing_to_stop", task)
 
 

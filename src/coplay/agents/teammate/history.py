@@ -1,12 +1,13 @@
 """What a teammate has seen of the game: its own task in each tick, and who last left each item."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Iterable
 
+from coplay.match.view import View
 from coplay.skills.navigation.floor import apart
+from coplay.teamwork.reported_orders import served_unseen
 from coplay.worlds.places import cells_of
-from coplay.worlds.state import Event, Item, Pos, State
+from coplay.worlds.state import Item, Pos, State
 from coplay.worlds.tasks import ROLE_OF, Task, item_matches
 from coplay.worlds.world import World
 
@@ -30,9 +31,13 @@ class History:
         """By cooker, the chef who put the last thing in."""
         self.used_at: dict[int, int] = {}
         """The tick in which each chef last used a station."""
+        self.served: list[tuple[int, str]] = []
+        """Each dish that settled an order which the agent could not see, with the tick."""
 
-    def watch(self, events: Iterable[Event], now: int) -> None:
-        for kind, chef, pos, item, into, _, _ in events:
+    def watch(self, view: View) -> None:
+        now = view.now
+        self.served += [(now, dish) for dish in served_unseen(view.events, view.seat, self._world)]
+        for kind, chef, pos, item, into, _, _ in view.events:
             if chef is None or kind == "blocked":
                 continue
             self.used_at[chef] = now
@@ -41,6 +46,9 @@ class History:
                 self.left_by[(into or item).id] = self.filled_by[pos] = chef
                 if len(self.left_by) > _REMEMBERED:
                     del self.left_by[next(iter(self.left_by))]
+
+    def served_since(self, tick: int) -> list[str]:
+        return [dish for _, dish in self.served[bisect_left(self.served, (tick,)) :]]
 
     def turn_to(self, task: Task | None, now: int) -> None:
         self.task = task

@@ -1,10 +1,10 @@
 """What a teammate says unasked: what it lacks, warnings, its mishaps, and orders that others miss."""
 
 from coplay.agents.planning.plan import Plan
-from coplay.agents.teammate.agreed import Agreed, Scene
+from coplay.agents.teammate.agreed import Agreed, Standpoint
 from coplay.agents.teammate.history import History
 from coplay.agents.teammate.settings import ticks_in
-from coplay.agents.teammate.voice import Reply, Voice, joined
+from coplay.agents.teammate.voice import Draft, Voice, joined
 from coplay.language.wording import item_words, name_words, spot_words, words
 from coplay.match.view import View
 from coplay.skills.fast_mind import FastMind
@@ -49,14 +49,14 @@ class Initiative:
         self._told: set[tuple[str, int]] = set()
         """What it has spoken of once, and will not again: each as its line and its id."""
 
-    def meet(self, scene: Scene) -> None:
+    def meet(self, here: Standpoint) -> None:
         """Find the partners whom its words can reach, and call out the first orders."""
-        view, chefs = scene.view, self._world.chefs
+        view, chefs = here.view, self._world.chefs
         reached = route(
             Message("advise", sender=view.seat), view.teamwork, [False] * max(chefs, view.teamwork.lead or 0)
         )
-        self._partners = [seat for seat in reached if seat < chefs and scene.is_partner(seat)]
-        if self._partners and scene.fast_mind and scene.settings.says in ("reports", "everything"):
+        self._partners = [seat for seat in reached if seat < chefs and here.is_partner(seat)]
+        if self._partners and here.fast_mind and here.settings.says in ("reports", "everything"):
             self.next_look = 0
         for order in view.state.orders:
             self._call_out(order)
@@ -68,13 +68,13 @@ class Initiative:
                 self._call_out(order)
             elif item and kind == "fire" and self._history.filled_by.get(pos) == view.seat:
                 self._voice.volunteer(
-                    Reply(Message("inform"), "my_fire", {"name": joined(map(name_words, item.mix))}), view.now
+                    Draft(Message("inform"), "my_fire", {"name": joined(map(name_words, item.mix))}), view.now
                 )
             elif item and kind in ("binned", "wrong") and chef == view.chef:
                 left_by = self._history.left_by.get(item.id, chef)
                 theirs = kind == "binned" and left_by != chef
                 fields = {"name": _named(item), "cost": f" It cost {-points} points." if points < 0 else ""}
-                reply = Reply(
+                reply = Draft(
                     Message("inform", to=left_by if theirs else None),
                     "binned_yours" if theirs else kind,
                     fields,
@@ -85,11 +85,11 @@ class Initiative:
                 elif theirs or kind == "wrong":
                     self._voice.volunteer(reply, view.now)
 
-    def pass_on(self, plan: Plan, answers: bool, scene: Scene) -> None:
+    def pass_on(self, plan: Plan, answers: bool, here: Standpoint) -> None:
         """Tell of the orders that a plan names, and say its remark. One that `answers` is not held back."""
-        view = scene.view
+        view = here.view
         for dish in plan.tell:
-            self._quiet_until = scene.after(AFTER_A_REMINDER)
+            self._quiet_until = here.after(AFTER_A_REMINDER)
             untold = [
                 each
                 for each in view.state.orders
@@ -99,16 +99,16 @@ class Initiative:
                 self._telling("order_reminder", untold[0]), view.now, urgent=True
             ):
                 self._told.add(("order", untold[0].id))
-        if plan.say and scene.settings.coach not in ("silent", "asked"):
-            remark = Reply(Message("chat", plan.say), level="reports")
+        if plan.say and here.settings.coach not in ("silent", "asked"):
+            remark = Draft(Message("chat", plan.say), level="reports")
             if answers:
                 self._voice.say(remark)
             else:
                 self._voice.volunteer(remark, view.now)
 
-    def look(self, agreed: Agreed, scene: Scene) -> None:
+    def look(self, agreed: Agreed, here: Standpoint) -> None:
         """Say the most pressing thing, if there is one."""
-        view, fast_mind, self.next_look = scene.view, scene.fast_mind, scene.after(LOOKS_EVERY)
+        view, fast_mind, self.next_look = here.view, here.fast_mind, here.after(LOOKS_EVERY)
         people = [chef for chef in self._partners if chef not in agreed.away]
         if not (people and fast_mind) or any(
             self._warn(pos, people, agreed, view, fast_mind) for pos in self._world.cookers
@@ -116,7 +116,7 @@ class Initiative:
             return
         if stopped := agreed.stopped_by:
             if view.now >= stopped.tick + self._ticks(REMINDS_AFTER) and self._is_news("stopped", stopped.id):
-                self._voice.volunteer(Reply(Message("inform"), "still_standing"), view.now)
+                self._voice.volunteer(Draft(Message("inform"), "still_standing"), view.now)
             return
         blocker, lacks = fast_mind.blocked_by(view.state), fast_mind.lacks(view.state)
         self._lacking = {thing: self._lacking.get(thing, view.now) for thing in lacks}
@@ -124,7 +124,9 @@ class Initiative:
             _is_there(self._asked.thing, view.state) if self._asked.thing else blocker is None
         ):
             self._asked, self._ignored = None, 0
-        if view.now < self._asked_at + self._ticks(PAUSE) * 2**self._ignored:
+        if view.now < self._asked_at + self._ticks(PAUSE) * 2**self._ignored or (
+            agreed.confirmation and view.now < agreed.confirmation.since + self._ticks(PAUSE)
+        ):
             return
         if blocker is not None and blocker in people:
             self._ask(Task("move"), blocker, "in_my_way", view.now)
@@ -135,8 +137,8 @@ class Initiative:
         if order.shown_to is not None:
             self._voice.say(self._telling("order_for_some", order)._replace(level="everything"))
 
-    def _telling(self, line: str, order: Order) -> Reply:
-        return Reply(report_of(order.dish, order.due), line, {"dish": item_words(order.dish, self._world)})
+    def _telling(self, line: str, order: Order) -> Draft:
+        return Draft(report_of(order.dish, order.due), line, {"dish": item_words(order.dish, self._world)})
 
     def _is_news(self, line: str, number: int) -> bool:
         news = (line, number) not in self._told
@@ -144,7 +146,7 @@ class Initiative:
         return news
 
     def _ask(self, task: Task, chef: int, line: str, now: int) -> None:
-        asking = Reply(
+        asking = Draft(
             Message("advise", "", str(task), chef), line, {"do": words(task, self._world, to="me")}
         )
         if self._voice.volunteer(asking, now):
@@ -190,7 +192,7 @@ class Initiative:
             return False
         fields = {"name": name_words(item.name), "where": spot_words(pos, world)}
         return self._voice.volunteer(
-            Reply(Message("advise", "", str(task), near[0]), line, fields), view.now, urgent=True
+            Draft(Message("advise", "", str(task), near[0]), line, fields), view.now, urgent=True
         )
 
     def _ticks(self, time: str) -> int:

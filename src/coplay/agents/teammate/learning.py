@@ -7,7 +7,7 @@ from pathlib import Path
 from coplay.agents.teammate.agreed import Agreed, clamped
 from coplay.agents.teammate.history import History
 from coplay.agents.teammate.memory import Comment, Memory, read_memory, write_memory
-from coplay.agents.teammate.voice import Reply, listed
+from coplay.agents.teammate.voice import Draft, listed
 from coplay.teamwork.messages import MAX_TEXT, VERDICTS, Binding, Message
 from coplay.teamwork.terms import Term
 from coplay.worlds.tasks import Task, find_task
@@ -53,7 +53,7 @@ class Learning:
         what = [f"to {listed(agreed.routine, world)}"] * bool(agreed.routine)
         what += [f"not to {listed(agreed.rules, world, 'or')}"] * bool(agreed.rules)
         return (
-            agreed.say(Reply(Message("inform"), "remembers", {"what": ", and ".join(what)}, "reports"))
+            agreed.say(Draft(Message("inform"), "remembers", {"what": ", and ".join(what)}, "reports"))
             if what
             else agreed
         )

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from coplay.agents.teammate.agreed import WAIT, Agreed, Scene
+from coplay.agents.teammate.agreed import WAIT, Agreed, Standpoint
 from coplay.agents.teammate.requests import close, pardoned
 from coplay.agents.teammate.voice import joined, listed
 from coplay.language.wording import ing_words
@@ -30,20 +30,20 @@ def can_be_a_rule(task: Task, world: World) -> bool:
     return len(cells_of(world.stations[cells[0]].name, world)) > len(cells)
 
 
-def forbid(agreed: Agreed, message: Message, task: Task, scene: Scene) -> Agreed:
+def forbid(agreed: Agreed, message: Message, task: Task, here: Standpoint) -> Agreed:
     """Take on a standing rule, and give up the requests that it rules out."""
-    world = scene.world
+    world = here.world
     if task.place and task.verb not in ("pass", "drop", "stock"):
-        return keep_off(agreed, message, Task("avoid", place=task.place), scene)
+        return keep_off(agreed, message, Task("avoid", place=task.place), here)
     if task.verb in ERRANDS:
-        return veto(agreed, message, task, scene.after(scene.settings.veto_lasts)).reply(
+        return veto(agreed, message, task, here.after(here.settings.veto_lasts)).reply(
             message, "vetoed", task
         )
     for later in agreed.heard:
         lifts = (
             later.kind == "allow"
             and later.tick > message.tick
-            and scene.view.teamwork.has_authority(later.sender)
+            and here.view.teamwork.has_authority(later.sender)
         )
         if lifts and is_within(task, [find_task(later.task, world) or task], world):
             return agreed
@@ -55,12 +55,12 @@ def forbid(agreed: Agreed, message: Message, task: Task, scene: Scene) -> Agreed
     return agreed
 
 
-def allow(agreed: Agreed, message: Message, task: Task | None, scene: Scene) -> Agreed:
+def allow(agreed: Agreed, message: Message, task: Task | None, here: Standpoint) -> Agreed:
     """Lift the rules, vetoes and claims on a task, or with None on all."""
-    world, teamwork = scene.world, scene.view.teamwork
+    world, teamwork = here.world, here.view.teamwork
     after = (
         pardoned(agreed, task or Task("make"), message)
-        if scene.is_partner(message.sender) or teamwork.is_lead(message.sender)
+        if here.is_partner(message.sender) or teamwork.is_lead(message.sender)
         else agreed
     )
     after = replace(after, terms=allowed(after.terms, task, message, teamwork, world))
@@ -87,30 +87,30 @@ def veto(agreed: Agreed, message: Message, task: Task, until: int) -> Agreed:
     return agreed
 
 
-def keep_off(agreed: Agreed, message: Message, task: Task, scene: Scene) -> Agreed:
+def keep_off(agreed: Agreed, message: Message, task: Task, here: Standpoint) -> Agreed:
     """Wait, leave an item alone or keep off a station. Such a request is done as soon as it is taken."""
-    term, line = Term(Binding.VETO, task, message, scene.after(scene.settings.veto_lasts)), "will_keep_off"
+    term, line = Term(Binding.VETO, task, message, here.after(here.settings.veto_lasts)), "will_keep_off"
     if task == WAIT:
-        term, line = term._replace(until=scene.after(f"{WAIT_SECONDS}s")), "will_wait"
+        term, line = term._replace(until=here.after(f"{WAIT_SECONDS}s")), "will_wait"
     elif task.verb == "leave":
-        in_mind = scene.fast_mind.item_in_mind(scene.view.state) if scene.fast_mind else None
-        if (item := scene.history.item_meant(task, message.sender, in_mind, scene.view.state)) is None:
+        in_mind = here.fast_mind.item_in_mind(here.view.state) if here.fast_mind else None
+        if (item := here.history.item_meant(task, message.sender, in_mind, here.view.state)) is None:
             return agreed.reply(message, "nothing_to_leave", task, "done")
-        term = term._replace(until=scene.after(LEAVES_ALONE), item=item.id)
-    elif message.kind != "veto" and can_be_a_rule(task, scene.world):
+        term = term._replace(until=here.after(LEAVES_ALONE), item=item.id)
+    elif message.kind != "veto" and can_be_a_rule(task, here.world):
         term, line = term._replace(until=None), "will_stay_off"
     return agreed.bound_by(term).reply(message, line, task, "done")
 
 
-def claim(agreed: Agreed, message: Message, task: Task, scene: Scene) -> Agreed:
+def claim(agreed: Agreed, message: Message, task: Task, here: Standpoint) -> Agreed:
     """Leave a task to the sender while it keeps at it, or until the tick that the message names."""
     if task == WAIT:
         return agreed.bound_by(Term(Binding.CLAIM, WAIT, message)).reply(message, "covering")
-    if task.place and can_be_a_rule(task, scene.world):
-        until = message.at_tick or scene.after(PLACE_CLAIM_LASTS)
+    if task.place and can_be_a_rule(task, here.world):
+        until = message.at_tick or here.after(PLACE_CLAIM_LASTS)
         agreed = agreed.bound_by(Term(Binding.VETO, Task("avoid", place=task.place), message, until))
     elif task.verb not in ERRANDS:
-        until = message.at_tick or scene.after(CLAIM_LASTS)
+        until = message.at_tick or here.after(CLAIM_LASTS)
         agreed = agreed.bound_by(Term(Binding.CLAIM, task._replace(place=""), message, until))
         if (request := agreed.behind(task)) and request.source.id != message.id:
             agreed = close(agreed, request, "expired", "replaced")
@@ -130,10 +130,10 @@ def go(agreed: Agreed, message: Message) -> Agreed:
     return after.reply(message, line) if message.text or agreed.stands else after
 
 
-def cancel(agreed: Agreed, message: Message, task: Task | None, scene: Scene) -> Agreed:
+def cancel(agreed: Agreed, message: Message, task: Task | None, here: Standpoint) -> Agreed:
     """Take back everything, all about a task, one message, or what the sender last asked for."""
-    world, names_it = scene.world, message.cancels_all or task is not None
-    entitled = names_it and scene.view.teamwork.has_authority(message.sender)
+    world, names_it = here.world, message.cancels_all or task is not None
+    entitled = names_it and here.view.teamwork.has_authority(message.sender)
     ended = [
         term
         for term in agreed.spoken
@@ -158,9 +158,9 @@ def cancel(agreed: Agreed, message: Message, task: Task | None, scene: Scene) ->
     )
 
 
-def follow(agreed: Agreed, scene: Scene) -> Agreed:
+def follow(agreed: Agreed, here: Standpoint) -> Agreed:
     """End the terms whose time is up. A claim is renewed by its maker's work, and an absence ended."""
-    view, world, terms = scene.view, scene.world, list(agreed.terms)
+    view, world, terms = here.view, here.world, list(agreed.terms)
     for at, term in enumerate(terms if view.events else ()):
         if term.binding == Binding.CLAIM and term.source.kind == "claim":
             events = [event for event in view.events if event.chef == term.source.sender]
@@ -168,6 +168,6 @@ def follow(agreed: Agreed, scene: Scene) -> Agreed:
             if term.task == WAIT and any(event.kind == "fetched" for event in events):
                 terms[at] = term._replace(until=view.now)
             elif any(covers(term.task, each, world) or each == Task(term.task.verb) for each in done):
-                terms[at] = term._replace(until=max(term.until or 0, scene.after(CLAIM_LASTS)))
+                terms[at] = term._replace(until=max(term.until or 0, here.after(CLAIM_LASTS)))
     kept = still_in_force(tuple(terms), view.now)
     return agreed if kept == agreed.terms else replace(agreed, terms=kept)

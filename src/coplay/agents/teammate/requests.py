@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from coplay.agents.teammate.agreed import WAIT, Agreed, Scene
-from coplay.agents.teammate.voice import Reply, listed, reply_to
+from coplay.agents.teammate.agreed import WAIT, Agreed, Standpoint
+from coplay.agents.teammate.voice import Draft, listed, reply_to
 from coplay.language.wording import ing_words, item_words, name_words, spot_words, words
 from coplay.skills.following import HANDED_ON, TaskOutcome
 from coplay.teamwork.messages import Binding, Message
@@ -12,6 +12,7 @@ from coplay.teamwork.requests import MOST_TIMES, Closing, Request, request_of
 from coplay.teamwork.rules import is_within, share_work, work_behind
 from coplay.teamwork.terms import Term, allowed, is_before
 from coplay.worlds.numbering import seat_number
+from coplay.worlds.places import stations_within_reach
 from coplay.worlds.state import Pos
 from coplay.worlds.task_events import task_of
 from coplay.worlds.tasks import ERRANDS, Task, covers, find_task, tasks_of
@@ -21,44 +22,44 @@ _IN_PASSING = ("move", "go", "drop", "rescue", "hurry")
 """Errands that come before the other open requests, and take the place of none but their like."""
 
 
-def ask(agreed: Agreed, message: Message, task: Task, scene: Scene) -> Agreed:
+def ask(agreed: Agreed, message: Message, task: Task, here: Standpoint) -> Agreed:
     """Take on a task, ask which is meant, or refuse."""
     if task.place and not task.thing and task.verb in ("prep", "cook"):
-        return routine(agreed, message._replace(kind="routine", value=None), task, scene)
+        return routine(agreed, message._replace(kind="routine", value=None), task, here)
     if not task.thing and task.verb in ("prep", "cook", "make"):
-        fits = [each for each in tasks_of(scene.world) if each.verb == task.verb]
-        ordered = [Task("make", order.dish) for order in scene.view.state.orders]
+        fits = [each for each in tasks_of(here.world) if each.verb == task.verb]
+        ordered = [Task("make", order.dish) for order in here.view.state.orders]
         fits = [each for each in fits if each in ordered] or fits
         task = fits[0] if len(fits) == 1 else task
         if task == Task("make") and message.kind != "post":
-            return agreed.reply(message, "which", kind="ask", options=listed(fits, scene.world, "or"))
-    freed, cause = _made_ready(agreed, message, task, scene)
+            return agreed.reply(message, "which", kind="ask", options=listed(fits, here.world, "or"))
+    freed, cause = _made_ready(agreed, message, task, here)
     if cause:
         return agreed.reply(message, "will_not", task, "refuse", cause=cause)
-    agreed = _taken(freed, message, task, scene.after(scene.settings.request_lasts), scene)
-    return agreed if scene.fast_mind else replace(agreed, calls_for_thought=True)
+    agreed = _taken(freed, message, task, here.after(here.settings.request_lasts), here)
+    return agreed if here.fast_mind else replace(agreed, calls_for_thought=True)
 
 
-def routine(agreed: Agreed, message: Message, task: Task, scene: Scene) -> Agreed:
+def routine(agreed: Agreed, message: Message, task: Task, here: Standpoint) -> Agreed:
     """Take a task as its own, or refuse. A routine for good lifts its giver's rules on that work."""
     if task.verb in ERRANDS and task.verb not in ("pass", "stock"):
-        return ask(agreed, message._replace(kind="request", value=None), task, scene)
+        return ask(agreed, message._replace(kind="request", value=None), task, here)
     freed = agreed
     if message.at_tick is None and task.verb != "make" and not task.place:
-        freed = replace(agreed, terms=allowed(agreed.terms, task, message, scene.view.teamwork, scene.world))
-    freed, cause = _made_ready(freed, message, task, scene)
+        freed = replace(agreed, terms=allowed(agreed.terms, task, message, here.view.teamwork, here.world))
+    freed, cause = _made_ready(freed, message, task, here)
     if cause:
         return agreed.reply(message, "will_not", task, "refuse", cause=cause)
-    if task.verb in ERRANDS or _outranked(freed, task, scene):
-        return _taken(freed, message, task, message.at_tick or scene.world.ticks, scene)
+    if task.verb in ERRANDS or _outranked(freed, task, here):
+        return _taken(freed, message, task, message.at_tick or here.world.ticks, here)
     line = "will_keep_doing" if message.at_tick is None else "will_do_for_now"
     return freed.bound_by(Term(Binding.ROUTINE, task, message, message.at_tick)).reply(message, line, task)
 
 
-def why_not(agreed: Agreed, task: Task, message: Message, scene: Scene) -> str | None:
+def why_not(agreed: Agreed, task: Task, message: Message, here: Standpoint) -> str | None:
     """Why it will not take on a task, and how to lift that cause."""
-    world, state, asker = scene.world, scene.view.state, message.sender
-    for work in _outranked(agreed, task, scene):
+    world, state, asker = here.world, here.view.state, message.sender
+    for work in _outranked(agreed, task, here):
         for rule in (term for term in agreed.standing_rules if share_work(term.task, work, world)):
             maker = rule.source.sender
             direct = message.kind in ("request", "replace", "routine") and message.value != 0
@@ -74,8 +75,8 @@ def why_not(agreed: Agreed, task: Task, message: Message, scene: Scene) -> str |
                 return f'{who} told me not to {do}. Say "you may {do}" to lift that'
     if is_within(task, agreed.vetoed, world):
         return "I was told to keep off that for now. Ask again in a moment"
-    if scene.fast_mind and (
-        cause := scene.fast_mind.why_not(state, task, asker if 0 <= asker < world.chefs else None)
+    if here.fast_mind and (
+        cause := here.fast_mind.why_not(state, task, asker if 0 <= asker < world.chefs else None)
     ):
         return f"{cause}. " + (
             "That takes a chef on the other side" if "reach" in cause else "Ask again when that changes"
@@ -83,7 +84,7 @@ def why_not(agreed: Agreed, task: Task, message: Message, scene: Scene) -> str |
     now = message.kind not in ("routine", "inform")
     if now and task.verb == "douse" and not any(item.fire for item in state.items.values()):
         return "nothing is on fire. Ask again if something is"
-    ordered = (*unseen_dishes(world, scene.view.seat), *(order.dish for order in state.orders))
+    ordered = (*unseen_dishes(world, here.view.seat), *(order.dish for order in state.orders))
     if now and task.thing and task.verb in ("make", "serve", "hurry") and task.thing not in ordered:
         return f"nobody has ordered {item_words(task.thing, world)}. Ask again when somebody has"
     return None
@@ -105,25 +106,25 @@ def pardoned(agreed: Agreed, task: Task, message: Message) -> Agreed:
     return agreed.freed_from(is_in_the_way)
 
 
-def next_post(agreed: Agreed, scene: Scene) -> Message | None:
+def next_post(agreed: Agreed, here: Standpoint) -> Message | None:
     """A post that is meant for this seat, or when it is free the oldest open one that it can do."""
-    view = scene.view
+    view = here.view
     for post in view.pool:
         is_new = post.kind == "post" and post.sender != view.seat and post not in agreed.heard
         is_free = post.to is not None or (view.may_act and not agreed.requests)
         if (
             is_new
             and is_free
-            and (task := find_task(post.task, scene.world))
-            and not why_not(agreed, task, post, scene)
+            and (task := find_task(post.task, here.world))
+            and not why_not(agreed, task, post, here)
         ):
             return post
     return None
 
 
-def follow(agreed: Agreed, scene: Scene) -> Agreed:
+def follow(agreed: Agreed, here: Standpoint) -> Agreed:
     """Close the requests that have run out, and let go of posts that others claimed first."""
-    view, world = scene.view, scene.world
+    view, world = here.view, here.world
     for request in agreed.requests:
         hurried = [
             each.kind for each in view.events if each.order and request.task == Task("hurry", each.order.dish)
@@ -133,7 +134,7 @@ def follow(agreed: Agreed, scene: Scene) -> Agreed:
         ]
         claims = [each for each in view.pool if each.kind == "claim" and each.about == request.source.id]
         if claims and min(claims, key=lambda claim: (claim.tick, claim.sender)).sender != view.seat:
-            agreed = _swapped(agreed, request).say(Reply(Message("release")))
+            agreed = _swapped(agreed, request).say(Draft(Message("release")))
         elif "served" in hurried:
             agreed = close(agreed, request, "done", "done")
         elif any(task and covers(request.task, task, world) for task in wrong):
@@ -171,9 +172,9 @@ def close(
     if source.kind != "post":
         return agreed.reply(source, line, request.task, closing, **fields)
     again = (
-        [Reply(Message("post", task=source.task, value=request.left))] if reopen and source.to is None else []
+        [Draft(Message("post", task=source.task, value=request.left))] if reopen and source.to is None else []
     )
-    return agreed.say(Reply(request.release(closing)), *again)
+    return agreed.say(Draft(request.release(closing)), *again)
 
 
 def _swapped(agreed: Agreed, old: Request, *new: Request) -> Agreed:
@@ -181,30 +182,37 @@ def _swapped(agreed: Agreed, old: Request, *new: Request) -> Agreed:
     return replace(agreed, requests=agreed.requests[:at] + new + agreed.requests[at + 1 :])
 
 
-def _outranked(agreed: Agreed, task: Task, scene: Scene) -> tuple[Task, ...]:
+def _outranked(agreed: Agreed, task: Task, here: Standpoint) -> tuple[Task, ...]:
     """The work that a task cannot do without, and that the standing rules forbid."""
-    world, rules = scene.world, [term.task for term in agreed.standing_rules]
+    world, rules = here.world, [term.task for term in agreed.standing_rules]
     if not rules or (
-        task.verb == "pass" and any(item.name == task.thing for item in scene.view.state.items.values())
+        task.verb == "pass" and any(item.name == task.thing for item in here.view.state.items.values())
     ):
         return ()
     needed = work_behind(task, world) if task.thing in world.kitchen.recipes else [task]
+    if task.verb == "make" and task.thing and here.fast_mind:
+        others = [body.pos for chef, body in enumerate(here.view.state.chefs) if chef != here.view.seat]
+        shared = {world.stations[pos].name for at in others for pos in stations_within_reach(at, world)}
+        steps = (
+            each for each in tasks_of(world) if each.verb in ("prep", "cook") and covers(task, each, world)
+        )
+        needed += [each for each in steps if world.kitchen.recipes[each.thing].station not in shared]
     return tuple(work for work in needed if is_within(work, rules, world))
 
 
-def _made_ready(agreed: Agreed, message: Message, task: Task, scene: Scene) -> tuple[Agreed, str | None]:
+def _made_ready(agreed: Agreed, message: Message, task: Task, here: Standpoint) -> tuple[Agreed, str | None]:
     """Clear the way for a task, and say why it is refused if it is. A partner's word outranks an agent's."""
-    if scene.is_partner(message.sender) or message.kind == "replace":
+    if here.is_partner(message.sender) or message.kind == "replace":
         agreed = pardoned(agreed, task, message)
-    elif any(scene.is_partner(each.source.sender) for each in agreed.requests):
+    elif any(here.is_partner(each.source.sender) for each in agreed.requests):
         return agreed, "I am busy with a person's request. Ask again when it is done"
-    return agreed, why_not(agreed, task, message, scene)
+    return agreed, why_not(agreed, task, message, here)
 
 
-def _taken(agreed: Agreed, message: Message, task: Task, due: int, scene: Scene) -> Agreed:
+def _taken(agreed: Agreed, message: Message, task: Task, due: int, here: Standpoint) -> Agreed:
     """Take on a request in place of those from older messages, or if it is `about` one, on top of them."""
-    new = request_of(message, task, due, agreed.runs, scene.world)._replace(
-        outranks=_outranked(agreed, task, scene)
+    new = request_of(message, task, due, agreed.runs, here.world)._replace(
+        outranks=_outranked(agreed, task, here)
     )
     posted, adds = message.kind == "post", message.about is not None or new.is_routine
     same = next((each for each in agreed.requests if each.task == task), None)
@@ -219,10 +227,10 @@ def _taken(agreed: Agreed, message: Message, task: Task, due: int, scene: Scene)
         )
     line = "will_do_anyway" if new.outranks else "will_move" if task == Task("move") else "will_do"
     line = line if not new.is_routine else "will_keep_doing" if message.at_tick is None else "will_do_for_now"
-    count = {"do": words(task, scene.world, new.left), "doing": ing_words(task, scene.world, new.left)}
+    count = {"do": words(task, here.world, new.left), "doing": ing_words(task, here.world, new.left)}
     echo = reply_to(
         message,
-        line if scene.fast_mind else "will_have_done",
+        line if here.fast_mind else "will_have_done",
         task,
         "ack",
         **({} if new.is_routine else count),
@@ -233,7 +241,7 @@ def _taken(agreed: Agreed, message: Message, task: Task, due: int, scene: Scene)
     )
     requests = (new, *agreed.requests) if in_passing else (*agreed.requests, new)
     agreed = replace(agreed, requests=requests, runs=agreed.runs + 1).say(
-        Reply(new.claim()) if posted else echo
+        Draft(new.claim()) if posted else echo
     )
     replaced = [each for each in older if not adds and _replaces(new, each)] or older[MOST_OPEN:]
     # Free text may be read after a later key has been obeyed.

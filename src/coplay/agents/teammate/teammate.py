@@ -7,21 +7,21 @@ from typing import NamedTuple
 
 from coplay.agents.planning.plan import heard_in
 from coplay.agents.teammate import free_text, limits, requests, supervision, transcript
-from coplay.agents.teammate.agreed import Agreed, Conclusion, Scene
+from coplay.agents.teammate.agreed import Agreed, Conclusion, Standpoint
 from coplay.agents.teammate.coordinator import Coordinator, directed_chefs
 from coplay.agents.teammate.hearing import hear
 from coplay.agents.teammate.history import History, kind_of_work
 from coplay.agents.teammate.initiative import Initiative
 from coplay.agents.teammate.learning import Learning
 from coplay.agents.teammate.settings import TeammateSettings, ticks_in
-from coplay.agents.teammate.voice import Reply, Voice, reply_to
+from coplay.agents.teammate.voice import Draft, Voice, reply_to
 from coplay.match.view import Note, View
 from coplay.skills.errands.running import ErrandState
 from coplay.skills.fast_mind import FastMind
 from coplay.skills.following import Follower, follower_of
 from coplay.teamwork.agreements import Bond, status_of
 from coplay.teamwork.messages import Message
-from coplay.teamwork.reported_orders import served_unseen, still_wanted
+from coplay.teamwork.reported_orders import still_wanted
 from coplay.teamwork.requests import Request
 from coplay.worlds.task_events import task_of
 from coplay.worlds.tasks import ERRANDS, ROLE_OF, Task, find_task
@@ -97,29 +97,29 @@ class Teammate:
         agreed = self._agreed
         if view.events:
             self._initiative.report(view)
-            self._history.watch(view.events, view.now)
+            self._history.watch(view)
         if self._assigned is None:
-            self._assigned = dict.fromkeys(directed_chefs(self._scene(view)))
-            self._initiative.meet(self._scene(view))
+            self._assigned = dict.fromkeys(directed_chefs(self._here(view)))
+            self._initiative.meet(self._here(view))
             agreed = replace(agreed, directs=bool(self._assigned))
         elif agreed.is_at_rest and not (
             view.messages or view.pool or conclusions or (view.events and agreed.planned)
         ):
             return agreed
-        scene = self._scene(view)
-        agreed = self._follow(agreed, scene)
+        here = self._here(view)
+        agreed = self._follow(agreed, here)
         for message in view.messages:
             if self._learning:
                 self._learning.hear(message)
-            if free_text.is_free_text(agreed, message, scene):
-                agreed = free_text.keep(agreed, message, scene)
+            if free_text.is_free_text(agreed, message, here):
+                agreed = free_text.keep(agreed, message, here)
             else:
                 agreed = hear(
-                    transcript.with_typed(agreed, message) if self._thinks else agreed, message, scene
+                    transcript.with_typed(agreed, message) if self._thinks else agreed, message, here
                 )
-        while view.pool and not self._settings.coach and (post := requests.next_post(agreed, scene)):
-            agreed = hear(agreed, post, scene)
-        agreed = self._keep(agreed, scene)
+        while view.pool and not self._settings.coach and (post := requests.next_post(agreed, here)):
+            agreed = hear(agreed, post, here)
+        agreed = self._keep(agreed, here)
         for conclusion in conclusions:
             agreed = self.conclude(conclusion, view)
         return agreed
@@ -133,26 +133,26 @@ class Teammate:
             self._assigned = {chef: find_task(tasks.get(chef), world) for chef in self._assigned or ()}
             if adopted.heard or agreed.planned:
                 agreed = replace(agreed, planned=heard_in(adopted.heard, view.now, world))
-        scene = self._scene(view)
+        here = self._here(view)
         if plan is None:
             agreed = free_text.unreadable(
-                agreed, [each for each in messages if each.id in agreed.failed], "thought_failed", scene
+                agreed, [each for each in messages if each.id in agreed.failed], "thought_failed", here
             )
             agreed = agreed.say(*(reply_to(ask, "ask_again") for ask in agreed.asks))
-            return self._keep(replace(agreed, failed=agreed.failed.union(read), asks=()), scene)
+            return self._keep(replace(agreed, failed=agreed.failed.union(read), asks=()), here)
         for message in messages:
             agreed = replace(agreed, unread=tuple(each for each in agreed.unread if each != message))
-            agreed = free_text.act_on(agreed, message, plan, bool(adopted and adopted.say), scene)
+            agreed = free_text.act_on(agreed, message, plan, bool(adopted and adopted.say), here)
             agreed = transcript.with_read(agreed, message, plan.understood)
             if message.kind == "comment" and self._learning:
                 agreed = self._learning.read(agreed, message)
         if adopted and agreed.directs and not agreed.stopped_by:
-            agreed = self._coordinator.direct(agreed, scene)
+            agreed = self._coordinator.direct(agreed, here)
         if messages and agreed.calls_for_thought != self._agreed.calls_for_thought and adopted:
             agreed = replace(agreed, calls_for_thought=False)  # This plan has already handed the work on.
-        agreed = self._keep(agreed, scene)
+        agreed = self._keep(agreed, here)
         if adopted:
-            self._initiative.pass_on(adopted, bool(messages), scene)
+            self._initiative.pass_on(adopted, bool(messages), here)
         if adopted and self._learning:
             self._learning.guidelines = adopted.guidelines or self._learning.guidelines
         return agreed
@@ -167,17 +167,24 @@ class Teammate:
         if self._fast_mind and view.may_act:
             task = None if stands or waiting or agreed.teacher is not None else task
             if agreed.requests or self._settings.interaction == "supervision":
-                task = self._permitted(task, errand, self._scene(view))
+                task = self._permitted(task, errand, self._here(view))
             if task != self._history.task:
                 self._turn_to(task, view)
         if view.now >= self._initiative.next_look:
-            self._initiative.look(self._agreed, self._scene(view))
+            self._initiative.look(self._agreed, self._here(view))
         reads = view.teamwork.delivery == "inbox"
         if reads := reads and view.now - self._read_at >= ticks_in(
             self._settings.read_every, self._world.tick_ms
         ):
             self._read_at = view.now
         messages, notes, voice.said, self._notes = voice.said, self._notes, (), ()
+        if (asked := self._agreed.confirmation) and any(
+            each.kind in ("advise", "propose") for each in messages
+        ):
+            # From here on, a "sure" answers the newer question.
+            self._agreed = replace(
+                self._agreed, confirmation=asked._replace(until=min(asked.until, view.now))
+            )
         for message in messages if self._thinks else ():
             self._agreed = transcript.with_typed(
                 self._agreed, message._replace(sender=view.seat, tick=view.now), own=True
@@ -191,39 +198,39 @@ class Teammate:
                 self._learning.hear(message)
             self._learning.save(self._agreed, self._history, view.now)
 
-    def _scene(self, view: View) -> Scene:
+    def _here(self, view: View) -> Standpoint:
         seat = self._settings, self._fast_mind, self._history, self._thinks, self._guesses
-        return Scene(view, self._world, *seat, self._reason, self._assigned or {})
+        return Standpoint(view, self._world, *seat, self._reason, self._assigned or {})
 
-    def _keep(self, agreed: Agreed, scene: Scene | None) -> Agreed:
+    def _keep(self, agreed: Agreed, here: Standpoint | None) -> Agreed:
         """Take this as what is agreed, send its replies, and tell of what has changed."""
         if agreed is self._agreed:
             return agreed
-        agreed = self._coordinator.relay(agreed, scene) if scene and agreed.directs else agreed
+        agreed = self._coordinator.relay(agreed, here) if here and agreed.directs else agreed
         for each in agreed.out:
-            if isinstance(each, Reply):
+            if isinstance(each, Draft):
                 self._voice.say(each)
             else:
                 self._notes += (each,)
         if agreed.rules != self._agreed.rules:  # The measures cannot read rules from free text or memory.
             self._notes += ({"kind": "rules", "tasks": list(map(str, agreed.rules))},)
-        if scene:
+        if here:
             bonds = list(
-                dict.fromkeys(term[:2] for term in agreed.spoken if scene.is_partner(term.source.sender))
+                dict.fromkeys(term[:2] for term in agreed.spoken if here.is_partner(term.source.sender))
             )
             for status in status_of(self._bonds, bonds):
-                self._voice.say(Reply(status, level="replies"))
+                self._voice.say(Draft(status, level="replies"))
             self._bonds = bonds
         self._agreed = replace(agreed, out=()) if agreed.out else agreed
         return self._agreed
 
-    def _follow(self, agreed: Agreed, scene: Scene) -> Agreed:
+    def _follow(self, agreed: Agreed, here: Standpoint) -> Agreed:
         """Bring all up to date with the time and with what has happened in the kitchen."""
-        view, world = scene.view, self._world
-        served = served_unseen(view.events, view.seat, world)
+        view, world = here.view, self._world
+        served = self._history.served_since(view.now) if view.events else []
         shown = (task_of(event, world) for event in view.events if event.chef == agreed.teacher is not None)
         agreed = replace(
-            limits.follow(agreed, scene),
+            limits.follow(agreed, here),
             reported=still_wanted(agreed.reported, served, view.tick),
             planned=still_wanted(agreed.planned, served, view.tick),
             shown=tuple(
@@ -237,14 +244,14 @@ class Teammate:
         for request in agreed.requests:
             if request.task.verb not in ERRANDS and (outcome := self._follower(request).watch(view.events)):
                 agreed = requests.ended(agreed, request, outcome)
-        return self._coordinator.follow(supervision.follow(requests.follow(agreed, scene), scene), scene)
+        return self._coordinator.follow(supervision.follow(requests.follow(agreed, here), here), here)
 
     def _follower(self, request: Request) -> Follower:
         if request.run not in self._followers:
             self._followers[request.run] = follower_of(request, self._seat, self._world)
         return self._followers[request.run]
 
-    def _permitted(self, task: Task | None, errand: ErrandState | None, scene: Scene) -> Task | None:
+    def _permitted(self, task: Task | None, errand: ErrandState | None, here: Standpoint) -> Task | None:
         """The task, if the chef may work at it now. Requests that have ended or get nowhere are closed."""
         agreed = before = self._agreed
         running = [
@@ -256,16 +263,16 @@ class Teammate:
         for request in (
             () if held else running or [each for each in agreed.requests if each.task.verb not in ERRANDS]
         ):
-            if outcome := self._follower(request).work(task, errand, scene.view.state):
+            if outcome := self._follower(request).work(task, errand, here.view.state):
                 agreed = requests.ended(
                     agreed, request, outcome, errand.station if errand and running else None
                 )
         if agreed.running and agreed.running != before.running:
             task = None  # Between two errands it begins nothing else.
         if self._settings.interaction == "supervision" and task != _TIDY:
-            agreed = supervision.propose(agreed, task if task and not agreed.behind(task) else None, scene)
+            agreed = supervision.propose(agreed, task if task and not agreed.behind(task) else None, here)
             task = None if agreed.proposal else task
-        self._keep(agreed, scene)
+        self._keep(agreed, here)
         return task
 
     def _turn_to(self, task: Task | None, view: View) -> None:
@@ -274,7 +281,7 @@ class Teammate:
         if task == _TIDY or (task and task.verb in ERRANDS):
             return
         if view.teamwork.channel == "pool" and not self._agreed.requests:
-            self._voice.say(Reply(Message("claim", task=str(task)) if task else Message("release")))
+            self._voice.say(Draft(Message("claim", task=str(task)) if task else Message("release")))
         elif (
             self._settings.says == "everything"
             and view.teamwork.channel != "pool"
@@ -282,4 +289,4 @@ class Teammate:
             and task != self._announced
         ):
             self._announced = task
-            self._voice.say(Reply(Message("announce", task=str(task)), "announce"))
+            self._voice.say(Draft(Message("announce", task=str(task)), "announce"))

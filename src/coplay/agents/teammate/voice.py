@@ -22,7 +22,7 @@ _IN_GENERAL = ("will_keep_doing", "will_do_for_now", "rule_taken", "rule_lifted"
 """The lines that are about a kind of thing, and not about one."""
 
 
-class Reply(NamedTuple):
+class Draft(NamedTuple):
     """A message that is yet to be worded. With no line, its own text stands."""
 
     message: Message
@@ -34,10 +34,10 @@ class Reply(NamedTuple):
 
 def reply_to(
     to: Message, line: str, task: Task | None = None, kind: MessageKind = "answer", **fields: object
-) -> Reply:
+) -> Draft:
     # A remembered comment has no sender and no id in this game.
     seat, about = (None if each < 0 else each for each in (to.sender, to.id))
-    return Reply(Message(kind, "", task and str(task), seat, about), line, fields, "replies")
+    return Draft(Message(kind, "", task and str(task), seat, about), line, fields, "replies")
 
 
 class Voice:
@@ -50,14 +50,14 @@ class Voice:
         self._unprompted: deque[int] = deque(maxlen=UNPROMPTED_A_MINUTE)
         self.said: tuple[Message, ...] = ()
 
-    def say(self, reply: Reply) -> None:
+    def say(self, reply: Draft) -> None:
         message, line, fields, level = reply
         if level in self._levels:
             self.said += (
                 message._replace(text=self._worded(line, message.task, fields)) if line else message,
             )
 
-    def volunteer(self, reply: Reply, now: int, urgent: bool = False) -> bool:
+    def volunteer(self, reply: Draft, now: int, urgent: bool = False) -> bool:
         """Say something unasked, unless it has said enough in the last minute. Returns whether it did."""
         recent = sum(now - tick < ticks_in("60s", self._world.tick_ms) for tick in self._unprompted)
         if "reports" not in self._levels or recent >= UNPROMPTED_A_MINUTE - KEPT_FOR_WARNINGS * (not urgent):

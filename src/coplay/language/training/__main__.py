@@ -19,7 +19,7 @@ from coplay.worlds.load import load_world
 SMALLEST_WEIGHT = 4
 LONE_COPIES = 3
 """A line with no choice of words is repeated, so that it is not drowned by those with many."""
-NOISY_EPOCHS, NETWORKS = 3, 2
+NOISY_EPOCHS, NETWORKS = 5, 2
 RUN_ON = 0.08
 """The share of clauses that have an aside run on to them, as when the break between the two is missed."""
 SHORT_ACTS = ("name", "repair", "lasting", "yes", "no")
