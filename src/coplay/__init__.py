@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from coplay.agents.runtime.computing import report_call
     from coplay.agents.runtime.planners import Planner
     from coplay.agents.runtime.rollout import rollout
+    from coplay.analysis.checking import check
     from coplay.analysis.ranking import rank
     from coplay.analysis.saved import open_results
     from coplay.analysis.sweeping import sweep
@@ -49,6 +50,7 @@ __all__ = [
     "World",
     "__version__",
     "bench",
+    "check",
     "check_player",
     "load_world",
     "measure",
@@ -70,6 +72,7 @@ _HOMES = {
     "agents.runtime.agent": ("Agent",),
     "agents.runtime.computing": ("report_call",),
     "agents.runtime.rollout": ("rollout",),
+    "analysis.checking": ("check",),
     "analysis.ranking": ("rank",),
     "analysis.saved": ("open_results",),
     "analysis.sweeping": ("sweep",),

@@ -44,6 +44,8 @@ def test_a_model_s_lines_are_the_calls_that_it_got():
         "status": "applied",
         "error": None,
         "latency_s": 1.5,
+        "correct": None,
+        "truth": None,
         "points_after": points,
         "game_score": game.score,
     }
@@ -70,6 +72,17 @@ def test_a_planner_in_python_gets_the_prompts_of_its_own_questions_and_is_not_ru
         assert (
             prompter.plan(line["messages"][2]["content"], question).reason == f"It is tick {question.tick}."
         )
+
+
+def test_each_line_says_whether_its_answer_named_the_hidden_fact(monkeypatch):
+    games = [coplay.run("told_diner", ["caller", "dual"], seed=seed, ticks=250) for seed in (0, 1)]
+    lines = exported("recordings", "--workers", 1)
+    for game in games:
+        outcomes = [line["outcome"] for line in lines if line["source"]["seed"] == game.seed]
+        marks = [each["correct"] for each in outcomes if each["truth"]]
+        assert 0 < sum(marks) / len(marks) == pytest.approx(game.seats[1]["fact_accuracy"], abs=1e-3)
+    monkeypatch.setattr("coplay.analysis.export._FEW", 1)
+    assert exported("recordings", "--workers", 2) == lines
 
 
 def study_game(seat="dual"):

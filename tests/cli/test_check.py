@@ -126,8 +126,8 @@ def test_a_recording_is_verified(capsys):
 def test_the_folder_of_a_sweep_or_a_study_is_told_apart(capsys):
     for name, words in (("experiments", "with 3 of 3 games played"), ("studies", "the folder of the study")):
         shutil.copytree(Path(__file__).parents[1] / name / "format_1", name)
-        assert words in run(capsys, "check", name)[1]
-    assert "3 of 3" in run(capsys, "check", "experiments/sweep.json")[1]
+        assert words in run(capsys, "check", "--no-play", name)[1]
+    assert "In all 3 recordings" in run(capsys, "check", "experiments/sweep.json", "--workers", 1)[1]
     assert "is not a sweep's or a study's" in run(capsys, "check", "experiments/recordings")[2]
 
 

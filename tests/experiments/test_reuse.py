@@ -76,7 +76,7 @@ def test_an_edit_to_any_file_that_an_agent_loaded_has_the_games_played_again():
     with pytest.raises(coplay.BadInput, match="has changed since its games were played"):
         sweep("reuse_mine:Mine", out=first.folder)
     kept = {path.name: path.read_text() for path in (first.folder / "source").iterdir()}
-    assert sorted(kept) == ["reuse_knobs.py", "reuse_late.py", "reuse_mine.py", "sweep.toml"]
+    assert sorted(kept) == ["command.txt", "reuse_knobs.py", "reuse_late.py", "reuse_mine.py", "sweep.toml"]
     assert kept["reuse_knobs.py"] == 'WORD = "a"' and kept["reuse_mine.py"] == MINE + 'KEY = "REMOVED"\n'
 
 

@@ -110,7 +110,11 @@ def test_counts_are_summed_over_seats_and_shares_are_averaged():
 
 
 def test_an_estimate_and_its_interval_have_the_same_decimals():
-    assert estimate_cell(Estimate(17.75, 6.5, 29.2, 20), difference=True) == ("+17.8", "+6.5 to +29.2", True)
+    assert estimate_cell(Estimate(17.75, 6.5, 29.2, 20), difference=True)[:3] == (
+        "+17.8",
+        "+6.5 to +29.2",
+        True,
+    )
 
 
 def test_a_latency_chart_gives_each_budget_with_its_interval():

@@ -74,6 +74,12 @@ class Condition:
     levels: dict[str, str | None]
     """The level of each varied setting. None where it changes nothing for this team in this world."""
     setup: Setup
+    fingerprint: str = ""
+    """Of the setup as it was asked for. A copy with a fitted latency keeps it."""
+
+    def __post_init__(self) -> None:
+        if not self.fingerprint:
+            object.__setattr__(self, "fingerprint", fingerprint(self.setup))
 
 
 def _factors(design: Design) -> dict[str, dict[str, Table]]:

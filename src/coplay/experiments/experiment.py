@@ -13,10 +13,11 @@ from coplay.agents.profile import Profile
 from coplay.errors import BadInput
 from coplay.experiments.conditions import Condition, Design, conditions_of, level_seconds
 from coplay.experiments.from_python import as_written
+from coplay.files.frozen import FrozenDict
 from coplay.files.locations import Source
 from coplay.files.settings import Folded, fold, fold_key, milliseconds, read_toml, suggest, validate
 from coplay.files.shipped import find, is_path
-from coplay.files.text import read_text
+from coplay.files.text import named_from, noting_reads, read_text
 from coplay.games.seats import split_seat
 from coplay.games.setup import Setup
 from coplay.measures.selectors import check_pick
@@ -68,6 +69,10 @@ class Experiment:
     table: dict[str, Any]
     """The file's settings with those of the command laid over them: all that it takes to repeat it."""
     from_dict: bool = False
+    command: str = ""
+    """What plays it again from a folder's source/, if that is not `coplay sweep` with its file."""
+    files: Mapping[str, Path] = FrozenDict()
+    """The user's kitchens, profiles, prompts and other settings files that it names."""
 
     @property
     def games(self) -> int:
@@ -137,7 +142,8 @@ def load_experiment(
     control = written.control or next(iter(written.teams))
     if control not in written.teams:
         raise BadInput(f"{path}: control: there is no team {control!r}. {suggest(control, written.teams)}")
-    conditions = conditions_of(written, path, {k: v for k, v in given.items() if isinstance(v, World)})
+    with noting_reads() as read:
+        conditions = conditions_of(written, path, {k: v for k, v in given.items() if isinstance(v, World)})
     for condition in conditions:
         _check_unattended(condition, path)
     experiment = Experiment(
@@ -150,6 +156,7 @@ def load_experiment(
         conditions,
         table,
         from_dict=isinstance(source, Mapping),
+        files=named_from(read, path.parent, Path()),
     )
     if experiment.games > MAX_GAMES:
         raise BadInput(f"{path}: {experiment.games:,} games are over the limit of {MAX_GAMES:,}.")

@@ -15,7 +15,7 @@ from typing import Annotated, Literal, NamedTuple, Self
 from pydantic import BaseModel, ConfigDict, Field
 
 from coplay.errors import BadInput, Failure
-from coplay.experiments.conditions import Condition, fingerprint
+from coplay.experiments.conditions import Condition
 from coplay.experiments.experiment import MAX_GAMES, Experiment, model_minds
 from coplay.experiments.jobs import JobResult, LoadedFile
 from coplay.files.loaded import build_hash
@@ -115,6 +115,17 @@ class Slot(NamedTuple):
     def name(self) -> str:
         return f"{self.cell.name}-seed{self.seed}"
 
+    def is_place_of(self, digest: Digest) -> bool:
+        """Whether a game has this seed, and no label that puts it in another condition or sweep."""
+        cell, labels = self.cell, digest["details"]["labels"]
+        own = {
+            "team": cell.team,
+            "levels": cell.levels,
+            "condition": cell.name,
+            "fingerprint": cell.fingerprint,
+        }
+        return digest["result"]["seed"] == self.seed and all(labels.get(k, v) == v for k, v in own.items())
+
 
 def manifest_of(experiment: Experiment) -> SweepManifest:
     versions = {"coplay": VERSION, "build": build_hash()}
@@ -133,7 +144,7 @@ def manifest_of(experiment: Experiment) -> SweepManifest:
         control=experiment.control,
         measures=list(experiment.measures),
         factors=experiment.factors,
-        conditions=[SavedCondition.of(each, fingerprint(each.setup)) for each in experiment.conditions],
+        conditions=[SavedCondition.of(each, each.fingerprint) for each in experiment.conditions],
         experiment=as_toml(experiment.table),
     )
     return SweepManifest.model_validate_json(without_paths(manifest.model_dump_json()))
@@ -238,10 +249,10 @@ class Folder:
             save(self.recording(slot) if outcome.digest else failed[1], outcome.recording)
         if outcome.digest:
             result = outcome.digest["result"] | {"recording": f"recordings/{slot.name}.jsonl"}
-            save(self._measures(slot), sealed(outcome.digest | {"result": result}, self._hash(slot)))
+            save(self.measures(slot), sealed(outcome.digest | {"result": result}, self._hash(slot)))
         else:
             save(failed[0], without_paths(outcome.cause) + "\n")
-        for stale in failed if outcome.digest else [self._measures(slot)]:
+        for stale in failed if outcome.digest else [self.measures(slot)]:
             with suppress(OSError):
                 stale.unlink()
 
@@ -254,7 +265,7 @@ class Folder:
         if found := self._unsaved.get(slot.name):
             return found.digest
         try:
-            return unsealed(self._measures(slot).read_bytes(), self._hash(slot))
+            return unsealed(self.measures(slot).read_bytes(), self._hash(slot))
         except OSError:
             return None
 
@@ -313,7 +324,7 @@ class Folder:
             known = self._hashes[slot.name] = stamp, hashlib.sha256(path.read_bytes()).hexdigest()[:16]
         return slot.name + known[1]
 
-    def _measures(self, slot: Slot) -> Path:
+    def measures(self, slot: Slot) -> Path:
         return self.path / "measures" / f"{slot.name}.json"
 
     def _failed(self, slot: Slot, suffix: str) -> Path:

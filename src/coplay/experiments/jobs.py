@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import cloudpickle
 
@@ -23,7 +23,7 @@ from coplay.files.sharing import without_paths
 from coplay.games.replaying import first_difference, give_answers
 from coplay.games.setup import Setup
 from coplay.match.clocks import run_virtual
-from coplay.match.recording import open_recording
+from coplay.match.recording import Recording, open_recording
 from coplay.measures.details import Details, Digest
 from coplay.measures.result import measure_recording
 from coplay.measures.thinking import why_spoiled
@@ -31,8 +31,9 @@ from coplay.worlds.world import World
 
 UNFILED = "(code with no file)"
 """Stands among a game's files for a class of a notebook or a script, which no file vouches for."""
-_MOST_WORLDS = 16
+_MOST_WORLDS = 32
 _thread = threading.local()
+_InAWorld = TypeVar("_InAWorld", Setup, Recording)
 
 
 class GameJob(NamedTuple):
@@ -74,27 +75,38 @@ def own_classes(setup: Setup) -> tuple[str, ...]:
 def job_of(experiment: str, condition: Condition, seed: int, scratch: Path | None) -> GameJob:
     name, setup = condition.name, condition.setup
     labels = {"experiment": experiment, "condition": name, "team": condition.team, "levels": condition.levels}
+    labels["fingerprint"] = condition.fingerprint
     return GameJob(cloudpickle.dumps(setup), seed, labels, scratch, build_hash(), own_classes(setup))
 
 
 def digest_of(path: str | Path) -> Digest:
     """Raises BadInput if the recording is damaged, or its moves do not lead to its last line."""
-    recording = open_recording(path)
+    return summed_up(in_known_world(open_recording(path)))
+
+
+def summed_up(recording: Recording) -> Digest:
+    """As `digest_of`, for a recording that is open."""
     details, ending = Details(recording), recording.ending
     result = measure_recording(recording, details.watch)
     if recording.complete and (ending.score, ending.hash) != (result.score, result.state_hash):
-        raise BadInput(f"{path}: its moves do not lead to the score and the state in its last line.")
+        raise BadInput(
+            f"{recording.path}: its moves do not lead to the score and the state in its last line."
+        )
     summary: dict[str, Any] = details.summary() | {"reason": ending.reason, "labels": recording.header.labels}
     for seat, setup in zip(summary["seats"], recording.header.seats, strict=True):
         seat["about"] = setup.traits.about
-    return {"result": vars(result) | {"recording": Path(path).name}, "details": summary}
+    return {"result": vars(result) | {"recording": recording.path.name}, "details": summary}
 
 
 def measure_again(path: Path) -> JobResult:
     try:
-        digest = digest_of(path)
+        return judged(digest_of(path))
     except BadInput as error:
         return JobResult(cause=str(error))
+
+
+def judged(digest: Digest) -> JobResult:
+    """The digest, unless its game must have no score."""
     if digest["result"]["status"] != "finished":
         return JobResult(cause=f"the game was stopped: {digest['details']['reason']}")
     if why := why_spoiled(digest["result"]["seats"]):
@@ -145,7 +157,7 @@ def _played(job: GameJob, path: Path, stored: Path | None = None) -> str:
     """Why the game failed, or nothing."""
     try:
         with watching_files() if job.own else nullcontext():
-            game = _unpacked(job.setup).game(job.seed, "virtual", path, job.labels)
+            game = unpacked(job.setup).game(job.seed, "virtual", path, job.labels)
             if stored:
                 give_answers(game, open_recording(stored))
             with game:
@@ -153,7 +165,7 @@ def _played(job: GameJob, path: Path, stored: Path | None = None) -> str:
     except (Exception, SystemExit) as error:
         if isinstance(cause := error.__context__, OSError) and cause.errno in NO_ROOM:
             raise cause from None  # No other game would fare better, and a model's calls cost money.
-        return _cause(error)
+        return cause_of(error)
     return ""
 
 
@@ -170,18 +182,21 @@ def _files(job: GameJob) -> dict[str, LoadedFile]:
     return files
 
 
-def _cause(error: BaseException) -> str:
+def cause_of(error: BaseException) -> str:
     if isinstance(error, BadInput | Failure):
         return str(error)
     place = traceback.extract_tb(error.__traceback__)[-1]
     return f"{type(error).__name__}: {error} ({Path(place.filename).name}, line {place.lineno})"
 
 
-def _unpacked(pickled: bytes) -> Setup:
-    """Paths and distances are cached on a world, so each thread plays all its games in the same object."""
+def unpacked(pickled: bytes) -> Setup:
     setup: Setup = pickle.loads(pickled)
+    return in_known_world(setup)
+
+
+def in_known_world(game: _InAWorld) -> _InAWorld:
+    """Paths and distances are cached on a world, so each thread keeps one object for each kitchen."""
     worlds: dict[str, World] = vars(_thread).setdefault("worlds", {})
     if len(worlds) > _MOST_WORLDS:
         worlds.clear()
-    world = worlds.setdefault(setup.world.kitchen.model_dump_json(), setup.world)
-    return replace(setup, world=world)
+    return replace(game, world=worlds.setdefault(game.world.kitchen.model_dump_json(), game.world))

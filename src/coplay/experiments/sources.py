@@ -2,16 +2,26 @@
 
 import inspect
 import linecache
+import shlex
+from contextlib import suppress
 from pathlib import Path
 
+from coplay.errors import BadInput
 from coplay.experiments.experiment import Experiment
 from coplay.experiments.folder import Folder
 from coplay.experiments.jobs import own_classes
 from coplay.files.classes import load_class
+from coplay.files.text import read_text
 
 
 def keep_sources(experiment: Experiment, folder: Folder) -> None:
-    """The settings as a file, and the script, the cell or the module in which each own class is written."""
+    """The command, the settings with their files, and the script, cell or module of each own class."""
+    for name, path in experiment.files.items():
+        with suppress(BadInput):  # It has gone since, and the games do not need it.
+            folder.keep_source(name, read_text(path))
+    if not folder.manifest.harness:
+        command = experiment.command or shlex.join(["coplay", "sweep", f"{experiment.name}.toml"])
+        folder.keep_source("command.txt", command + "\n")
     folder.keep_source(f"{experiment.name}.toml", folder.manifest.experiment)
     for name in {name for each in experiment.conditions for name in own_classes(each.setup)}:
         made = load_class(name)

@@ -14,7 +14,6 @@ from coplay.experiments.progress import Progress
 from coplay.experiments.reuse import check_room, find_room
 from coplay.experiments.sources import keep_sources
 from coplay.experiments.workers import Cluster, Processes, Workers, cores
-from coplay.measures.details import Digest
 from coplay.reports.tally import Tally
 
 if TYPE_CHECKING:
@@ -166,16 +165,6 @@ def _unmeasured(folder: Folder) -> Iterator[Slot]:
 def _measured(folder: Folder, local: Workers, slots: Iterable[Slot]) -> Iterator[tuple[Slot, JobResult]]:
     paths: Iterator[tuple[Slot, Path]] = ((slot, folder.recording(slot)) for slot in slots)
     for slot, outcome in local.each(measure_again, (pair for pair in paths if pair[1].exists())):
-        if outcome.digest and not _is_of(slot, outcome.digest):
+        if outcome.digest and not slot.is_place_of(outcome.digest):
             outcome = JobResult(cause="its recording is that of another game")
         yield slot, outcome
-
-
-def _is_of(slot: Slot, digest: Digest) -> bool:
-    labels, cell = digest["details"]["labels"], slot.cell
-    told = (
-        labels.get("team", cell.team),
-        labels.get("levels", cell.levels),
-        labels.get("condition", cell.name),
-    )
-    return digest["result"]["seed"] == slot.seed and told == (cell.team, cell.levels, cell.name)

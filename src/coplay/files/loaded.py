@@ -26,12 +26,17 @@ _hashes: dict[tuple[str, _Stamp], str] = {}
 
 
 @cache
-def build_hash() -> str:
-    """A hash of every file of this coplay, which changes with any edit under the same version number."""
+def build_hash(but: tuple[str, ...] = ()) -> str:
+    """A hash of every file of this coplay, which changes with any edit under the same version number.
+
+    Args:
+        but: Packages to leave out.
+    """
     digest = hashlib.sha256()
     for path in sorted(_PACKAGE.rglob("*")):
+        parts = path.relative_to(_PACKAGE).parts
         # Shipped kitchens and seats are in the settings of a game, as the user's own are.
-        if path.is_file() and not {"__pycache__", "shipped"} & set(path.relative_to(_PACKAGE).parts):
+        if parts[0] not in ("shipped", *but) and "__pycache__" not in parts and path.is_file():
             digest.update(path.read_bytes())
     return digest.hexdigest()[:_DIGITS]
 

@@ -24,6 +24,7 @@ def without_paths(text: str) -> str:
     if here != here.parent:
         for written in (f"{here}{os.sep}", json.dumps(f"{here}{os.sep}")[1:-1]):
             text = re.sub(rf"(?<![\w./\\-]){re.escape(written)}", "", text)
+            text = re.sub(rf"(?<=[\"']){re.escape(written.rstrip(os.sep))}(?=\\?[\"'])", ".", text)
     return _FOLDER.sub(_elsewhere, text)
 
 

@@ -5,7 +5,9 @@ import io
 import json
 import os
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 
 from coplay.errors import BadInput
@@ -18,6 +20,27 @@ ROOT = _PACKAGE / "shipped" if (_PACKAGE / "shipped").is_dir() else _PACKAGE.par
 _SHIPPED = tuple(
     str(ROOT / name) + os.sep for name in ("worlds", "agents", "human_input", "experiments", "suites")
 )
+
+_noted: ContextVar[list[Path] | None] = ContextVar("noted", default=None)
+
+
+@contextmanager
+def noting_reads(read: list[Path] | None = None) -> Iterator[list[Path]]:
+    """Gathers the user's files that `read_text` reads meanwhile, in this list or in a new one."""
+    token = _noted.set(read := [] if read is None else read)
+    try:
+        yield read
+    finally:
+        _noted.reset(token)
+
+
+def named_from(paths: Iterable[Path], *folders: Path) -> dict[str, Path]:
+    """These files by their paths from the first of the folders that holds them. Any others are left out."""
+    named = {}
+    for path in map(Path.resolve, dict.fromkeys(paths)):
+        if folder := next((each for each in map(Path.resolve, folders) if path.is_relative_to(each)), None):
+            named[path.relative_to(folder).as_posix()] = path
+    return named
 
 
 def _users_encoding(data: bytes) -> str | None:
@@ -48,7 +71,10 @@ def read_text(path: Path, limit: int = MAX_SETTINGS_BYTES) -> str:
         raise BadInput(
             f"{path}: the file is over the limit of {limit / (1 << 20):g} MB. Is it the right file?"
         )
-    encoding = "utf-8" if str(path).startswith(_SHIPPED) else _users_encoding(data)
+    is_shipped = str(path).startswith(_SHIPPED)
+    if not is_shipped and (noted := _noted.get()) is not None:
+        noted.append(path)
+    encoding = "utf-8" if is_shipped else _users_encoding(data)
     text = data.decode(encoding, errors="replace") if encoding else "\0"
     if "\0" in text:
         raise BadInput(f"{path}: this is not a text file. Save it as UTF-8 text.")

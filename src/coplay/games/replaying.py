@@ -16,6 +16,7 @@ from coplay.match.game import Game
 from coplay.match.match import Match
 from coplay.match.recording import Recording
 from coplay.match.view import Thought
+from coplay.measures.facts import FAVOURITE, OVERLOOKED
 from coplay.worlds.numbering import seat_number
 
 _OF_A_THOUGHT = ("seat", "id", "status", "asked", "arrived", "plan", "prompt")
@@ -74,7 +75,9 @@ def _essence(text: str) -> dict[str, Any]:
     with suppress(ValueError):  # A line that was cut off says nothing.
         line = json.loads(text)
     thoughts = [[each.get(name) for name in _OF_A_THOUGHT] for each in line.get("thoughts", ())]
+    facts = [each for each in line.get("notes", ()) if each.get("kind") in (FAVOURITE, OVERLOOKED)]
     return {
+        "the hidden facts": facts,
         "the thoughts": thoughts,
         "the messages": line.get("messages"),
         "the moves": line.get("actions"),

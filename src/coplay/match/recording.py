@@ -5,7 +5,7 @@ import importlib
 import json
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
@@ -110,11 +110,16 @@ class Recording:
     header: Header
     world: World
     ending: Ending
+    _kept: tuple[Frame, ...] | None = field(default=None, compare=False)
 
     @property
     def complete(self) -> bool:
         """Whether the game was played to its last tick. Any other game has no score to compare."""
         return self.ending.status == "finished"
+
+    def in_memory(self) -> "Recording":
+        """This game with its frames read once and kept, for work that makes several passes."""
+        return replace(self, _kept=tuple(self.frames()))
 
     def frames(self, verify: bool = False) -> Iterator[Frame]:
         """Replay the game from its recorded actions.
@@ -129,6 +134,9 @@ class Recording:
             BadInput: A line of the file is damaged.
             Failure: With `verify`, a state differs.
         """
+        if self._kept is not None and not verify:
+            yield from self._kept
+            return
         world, seats = self.world, len(self.header.seats)
         state = world.start(self.header.seed)
         frame = Frame(state, (), state, (), (None,) * seats, ((),) * seats)
@@ -220,6 +228,26 @@ class Recording:
         return seat
 
 
+def read_header(path: Path) -> Header:
+    """A recording's first line alone. Raises BadInput if the file is not a recording."""
+    return _header(next(read_lines(path), (0, ""))[1], path)
+
+
+def _header(line: str, path: Path) -> Header:
+    first = _object(line)
+    if first is None or not isinstance(first.get("format"), int):
+        raise BadInput(
+            f"{path}: this is not a coplay recording: its first line is not a whole header. "
+            "Games of Overcooked-AI go through `coplay import` first."
+        )
+    if first["format"] > FORMAT:
+        raise BadInput(
+            f"{path}: the recording is in format {first['format']}, "
+            f"and this coplay reads up to format {FORMAT}. Upgrade coplay."
+        )
+    return validate(Header, first, f"{path}: line 1")
+
+
 def open_recording(path: str | Path) -> Recording:
     """Open a recording. One that was cut off opens as an incomplete game.
 
@@ -234,18 +262,7 @@ def open_recording(path: str | Path) -> Recording:
     """
     path = Path(path)
     lines = read_lines(path)
-    first = _object(next(lines, (0, ""))[1])
-    if first is None or not isinstance(first.get("format"), int):
-        raise BadInput(
-            f"{path}: this is not a coplay recording: its first line is not a whole header. "
-            "Games of Overcooked-AI go through `coplay import` first."
-        )
-    if first["format"] > FORMAT:
-        raise BadInput(
-            f"{path}: the recording is in format {first['format']}, "
-            f"and this coplay reads up to format {FORMAT}. Upgrade coplay."
-        )
-    header = validate(Header, first, f"{path}: line 1")
+    header = _header(next(lines, (0, ""))[1], path)
     world = build_world(header.world, f"{path}: line 1: world")
     if [index for index, seat in enumerate(header.seats) if seat.cooks] != list(range(world.chefs)):
         raise BadInput(f"{path}: line 1: the seats do not match the world's {world.chefs} chefs.")

@@ -1,7 +1,7 @@
 """A game's events, messages and thoughts as tidy tables: a row for each, and one plain value in a cell."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from itertools import chain
 from typing import TYPE_CHECKING, Any
 
@@ -50,12 +50,6 @@ def thought_table(thoughts: Iterable[tuple[int, Thought, Mapping[str, Any]]], ti
     """A row for each thought, from its seat, itself and how it was judged."""
     rows = ({**_thought_row(seat, thought, tick_ms), **judged} for seat, thought, judged in thoughts)
     return _table(rows, _THOUGHT, tick_ms)
-
-
-def final_thoughts(frames: Iterable[Frame]) -> Iterator[tuple[int, Thought]]:
-    """Each thought once, as it was last recorded, with its seat. They come in the order of asking."""
-    last = {(seat, thought.id): thought for frame in frames for seat, thought in frame.thoughts}
-    return ((seat, thought) for (seat, _), thought in last.items())
 
 
 def _event_row(event: Event, frame: Frame) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from matplotlib.figure import Figure
 
-from coplay.measures.statistics import Estimate
+from coplay.measures.statistics import LEAST_FOR_INTERVAL, Estimate
 
 
 class Chart(NamedTuple):
@@ -81,6 +81,14 @@ def count(value: float | None) -> str:
 def span(sizes: Sequence[int]) -> str:
     """The sizes of some samples, as `5` or `5 to 8`."""
     return f"{min(sizes):,}" + f" to {max(sizes):,}" * (min(sizes) < max(sizes))
+
+
+def means_over(sizes: Sequence[int], unit: str) -> str:
+    """What a figure's points and bands are, given the number of seeds or participants behind each."""
+    means = f"Means over n = {span(sizes)} {unit}{'s' * (max(sizes) != 1)}"
+    if max(sizes) < LEAST_FOR_INTERVAL:
+        return f"{means}, too few for intervals."
+    return f"{means}. Bands and bars are 95% bootstrap intervals."
 
 
 def interval(estimate: Estimate, sign: bool = False) -> str:

@@ -16,6 +16,7 @@ from coplay.reports.blocks import (
     count,
     heading,
     number,
+    span,
     without_empty_columns,
 )
 from coplay.reports.comparisons import axis_of, label
@@ -35,13 +36,16 @@ _CONTROL = (
 def time_use(results: Results) -> Section:
     axis, pooled = axis_of(results), len(results.played) > _MOST_BARS
     rows: dict[str, dict[str, Counter[str]]] = {}
+    games: Counter[str] = Counter()
     for group in results.played:
         level = f" · {axis.key} {level}" if axis.key and (level := axis.level_of(group)) else ""
-        row = rows.setdefault(group.team + level if pooled else label(results, group), {})
+        row = rows.setdefault(name := group.team + level if pooled else label(results, group), {})
+        games[name] += group.games
         for side, time in group.time.items():
             row.setdefault(side, Counter()).update(time)
     caption = (
-        "Shares of ticks. Working is using a station with effect, and blocked is a step that was prevented. "
+        f"Shares of all the ticks of n = {span(list(games.values()))} games a bar, with no interval. "
+        "Working is using a station with effect, and blocked is a step that was prevented. "
         "All but working and walking count as idle."
     )
     caption += " Kitchens and the other settings are pooled." * pooled
@@ -62,8 +66,10 @@ def beliefs(results: Results) -> Section:
         ticks, right, nearest = tallies.sum(axis=0)
         role = _mean_cell("role_accuracy", *(group for group in results.played if group.team == team))
         rows.append([team, count(ticks), number(right / ticks), number(nearest / ticks), role])
+    games = [sum(group.games for group in results.played if group.team == team) for team in teams]
     caption = (
-        "How often an agent's best guess named the station that its partner used next, in all its games."
+        "How often an agent's best guess named the station that its partner used next, over all the guesses "
+        f"of n = {span(games)} games a team, with no interval."
     )
     if any(kind == "proxy" for group in results.played for _, kind in group.seats):
         caption += " On proxies this is optimistic, since they share the agent's skills."

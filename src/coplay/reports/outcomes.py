@@ -17,6 +17,7 @@ from coplay.reports.blocks import (
     estimate_cell,
     heading,
     interval,
+    means_over,
     number,
     without_empty_columns,
 )
@@ -100,7 +101,8 @@ class Outcomes:
             for panel in self._panels
         ]
         if plots := _filled(plots):
-            blocks.append(Chart("differences", charts.along(self._axis, plots, self._names), self._left_out))
+            figure = charts.along(self._axis, plots, self._names)
+            blocks.append(Chart("differences", figure, self._bands(plots) + self._left_out))
         return Section(
             "Paired differences" if results.paired else "Differences", [*blocks, self._table("score")]
         )
@@ -132,10 +134,15 @@ class Outcomes:
             plots = [self._plot(panel, partial(Group.estimate, name=name), words) for panel in self._panels]
             if plots := _filled(plots):
                 figure = charts.along(self._axis, plots, self._names, words)
-                blocks += [Chart(f"measure-{index}", figure, self._left_out), self._table(name)]
+                chart = Chart(f"measure-{index}", figure, self._bands(plots) + self._left_out)
+                blocks += [chart, self._table(name)]
             else:
                 blocks.append(f"`{name}` applied to no game.")
         return Section("Chosen measures", blocks)
+
+    def _bands(self, plots: Sequence[Plot]) -> str:
+        sizes = [each.n for plot in plots for line in plot.lines for each in plot.estimates(line).values()]
+        return means_over(sizes, self._results.unit)
 
     def _plot(self, panel: Facet, estimate: Callable[[Group], Estimate | None], name: str) -> Plot:
         return Plot(panel.title if len(self._panels) > 1 else "", panel.lines, estimate, name)
@@ -186,13 +193,10 @@ def provenance(results: Results, groups: Sequence[Group]) -> str:
     named += f" and {len(worlds) - _MOST_NAMED} more" * (len(worlds) > _MOST_NAMED)
     first = f"Kitchen: {named}. Partner: {' and '.join(partners) or 'agents only'}. "
     first += f"Planner: {planners_of(groups)}."
-    sizes = sorted(group.estimate("score").n for group in groups)
-    n = f"{sizes[0]}" if sizes[0] == sizes[-1] else f"{sizes[0]} to {sizes[-1]}"
     latencies = results.factors.get("latency", {"": None}).values()
     imposed = axis_of(results).is_latency or None not in latencies
     second = "The latency is imposed, not measured. " if imposed else ""
-    second += f"Means over n = {n} {results.unit}{'s' * (sizes[-1] != 1)}, "
-    second += "with 95% bootstrap intervals." if sizes[-1] >= LEAST_FOR_INTERVAL else "too few for intervals."
+    second += means_over([group.estimate("score").n for group in groups], results.unit)
     if failed := results.total("thoughts_failed"):
         second += f" {failed:,.0f} of {results.total('thoughts_asked'):,.0f} thoughts failed."
     return f"{first}\n{second}"

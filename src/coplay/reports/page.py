@@ -1,7 +1,8 @@
 """Puts the sections together into report.html, and saves each chart beside it."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from itertools import zip_longest
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ from coplay.measures.cpu import TOO_SLOW
 from coplay.reports import diagnostics
 from coplay.reports.blocks import Block, Chart, Code, Section, Table, Tile, count
 from coplay.reports.comparisons import label
+from coplay.reports.narrowing import narrow
 from coplay.reports.outcomes import Outcomes, planners_of
 from coplay.reports.pooled import pooled_section
 from coplay.reports.pooling import pooling_of
@@ -21,6 +23,8 @@ from coplay.reports.style import as_pdf, as_svg, styled
 from coplay.reports.table_text import as_latex, as_markdown
 from coplay.reports.terms import terms_in
 from coplay.version import VERSION
+
+REPORT = "report.html"
 
 
 class PageHead(NamedTuple):
@@ -32,34 +36,64 @@ class PageHead(NamedTuple):
     warnings: Sequence[str]
 
 
-def write_report(results: Results, folder: Path, more: Callable[[], Sequence[Section]] = tuple) -> Path:
-    """Write report.html and charts/. `more` makes further sections, which follow the paired differences."""
+class ReportPage(NamedTuple):
+    head: PageHead
+    sections: Sequence[Section]
+    """Their charts were made inside `styled`."""
+
+
+def report_page(results: Results, more: Callable[[], Sequence[Section]] = tuple) -> ReportPage:
+    """The report of a sweep or a study. `more` makes further sections, which follow the differences."""
     head = PageHead(results.title, results.about, _facts(results), warnings_of(results))
     with styled():
-        return write_page(head, _sections(results, more()), folder)
+        return ReportPage(head, _sections(results, more()))
+
+
+def write_report(results: Results, folder: Path, more: Callable[[], Sequence[Section]] = tuple) -> Path:
+    """Write `report_page` in a folder."""
+    return write_page(*report_page(results, more), folder)
 
 
 def write_page(head: PageHead, sections: Sequence[Section], folder: Path) -> Path:
-    """Write these sections as report.html, less the empty ones, and their charts. Call it inside `styled`."""
-    sections = [section._replace(blocks=[*filter(None, section.blocks)]) for section in sections]
-    sections = [section for section in sections if section.blocks]
+    """Write these sections as report.html, less the empty ones, with charts/ and tables/."""
     _save_tables(sections, folder / "tables")
     svgs = {}
-    for chart in (block for section in sections for block in section.blocks if isinstance(block, Chart)):
-        svgs[chart.name] = as_svg(chart.figure)
-        save(folder / "charts" / f"{chart.name}.svg", svgs[chart.name])
-        save(folder / "charts" / f"{chart.name}.pdf", as_pdf(chart.figure))
+    with styled():
+        for chart in (block for section in sections for block in section.blocks if isinstance(block, Chart)):
+            svgs[chart.name] = as_svg(chart.figure)
+            save(folder / "charts" / f"{chart.name}.svg", svgs[chart.name])
+            save(folder / "charts" / f"{chart.name}.pdf", as_pdf(chart.figure))
+            svgs[f"{chart.name} narrow"] = as_svg(narrow(chart.figure))
+    save(folder / REPORT, _as_html(head, sections, svgs))
+    return folder / REPORT
+
+
+def first_misstatement(page: ReportPage, folder: Path) -> str | None:
+    """The first text in a folder's report, outside its charts, that is not this page's, and what is right."""
+    if not (folder / REPORT).is_file():
+        return None
+    texts = (folder / REPORT).read_text("utf-8", errors="replace"), _as_html(*page, {})
+    stated, true = (
+        re.findall(r">\s*([^<\s][^<]*)", re.sub(r"(?s)<svg.*?</svg>", "", each)) for each in texts
+    )
+    for pair in zip_longest(stated, true, fillvalue=""):
+        if pair[0].split() != pair[1].split():
+            start = max(0, next(at for at, (a, b) in enumerate(zip_longest(*pair)) if a != b) - 30)
+            return ", not ".join(repr(Markup(each[start : start + 70].strip()).unescape()) for each in pair)
+    return None
+
+
+def _as_html(head: PageHead, sections: Sequence[Section], svgs: Mapping[str, str]) -> str:
+    sections = [section._replace(blocks=[*filter(None, section.blocks)]) for section in sections]
     environment = Environment(
         loader=PackageLoader(__package__, "."), autoescape=True, undefined=StrictUndefined, trim_blocks=True
     )
     environment.filters |= {"prose": _prose, "kind": lambda block: type(block).__name__}
-    page = environment.get_template("page.html").render(
+    return environment.get_template("page.html").render(
         **head._asdict(),
-        sections=sections,
+        sections=[section for section in sections if section.blocks],
         svgs={name: Markup(_with_own_ids(svg, name)) for name, svg in svgs.items()},
     )
-    save(folder / "report.html", page)
-    return folder / "report.html"
 
 
 def _save_tables(sections: Sequence[Section], folder: Path) -> None:

@@ -11,6 +11,9 @@ import matplotlib
 from matplotlib.figure import Figure
 
 WIDTH = 8.6
+WIDE_ONLY = "wide-only"
+"""The gid of a text for which a narrow chart has no room."""
+_LETTERS_AN_INCH = 15.4
 INK, MUTED, RULE = "#1c2430", "#5d6877", "#e1e5ea"
 # Okabe and Ito's palette, which survives colour blindness. Markers and hatching survive a grey printer.
 COLOURS = (INK, "#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")
@@ -61,16 +64,22 @@ def styled() -> Iterator[None]:
 
 def new_figure(height: float, title: str = "", subtitle: str = "") -> Figure:
     """`height` is in inches, and the titles come on top of it."""
-    lines = [line for part in subtitle.split("\n") for line in textwrap.wrap(printable(part), 132)]
-    head = (0.4 if title else 0) + 0.18 * len(lines)
-    figure = Figure(figsize=(WIDTH, height + head))
-    figure.set_layout_engine("constrained", rect=(0, 0, 1, height / (height + head)))
-    if title:
-        inch = 1 / (height + head)
-        figure.text(0.008, 1 - 0.22 * inch, printable(title), size=12, weight="bold")
-        for number, line in enumerate(lines):
-            figure.text(0.008, 1 - (0.44 + 0.18 * number) * inch, line, size=8.5, color=MUTED)
+    put_titles(figure := Figure(), WIDTH, height, title, subtitle)
     return figure
+
+
+def put_titles(figure: Figure, width: float, height: float, title: str = "", subtitle: str = "") -> None:
+    """Give a figure these inches for its axes, with the titles above them."""
+    letters = int(_LETTERS_AN_INCH * width)
+    heads = textwrap.wrap(printable(title), letters * 3 // 5)
+    lines = [line for part in subtitle.split("\n") for line in textwrap.wrap(printable(part, 800), letters)]
+    whole = height + (0.18 + 0.22 * len(heads) + 0.18 * len(lines) if heads else 0)
+    figure.set_size_inches(width, whole)
+    figure.set_layout_engine("constrained", rect=(0, 0, 1, height / whole))
+    for number, line in enumerate(heads, 1):
+        figure.text(0.008, 1 - 0.22 * number / whole, line, size=12, weight="bold")
+    for number, line in enumerate(lines if heads else ()):
+        figure.text(0.008, 1 - (0.22 * (len(heads) + 1) + 0.18 * number) / whole, line, size=8.5, color=MUTED)
 
 
 def printable(text: str, most: int = 400) -> str:
@@ -81,8 +90,10 @@ def printable(text: str, most: int = 400) -> str:
 
 def as_svg(figure: Figure) -> str:
     out = io.StringIO()
+    if engine := figure.get_layout_engine():
+        engine.execute(figure)
+        figure.set_layout_engine(None)  # With any engine, each saving would draw the figure twice.
     figure.savefig(out, format="svg", metadata=dict.fromkeys(("Date", "Creator", "Format", "Type")))
-    figure.set_layout_engine("none")  # It is laid out now, and the PDF need not do that again.
     svg = out.getvalue()
     svg = svg[svg.index("<svg") :]
     return re.sub(r"""(<text style="[^"]*?)'DejaVu Sans'[^;"]*""", rf"\1{_FONTS}", svg)

@@ -15,7 +15,7 @@ from coplay.match.view import Frame, Thought
 from coplay.measures.details import use_of_time
 from coplay.reports.blocks import Block, Chart, Table
 from coplay.reports.charts import time_legend
-from coplay.reports.style import INK, MUTED, TIME_STYLES, new_figure, printable
+from coplay.reports.style import INK, MUTED, TIME_STYLES, WIDE_ONLY, new_figure, printable
 from coplay.teamwork.messages import Sent
 from coplay.worlds.numbering import seat_number
 
@@ -63,7 +63,7 @@ def timeline(path: Path) -> list[Block]:
     figure.legend(list(legend.values()), list(legend), loc="outside lower center", ncols=6, fontsize=8)
 
     part = f"The first {len(frames)} ticks" if len(frames) < recording.world.ticks else "All"
-    caption = f"{part} of {path.name}. A thought runs from its question to its answer."
+    caption = f"{part} of {path.name}, so n = 1. A thought runs from its question to its answer."
     blocks: list[Block] = [Chart("timeline", figure, caption)]
     if messages:
         rows = [_message_row(sent, tick_s) for sent in messages[:_MOST_MESSAGES]]
@@ -117,8 +117,9 @@ class _Lanes:
                 (text for text in (task.replace("_", " "), task.split(" ")[0]) if len(text) < room), None
             ):
                 middle = (start + ticks / 2) * self._tick_s
+                gid = WIDE_ONLY if 2.2 * len(text) > room else None
                 self._axes.text(
-                    middle, y, printable(text), size=6.5, ha="center", va="center", in_layout=False
+                    middle, y, printable(text), size=6.5, ha="center", va="center", in_layout=False, gid=gid
                 )
 
     def work(self, frames: list[Frame], chef: int) -> None:

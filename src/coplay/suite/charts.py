@@ -5,14 +5,17 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
+from coplay.reports.charts import add_legend
 from coplay.reports.style import COLOURS, INK, MARKERS, MUTED, new_figure, printable
 from coplay.suite.baselines import MapPoint
 from coplay.suite.scores import FamilyScore
 
 _OWN = COLOURS[1]
 _OTHERS = (INK, *COLOURS[2:])
+_CAUSES = (("#0b5c8f", ""), ("#d55e00", ""), ("#f2c14e", "////"), ("#009e73", "\\\\\\\\"), ("#cfd5dd", ""))
 
 
 def beside_baselines(
@@ -34,7 +37,7 @@ def beside_baselines(
     for index, (other, theirs) in enumerate(baselines.items()):
         marks = [theirs[row] for row in scores]
         style = {"color": _OTHERS[index], "marker": MARKERS[(0, 2, 3, 4)[index]], "markerfacecolor": "white"}
-        axes.plot(marks, rows + 0.3, linestyle="", markersize=5, label=other, **style)  # type: ignore[arg-type]
+        axes.plot(marks, rows + 0.3, linestyle="", markersize=5, label=printable(other, 50), **style)  # type: ignore[arg-type]
     for place, words in ((0, "floor"), (100, "ceiling")):
         axes.axvline(place, color=MUTED, linewidth=1, linestyle="--" if place else "-")
         axes.text(place, 1.01, words, color=MUTED, ha="center", transform=axes.get_xaxis_transform())
@@ -43,7 +46,26 @@ def beside_baselines(
     axes.tick_params(axis="y", length=0, labelcolor=INK)
     axes.spines["left"].set_visible(False)
     axes.grid(axis="x")
-    figure.legend(loc="outside lower center", ncols=len(baselines) + 1)
+    figure.legend(loc="outside lower center", ncols=min(3, len(baselines) + 1) if len(name) > 20 else 4)
+    return figure
+
+
+def lost_by_cause(rows: Mapping[str, Mapping[str, float]]) -> Figure:
+    """A stacked bar for each row. All have the same causes."""
+    figure = new_figure(0.36 * len(rows) + 1.0)
+    axes = figure.add_subplot()
+    left, legend = np.zeros(len(rows)), {}
+    for cause, (colour, hatch) in zip(next(iter(rows.values())), _CAUSES, strict=True):
+        lost = np.array([row[cause] for row in rows.values()])
+        axes.barh(range(len(rows)), lost, 0.6, left, color=colour, hatch=hatch, linewidth=0)
+        legend[cause] = Patch(facecolor=colour, hatch=hatch, linewidth=0)
+        left += lost
+    axes.set_yticks(range(len(rows)), list(rows))
+    axes.set(ylim=(len(rows) - 0.4, -0.6), xlim=(0, max(100, 1.03 * left.max())), xlabel="Short of 100 by")
+    axes.tick_params(axis="y", length=0, labelcolor=INK)
+    axes.spines["left"].set_visible(False)
+    axes.grid(axis="x")
+    add_legend(figure, legend)
     return figure
 
 
@@ -99,15 +121,21 @@ def accuracy_map(
     figure.colorbar(filled, label="Score of the oracle", pad=0.02).outline.set_visible(False)
     axes.plot(*np.meshgrid(places, accuracies), ".", color=MUTED, markersize=3, clip_on=False)
     for name, (latency, accuracy) in marks.items():
-        at = float(np.sqrt(latency)), accuracy
+        at = (
+            float(np.clip(np.sqrt(latency), *places[[0, -1]])),
+            min(max(accuracy, accuracies[0]), accuracies[-1]),
+        )
+        beyond = not (latencies[0] <= latency <= latencies[-1] and at[1] == accuracy)
         axes.plot(*at, "*", color=COLOURS[2], markersize=15, markeredgecolor="white", clip_on=False, zorder=5)
-        right = at[0] > 0.7 * places[-1]
+        right = at[0] > 0.5 * places[-1]
         axes.annotate(
-            printable(name, 40),
+            printable(name, 28) + f"\noff the map: {latency:g} s, {accuracy:.0%}" * beyond,
             at,
-            (-10 if right else 10, -3),
+            (-10 if right else 10, -4 if at[1] > np.mean(accuracies) else 4),
             textcoords="offset points",
             ha="right" if right else "left",
+            va="top" if at[1] > np.mean(accuracies) else "bottom",
+            in_layout=False,
             weight="bold",
             bbox={"facecolor": "white", "alpha": 0.85, "linewidth": 0, "pad": 2},
         )

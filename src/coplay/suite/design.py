@@ -2,6 +2,7 @@
 
 import itertools
 import re
+import shlex
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -14,6 +15,7 @@ from coplay.experiments.conditions import Condition, level_seconds
 from coplay.experiments.experiment import MAX_GAMES, Experiment
 from coplay.files.settings import Folded, Settings, fold
 from coplay.files.sharing import without_paths
+from coplay.files.text import named_from, noting_reads
 from coplay.games.seats import SeatSpec, split_seat
 from coplay.games.setup import Setup
 from coplay.reference_players.catalogue import ORACLE
@@ -74,6 +76,21 @@ class BenchDesign(Settings):
         return self.name or (f"{self.seat} with {self.model}" if self.model else self.seat)
 
     @property
+    def command(self) -> str:
+        """What plays it again, from a folder's source/."""
+        if (
+            self.name
+            or self.vary not in ({}, {"latency": CURVE})
+            or not isinstance(self.suite.written(), str)
+        ):
+            return "coplay sweep bench.toml"
+        given = {"suite": self.suite.name, "seat": self.seat, "model": self.model, "api-base": self.api_base}
+        options = [*given.items(), ("latency", self.latency), *(("family", each) for each in self.families)]
+        options += [("seed", str(self.seed)), ("seeds", str(self.seeds))]
+        words = [word for key, value in options if value for word in (f"--{key}", without_paths(value))]
+        return shlex.join(["coplay", "bench", *words, *["--curve"] * bool(self.vary)])
+
+    @property
     def scenarios(self) -> tuple[Scenario, ...]:
         return self.suite.scenarios_of(self.families)
 
@@ -92,7 +109,8 @@ class BenchDesign(Settings):
 
     def experiment(self) -> Experiment:
         """The sweep that plays it. Raises BadInput if the seat or a setting is wrong."""
-        candidate = self.candidate()
+        with noting_reads() as read:
+            candidate = self.candidate()
         thinks = candidate.setup.traits.latency is not None or fold(split_seat(self.seat)[0]) == ORACLE
         if "latency" in self.vary and not thinks:
             raise BadInput(
@@ -100,6 +118,8 @@ class BenchDesign(Settings):
             )
         if any(len(set(levels)) < len(levels) for levels in self.vary.values()):
             raise BadInput("vary: a value is given twice. Remove one.")
+        with noting_reads(read):
+            conditions = list(self._conditions(candidate))
         experiment = Experiment(
             name="bench",
             about=self.about,
@@ -109,8 +129,10 @@ class BenchDesign(Settings):
             factors={
                 key: {each: level_seconds(each, Path()) for each in self.vary[key]} for key in self.vary
             },
-            conditions=list(self._conditions(candidate)),
+            conditions=conditions,
             table=self.model_dump(mode="json", exclude_none=True),
+            command=self.command,
+            files=named_from(read, Path()),
         )
         if experiment.games > MAX_GAMES:
             raise BadInput(

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from coplay.errors import BadInput, Failure
+from coplay.files.loaded import build_hash
 from coplay.files.saving import save
 from coplay.files.user_cache import kept_folder
 from coplay.games.seats import SeatSpec
@@ -17,7 +18,14 @@ from coplay.human_input.proxy.persona import Persona
 from coplay.match.state_hash import Hasher
 from coplay.suite.scenarios import PLAIN, Scenario
 
+SHIPPED = Path(__file__).with_name("fingerprints.json")
+"""What `probed` gave, by `probe_key`. benchmarks/references.py writes it."""
 _DIGITS = 12
+_NOT_IN_A_GAME = (
+    *("cli", "analysis", "studies", "suite", "web", "experiments", "fitting", "net", "gym", "reports"),
+    *("importing", "ui"),
+)
+_OF_AGENTS = ("agents", "architectures")
 
 
 def fingerprint_of(scenarios: Iterable[Scenario]) -> str:
@@ -36,11 +44,22 @@ def probed(scenario: Scenario) -> str:
     return _hashed([_data(scenario), [_game(setup, scenario.index) for setup in setups if repeats]])
 
 
+def probe_key(scenario: Scenario) -> str | None:
+    """A hash of all the data and code that `probed` depends on. None if a user's code is among it."""
+    seats = scenario.with_floor().seats
+    if any(spec.source for spec in seats):
+        return None
+    idle = _NOT_IN_A_GAME if any(spec.profile for spec in seats) else (*_NOT_IN_A_GAME, *_OF_AGENTS)
+    return _hashed([_data(scenario), build_hash(but=idle)])
+
+
 def _kept(scenario: Scenario) -> str:
-    """As `probed`, but played only once by this installation, unless a user's code is in it."""
-    if any(spec.source for spec in scenario.with_floor().seats):
+    """As `probed`, but played only if this code has never played it, here or before it was shipped."""
+    if not (key := probe_key(scenario)):
         return probed(scenario)
-    path = kept_folder() / "fingerprints" / _hashed(_data(scenario))
+    if found := json.loads(SHIPPED.read_bytes()).get(key):
+        return str(found)
+    path = kept_folder() / "fingerprints" / key
     with suppress(OSError, ValueError):
         if len(kept := bytes.fromhex(path.read_text(encoding="ascii")).hex()) == _DIGITS:
             return kept

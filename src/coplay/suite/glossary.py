@@ -21,6 +21,34 @@ HIDDEN = {
     "convention": "Orders that the partner signals in a private code",
 }
 
+BASELINES = {
+    "fast": "coplay's fast mind alone. It cooks well for the orders that it sees, and never thinks.",
+    "keyword": "The fast mind, with a rule that takes each dish named in a message for an order.",
+    "dual": "The fast mind, steered by coplay's built-in planner, which is a program and no language model.",
+}
+TERMS = Table(
+    ("Term", "Meaning"),
+    [
+        ("Scenario", "A kitchen and the partners in it. A family is those that hide one kind of fact."),
+        ("Seed", "Decides a game's orders and its partners' choices. Each scenario is played on each seed."),
+        ("Fast mind", "The part of an agent that walks and cooks in every tick, by the plan in force."),
+        ("Thought", "One question to a model or a planner. Its answer is a plan."),
+        ("Latency", "The game time from asking a thought to getting its answer. The game does not wait."),
+        ("Oracle", "The fast mind, handed each hidden fact. No candidate may be."),
+        (
+            "Fact accuracy",
+            "For each thought asked while something was hidden: the facts that its plan names rightly, "
+            "divided by the number of facts or of its guesses, whichever is greater. Then the mean.",
+        ),
+        (
+            "Plain share",
+            "Where nothing is hidden, the candidate's points over the fast mind's. Below 1 is harm.",
+        ),
+        ("Fingerprint", "A hash of the scenarios, and of how this coplay plays their floors and ceilings."),
+    ],
+    words=2,
+)
+
 
 def family_table(families: Iterable[str]) -> Table | str:
     rows = [(name, HIDDEN[name]) for name in families if name in HIDDEN]

@@ -11,7 +11,7 @@ from coplay.reports.blocks import Section, Table, Tile
 from coplay.reports.leaderboard import Ranking, write_ranking
 from coplay.reports.page import PageHead
 from coplay.reports.ranking import Entry
-from coplay.suite.glossary import SCALE, family_table
+from coplay.suite.glossary import SCALE, TERMS, family_table
 from coplay.suite.scores import BenchResult
 
 
@@ -52,7 +52,10 @@ def rank_benches(results: Sequence[BenchResult], out: Path | None = None) -> Ran
         "`coplay check FOLDER` plays a folder's games again, and works its score out afresh.",
         words=3,
     )
-    more = [Section("What is scored", [SCALE, family_table(first.families)]), Section("Sources", [folders])]
+    more = [
+        Section("What is scored", [SCALE, family_table(first.families), TERMS]),
+        Section("Sources", [folders]),
+    ]
     about = "What each candidate adds to a team by thinking, from 0 for no thought to 100 for an oracle."
     head = PageHead(f"Ranking on coplay bench {first.suite}", about, facts, warnings)
     entries = [entry_of(each, names[each.folder]) for each in ranked]

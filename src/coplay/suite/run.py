@@ -222,17 +222,16 @@ def publish_bench(folder: Folder) -> BenchResult:
         Failure: Some games failed or are unplayed. A score without them would not compare.
     """
     from coplay.experiments.publish import write_results  # Matplotlib is slow to load.
-    from coplay.suite.report import write_bench_report
+    from coplay.reports.page import write_page
+    from coplay.suite.report import bench_page
 
     games, result = read_bench(folder, write_results(folder))
-    write_bench_report(games, result)
+    write_page(*bench_page(games, result), folder.path)
     return result
 
 
-def read_bench(folder: Folder, results: "Results") -> tuple[BenchGames, BenchResult]:
-    """The games and the result of the bench whose folder gave `results`. Raises as `publish_bench` does."""
-    from coplay.reports.page import warnings_of
-
+def design_of(folder: Folder) -> BenchDesign:
+    """The settings that a bench's folder keeps. No code that they name is loaded. Raises BadInput."""
     where = folder.path / MANIFEST
     try:
         table = {"suite": "v1"} | tomllib.loads(folder.manifest.experiment)
@@ -246,6 +245,14 @@ def read_bench(folder: Folder, results: "Results") -> tuple[BenchGames, BenchRes
         raise BadInput(
             f"{where}: it has other scenarios than this coplay. Open it with the one that played it."
         )
+    return design
+
+
+def read_bench(folder: Folder, results: "Results") -> tuple[BenchGames, BenchResult]:
+    """The games and the result of the bench whose folder gave `results`. Raises as `publish_bench` does."""
+    from coplay.reports.page import warnings_of
+
+    design = design_of(folder)
     if results.failed or results.unplayed:
         listed = "".join(f"\n  {game}: {cause}" for game, cause in results.failures[:_MOST_FAILURES])
         raise Failure(

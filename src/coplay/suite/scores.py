@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from coplay.experiments.folder import Folder, Slot, read_manifest
+from coplay.experiments.folder import Folder, SavedCondition, Slot, read_manifest
 from coplay.experiments.table import RESULTS_CSV, read_frame
 from coplay.files.settings import milliseconds
-from coplay.match.recording import open_recording
+from coplay.match.recording import read_header
 from coplay.measures.cpu import TOO_SLOW
 from coplay.measures.statistics import Estimate, Floats, bootstrap, latency_budget
 from coplay.reports.tally import Tally
@@ -23,7 +23,7 @@ from coplay.suite.scenarios import PLAIN, Scenario
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-_LEAST_HEADROOM = 1.0
+LEAST_HEADROOM = 1.0
 """On very few seeds a ceiling may tie with its floor. The scale is then taken to be one point of a game."""
 
 
@@ -135,11 +135,12 @@ class BenchGames:
     def settings(self) -> Mapping[str, Any]:
         """The candidate's, as its first recording has them. No code that the folder names is loaded."""
         first, manifest = self.design.scenarios[0], self.folder.manifest
-        cell = next(
-            each for each in manifest.conditions if (each.world, each.team) == (first.name, CANDIDATE)
-        )
-        seats = open_recording(self.folder.recording(Slot(cell, manifest.seed_list[0]))).header.seats
+        seats = read_header(self.folder.recording(Slot(self._cell(first), manifest.seed_list[0]))).seats
         return seats[first.candidate_among(len(seats))].settings
+
+    def _cell(self, scenario: Scenario) -> SavedCondition:
+        cells = self.folder.manifest.conditions
+        return next(each for each in cells if (each.world, each.team) == (scenario.name, CANDIDATE))
 
     def _game(self, slot: Slot, scenario: Scenario) -> dict[str, Any]:
         """The game's score, and the measures of the seat that is being scored."""
@@ -167,7 +168,7 @@ class BenchGames:
     def budget(self, scenarios: Sequence[Scenario]) -> Estimate:
         """The latency at which half of the score at the curve's first latency is gone."""
         floor = self.points(scenarios, FLOOR)
-        headroom = np.maximum((self.points(scenarios, CEILING) - floor).mean(axis=0), _LEAST_HEADROOM)
+        headroom = np.maximum((self.points(scenarios, CEILING) - floor).mean(axis=0), LEAST_HEADROOM)
         curve = self.curve()
         gains = [
             ((self.points(scenarios, VARIED, {"latency": level}) - floor) / headroom).mean(axis=1)
@@ -185,6 +186,16 @@ class BenchGames:
         """A measure of the candidate's seat, from each game that has it."""
         games = (game for each in scenarios for game in self._results[each.name, CANDIDATE])
         return [game[name] for game in games if game.get(name) is not None]
+
+    def losses(self, scenario: Scenario) -> list[tuple[Slot, Mapping[str, Any] | None]]:
+        """Each of the candidate's games, with its `Losses.summary` if the candidate is an agent."""
+        cell = self._cell(scenario)
+        slots = [Slot(cell, seed) for seed in self.folder.manifest.seed_list]
+        seats = ((self.folder.digest(slot) or {})["details"]["seats"] for slot in slots)
+        return [
+            (slot, each[scenario.candidate_among(len(each))].get("losses"))
+            for slot, each in zip(slots, seats, strict=True)
+        ]
 
     def fact_accuracy(self, scenarios: Sequence[Scenario]) -> float | None:
         """The mean of the scenarios' means. An oracle's is its setting.
@@ -237,7 +248,7 @@ class BenchGames:
 
     def _by_seed(self) -> dict[int, float]:
         own, floor, ceiling = (self.points(self.scored, team) for team in (CANDIDATE, FLOOR, CEILING))
-        shares = (own - floor) / np.maximum((ceiling - floor).mean(axis=0), _LEAST_HEADROOM)
+        shares = (own - floor) / np.maximum((ceiling - floor).mean(axis=0), LEAST_HEADROOM)
         scores = 100 * shares @ weights_of([each.family for each in self.scored])
         return dict(zip(self.folder.manifest.seed_list, map(float, scores), strict=True))
 
@@ -271,6 +282,6 @@ def scaled_score(own: Floats, floor: Floats, ceiling: Floats, families: Sequence
 
     def score(means: Floats) -> Floats:
         gain, headroom = np.split(means, 2, axis=1)
-        return np.asarray(100 * (gain / np.maximum(headroom, _LEAST_HEADROOM)) @ weights)
+        return np.asarray(100 * (gain / np.maximum(headroom, LEAST_HEADROOM)) @ weights)
 
     return bootstrap(np.hstack([own - floor, ceiling - floor]), score)

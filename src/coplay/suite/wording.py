@@ -20,6 +20,10 @@ def between(low: float | None, high: float | None) -> str:
     return "" if low is None or high is None else f"{points(low)} to {points(high)}"
 
 
+def over_seeds(seeds: int) -> str:
+    return f"Means over n = {seeds} seed{'s' * (seeds != 1)}"
+
+
 def share(value: float | None) -> str:
     return NOTHING if value is None else f"{value:.2f}"
 
