@@ -287,3 +287,20 @@ def test_letter_keys_go_by_their_place_and_chat_takes_composed_text(person):
 
     play_once(prepare("cramped_room", ["keyboard", "fast"], QUICK), 0, Path("game.jsonl"), person.watch)
     assert (person.moves(), [message.text for message in person.said()]) == ("W", ["玉ねぎ"])
+
+
+def test_a_line_that_is_being_typed_as_the_game_ends_goes_on_as_a_comment(person):
+    @person.follows
+    def script():
+        person.tap("space")
+        yield person.playing
+        person.tap("return", "b", "e")
+        yield lambda: person.screen.entry and person.screen.entry.text == "be"
+        person.games[0].finish("quit")
+        yield EndScreen
+        person.write(" quick 1")
+        person.tap("escape")
+
+    setup = prepare("cramped_room", ["keyboard", "fast"], QUICK)
+    game = play_once(setup, 0, Path("game.jsonl"), person.games.append)
+    assert feedback(game) == [("comment", None, "be quick 1")]

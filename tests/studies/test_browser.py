@@ -261,3 +261,28 @@ def test_a_pair_in_two_browsers_behind_an_https_proxy_is_sent_back_to_the_platfo
             page.until(lambda page=page: "/done?" in page.driver.current_url)
             assert page.driver.current_url.endswith(f"cc=C0DE&session=s{number}")
     assert len(list(Path("data").glob("groups/*/*.jsonl"))) == 1
+
+
+def test_nobody_is_stranded_by_another_link_a_closed_tab_or_a_restart():
+    study, port = write_study(**in_pairs(max_round_trip="5s", set={"ticks": 100_000})), free_port()
+    with launched("chromium") as page:
+        with server_process(study, port) as (server, url, _):
+            join(page, url)
+            own = page.find("footer code").text
+            with page.second_tab(f"{url}?id=other"):
+                page.sees("Press any arrow key")
+            page.driver.refresh()
+            assert page.find("footer code").text == own
+            page.click("Continue")
+            page.sees("Waiting for another participant")
+            with page.second_tab(url):
+                page.sees("Waiting for another participant")
+            page.until(lambda: page.has("You have waited 0:0") and not page.has("0:00"))
+            server.terminate()
+            page.sees("The server is restarting")
+            page.click("Withdraw")
+            page.click("erase my data")
+            page.click("Go back")
+        with server_process(study, port):
+            page.sees("You have waited")
+            assert not page.has("0:00") and page.find("footer code").text == own

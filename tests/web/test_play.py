@@ -15,8 +15,9 @@ from coplay import open_recording, run
 from coplay.games.fork import fork
 from coplay.games.menu import GameMenu
 from coplay.games.setup import prepare
+from coplay.games.stars import keep_stars
 from coplay.web.game_server import GameServer
-from coplay.web.play import WebPlay
+from coplay.web.play import WebPlay, serve_game
 from coplay.web.replay import replaying
 
 SHORT, LONG = {"ticks": 15, "tick": "20ms"}, {"ticks": 100_000, "tick": "20ms"}
@@ -217,3 +218,55 @@ def test_the_deadlines_of_games_that_come_and_go_stay_spread_over_the_tick():
         each.__exit__(None, None, None)
     offsets = sorted(offsets[10:] + [each.__enter__() for each in held[50:]])
     assert min(after - before for before, after in pairwise(offsets)) > 0.1 / 50 / 2
+
+
+async def test_a_silent_page_holds_the_game_is_named_with_its_link_and_is_recorded():
+    async with playing(prepare("cramped_room", ["keyboard", "keyboard"], LONG)) as (open_link, games, _):
+        token = (await click(host := await open_link(0), "ready", "go"))["awaited"][0]["token"]
+        await click(friend := await open_link(1, token), "ready", "go")
+        await friend.send_json({"type": "beat"})
+        paused = await hear(host, "paused")
+        assert paused["pause"]["away"] == [{"name": "Player 2", "away": True, "token": token}]
+        assert paused["scene"]["tick"] <= 2000 / 20
+        await hear(await open_link(1), "playing")
+    notes = [note for frame in open_recording(games[0].path).frames() for note in frame.notes]
+    assert (1, {"kind": "net_link", "up": False}) in notes
+
+
+@pytest.mark.parametrize(("seat", "walks"), [("keyboard", True), ("keyboard,act=100ms", False)])
+async def test_a_page_may_walk_ahead_unless_a_delay_is_set_on_purpose(seat, walks):
+    async with playing(prepare("cramped_room", [seat, "idle"], LONG)) as (open_link, _, _):
+        await click(socket := await open_link(0), "ready", "go")
+        walk = (await hear(socket, "playing"))["walk"]
+        assert bool(walk) == walks
+        if walks:
+            await socket.send_json({"type": "walk", "way": "E", "number": 1})
+            shown = await hear(
+                socket, "playing", lambda now: now["walk"]["heard"] and not now["walk"]["queued"]
+            )
+            assert shown["walk"]["pos"] == [walk["pos"][0] + 1, walk["pos"][1]]
+
+
+async def test_the_ladder_keeps_stars_and_compares_only_rounds_in_one_kitchen():
+    keep_stars("guided practice", 3)
+    keep_stars("guided practice", 1)
+    async with playing(GameMenu((), {"ticks": 2}, {})) as (open_link, _, _):
+        picker = await click(host := await open_link(0), "picker", "go")
+        assert (picker["chosen"][0], picker["levels"][0]["stars"]) == (1, 3)
+        assert "Told diner" in [level["label"] for level in picker["levels"]]
+        lasts = []
+        for wish in ("again", "next", "quit"):
+            await click(host, "ready", "go")
+            lasts.append((await click(host, "over", wish))["last_score"])
+    assert lasts == [None, 0, None]
+
+
+async def test_a_game_is_served_from_code_and_handed_back():
+    games = []
+    with serve_game(prepare("cramped_room", ["keyboard", "fast"], SHORT), played=games.append) as (link,):
+        url, _, token = link.partition("#")
+        async with aiohttp.ClientSession() as client, client.ws_connect(f"{url}api/play") as socket:
+            await socket.send_json({"token": token})
+            await click(socket, "ready", "go")
+            await hear(socket, "over")
+    assert [game.status for game in games] == ["finished"]

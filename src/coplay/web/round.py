@@ -1,5 +1,6 @@
 """One round of `coplay play --web`: the card before the game, the game, and the card after it."""
 
+import secrets
 from collections.abc import Mapping, Sequence
 from itertools import islice
 from typing import Any
@@ -102,8 +103,9 @@ class WebRound:
         round_, boards = self._round, await self._server.aside(self._seat_people)
         for page in islice(self._pages.values(), len(boards), None):
             page.show({"phase": "unseated"})
+        round_id = secrets.token_hex(4)
         for player, board in zip(self._players, boards, strict=True):
-            player.page.set_up({"board": board, "title": round_.level.label})
+            player.page.set_up({"board": board, "title": round_.level.label, "round": round_id})
             player.page.click = None
         while True:
             awaited = [each for each in self._players if not (each.page.link and each.page.click)]

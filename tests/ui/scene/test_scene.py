@@ -8,8 +8,8 @@ import pytest
 from bench import Bench, write_kitchen
 from PIL import Image
 
-from coplay import Action, BadInput, load_world
-from coplay.files.shipped import shipped
+from coplay import Action, BadInput, load_world, open_recording, run
+from coplay.files.shipped import of_suites, shipped
 from coplay.match.match import Match
 from coplay.match.seat import SeatSetup
 from coplay.match.view import Turn
@@ -17,9 +17,11 @@ from coplay.teamwork.messages import KINDS, Message
 from coplay.teamwork.settings import Teamwork
 from coplay.ui.art.atlas import Drawing, atlas, drawings, picture
 from coplay.ui.art.foods import food
+from coplay.ui.art.sounds import wav
 from coplay.ui.scene.looks import SHAPES, Appearance, food_looks
 from coplay.ui.scene.points import POP_MS
-from coplay.ui.scene.scene import Scenes, stage, still
+from coplay.ui.scene.scene import Scenes, overview, stage, still
+from coplay.ui.scene.sounds import SOUNDS
 from coplay.ui.scene.talk import words
 
 STRANGE = """
@@ -172,3 +174,22 @@ def test_a_server_can_use_the_scene_the_atlas_and_the_keyboard_without_pygame():
     code = "import sys, coplay.ui.scene.scene, coplay.ui.art.atlas, coplay.ui.scene.minds\n"
     code += "import coplay.human_input.keyboard.seat\n"
     assert subprocess.run([sys.executable, "-c", code + "sys.exit('pygame' in sys.modules)"]).returncode == 0
+
+
+def test_every_shipped_food_has_a_drawing_that_no_other_in_its_kitchen_has():
+    for name in (*shipped("worlds"), *of_suites("worlds")):
+        looks = food_looks(load_world(name))
+        assert not [food for food, look in looks.items() if look.tag], name
+        assert len(set(looks.values())) == len(looks), name
+
+
+def test_a_game_sounds_like_what_happens_in_it_and_its_tally_adds_up():
+    recording = open_recording(run("burger_ring", ["novice", "dual"], seed=1).recording)
+    scenes, heard = Scenes(recording.world), set()
+    for frame in recording.frames():
+        scene = scenes.see(overview(frame, recording.header.teamwork), others=[0])
+        heard.update(scene["sounds"])
+    assert heard >= {"take", "chop", "fry", "order", "served", "hurry"}
+    assert sum(points for _, points in scenes.points.tally()) == scene["score"]
+    assert "orders that you did not see" not in dict(scenes.points.tally())
+    assert len({wav(sound) for sound in SOUNDS}) == len(SOUNDS)

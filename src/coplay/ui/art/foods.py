@@ -220,6 +220,8 @@ def _bits(pen: Pen, look: Appearance) -> None:
     pen.outline = 3
     for index, (right, down) in enumerate(((0, -20), (-22, -6), (22, -6), (-12, 16), (13, 15))):
         pen.solid(look.color, moved(box(39, 39, 61, 61, 4), right, down, turn=25 * index))
+    for bit in look.bits[:1]:  # Dice look alike, so a small whole one lies on them.
+        pen.stamp(picture_of(Appearance(*bit)), 66, 32, 60)
 
 
 def _disc(pen: Pen, look: Appearance) -> None:

@@ -38,6 +38,8 @@ _FAMILIAR: dict[str, tuple[str, str | None]] = {
     "garlic": ("onion", "#f2eadb"), "corn": ("cob", None), "apple": ("round", "#d8433b"),
     "plum": ("round", "#7d469e"), "cherry": ("cherries", None), "strawberry": ("berry", None),
 }  # fmt: skip
+_STAND_INS = {("cream", "ball"), ("cherry", "round"), ("lemon", "egg"), ("banana", "long")}
+"""Suite v1's files, which must never change, ask for these shapes. The foods' own drawings are used."""
 _BROWN, _PALE = "#9c5420", "#ffe2a8"
 _PLAIN = ("round", "cube", "long", "root", "wedge", "ball")
 _CUT = {
@@ -86,7 +88,7 @@ def food_looks(world: World) -> dict[str, Appearance]:
                 at_board = kitchen.stations[recipe.station].kind == "board"
                 looks[name] = _made(name, [look(part) for part in recipe.takes], at_board, recipe.station)
             if given := kitchen.looks.get(name):
-                if given.shape in SHAPES:
+                if given.shape in SHAPES and (name, given.shape) not in _STAND_INS:
                     looks[name] = looks[name]._replace(shape=given.shape, color=SHAPES[given.shape], tag="")
                 looks[name] = looks[name]._replace(color=given.color or looks[name].color)
         return looks[name]
@@ -134,7 +136,7 @@ def _made(name: str, parts: list[Appearance], at_board: bool, station: str) -> A
     bits = bits[:1] if len(set(bits)) == 1 else bits
     if at_board:
         shape = "ball" if "ball" in words else "bits" if first.tag else _CUT.get(first.shape, "bits")
-        return Appearance(shape, first.color, tag=first.tag)
+        return Appearance(shape, first.color, bits if shape == "bits" and not first.tag else (), first.tag)
     if {"pizza", "pie"}.intersection(words) or (first.shape in ("ball", "disc") and "oven" in station):
         shape = "pie" if {"baked", "pie", "tart", "cake"}.intersection(words) else "pizza"
         return Appearance(shape if bits else "disc", SHAPES[shape], bits)
@@ -148,4 +150,6 @@ def _made(name: str, parts: list[Appearance], at_board: bool, station: str) -> A
         is_beef = first.color == SHAPES["steak"]
         return first._replace(color="#a8735a" if is_beef else blend(first.color, _PALE), steams=True)
     shape, color = _FRIED.get(first.shape, (first.shape, blend(first.color, _BROWN)))
+    if shape == "patty" and first.color != SHAPES["steak"]:
+        color = blend(first.color, _BROWN)
     return Appearance(shape, color or SHAPES[shape], tag=first.tag)

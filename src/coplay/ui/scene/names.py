@@ -20,7 +20,8 @@ def seat_names(setups: Sequence[SeatSetup], yours: Collection[int] = ()) -> list
     for seat, setup in enumerate(setups):
         name = setup.name.split(",")[0].replace("\\", "/").rsplit("/")[-1].removesuffix(".toml")
         name = PLAYERS_WORDS.get(name, name) if yours else name
-        names.append("Player" if setup.kind == "person" else name[:20])
+        player = f"Player {seat_number(seat)}" if yours else "Player"
+        names.append(player if setup.kind == "person" else name[:20])
         if list(yours) == [seat]:
             names[-1] = "You"
     return [

@@ -32,8 +32,9 @@ function closeGame() {
 async function hear(message) {
   const { phase } = message;
   if (message.board) {
+    // It comes again after a lost connection, which must not wipe a line that is being typed.
+    if (message.round !== setting?.round) closeGame();
     setting = message;
-    closeGame();
   } else if (phase === "picker") {
     closeGame();
     show(picker(message, send));
