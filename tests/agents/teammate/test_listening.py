@@ -75,13 +75,14 @@ def test_an_order_for_no_dish_is_refused_aloud(task, monkeypatch):
 @pytest.mark.parametrize(
     ("turns", "cause"),
     [
-        ([(5, "a bacon roll, 2 seconds left")], "too late"),
+        ([(5, "a bacon roll, 3 seconds left")], "too late"),
+        ([(0, "hi"), (1, "a bacon roll, 1 second left")], "too late"),
         ([(0, "stand still until I say"), (5, "a bacon roll")], "carry on"),
         ([(0, "never cook"), (5, "a bacon roll")], "you may"),
     ],
 )
 def test_an_order_that_will_not_be_cooked_is_refused_with_its_cause(turns, cause):
-    game = play(chats(*turns), "dual,latency=0", world="phone_orders", ticks=40)
+    game = play(chats(*turns), "dual,latency=1s", world="phone_orders", ticks=40)
     assert cause in game.said("refuse")[0].text and "cook fried_bacon" not in game.deeds()
 
 

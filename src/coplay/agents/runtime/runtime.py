@@ -190,7 +190,8 @@ class Runtime:
             upshot = self._upshots.pop(id(given))[1]
         else:
             plan = check_plan(given or {}, self._world)
-            upshot = Upshot(tuple(each.message for each in plan.understood), plan, plan, view.tick)
+            listed = with_orders_listed(plan, self.question(), self._world) if plan.understood else plan
+            upshot = Upshot(tuple(each.message for each in plan.understood), listed, plan, view.tick)
             self.reads_text |= bool(plan.understood)
             if plan != (self._noted or Plan()):
                 self.notes.append({"kind": STEERED, "plan": plan.compact()})
@@ -287,8 +288,6 @@ class Runtime:
         """Act on what a plan has understood and has to say."""
         read, plan, usable, _ = upshot
         view, journal = self.view.without_news(), self.slow_mind.journal
-        if plan and any(each.meaning == "order" for each in plan.understood):
-            plan = with_orders_listed(plan, self.question(), self._world)
         if not self._profile.teammate:
             view = view._replace(messages=tuple(each for each in journal.unread if each.id in read), pool=())
             journal.unread = deque(

@@ -9,6 +9,7 @@ from coplay.agents.models.reading import came_whole
 from coplay.agents.models.reply import Prompt, Reply
 from coplay.agents.planning.active_plan import checked, within_reach
 from coplay.agents.planning.journal import Journal, said, seen_orders
+from coplay.agents.planning.orders_read import with_orders_listed
 from coplay.agents.planning.plan import HeardOrder, Plan
 from coplay.agents.planning.question import Outcome, Question, SeenChef, Trigger
 from coplay.agents.profile import BUILTIN, MODEL, Profile
@@ -162,11 +163,12 @@ class SlowMind:
             return Upshot(read, None, None, question.tick)
         plan = Plan(understood=plan.understood, heard=plan.heard) if only_reads else plan
         applied(call, plan.compact())
+        listed = plan if prompt or name == BUILTIN else with_orders_listed(plan, question, self._world)
         if reason := self._why_dropped(call, view):
             call.thought = call.thought._replace(status="dropped", error=reason)
-            return Upshot(read, plan, None, question.tick)
+            return Upshot(read, listed, None, question.tick)
         self._newest_applied = call.thought.id
-        return Upshot(read, plan, self._usable(plan, question, view), question.tick)
+        return Upshot(read, listed, self._usable(plan, question, view), question.tick)
 
     def _planner(self, name: str) -> InlinePlanner | WorkerPlanner:
         if name not in self._planners:

@@ -136,7 +136,7 @@ def follow(agreed: Agreed, here: Standpoint) -> Agreed:
         if claims and min(claims, key=lambda claim: (claim.tick, claim.sender)).sender != view.seat:
             agreed = _swapped(agreed, request).say(Draft(Message("release")))
         elif "served" in hurried:
-            agreed = close(agreed, request, "done", "done")
+            agreed = close(agreed, request, "done", "done_make", name=name_words(request.task.thing))
         elif any(task and covers(request.task, task, world) for task in wrong):
             agreed = close(agreed, request, "failed", "served_in_vain")
         elif view.now >= request.due or "expired" in hurried:
