@@ -45,7 +45,7 @@ def with_orders_read(plan: Plan, question: Question, world: World, times: Sequen
 
 
 def with_orders_listed(plan: Plan, question: Question, world: World) -> Plan:
-    """The same for a plan that a user's code made, which may read an order in `understood` and leave `heard` alone."""
+    """The same for a user's plan, which may read an order in `understood` and leave `heard` alone."""
     read = (find_task(each.task, world) for each in plan.understood if each.meaning == "order")
     unlisted = {task.thing for task in read if task} - {order.dish for order in plan.heard}
     return with_orders_read(plan, question, world) if unlisted else plan
