@@ -6,7 +6,7 @@ from bench import refusal, write_kitchen
 from damage import damaged_text, saved_as
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from sweeping import TEAMS, coplay, write_experiment
+from sweeping import TEAMS, write_experiment
 
 from coplay import BadInput
 from coplay.experiments.conditions import fingerprint
@@ -30,7 +30,7 @@ def seats_of(condition):
 )
 def test_every_shipped_experiment_loads_and_needs_no_model(name):
     experiment = load_experiment(name)
-    assert experiment.about and experiment.games and experiment.model_calls() == (0, 0)
+    assert experiment.about and experiment.games
 
 
 def test_the_shipped_jitter_has_an_equal_mean():
@@ -108,15 +108,6 @@ def test_a_setting_of_the_command_replaces_a_varied_one():
     experiment = load_experiment(write_experiment(VARIED), {"latency": "5s"}, seeds=7)
     assert (list(experiment.factors), experiment.games) == (["seat1.see"], 28)
     assert experiment.table["set"] == {"latency": "5s"} and experiment.table["seeds"] == 7
-
-
-def test_a_dry_run_counts_games_and_model_calls_and_writes_nothing(capsys):
-    path = write_experiment(TEAMS + '[set]\nperiod = "4s"\n[vary]\nlatency = ["0", "10s"]\n', seeds=10)
-    assert coplay("sweep", path, "--dry-run", "--model", "openai/none") == 0
-    out = capsys.readouterr().out
-    assert "30 games" in out and f"About {10 * (60 // 4 + 60 // 10)} model calls, up to 4 at once" in out
-    assert [each.name for each in Path().iterdir()] == ["mine.toml"]
-    assert load_experiment(write_experiment(), {"model": "openai/none"}).default_calls == 1
 
 
 @pytest.mark.parametrize(

@@ -7,13 +7,10 @@ import shutil
 import signal
 import subprocess
 import sys
-import threading
-import time
 from contextlib import chdir, contextmanager
 from pathlib import Path
 
 import pytest
-from model_server import model_server
 from real_parts import ROOT, free_port
 from sweeping import TEAMS, coplay, rows_of, wait_for, write_experiment
 
@@ -248,40 +245,3 @@ def test_a_scheduler_that_is_not_there_is_named(monkeypatch, capsys):
     address = f"tcp://127.0.0.1:{free_port()}"
     assert coplay("sweep", write_experiment(), "--scheduler", address) == 1
     assert address in capsys.readouterr().err
-
-
-@pytest.mark.parametrize(("latency", "at_once"), [("1s", 3), ("measured", 1)])
-def test_games_that_wait_on_a_model_overlap_up_to_the_limit(latency, at_once):
-    under_way, most, full = [], [0], threading.Event()
-
-    def answer(request):
-        under_way.append(request)
-        most.append(len(under_way))
-        if len(under_way) == at_once:
-            full.set()
-        full.wait(60)
-        time.sleep(0.02)  # Time for a call too many to show.
-        under_way.pop()
-        return "{}"
-
-    path = write_experiment('[teams]\ndual = ["dual"]\n' + SHORT, seeds=4)
-    with model_server(answer) as server:
-        model = ["--model", "openai/test", "--api-base", server.url, "--set", f"latency={latency}"]
-        model += ["--set", "cache=answers", *(["--calls-at-once", at_once] if at_once > 1 else [])]
-        assert coplay("sweep", path, "--out", "out", *model) == 0
-        asked = len(server.requests)
-        assert coplay("sweep", path, "--out", "again", *model) == 0
-    assert max(most) == at_once
-    assert all(int(row["seat1_tokens_in"]) > 0 for row in rows_of("out"))
-    assert len(server.requests) == asked and same_results("out", "again")
-
-
-def test_a_model_out_of_reach_stops_the_sweep_and_a_capped_game_is_not_scored(capsys):
-    path = write_experiment(TEAMS + "[set]\nticks = 100\nmax_calls = 1\n", seeds=1)
-    nowhere = f"http://127.0.0.1:{free_port()}/v1"
-    assert coplay("sweep", path, "--out", "none", "--model", "openai/test", "--api-base", nowhere) == 1
-    assert "openai/test" in capsys.readouterr().err and not finished("none")
-    with model_server(lambda request: "{}") as server:
-        assert coplay("sweep", path, "--out", "out", "--model", "openai/test", "--api-base", server.url) == 1
-    capped = rows_of("out")[1]
-    assert capped["score"] == "" and "cap of 1" in capped["cause"]

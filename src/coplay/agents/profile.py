@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Field, PlainSerializer, PlainValidator
+from pydantic import AfterValidator, BeforeValidator, Field, PlainSerializer, PlainValidator
 
 from coplay.agents.models.secrets import check_no_secret_among
 from coplay.agents.models.settings import EXAMPLE_MODEL, ModelSettings
@@ -17,13 +17,14 @@ from coplay.files.classes import converted_arguments, load_class, options_of
 from coplay.files.locations import Source
 from coplay.files.settings import Folded, Time, fold, fold_key, parse_toml, validate
 from coplay.files.text import read_text
-from coplay.match.delay import Delay, parse_delay
+from coplay.match.delay import Delay, Unfitted, parse_delay
 from coplay.match.guard import TIME_LIMIT, TimeLimitText
 from coplay.match.seat import only_plans
 
 BUILTIN = "builtin"
 MODEL = "model"
 DUAL = "coplay.architectures.dual:Dual"
+_UNTIL_FITTED = Unfitted("measured", "measured", ())
 
 
 def _words(value: Any) -> Any:
@@ -70,7 +71,13 @@ class Profile(ModelSettings, TeammateSettings):
     )
     latency: Latency | None = Field(
         default=None,
-        description="How long a thought takes: any delay. By default `1s`, or `measured` for a model.",
+        description="How long a thought takes: any delay. By default `1s`. For a model it is `measured` in "
+        "one game, and fitted to a few timed calls in a sweep or a bench.",
+    )
+    fitted: dict[str, Annotated[str, AfterValidator(lambda text: str(parse_delay(text)))]] = Field(
+        default_factory=dict,
+        description="A sweep fills it in with the latency that it fitted for each model that the seat asks. "
+        "Any other call of the seat is then `measured`.",
     )
     thoughts_in_flight: Annotated[int, Field(ge=1, le=256)] = Field(
         default=1,
@@ -108,6 +115,10 @@ class Profile(ModelSettings, TeammateSettings):
     def is_shipped(self) -> bool:
         """Whether its class is one of coplay's own."""
         return self.architecture.startswith("coplay.architectures.")
+
+    @property
+    def needs_a_fit(self) -> bool:
+        return isinstance(self.latency, Unfitted)
 
     def takes(self, key: str) -> bool:
         """Whether a setting of this name has any effect on this agent."""
@@ -242,7 +253,7 @@ def class_profile(
         raise BadInput(
             f"{where}: api_key_env is the name of an environment variable, and that one is not set."
         )
-    latency = profile.latency or parse_delay("measured" if profile.model else "1s")
+    latency = profile.latency or (_UNTIL_FITTED if profile.model else parse_delay("1s"))
     return profile.model_copy(update={"latency": latency}) if profile.think_on else profile
 
 

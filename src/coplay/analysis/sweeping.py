@@ -8,6 +8,7 @@ from coplay.analysis.saved import SavedResults, open_results
 from coplay.errors import BadInput, notify
 from coplay.experiments.experiment import load_experiment
 from coplay.experiments.from_python import as_written
+from coplay.experiments.model_run import ModelRun
 from coplay.experiments.progress import progress_bar
 from coplay.experiments.sweep import Sweep, check_workers
 from coplay.suite.candidates import benches_in
@@ -25,6 +26,7 @@ def sweep(
     workers: int | None = None,
     scheduler: str | None = None,
     calls_at_once: int | None = None,
+    max_cost: float | None = None,
 ) -> SavedResults:
     """Play every game of an experiment, as `coplay sweep` does. Calling it again resumes.
 
@@ -39,14 +41,15 @@ def sweep(
         settings: Settings to fix for every game, as `--set` takes them.
         workers: How many processes play. By default, one for each core.
         scheduler: The address of a Dask cluster to play on.
-        calls_at_once: How many calls to a model may overlap.
+        calls_at_once: How many calls to a model may overlap. By default it is found.
+        max_cost: The most US dollars that this call may spend.
 
     Returns:
         The results. Games that failed are among their rows, and a `Notice` gives the first cause.
 
     Raises:
         BadInput: The experiment, an argument or the folder is wrong. No game has been played.
-        Failure: A model or the cluster is out of reach.
+        Failure: A model or the cluster is out of reach, or `max_cost` was reached.
     """
     fixed = as_written({"model": model, "api_base": api_base, **(settings or {})}, {})
     seeds = None if seeds is None else as_written(seeds, {}, "seeds")
@@ -57,10 +60,11 @@ def sweep(
             "coplay.bench for each and give the results to coplay.rank."
         )
     played = Bench(designs[0], out) if designs else Sweep(load_experiment(experiment, fixed, seeds), out)
-    check_workers(workers, scheduler, calls_at_once)
+    check_workers(workers, scheduler)
+    models = ModelRun(calls_at_once, max_cost)
     played.check_room(workers)
     with progress_bar("Playing", played.experiment.games, in_logs=False) as progress:
-        tally = played.play(workers, scheduler, calls_at_once, progress, notify).tally
+        tally = played.play(workers, scheduler, models, progress, notify).tally
     results = open_results(played.folder.path)
     results.scores.tally = tally
     for game, cause in results.failures[:1]:

@@ -8,11 +8,12 @@ import typer
 from typer import Option
 
 from coplay.cli import options
-from coplay.cli.progress import Workers, forecast, warn
+from coplay.cli.progress import Workers, dry_run_of, estimate_all, warn
 from coplay.errors import BadInput
 from coplay.experiments.progress import progress_bar
 
 if TYPE_CHECKING:
+    from coplay.experiments.model_run import ModelRun
     from coplay.suite.design import BenchDesign
     from coplay.suite.scores import BenchResult
 
@@ -67,9 +68,8 @@ def command(
     workers: Workers = None,
     scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="Play on this Dask cluster.")] = None,
     calls: options.CallsAtOnce = None,
-    dry_run: Annotated[
-        bool, Option("--dry-run", help="Count the games and model calls, and play none.")
-    ] = False,
+    max_cost: options.MaxCost = None,
+    dry_run: options.DryRun = False,
     questions: Annotated[
         Path | None, Option(metavar="FILE", help="Write prompts in OpenAI's batch format, and play no bench.")
     ] = None,
@@ -78,6 +78,7 @@ def command(
     ] = None,
 ) -> None:
     """Score what a seat adds to a team by thinking: from 0, no thought, to 100, an oracle. It resumes."""
+    from coplay.experiments.model_run import ModelRun
     from coplay.suite.candidates import designs_of
     from coplay.suite.design import CURVE
 
@@ -105,7 +106,7 @@ def command(
     elif answers:
         _score_answers(designs[0], answers, json)
     else:
-        play_bench(designs, out, workers, scheduler, calls, dry_run, json)
+        play_bench(designs, out, workers, scheduler, ModelRun(calls, max_cost), dry_run, json)
 
 
 def play_bench(
@@ -113,30 +114,28 @@ def play_bench(
     out: Path | None,
     workers: int | None,
     scheduler: str | None,
-    calls: int | None,
+    models: "ModelRun",
     dry_run: bool,
     json: bool = False,
 ) -> None:
     """Play a bench for each candidate, or count their games, and print the outcome."""
     from contextlib import redirect_stdout
-    from json import dumps
 
     from coplay.suite.run import benches_of
 
     with redirect_stdout(sys.stderr):  # What a plug-in prints must not mix with the result.
         benches = benches_of(designs, out, dry_run)
+        if not dry_run:
+            estimate_all(benches, models, workers, scheduler)
     several, results = len(benches) > 1, []
-    for bench in benches:
-        if dry_run:
-            counts = {"games": bench.experiment.games, "model_calls": bench.experiment.model_calls()[0]}
-            whose = f"{bench.design.title}: " * several
-            print(dumps(counts) if json else whose + forecast(bench.experiment, calls), flush=True)
-        bench.check_room(workers)
+    for bench in benches if dry_run else []:
+        print(f"{bench.design.title}: " * (several and not json), end="")
+        dry_run_of(bench, models, workers, json)
     for bench in [] if dry_run else benches:
         title = f"Playing {benches.index(bench) + 1} of {len(benches)}" if several else "Playing"
         try:
             with progress_bar(title, bench.experiment.games) as progress, redirect_stdout(sys.stderr):
-                results.append(result := bench.play(workers, scheduler, calls, progress, warn))
+                results.append(result := bench.play(workers, scheduler, models, progress, warn))
         except KeyboardInterrupt:
             warn(f"Stopped. The finished games are kept in {bench.folder.path}: run it again for the rest.")
             raise typer.Exit(_INTERRUPTED) from None

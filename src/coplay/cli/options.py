@@ -43,8 +43,16 @@ CallsAtOnce = Annotated[
         max=256,
         metavar="N",
         help="How many calls to a model may overlap.",
-        show_default="4, or 1 under measured latency",
+        show_default="as many as the provider keeps up with, or 1 under measured latency",
     ),
+]
+MaxCost = Annotated[
+    float | None,
+    Option(min=0, metavar="USD", help="Stop before this command spends more. Run it again to go on."),
+]
+DryRun = Annotated[
+    bool,
+    Option("--dry-run", help="Give the games, the model calls, the time and the dollars, and call none."),
 ]
 Memory = Annotated[
     str | None, Option(metavar="FILE", help="Where the agent keeps what it learns between games.")

@@ -1,21 +1,25 @@
-"""What `sweep` and `report` show before they begin, and when they are done."""
+"""What `sweep`, `bench` and `report` show before they begin, and when they are done."""
 
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Option
+from typer import Option, confirm
 
 from coplay.errors import Failure
 
 if TYPE_CHECKING:
-    from coplay.experiments.experiment import Experiment
+    from coplay.experiments.model_run import ModelRun
+    from coplay.experiments.sweep import Sweep
     from coplay.reports.results import Results
+    from coplay.suite.run import Bench
 
 Workers = Annotated[
     int | None, Option(min=1, max=1024, metavar="N", help="Processes.", show_default="one for each core")
 ]
 
+ASK_ABOVE_USD = 5
 _MOST_FAILURES = 10
 
 
@@ -42,27 +46,56 @@ def warn(text: str) -> None:
     print(f"coplay: {text}", file=sys.stderr)
 
 
-def forecast(experiment: "Experiment", calls: int | None) -> str:
-    """How many games and model calls an experiment takes."""
+def estimate_all(
+    played: "Sequence[Sweep | Bench]", models: "ModelRun", workers: int | None, scheduler: str | None
+) -> None:
+    """Test the models, and say what the run will take. On a terminal, ask before spending much."""
+    from coplay.experiments.estimate import in_dollars
     from coplay.experiments.experiment import model_minds
-    from coplay.match.seat import only_plans
+    from coplay.experiments.sweep import hired
 
-    lines = [
-        f"{experiment.games} games: {len(experiment.conditions)} conditions on {len(experiment.seeds)} seeds."
-    ]
-    usual, most = experiment.model_calls()
-    if most:
-        at_once = calls or experiment.default_calls
-        lines.append(
-            f"About {usual} model calls, up to {at_once} at once. "
-            f"Messages and surprises add more, up to about {most} in all."
-        )
-        if any(
-            not only_plans(mind.architecture)
-            for each in experiment.conditions
-            for mind in model_minds(each.setup)
-        ):
-            lines.append("An architecture asks when it likes, so that is a guess. Set max_calls for a limit.")
-    else:
-        lines.append("0 model calls.")
-    return "\n".join(lines)
+    for each in played:
+        each.check_room(workers)
+    dollars = 0.0
+    for each in played:
+        if any(model_minds(condition.setup) for condition in each.experiment.conditions):
+            with hired(workers, scheduler, warn) as players:
+                if (estimate := models.estimate(each.experiment, each.folder, players, warn)).loads:
+                    warn(str(estimate).replace("\n", " "))
+                dollars += estimate.dollars or 0
+    if (cap := models.spending.cap) is not None:
+        if dollars > cap:
+            warn(f"That is over --max-cost, so the run will stop at {in_dollars(cap)} with games unplayed.")
+    elif (
+        dollars > ASK_ABOVE_USD
+        and sys.stdin
+        and sys.stdin.isatty()
+        and not confirm(f"Spend about {in_dollars(dollars)}?", err=True)
+    ):
+        raise Failure("No game was played. Lower --seeds, or give --max-cost.")
+
+
+def dry_run_of(played: "Sweep | Bench", models: "ModelRun", workers: int | None, json: bool = False) -> None:
+    """Print what the run would take, even if its folder is then refused."""
+    from json import dumps
+
+    from coplay.experiments.sweep import hired
+
+    try:
+        played.check_room(workers)
+    finally:
+        experiment, folder = played.experiment, played.folder
+        with hired(workers, None, warn) as players:
+            estimate = models.estimate(experiment, folder, players)
+        if json:
+            counts = {"games": experiment.games, "model_calls": estimate.calls}
+            more = {
+                "seconds": round(estimate.seconds),
+                "dollars": estimate.dollars and round(estimate.dollars, 4),
+            }
+            print(dumps(counts | more if estimate.loads else counts), flush=True)
+        else:
+            sizes = f"{len(experiment.conditions)} conditions on {len(experiment.seeds)} seeds"
+            print(f"{experiment.games} games: {sizes}.\n{estimate}", flush=True)
+    if not json and (finished := sum(map(folder.finished, folder.slots()))):
+        print(f"{finished} of the games are already in {folder.path}.")

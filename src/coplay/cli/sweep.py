@@ -7,7 +7,7 @@ import typer
 from typer import Argument, Option
 
 from coplay.cli import options
-from coplay.cli.progress import Workers, forecast, print_summary, warn
+from coplay.cli.progress import Workers, dry_run_of, estimate_all, print_summary, warn
 from coplay.experiments.progress import progress_bar
 
 _INTERRUPTED = 130
@@ -37,34 +37,32 @@ def command(
             help="Fix a setting for every game, as in ticks=200 or cache=answers.",
         ),
     ] = None,
-    dry_run: Annotated[
-        bool, Option("--dry-run", help="Count the games and model calls, and play none.")
-    ] = False,
+    max_cost: options.MaxCost = None,
+    dry_run: options.DryRun = False,
 ) -> None:
     """Play every game of an experiment, and write results.csv and report.html. Run it again to resume."""
     from coplay.experiments.experiment import load_experiment
+    from coplay.experiments.model_run import ModelRun
     from coplay.experiments.sweep import Sweep, check_workers
     from coplay.suite.candidates import benches_in
 
     check_workers(workers, scheduler)
+    models = ModelRun(calls, max_cost)
     settings = options.settings_of(sets, latency=latency, model=model, api_base=api_base)
     if designs := benches_in(experiment, {"seeds": seeds, **settings}):
         from coplay.cli.bench import play_bench
 
-        play_bench(designs, out, workers, scheduler, calls, dry_run)
+        play_bench(designs, out, workers, scheduler, models, dry_run)
         return
     sweep = Sweep(load_experiment(experiment, settings, seeds), out)
     if dry_run:
-        print(forecast(sweep.experiment, calls), flush=True)  # It holds even if the folder is refused.
-    sweep.check_room(workers)
-    folder = sweep.folder
-    if dry_run:
-        if finished := sum(map(folder.finished, folder.slots())):
-            print(f"{finished} of the games are already in {folder.path}.")
+        dry_run_of(sweep, models, workers)
         return
+    estimate_all([sweep], models, workers, scheduler)
+    folder = sweep.folder
     try:
         with progress_bar("Playing", sweep.experiment.games) as progress:
-            results = sweep.play(workers, scheduler, calls, progress, warn)
+            results = sweep.play(workers, scheduler, models, progress, warn)
     except KeyboardInterrupt:
         warn(f"Stopped. The finished games are kept in {folder.path}: run the command again for the rest.")
         raise typer.Exit(_INTERRUPTED) from None

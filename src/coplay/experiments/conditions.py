@@ -136,6 +136,8 @@ def fingerprint(setup: Setup) -> str:
         # A seat's settings name these files, and do not hold what is in them.
         if spec.profile and spec.profile.latency and spec.profile.latency.kind == "trace":
             seat["trace"] = spec.profile.latency.ms
+        if spec.profile and spec.profile.needs_a_fit:
+            seat["fitted"] = True
         if spec.keys:
             seat["keys"] = spec.keys
     whole = [setup.world.kitchen.model_dump(mode="json"), seats, setup.teamwork.model_dump(mode="json")]

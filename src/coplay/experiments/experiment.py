@@ -1,6 +1,5 @@
-"""An experiment file, read and checked: its conditions, its seeds and what it will ask of a model."""
+"""An experiment file, read and checked: its conditions and its seeds."""
 
-import math
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -11,11 +10,11 @@ from pydantic import AfterValidator, BeforeValidator, Field
 
 from coplay.agents.profile import Profile
 from coplay.errors import BadInput
-from coplay.experiments.conditions import Condition, Design, conditions_of, level_seconds
+from coplay.experiments.conditions import Condition, Design, conditions_of
 from coplay.experiments.from_python import as_written
 from coplay.files.frozen import FrozenDict
 from coplay.files.locations import Source
-from coplay.files.settings import Folded, fold, fold_key, milliseconds, read_toml, suggest, validate
+from coplay.files.settings import Folded, fold, fold_key, read_toml, suggest, validate
 from coplay.files.shipped import find, is_path
 from coplay.files.text import named_from, noting_reads, read_text
 from coplay.games.seats import split_seat
@@ -24,9 +23,6 @@ from coplay.measures.selectors import check_pick
 from coplay.worlds.world import World
 
 MAX_GAMES = 1_000_000
-_OVERLAP = 4
-# For the estimate of calls only: a call under `measured`, and a task of an agent that thinks between tasks.
-_USUAL_MS = 2000
 
 
 def _seeds(written: Any) -> Sequence[int]:
@@ -77,32 +73,6 @@ class Experiment:
     @property
     def games(self) -> int:
         return len(self.conditions) * len(self.seeds)
-
-    @property
-    def default_calls(self) -> int:
-        """Overlap would inflate a latency that is measured."""
-        minds = (mind for condition in self.conditions for mind in model_minds(condition.setup))
-        return 1 if any(str(mind.latency) == "measured" for mind in minds) else _OVERLAP
-
-    def model_calls(self) -> tuple[int, int]:
-        """An estimate from each agent's period, and the most that its latency allows."""
-        usual = most = 0
-        for condition in self.conditions:
-            world = condition.setup.world
-            length = world.ticks * world.tick_ms
-            for mind in model_minds(condition.setup):
-                latency = self._latency_ms(str(mind.latency)) / mind.thoughts_in_flight
-                period = (
-                    milliseconds(mind.period or "4s") if "period" in mind.think_on else latency + _USUAL_MS
-                )
-                cap = world.ticks if mind.max_calls is None else mind.max_calls
-                usual += min(cap, math.ceil(length / max(period, latency, world.tick_ms)))
-                most += min(cap, math.ceil(length / max(latency, world.tick_ms)))
-        return usual * len(self.seeds), most * len(self.seeds)
-
-    def _latency_ms(self, text: str) -> float:
-        seconds = self.factors.get("latency", {}).get(text) or level_seconds(text, Path())
-        return _USUAL_MS if seconds is None else seconds * 1000
 
 
 def model_minds(setup: Setup) -> list[Profile]:

@@ -40,6 +40,7 @@ OURS = (
     "charts",
     "tables",
     ".playing",
+    ".answers",
     "source",
     REFERENCES,
 )
@@ -84,6 +85,8 @@ class SweepManifest(BaseModel):
     """The experiment as it was run, in TOML."""
     files: dict[str, str] = {}
     """A hash of each file that the user's own code loaded in these games."""
+    fits: dict[str, str] = {}
+    """The latency that was fitted for each model whose seat was given none."""
     harness: str | None = None
     """The outside program that played the candidate's games, if one did."""
 
@@ -219,11 +222,18 @@ class Folder:
     def recording(self, slot: Slot) -> Path:
         return self.path / "recordings" / f"{slot.name}.jsonl"
 
+    def answers(self, slot: Slot) -> Path:
+        """Where a model's answers are kept while their game is unfinished."""
+        return (self.path / ".answers" / slot.name).absolute()
+
     @contextmanager
     def in_use(self) -> Iterator[Path]:
         """Claims the folder for its experiment, and gives a place for the games under way."""
-        if (self.path / MANIFEST).exists() and any(self.recording(slot).exists() for slot in self.slots()):
-            self.manifest.files = read_manifest(self.path).files
+        if (self.path / MANIFEST).exists():
+            held = read_manifest(self.path)
+            self.manifest.fits |= held.fits
+            if any(self.recording(slot).exists() for slot in self.slots()):
+                self.manifest.files = held.files
         self._save_manifest()
         scratch = self.path / ".playing"
         shutil.rmtree(scratch, ignore_errors=True)
@@ -235,6 +245,8 @@ class Folder:
             yield scratch.absolute()
         finally:
             shutil.rmtree(scratch, ignore_errors=True)
+            with suppress(OSError):
+                (self.path / ".answers").rmdir()
 
     def store(self, slot: Slot, outcome: JobResult) -> None:
         """Keep a game that was played, or what was found on measuring its recording again.
@@ -255,6 +267,7 @@ class Folder:
         for stale in failed if outcome.digest else [self.measures(slot)]:
             with suppress(OSError):
                 stale.unlink()
+        shutil.rmtree(self.answers(slot), ignore_errors=True)
 
     def remember(self, slot: Slot, outcome: JobResult) -> None:
         """As `store`, for a reader that must change nothing."""

@@ -5,7 +5,8 @@ import sys
 import tempfile
 import threading
 import traceback
-from collections.abc import Mapping
+from collections.abc import Callable, Generator, Mapping
+from concurrent.futures import Future, wait
 from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
@@ -13,6 +14,10 @@ from typing import Any, NamedTuple, TypeVar
 
 import cloudpickle
 
+from coplay.agents.models.attempts import Attempted, ModelCall
+from coplay.agents.models.client import SharedRun
+from coplay.agents.models.provider import CUT_OFF
+from coplay.agents.runtime.seat import AgentSeat
 from coplay.errors import BadInput, Failure
 from coplay.experiments.conditions import Condition
 from coplay.files.classes import travels_by_value
@@ -22,7 +27,7 @@ from coplay.files.saving import NO_ROOM
 from coplay.files.sharing import without_paths
 from coplay.games.replaying import first_difference, give_answers
 from coplay.games.setup import Setup
-from coplay.match.clocks import run_virtual
+from coplay.match.clocks import run_until_waiting
 from coplay.match.recording import Recording, open_recording
 from coplay.measures.details import Details, Digest
 from coplay.measures.result import measure_recording
@@ -34,6 +39,10 @@ UNFILED = "(code with no file)"
 _MOST_WORLDS = 32
 _thread = threading.local()
 _InAWorld = TypeVar("_InAWorld", Setup, Recording)
+_Value = TypeVar("_Value")
+Send = Callable[[ModelCall], "Future[Attempted]"]
+Pausing = Generator[list["Future[Any]"], None, _Value]
+"""Work that yields the answers which it must wait for."""
 
 
 class GameJob(NamedTuple):
@@ -48,6 +57,8 @@ class GameJob(NamedTuple):
     """The user's classes that play, as `module:Class`."""
     recorded: bytes = b""
     """For `play_again`: the stored game."""
+    answers: Path | None = None
+    """Where a model's answers are kept meanwhile."""
 
 
 class LoadedFile(NamedTuple):
@@ -61,7 +72,10 @@ class JobResult(NamedTuple):
     digest: Digest | None = None
     cause: str = ""
     recording: bytes = b""
-    began: bool = True
+    spoiled: bool = False
+    """It says more of its model's provider or limits than of its players."""
+    charges: tuple[float, ...] = ()
+    """The dollars of each call that it made by itself."""
     files: Mapping[str, LoadedFile] = FrozenDict()
     """What the user's own code has loaded, by names that can be shared."""
     repeats: bool = True
@@ -72,8 +86,12 @@ def own_classes(setup: Setup) -> tuple[str, ...]:
     return tuple(spec.source for spec in setup.seats if spec.source)
 
 
-def job_of(experiment: str, condition: Condition, seed: int, scratch: Path | None) -> GameJob:
-    name, setup = condition.name, condition.setup
+def job_of(
+    experiment: str, condition: Condition, seed: int, scratch: Path | None, fits: Mapping[str, str]
+) -> GameJob:
+    """`fits` has the latency that was fitted for each model's server."""
+    name = condition.name
+    setup = replace(condition.setup, seats=tuple(each.fitted(fits) for each in condition.setup.seats))
     labels = {"experiment": experiment, "condition": name, "team": condition.team, "levels": condition.levels}
     labels["fingerprint"] = condition.fingerprint
     return GameJob(cloudpickle.dumps(setup), seed, labels, scratch, build_hash(), own_classes(setup))
@@ -111,24 +129,52 @@ def judged(digest: Digest) -> JobResult:
         return JobResult(cause=f"the game was stopped: {digest['details']['reason']}")
     if why := why_spoiled(digest["result"]["seats"]):
         causes = [cause for seat in digest["details"]["seats"] for cause in seat["errors"]]
-        return JobResult(cause=f"the game is spoiled: {why}. The first failure: {causes[0]}")
+        return JobResult(cause=f"the game is spoiled: {why}. The first failure: {causes[0]}", spoiled=True)
     return JobResult(digest)
 
 
 def play(job: GameJob) -> JobResult:
     """The recording comes back with the outcome, so a worker needs no disk in common with the sweep."""
+    return _waited_out(playing(job))
+
+
+def playing(job: GameJob, send: Send | None = None) -> Pausing[JobResult]:
+    """As `play`, for a caller that has other work while a model answers. `send` makes the game's calls."""
     if job.build != build_hash():
         raise Failure(
             "a worker has other code of coplay than the sweep. Install the same on all, and start again"
         )
     with tempfile.TemporaryDirectory(prefix="coplay-", dir=job.scratch) as folder:
         path = Path(folder) / "game.part"
-        cause = _played(job, path)
+        run = SharedRun([], send, job.answers)
+        cause = yield from _playing(job, path, run=run)
         if not path.exists():
-            return JobResult(cause=cause, began=False)
+            return JobResult(cause=cause)
         path.write_bytes(recording := shareable(path.read_bytes()))
-        outcome = JobResult(cause=cause) if cause else measure_again(path)
-        return outcome._replace(recording=recording, files=_files(job))
+        outcome = JobResult(cause=cause) if cause else _with_room_to_answer(measure_again(path))
+        return outcome._replace(recording=recording, files=_files(job), charges=tuple(run.charges))
+
+
+def _with_room_to_answer(outcome: JobResult) -> JobResult:
+    """A game is spoiled if most of a model's answers were cut off."""
+    digest = outcome.digest
+    for measures, seat in (
+        zip(digest["result"]["seats"], digest["details"]["seats"], strict=True) if digest else ()
+    ):
+        cut = {error: count for error, count in seat["errors"].items() if error.startswith(CUT_OFF)}
+        if cut and 2 * sum(cut.values()) > measures["thoughts_asked"]:
+            why = f"in {sum(cut.values())} of {measures['thoughts_asked']} thoughts {next(iter(cut))}"
+            advice = "Raise max_tokens, or have the model reason less"
+            return JobResult(cause=f"the game is spoiled: {why}. {advice}", spoiled=True)
+    return outcome
+
+
+def _waited_out(work: Pausing[_Value]) -> _Value:
+    try:
+        while True:
+            wait(next(work))
+    except StopIteration as end:
+        return end.value  # type: ignore[no-any-return]
 
 
 def play_again(job: GameJob) -> JobResult:
@@ -136,10 +182,10 @@ def play_again(job: GameJob) -> JobResult:
     with tempfile.TemporaryDirectory(prefix="coplay-") as folder:
         stored, first, second = (Path(folder) / name for name in ("stored", "first", "second"))
         stored.write_bytes(job.recorded)
-        cause = _played(job, first, stored) or first_difference(stored, first)
+        cause = _waited_out(_playing(job, first, stored)) or first_difference(stored, first)
         if not cause or not measure_again(stored).digest:  # One that is damaged is played afresh in any case.
             return JobResult(files=_files(job))
-        _played(job, second, stored)
+        _waited_out(_playing(job, second, stored))
         repeats = not (first.exists() and second.exists() and first_difference(first, second))
         return JobResult(cause=cause, files=_files(job), repeats=repeats)
 
@@ -153,15 +199,21 @@ def shareable(recording: bytes) -> bytes:
     return b"\n".join(lines)
 
 
-def _played(job: GameJob, path: Path, stored: Path | None = None) -> str:
+def _playing(
+    job: GameJob, path: Path, stored: Path | None = None, run: SharedRun | None = None
+) -> Pausing[str]:
     """Why the game failed, or nothing."""
     try:
         with watching_files() if job.own else nullcontext():
             game = unpacked(job.setup).game(job.seed, "virtual", path, job.labels)
             if stored:
                 give_answers(game, open_recording(stored))
+            for seat in game.seats:
+                if isinstance(seat, AgentSeat):
+                    seat.run = run
             with game:
-                run_virtual(game)
+                while awaited := run_until_waiting(game):
+                    yield awaited
     except (Exception, SystemExit) as error:
         if isinstance(cause := error.__context__, OSError) and cause.errno in NO_ROOM:
             raise cause from None  # No other game would fare better, and a model's calls cost money.

@@ -1,14 +1,21 @@
 """A bar that counts games, in a terminal or in a notebook."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
-
-Progress = Callable[[int], None]
-"""Is told of each number of games that are newly settled."""
+from typing import Protocol
 
 _REFRESH_SECONDS = 0.25
+
+
+class Progress(Protocol):
+    def __call__(self, games: int, note: str | None = None, /) -> None:
+        """So many games are newly settled. A `note` is shown from now on, and has its own time left."""
+
+
+def no_progress(games: int, note: str | None = None, /) -> None:
+    """Shows nothing."""
 
 
 @contextmanager
@@ -31,19 +38,17 @@ def progress_bar(title: str, total: int, in_logs: bool = True) -> Iterator[Progr
         finally:
             bar.draw()
         return
-    columns = (
-        title,
-        progress.BarColumn(),
-        progress.MofNCompleteColumn(),
-        progress.TimeRemainingColumn(elapsed_when_finished=True),
-    )
+    left = progress.TimeRemainingColumn(elapsed_when_finished=True)
+    columns = (title, progress.BarColumn(), progress.MofNCompleteColumn(), left)
     console.quiet = not (in_logs or console.is_terminal)
     drawn = progress.Progress(
         *columns, console=console, refresh_per_second=1 / _REFRESH_SECONDS, redirect_stdout=False
     )
     task = drawn.add_task(title, total=total)
 
-    def advance(games: int) -> None:
+    def advance(games: int, note: str | None = None, /) -> None:
+        if note is not None:
+            drawn.columns = (*columns[:-1], note or left)
         drawn.start()  # Only now, so that work which is refused at once shows its error alone.
         drawn.advance(task, games)
 
@@ -58,11 +63,12 @@ class _NotebookBar:
     def __init__(self, title: str, total: int) -> None:
         from IPython.display import display
 
-        self._title, self._total, self._done = title, total, 0
+        self._title, self._total, self._done, self._note = title, total, 0, ""
         self._began = self._drawn = time.monotonic()
         self._output = display(self._bundle(), raw=True, display_id=True)
 
-    def advance(self, games: int) -> None:
+    def advance(self, games: int, note: str | None = None, /) -> None:
+        self._note = self._note if note is None else note
         self._done += games
         if time.monotonic() > self._drawn + _REFRESH_SECONDS:
             self.draw()
@@ -73,5 +79,6 @@ class _NotebookBar:
 
     def _bundle(self) -> dict[str, str]:
         count = f"{self._done}/{self._total} in {timedelta(seconds=round(self._drawn - self._began))}"
+        count = f"{count} {self._note}".strip()
         bar = f'<progress value="{self._done}" max="{self._total}" style="width:24em"></progress>'
         return {"text/plain": f"{self._title} {count}", "text/html": f"{self._title} {bar} {count}"}

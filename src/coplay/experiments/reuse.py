@@ -147,5 +147,5 @@ class _Replays:
         return next((f"{name} has changed since its games were played" for name in changed), None)
 
     def _job(self, folder: Folder, slot: Slot) -> GameJob:
-        job = job_of(self._experiment.name, self._own[slot.cell.name], slot.seed, None)
+        job = job_of(self._experiment.name, self._own[slot.cell.name], slot.seed, None, folder.manifest.fits)
         return job._replace(recorded=folder.recording(slot).read_bytes())

@@ -1,16 +1,17 @@
 """Plays the games of an experiment that its folder still lacks."""
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, contextmanager
 from numbers import Integral
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from coplay.errors import BadInput, Failure
+from coplay.errors import BadInput
 from coplay.experiments.experiment import Experiment, model_minds
 from coplay.experiments.folder import Folder, Slot, locked, manifest_of, read_manifest
-from coplay.experiments.jobs import GameJob, JobResult, job_of, measure_again, play
-from coplay.experiments.progress import Progress
+from coplay.experiments.jobs import GameJob, JobResult, job_of, measure_again
+from coplay.experiments.model_run import ModelRun
+from coplay.experiments.progress import Progress, no_progress
 from coplay.experiments.reuse import check_room, find_room
 from coplay.experiments.sources import keep_sources
 from coplay.experiments.workers import Cluster, Processes, Workers, cores
@@ -46,8 +47,8 @@ class Sweep:
         self,
         workers: int | None = None,
         scheduler: str | None = None,
-        calls: int | None = None,
-        progress: Progress = lambda games: None,
+        models: ModelRun | None = None,
+        progress: Progress = no_progress,
         warn: Callable[[str], None] = lambda text: None,
     ) -> "Results":
         """Play the games that the folder lacks, and write results.csv and the report.
@@ -55,19 +56,19 @@ class Sweep:
         Args:
             workers: How many processes play. By default, one for each core.
             scheduler: The address of a Dask cluster to play on.
-            calls: How many calls to a model may overlap.
+            models: The command's limits on calls to a model.
             progress: Is told of the games as they are settled.
-            warn: Is told of what may keep the user waiting.
+            warn: Is told of what may keep the user waiting, or cost money.
 
         Raises:
             BadInput: An argument is wrong, or the folder cannot be used.
-            Failure: A model or the cluster is out of reach.
+            Failure: A model or the cluster is out of reach, or the cap on spending was hit.
         """
-        check_workers(workers, scheduler, calls)
+        check_workers(workers, scheduler)
         self.check_room(workers)
         with locked(self.folder.path):
             check_room(self.folder.path, self.folder.manifest)  # Another sweep may have come before the lock.
-            tally = play_missing(self.experiment, self.folder, workers, scheduler, calls, progress, warn)
+            tally = play_missing(self.experiment, self.folder, workers, scheduler, models, progress, warn)
             from coplay.experiments.publish import publish  # Matplotlib is slow to load.
 
             results = publish(self.folder)
@@ -75,15 +76,30 @@ class Sweep:
         return results
 
 
-def check_workers(workers: int | None, scheduler: str | None, calls: int | None = None) -> None:
+def check_workers(workers: int | None, scheduler: str | None) -> None:
     """Raises BadInput unless games can be played with these."""
-    for name, count in (("workers", workers), ("calls_at_once", calls)):
-        if count is not None and not (isinstance(count, Integral) and count >= 1):
-            raise BadInput(f"{name} is a whole number from 1, not {count!r}.")
+    if workers is not None and not (isinstance(workers, Integral) and workers >= 1):
+        raise BadInput(f"workers is a whole number from 1, not {workers!r}.")
     if workers and scheduler:
         raise BadInput(
             "--workers counts local processes, and a cluster has its own. Give only one of the two."
         )
+
+
+@contextmanager
+def hired(workers: int | None, scheduler: str | None, warn: Callable[[str], None]) -> Iterator[Workers]:
+    """The cluster at that address, or else local processes. Raises Failure if the cluster is out of reach."""
+    if scheduler is None:
+        with closing(Processes(workers or cores())) as local:
+            yield local
+        return
+    cluster = Cluster(scheduler)
+    try:
+        if not cluster.count:
+            warn("The cluster has no workers yet. The games begin when one joins.")
+        yield cluster
+    finally:
+        cluster.leave()
 
 
 def play_missing(
@@ -91,20 +107,22 @@ def play_missing(
     folder: Folder,
     workers: int | None = None,
     scheduler: str | None = None,
-    calls: int | None = None,
-    progress: Progress = lambda games: None,
+    models: ModelRun | None = None,
+    progress: Progress = no_progress,
     warn: Callable[[str], None] = lambda text: None,
 ) -> Tally:
     """Play every game that is not finished, those that failed before included. The folder must be locked."""
+    models = models or ModelRun()
     with ExitStack() as stack:
-        local = Processes(workers or cores())
-        cluster = Cluster(scheduler) if scheduler else None
-        if cluster:
-            stack.callback(cluster.leave)
-            if not cluster.count:
-                warn("The cluster has no workers yet. The games begin when one joins.")
+        players = stack.enter_context(hired(workers, scheduler, warn))
+        if (
+            folder.path not in models.estimates
+            and (estimate := models.estimate(experiment, folder, players, warn)).loads
+        ):
+            warn(str(estimate))
         scratch = stack.enter_context(folder.in_use())
-        stack.callback(local.close)
+        local = stack.enter_context(hired(None, None, warn)) if scheduler else players
+        stack.callback(local.close)  # Before the games under way lose their folder.
 
         keep_sources(experiment, folder)
 
@@ -115,32 +133,23 @@ def play_missing(
         progress(reused)
 
         conditions = {condition.name: condition for condition in experiment.conditions}
-        calls_of = {
-            name: sum(mind.thoughts_in_flight for mind in model_minds(condition.setup))
-            for name, condition in conditions.items()
-        }
 
         def jobs(with_model: bool) -> Iterator[tuple[Slot, GameJob]]:
+            place, fits = None if scheduler else scratch, folder.manifest.fits
             for slot in folder.slots():
                 condition = conditions[slot.cell.name]
-                if bool(calls_of[condition.name]) == with_model and not folder.finished(slot):
-                    yield slot, job_of(experiment.name, condition, slot.seed, None if cluster else scratch)
+                if bool(model_minds(condition.setup)) == with_model and not folder.finished(slot):
+                    yield slot, job_of(experiment.name, condition, slot.seed, place, fits)
 
-        # These go first, so that a model out of reach is known at once, and no other game slows its calls.
-        at_once = max(1, (calls or experiment.default_calls) // max(1, *calls_of.values()))
-        for slot, outcome in (cluster or Workers(at_once)).each(play, jobs(with_model=True), at_once):
-            if not outcome.began:
-                raise Failure(outcome.cause)
-            folder.store(slot, outcome)
-            progress(1)
-        for slot, outcome in (cluster or local).each(play, jobs(with_model=False)):
-            folder.store(slot, outcome)
-            progress(1)
+        if models.estimates[folder.path].loads:  # These go first, and no other game slows their calls.
+            local.close()
+            models.play(experiment, folder, jobs(with_model=True), players, progress)
+        models.store(folder, players, jobs(with_model=False), progress)
     referred = len(folder.references)
     return Tally(experiment.games - reused, reused - referred, referred)
 
 
-def measure_all(folder: Folder, workers: int | None = None, progress: Progress = lambda games: None) -> None:
+def measure_all(folder: Folder, workers: int | None = None, progress: Progress = no_progress) -> None:
     """Measure every recording again, whatever was kept of it. The folder must be locked."""
     with closing(Processes(workers or cores())) as local:
         for slot, outcome in _measured(folder, local, folder.slots()):

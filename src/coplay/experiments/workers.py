@@ -1,4 +1,4 @@
-"""Where games are played: in local processes, in threads that wait on a model, or on a Dask cluster."""
+"""Where games are played: in this process, in local processes, or on a Dask cluster."""
 
 import logging
 import multiprocessing
@@ -31,15 +31,21 @@ def cores() -> int:
 
 
 class Workers:
-    """Threads of this process. They are for games that spend their time waiting, and end with the process."""
+    """Threads of this process, for work that is done sooner than a process starts."""
 
     def __init__(self, count: int) -> None:
         self.count = count
 
     def each(
-        self, work: Work, jobs: Iterable[tuple[Key, Any]], at_once: int | None = None
+        self,
+        work: Work,
+        jobs: Iterable[tuple[Key, Any]],
+        at_once: int | None = None,
+        meanwhile: Callable[[], None] = lambda: None,
     ) -> Iterator[tuple[Key, JobResult]]:
         """The outcome of each job, as they finish. Only a few jobs are held at a time.
+
+        `meanwhile` is called before each wait, and so at least twice a second.
 
         When a worker dies, the jobs that were under way are run again one by one, and only one that takes
         a worker down by itself has failed.
@@ -59,6 +65,7 @@ class Workers:
                 running[self._submit(work, more[1])] = more
             if not running:
                 return
+            meanwhile()
             # The time-out lets Ctrl-C through on Windows, and lets a cluster that has grown be filled.
             for future in wait(running, _POLL_SECONDS, FIRST_COMPLETED).done:
                 job = running.pop(future)

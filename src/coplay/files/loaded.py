@@ -18,10 +18,11 @@ _INSTALLED = ("site-packages", "dist-packages")
 _DIGITS = 16
 
 _Stamp = tuple[int, int] | None
-_playing: set[int] = set()
+_playing: list[int] = []
 _read: dict[str, _Stamp] = {}
 """Each file as it stood when it was last opened. A module is opened once, and counts in every later game."""
 _written: set[str] = set()
+_unwatched: set[str] = set()
 _hashes: dict[tuple[str, _Stamp], str] = {}
 
 
@@ -45,11 +46,16 @@ def build_hash(but: tuple[str, ...] = ()) -> str:
 def watching_files() -> Iterator[None]:
     """Note each file that is opened or imported meanwhile, by this thread or by any but the main one."""
     _listen()
-    _playing.add(threading.get_ident())
+    _playing.append(thread := threading.get_ident())
     try:
         yield
     finally:
-        _playing.discard(threading.get_ident())
+        _playing.remove(thread)
+
+
+def never_watch(folder: Path) -> None:
+    """The files of this folder are coplay's own, though a game reads them."""
+    _unwatched.add(os.path.abspath(folder))  # noqa: PTH100 (as in `_note`)
 
 
 def loaded_files(packages: Collection[str]) -> dict[Path, str]:
@@ -75,6 +81,8 @@ def _note(event: str, arguments: tuple[Any, ...]) -> None:
     path, mode, flags = arguments
     with suppress(OSError, ValueError):  # The call that was meant must go on, and raise its own error.
         name = os.path.abspath(os.fsdecode(path))  # noqa: PTH100 (Path.absolute keeps each `..`)
+        if os.path.dirname(name) in _unwatched:  # noqa: PTH120
+            return
         if flags & (os.O_WRONLY | os.O_RDWR):
             _written.add(name)
         elif mode is not None:  # Without one, it is a folder that is being walked.

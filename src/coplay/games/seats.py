@@ -63,6 +63,20 @@ class SeatSpec:
         """Whether a setting of this name has any effect on this seat."""
         return self.profile.takes(key) if self.profile else key in self.setup.settings.get("arguments", ())
 
+    def fitted(self, fits: Mapping[str, str]) -> "SeatSpec":
+        """This spec with the latencies that were fitted for these servers, if it needs them."""
+        profile = self.profile
+        if not (
+            profile and profile.needs_a_fit and profile.server in fits and isinstance(self.make, partial)
+        ):
+            return self
+        named = {key.partition(" ")[0]: None for key in fits}
+        own = {model: fits[key] for model in named if (key := profile.with_model(model).server) in fits}
+        profile = profile.model_copy(update={"fitted": own, "latency": parse_delay(fits[profile.server])})
+        made, _, name = self.make.args
+        setup = replace(self.setup, settings=profile.model_dump(mode="json"))
+        return replace(self, setup=setup, profile=profile, make=partial(_agent, made, profile, name))
+
     def seated(self, seat: Seat) -> "SeatSpec":
         """This spec with a ready-made seat in it."""
         return replace(self, make=lambda clock: seat)

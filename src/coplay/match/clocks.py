@@ -3,7 +3,9 @@
 import gc
 import time
 from collections.abc import Iterator
+from concurrent.futures import Future
 from contextlib import contextmanager
+from typing import Any
 
 from coplay.match.game import Game
 
@@ -17,6 +19,16 @@ def run_virtual(game: Game) -> None:
     game.show()
     while not game.over:
         game.tick()
+
+
+def run_until_waiting(game: Game) -> "list[Future[Any]]":
+    """Play on as `run_virtual` does, but return the answers that it would wait for, or none at the end."""
+    game.show()
+    while not game.over:
+        if awaited := [each for seat in game.seats for each in seat.awaited()]:
+            return awaited
+        game.tick()
+    return []
 
 
 @contextmanager

@@ -84,6 +84,10 @@ class Delay:
                 return 0
 
 
+class Unfitted(Delay):
+    """`measured`, but only because nobody gave a model a latency. A sweep fits one in its place."""
+
+
 def parse_delay(written: object, beside: Path = Path()) -> Delay:
     """Read any form of delay.
 

@@ -1,5 +1,7 @@
 """The one protocol by which people, proxies, agents, plug-ins and remote players take part."""
 
+from collections.abc import Sequence
+from concurrent.futures import Future
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal, Protocol
@@ -104,6 +106,10 @@ class Seat:
     def ready(self) -> bool:
         """False holds the wall clock, for a game that is set to wait for thoughts or for a dropped player."""
         return True
+
+    def awaited(self) -> "Sequence[Future[Any]]":
+        """The answers that the virtual clock may have to wait for in the coming tick."""
+        return ()
 
     def end(self, view: View) -> None:
         """The last view of a game. It comes again with any feedback that is given afterwards."""

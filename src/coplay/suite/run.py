@@ -13,7 +13,8 @@ from coplay.experiments.experiment import Experiment
 from coplay.experiments.folder import MANIFEST, Folder, locked, manifest_of
 from coplay.experiments.from_python import as_written
 from coplay.experiments.jobs import measure_again, shareable
-from coplay.experiments.progress import Progress, progress_bar
+from coplay.experiments.model_run import ModelRun
+from coplay.experiments.progress import Progress, no_progress, progress_bar
 from coplay.experiments.reuse import check_for_ranking, check_room, find_room
 from coplay.experiments.sweep import check_workers, play_missing
 from coplay.files.settings import validate
@@ -50,6 +51,8 @@ def bench(
     out: str | Path | None = None,
     workers: int | None = None,
     scheduler: str | None = None,
+    calls_at_once: int | None = None,
+    max_cost: float | None = None,
 ) -> BenchResult:
     """Score a seat on the suite, as `coplay bench` does. Calling it again resumes.
 
@@ -59,7 +62,7 @@ def bench(
         suite: A shipped suite, or a suite's file.
         model: The language model of a seat that thinks.
         api_base: Where that model is served.
-        latency: How long its thoughts take.
+        latency: How long its thoughts take. By default, a model's is fitted to a few timed calls.
         families: The families to play. By default all.
         seed: The first seed.
         seeds: How many seeds to play. By default, as the suite says.
@@ -67,13 +70,15 @@ def bench(
         out: The folder for the games and the report. By default, one under `results/bench`.
         workers: How many processes play. By default, one for each core.
         scheduler: The address of a Dask cluster to play on.
+        calls_at_once: How many calls to a model may overlap. By default it is found.
+        max_cost: The most US dollars that this call may spend.
 
     Returns:
         The score with its interval, and those of the families.
 
     Raises:
         BadInput: The seat, a setting or the folder is wrong.
-        Failure: A model is out of reach, or some games failed.
+        Failure: A model is out of reach, some games failed, or `max_cost` was reached.
     """
     settings = {
         "seat": as_written(seat, {}, "seat"),
@@ -90,7 +95,7 @@ def bench(
         raise BadInput("bench scores one candidate. Call it for each, and give the results to coplay.rank.")
     played = Bench(designs[0], out)
     with progress_bar("Playing", played.experiment.games, in_logs=False) as progress:
-        return played.play(workers, scheduler, None, progress, notify)
+        return played.play(workers, scheduler, ModelRun(calls_at_once, max_cost), progress, notify)
 
 
 class Bench:
@@ -163,8 +168,8 @@ class Bench:
         self,
         workers: int | None = None,
         scheduler: str | None = None,
-        calls: int | None = None,
-        progress: Progress = lambda games: None,
+        models: ModelRun | None = None,
+        progress: Progress = no_progress,
         warn: Callable[[str], None] = lambda text: None,
     ) -> BenchResult:
         """Play the games that the folder lacks, and publish. The arguments are those of a sweep.
@@ -173,7 +178,7 @@ class Bench:
             BadInput: The folder cannot be used.
             Failure: A model is out of reach, or some games failed.
         """
-        check_workers(workers, scheduler, calls)
+        check_workers(workers, scheduler)
         self.check_room(workers)
         if harness := self.folder.manifest.harness:
             own = (slot for slot in self.folder.slots() if slot.cell.team not in (FLOOR, CEILING))
@@ -184,7 +189,7 @@ class Bench:
             with self.folder.in_use():
                 refer(self.design, self.folder)
             try:
-                tally = play_missing(self.experiment, self.folder, workers, scheduler, calls, progress, warn)
+                tally = play_missing(self.experiment, self.folder, workers, scheduler, models, progress, warn)
             finally:
                 keep(self.design, self.folder)
             return replace(publish_bench(self.folder), tally=tally)

@@ -12,6 +12,7 @@ from pydantic import TypeAdapter
 from coplay.agents.models.reply import Prompt, Reply
 from coplay.agents.models.settings import ModelSettings
 from coplay.errors import BadInput, Failure
+from coplay.files.loaded import never_watch
 from coplay.files.saving import save, unwritable
 
 _REPLY = TypeAdapter(Reply)
@@ -46,6 +47,7 @@ class AnswerCache:
         self._folder = Path(root).absolute() / _digest(
             settings.model, settings.api_base, sampling, seed, seat
         )
+        never_watch(self._folder)
         self._asked: Counter[str] = Counter()
         try:
             self._folder.mkdir(parents=True, exist_ok=True)

@@ -7,11 +7,12 @@ import warnings
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Future, wait
 from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
 
 from coplay.agents.models import attempts
-from coplay.agents.models.attempts import TEST_PROMPT, Attempted, ModelCall, SharedRun
+from coplay.agents.models.attempts import TEST_PROMPT, Attempted, ModelCall
 from coplay.agents.models.cache import AnswerCache
-from coplay.agents.models.ledger import ledger_at
 from coplay.agents.models.reply import Prompt, Reply
 from coplay.agents.models.settings import ModelSettings
 from coplay.agents.runtime.worker import WorkerError, shared_worker
@@ -19,6 +20,17 @@ from coplay.errors import Failure, Notice
 
 _QUIET_SECONDS = 20
 """How long a test call may take before the user is told what the wait is for."""
+
+
+class SharedRun(NamedTuple):
+    """What a game has from its sweep or bench, whose models are tested once for all its games."""
+
+    charges: list[float]
+    """The dollars of each call that does not go through `send` are added to it."""
+    send: Callable[[ModelCall], "Future[Attempted]"] | None = None
+    """Makes a call, in place of this process's own worker."""
+    cache: Path | None = None
+    """Keeps the game's answers until it is finished, so that one that is stopped resumes at no cost."""
 
 
 class ModelClient:
@@ -41,8 +53,7 @@ class ModelClient:
     def __init__(
         self, settings: ModelSettings, seed: int, seat: int, wall: bool, run: SharedRun | None = None
     ) -> None:
-        own = {name: getattr(settings, name) for name in ModelSettings.model_fields}
-        self._settings = settings = ModelSettings.model_construct(**own | {"prompt_text": None})
+        self._settings = settings = settings.with_model()
         self._seed, self._wall, self._run = seed, wall, run
         folder = settings.cache or (run and run.cache)
         self._cache = AnswerCache(folder, settings, seed, seat) if folder else None
@@ -69,6 +80,8 @@ class ModelClient:
         Raises:
             Failure: The model is out of reach, or refuses the key or the request.
         """
+        if self._run and self._run.send:
+            return
         needless = self._run or (self._cache and self._cache.used()) or self.cap()
         self.test([] if needless else tests[:1])
         self.test([] if needless else tests[1:])
@@ -106,55 +119,51 @@ class ModelClient:
             update=changes | ({"max_wait": "0"} if self._out_of_patience else {})
         )
         stored = self._cache.entry(prompt) if self._cache else None
-        call = ModelCall(settings, prompt, self._seed, not self._wall, self._run, stored, self.cap())
+        if stored and (reply := stored.get()):
+            return reply.given()
+        if cap := self.cap():
+            return Reply(error=cap, fault="cap").given()
         with self._lock:
             self._calls += 1
+        call = ModelCall(settings, prompt, self._seed, not self._wall)
         replied: Future[Reply] = Future()
-        began = time.perf_counter()
+        began, send = time.perf_counter(), self._run.send if self._run else None
 
         def settle(work: "Future[Attempted]") -> None:
-            try:
-                done = work.result()
-            except WorkerError as error:
-                done = Attempted(
-                    Reply(seconds=time.perf_counter() - began, error=str(error), fault="provider")
-                )
-            with self._lock:
-                self._calls -= done.free
-                self._cost += 0 if done.free else done.reply.cost_usd or 0
-                self._out_of_patience = done.reply.fault == "provider" and not self._wall
-                self._busy_until = time.monotonic() + done.busy_seconds
+            done = attempted(work, time.perf_counter() - began)
+            if stored and done.reply.fault in (None, "model"):
+                stored.put(done.reply)
+            self._pay(done.reply.cost_usd or 0, known_to_the_run=bool(send))
+            self._out_of_patience = done.reply.fault == "provider" and not self._wall
+            self._busy_until = time.monotonic() + done.busy_seconds
             with suppress(Warning):  # Where warnings are errors, the call must still end.
                 self._warn(prompt.model, done.notices)
             replied.set_result(done.reply)
 
-        listener = on_text if self._wall else None
-        shared_worker("model").submit(attempts.answer, call, on_news=listener).add_done_callback(settle)
+        work = send(call) if send else call_model(call, on_text if self._wall else None)
+        work.add_done_callback(settle)
         return replied
 
     def charge(self, dollars: float) -> None:
         """Count a call that a client of the user's own has made."""
         with self._lock:
             self._calls += 1
-            self._cost += dollars
-        if self._run and self._run.ledger:
-            ledger_at(self._run.ledger).add(1, dollars)
+        self._pay(dollars, known_to_the_run=False)
 
-    def cap(self, of_the_run: bool = False) -> str | None:
-        """The cap on spending that has been hit, if any. Mostly the worker sees to that of the run."""
-        settings, run = self._settings, self._run
+    def cap(self) -> str | None:
+        """The seat's cap on spending, if it has been hit."""
+        settings = self._settings
         if settings.max_calls is not None and self._calls >= settings.max_calls:
             return f"the cap of {settings.max_calls} model calls was hit"
         if settings.max_cost is not None and self._cost >= settings.max_cost:
             return f"the cap of ${settings.max_cost:g} was hit"
-        if of_the_run and run and run.ledger and run.max_cost is not None:
-            total = ledger_at(run.ledger).total()
-            return (
-                f"the run's cap of ${run.max_cost:g} was hit"
-                if total.dollars + total.dearest > run.max_cost
-                else None
-            )
         return None
+
+    def _pay(self, dollars: float, known_to_the_run: bool) -> None:
+        with self._lock:
+            self._cost += dollars
+        if self._run and not known_to_the_run:
+            self._run.charges.append(dollars)
 
     def _warn(self, model: str | None, notes: Iterable[str]) -> None:
         for note in notes:
@@ -162,3 +171,16 @@ class ModelClient:
                 self._warned.add(text)
                 if not self._run:  # Its test calls have told of the same, once for all its games.
                     warnings.warn(text, Notice, stacklevel=1)
+
+
+def call_model(call: ModelCall, on_text: Callable[[str], None] | None = None) -> "Future[Attempted]":
+    """Have this process's worker make a call. Give the future to `attempted`."""
+    return shared_worker("model").submit(attempts.answer, call, on_news=on_text)
+
+
+def attempted(work: "Future[Attempted]", seconds: float = 0.0) -> Attempted:
+    """The result of a call that has ended after so long, also if its worker died."""
+    try:
+        return work.result()
+    except WorkerError as error:
+        return Attempted(Reply(seconds=seconds, error=str(error), fault="provider"))

@@ -49,9 +49,9 @@ def library() -> Any:
 
 
 async def call(
-    settings: ModelSettings, prompt: Prompt, seed: int, timeouts: int = 1
+    settings: ModelSettings, prompt: Prompt, seed: int
 ) -> tuple[Reply, tuple[str, ...], tuple[int | None, int | None]]:
-    """Make one attempt, which may take `timeouts` times the seat's time-out.
+    """Make one attempt.
 
     Returns:
         The reply, what the user should know of it, and the requests and tokens allowed in a minute.
@@ -59,7 +59,7 @@ async def call(
     Raises:
         Exception: TimeoutError, PromptTooLong or whatever litellm raises.
     """
-    seconds = timeouts * milliseconds(settings.timeout) / 1000
+    seconds = milliseconds(settings.timeout) / 1000
     arguments, notices = _arguments(settings, prompt)
     arguments = {"seed": seed % (1 << 31), **arguments, "messages": list(prompt.messages)}
     characters, context = len(prompt_text(prompt.messages)), arguments.get("num_ctx")

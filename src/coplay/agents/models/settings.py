@@ -113,6 +113,17 @@ class ModelSettings(Settings):
         "knows or the provider reports.",
     )
 
+    @property
+    def server(self) -> str:
+        """The model, with its address if it has one."""
+        return f"{self.model} at {self.api_base}" if self.api_base else str(self.model)
+
+    def with_model(self, model: str | None = None) -> "ModelSettings":
+        """These settings alone, as a worker is sent them, and perhaps for another model."""
+        own = {name: getattr(self, name) for name in ModelSettings.model_fields}
+        own.update(prompt_text=None, model=model or self.model)
+        return ModelSettings.model_construct(**own)
+
     @model_validator(mode="before")
     @classmethod
     def _nested_options(cls, data: Any) -> Any:

@@ -209,6 +209,12 @@ class Streams:
     def add(self, call: Call, pieces: Pieces) -> None:
         self.open.append((call, weakref.ref(pieces), pieces.received))
 
+    def wait(self) -> None:
+        """On the virtual clock: have the whole answers here, so that no agent is timed for the wait."""
+        for call, _, _ in self.open:
+            if call.thought.id in self._calls.under_way:
+                call.reply.result()
+
     def end_those_left(self, now: int) -> list[Call]:
         """End the calls whose loops were left, so that the rest of their time is not charged."""
         ended, streams, self.open = [], self.open, []

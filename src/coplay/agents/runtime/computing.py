@@ -124,7 +124,7 @@ class Work:
             self._result = _packed((past.request or {})[_RESULT], self._computer.world)
             self._prompt = recorded_prompt(past)
             return Reply.of(past)._replace(plan=None).given()
-        if self._computer.spends and (cap := self._client.cap(of_the_run=True)):
+        if self._computer.spends and (cap := self._client.cap()):
             return Reply(error=cap, fault="cap").given()
         replied: Future[Reply] = Future()
 

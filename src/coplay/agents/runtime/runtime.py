@@ -8,7 +8,6 @@ from functools import cached_property, partial
 from itertools import count
 from typing import TYPE_CHECKING, Any
 
-from coplay.agents.models.attempts import SharedRun
 from coplay.agents.models.reply import Prompt, Reply
 from coplay.agents.models.settings import EXAMPLE_MODEL
 from coplay.agents.planning.active_plan import ActivePlan
@@ -39,7 +38,7 @@ from coplay.worlds.tasks import Task
 from coplay.worlds.world import World
 
 if TYPE_CHECKING:  # A game with no model and no `compute` starts sooner without them.
-    from coplay.agents.models.client import ModelClient
+    from coplay.agents.models.client import ModelClient, SharedRun
     from coplay.agents.runtime.computing import Computer
 
 Model = Callable[[Prompt], "Future[Reply]"]
@@ -59,7 +58,7 @@ class Runtime:
         seed: int,
         wall: bool,
         model: Model | None,
-        run: SharedRun | None,
+        run: "SharedRun | None",
     ) -> None:
         self._profile, self._world, self._seat, self._seed = profile, world, seat, seed
         self._wall, self._model, self._run = wall, model, run
@@ -75,6 +74,7 @@ class Runtime:
         self.said: list[Message] = []
         self.notes: list[Note] = []
         self.warmed_up = False
+        self.computes = True
         self._sleepers: list[tuple[int, int, Wait[None]]] = []
         self._sleeps = count()
         self._messages: deque[Message] = deque(maxlen=MOST_UNHEARD)
@@ -239,8 +239,9 @@ class Runtime:
         name = getattr(function, "__name__", type(function).__name__)
         if (past := self.calls.recorded) and past.planner == name and past.prompt:
             work.repeat(past, self.calls.replaying)
+        submit = work.submit if self.computes else Reply(error="nothing is computed for an estimate").given
         call = self.calls.make(
-            self.view, self.coroutines.caller(), name, work.submit, latency=_delay(latency)
+            self.view, self.coroutines.caller(), name, submit, latency=self._delay(latency, None)
         )
         await call.arrival
         call.thought = work.with_what_it_reported(call.thought)
@@ -324,9 +325,17 @@ class Runtime:
         if not (model := prompt.model or self._profile.model):
             raise ValueError(f"ask needs a language model. Name one, as in --model {EXAMPLE_MODEL}")
         submit = partial(self._submit, prompt, on_text)
+        delay = self._delay(latency, model)
         return self.calls.make(
-            self.view, self.coroutines.caller(), model, submit, prompt, _delay(latency), _is_the_same
+            self.view, self.coroutines.caller(), model, submit, prompt, delay, _is_the_same
         )
+
+    def _delay(self, latency: str | None, model: str | None) -> Delay | None:
+        """A call's own latency, if it has one. The fit of the seat's model holds for that model alone."""
+        fits = self._profile.fitted
+        if latency in (None, "") and fits and model != self._profile.model:
+            latency = fits.get(str(model), "measured")
+        return parse_delay(latency) if latency not in (None, "") else None
 
     def _submit(self, prompt: Prompt, on_text: Callable[[str], None] | None = None) -> "Future[Reply]":
         return self._model(prompt) if self._model else self.client.submit(prompt, on_text)
@@ -334,10 +343,6 @@ class Runtime:
     async def _next_tick(self) -> int:
         await self.sleep(0)
         return self.view.now
-
-
-def _delay(latency: str | None) -> Delay | None:
-    return None if latency in (None, "") else parse_delay(latency)
 
 
 def _is_the_same(past: Thought, new: Thought) -> bool:

@@ -5,10 +5,11 @@ view -> the teammate listens -> replies arrive and coroutines run -> the fast mi
 
 import inspect
 from collections.abc import Callable, Iterable
+from concurrent.futures import Future
 from contextlib import ExitStack, nullcontext, suppress
 from functools import partial
+from typing import TYPE_CHECKING, Any
 
-from coplay.agents.models.attempts import SharedRun
 from coplay.agents.planning.question import Question
 from coplay.agents.profile import BUILTIN, MODEL, Profile
 from coplay.agents.runtime.agent import Agent
@@ -26,6 +27,9 @@ from coplay.teamwork.messages import Message
 from coplay.worlds.state import Action
 from coplay.worlds.world import World
 
+if TYPE_CHECKING:
+    from coplay.agents.models.client import SharedRun
+
 _STAY = Action.STAY
 _turn = partial(tuple.__new__, Turn)
 
@@ -34,13 +38,15 @@ class AgentSeat(Seat):
     """Runs the agent in the tick on both clocks, so that it plays the same game on each.
 
     Before `start`, `model` may be set to answer its prompts in place of a provider, `run` to what its game
-    shares with others, and `on_question` to be given each thought's id and question.
+    shares with others, and `on_question` to be given each thought's id and question. With `computes` off,
+    each `compute` fails, since a function may spend money.
     """
 
     def __init__(self, agent: Agent, profile: Profile, name: str, wall: bool) -> None:
         self._agent, self.profile, self._name, self._wall = agent, profile, name, wall
         self.model: Model | None = None
         self.run: SharedRun | None = None
+        self.computes = True
         self.on_question: Callable[[int, Question], None] | None = None
         self._rehearsal: tuple[list[Thought], int, Delay | None] = ([], 0, None)
         self._replayed: list[Thought] | None = None
@@ -88,7 +94,7 @@ class AgentSeat(Seat):
         )
         if self._replayed is not None:
             runtime.calls.replay(self._replayed)
-        runtime.slow_mind.on_question = self.on_question
+        runtime.slow_mind.on_question, runtime.computes = self.on_question, self.computes
         self._warm_up()
         runtime.coroutines.spawn(agent.run())
 
@@ -102,6 +108,14 @@ class AgentSeat(Seat):
         if self._warming and all(call.reply.done() for call in calls.before_the_game()):
             self._end_warming()
         return not self._warming and not calls.holds_the_world()
+
+    def awaited(self) -> "list[Future[Any]]":
+        calls = self._runtime.calls
+        while not (open_ := [each.reply for each in calls.under_way.values() if not each.reply.done()]):
+            if not self._warming:
+                break
+            self._end_warming()
+        return open_
 
     def collect(self) -> Turn | None:
         if self._warming:
@@ -147,6 +161,8 @@ class AgentSeat(Seat):
             if call.thought.fault == "cap":
                 raise Abandoned(call.thought.error)
         last_tick = view.now == self._world.ticks - 1
+        if runtime.streams.open and not self._wall:
+            runtime.streams.wait()
         self._resume(view, last_tick)
         runtime.give_cues()
         self._resume(view, last_tick)

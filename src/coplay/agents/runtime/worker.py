@@ -39,8 +39,9 @@ class Worker:
     """
 
     def __init__(self) -> None:
-        self._calls: queue.SimpleQueue[_Call] = queue.SimpleQueue()
+        self._calls: queue.SimpleQueue[_Call | None] = queue.SimpleQueue()
         self._child: _Child | None = None
+        self._closed = False
         threading.Thread(target=self._send_all, daemon=True).start()
         atexit.register(self.restart)
 
@@ -65,16 +66,27 @@ class Worker:
             child.alive = False
             child.process.kill()
 
+    def close(self) -> None:
+        """Kill the process for good."""
+        self._closed = True
+        self.restart()
+        self._calls.put(None)
+        atexit.unregister(self.restart)
+
     def _send_all(self) -> None:
         pulse: Future[Any] | None = None
         while True:
             try:
-                future, function, arguments, on_news = self._calls.get(timeout=_PULSE_SECONDS)
+                given = self._calls.get(timeout=_PULSE_SECONDS)
             except queue.Empty:
                 if pulse and not pulse.done():
                     self.restart()
                 pulse = self.submit(_pulse) if self._child and self._child.waiting else None
                 continue
+            if given is None or self._closed:
+                self.restart()
+                return
+            future, function, arguments, on_news = given
             if future.cancelled():
                 continue
             try:
