@@ -142,7 +142,8 @@ def _moment(games: BenchGames, loss: _Loss) -> list[str | TableCell]:
             named = ", ".join(dish for _, dish in guesses_of(thought.plan or {})) or "no dish"
             break
     place = path.relative_to(games.folder.path).as_posix()
-    at = f"{loss.slot.cell.world}, seed {loss.slot.seed}, at {loss.tick * recording.world.tick_ms / 1000:g} s"
+    seconds = loss.tick * recording.world.tick_ms / 1000
+    at = f"{loss.slot.cell.world}, seed {loss.slot.seed}, at {seconds:.0f}\N{NO-BREAK SPACE}s"
     return [
         TableCell(_TITLES[loss.cause], f"{points(loss.points)} points", strong=True),
         f"{'An order of' if loss.is_order else 'The favourite,'} {loss.dish}",

@@ -47,7 +47,7 @@ def bench_page(games: BenchGames, result: BenchResult) -> ReportPage:
             Section("Latency", _latency(games, result)),
             Section("Accuracy against latency", _map(games, result)),
             Section("Scenarios", _scenarios(games, result)),
-            Section("What is scored", [SCALE, TERMS]),
+            Section("Terms", [TERMS]),
             Section("Settings and versions", _settings(games)),
         ]
     return ReportPage(head, sections)
@@ -86,6 +86,7 @@ def _families(games: BenchGames, result: BenchResult) -> list[Block]:
     bands = _bands(result, "Lines")
     caption = f"The score and the fact accuracy are those of `{result.name}`, over n = {result.seeds} seeds. "
     return [
+        SCALE,
         Chart("families", charts.beside_baselines(result.name, scores, others), bands),
         Table(head, rows, caption + "Floor and ceiling are mean points in a game.", words=2),
         _baselines(shown, result),
@@ -117,10 +118,8 @@ def _baselines(names: Sequence[str], result: BenchResult) -> Table | str:
         f"{shipped.first_seed}. A baseline that does not think can be below 0, since in each scenario the "
         "floor is whichever such player does best there, often a reflex that was tuned for it."
     )
-    if result.whole and shipped.fingerprint != result.fingerprint:
-        caption += (
-            f" Their fingerprint is {shipped.fingerprint or 'unknown'}, so they are only a rough guide."
-        )
+    if shipped.fingerprint != result.fingerprint:
+        caption += f" Their run's fingerprint is {shipped.fingerprint}, so they are only a rough guide."
     return Table(["Baseline", "What it is", "Latency", "Seeds"], rows, caption, words=2) if rows else ""
 
 
