@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from coplay.analysis.watching import watch
     from coplay.games.conformance import check_player
     from coplay.games.run import run
+    from coplay.harness.text_env import text_env
     from coplay.match.recording import open_recording
     from coplay.match.seat import Player
     from coplay.match.view import Belief, Intent, Turn, View
@@ -61,6 +62,7 @@ __all__ = [
     "rollout",
     "run",
     "sweep",
+    "text_env",
     "watch",
 ]
 
@@ -79,6 +81,7 @@ _HOMES = {
     "analysis.watching": ("watch",),
     "games.conformance": ("check_player",),
     "games.run": ("run",),
+    "harness.text_env": ("text_env",),
     "suite.run": ("bench",),
     "teamwork.messages": ("Message",),
     "match.recording": ("open_recording",),

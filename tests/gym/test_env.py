@@ -56,7 +56,7 @@ def test_a_policy_in_a_seat_sees_and_plays_what_it_did_in_training():
         observations, _, terminated, truncated, _ = env.step(
             {"chef_1": policy.choose(observations["chef_1"])}
         )
-    assert (terminated, truncated, env.agents) == ({"chef_1": False}, {"chef_1": True}, [])
+    assert (terminated, truncated, env.agents) == ({"chef_1": True}, {"chef_1": True}, [])
     assert state_hash(env._match.state) == result.state_hash
 
 

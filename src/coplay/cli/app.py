@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     import typer
 
 COMMANDS = (
-    *("play", "run", "replay", "measure", "bench", "draw", "sweep", "report", "export"),
+    *("play", "run", "replay", "measure", "bench", "draw", "sweep", "report", "export", "mcp"),
     *("list", "check", "import", "fit", "memory", "host", "join", "study"),
 )
 

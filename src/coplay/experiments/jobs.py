@@ -151,11 +151,11 @@ def playing(job: GameJob, send: Send | None = None) -> Pausing[JobResult]:
         if not path.exists():
             return JobResult(cause=cause)
         path.write_bytes(recording := shareable(path.read_bytes()))
-        outcome = JobResult(cause=cause) if cause else _with_room_to_answer(measure_again(path))
+        outcome = JobResult(cause=cause) if cause else with_room_to_answer(measure_again(path))
         return outcome._replace(recording=recording, files=_files(job), charges=tuple(run.charges))
 
 
-def _with_room_to_answer(outcome: JobResult) -> JobResult:
+def with_room_to_answer(outcome: JobResult) -> JobResult:
     """A game is spoiled if most of a model's answers were cut off."""
     digest = outcome.digest
     for measures, seat in (

@@ -105,7 +105,7 @@ class KitchenEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
     def step(
         self, actions: Mapping[str, Any]
     ) -> tuple[dict[str, Observation], dict[str, float], dict[str, bool], dict[str, bool], Infos]:
-        """Play one tick. An agent with no action stays. The last tick truncates, and nothing terminates."""
+        """Play one tick. An agent with no action stays. The last tick both terminates and truncates."""
         if not self.agents:
             raise RuntimeError("No game is under way. Call reset() first.")
         if unknown := actions.keys() - self._learners:
@@ -120,7 +120,7 @@ class KitchenEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
         observations, infos = self._show()
         if over := self._match.over:
             self.close()
-        return observations, rewards, dict.fromkeys(rewards, False), dict.fromkeys(rewards, over), infos
+        return observations, rewards, dict.fromkeys(rewards, over), dict.fromkeys(rewards, over), infos
 
     def state(self) -> Observation:
         """For a central critic: the first chef's planes with no delay, and with every private order."""

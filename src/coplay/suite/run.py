@@ -12,7 +12,7 @@ from coplay.errors import BadInput, Failure, notify
 from coplay.experiments.experiment import Experiment
 from coplay.experiments.folder import MANIFEST, Folder, locked, manifest_of
 from coplay.experiments.from_python import as_written
-from coplay.experiments.jobs import measure_again, shareable
+from coplay.experiments.jobs import measure_again, shareable, with_room_to_answer
 from coplay.experiments.model_run import ModelRun
 from coplay.experiments.progress import Progress, no_progress, progress_bar
 from coplay.experiments.reuse import check_for_ranking, check_room, find_room
@@ -159,7 +159,7 @@ class Bench:
             raise BadInput(
                 f"{recording} is not a game of {scenario} on seed {seed}: {why or 'its seed differs'}."
             )
-        if not (outcome := measure_again(recording)).digest:
+        if not (outcome := with_room_to_answer(measure_again(recording))).digest:
             raise Failure(f"{recording} cannot be scored: {outcome.cause}.")
         with locked(self.folder.path), self.folder.in_use():
             self.folder.store(slot, outcome._replace(recording=shareable(recording.read_bytes())))

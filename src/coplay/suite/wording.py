@@ -55,6 +55,8 @@ def citation(design: BenchDesign, result: BenchResult) -> str:
         found = f"has a plain share of {share(result.plain_share)}"
     seeds = f"seeds {design.seed} to {design.seed + design.seeds - 1}"
     through = f" through {result.harness}" if result.harness else ""
+    if result.harness and design.latency != "measured":
+        latency = f" at an assumed latency of {design.latency}"
     slow = f" It could not have kept up in real time: {result.too_slow_share or 0:.0%} of its ticks overran."
     return (
         f"{design.title} {found}{latency} on coplay bench {result.suite}{through} "
@@ -64,6 +66,6 @@ def citation(design: BenchDesign, result: BenchResult) -> str:
 
 def cautions(result: BenchResult) -> list[str]:
     """What a reader must know before believing the score."""
-    if result.seeds >= LEAST_FOR_INTERVAL:
-        return []
-    return [f"With fewer than {LEAST_FOR_INTERVAL} seeds the score is rough, and has no interval."]
+    rough = f"With fewer than {LEAST_FOR_INTERVAL} seeds the score is rough, and has no interval."
+    harness = f"The answers came through {result.harness}, a harness, which may remember earlier prompts."
+    return [rough] * (result.seeds < LEAST_FOR_INTERVAL) + [harness] * bool(result.harness)

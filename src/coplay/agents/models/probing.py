@@ -14,7 +14,7 @@ from coplay.agents.models import provider
 from coplay.agents.models.attempts import TEST_PROMPT
 from coplay.agents.models.client import ModelClient
 from coplay.agents.models.reading import came_whole
-from coplay.agents.models.reply import Prompt, Reply, chat, prompt_text
+from coplay.agents.models.reply import Chat, Prompt, Reply, chat, prompt_text
 from coplay.agents.models.settings import ModelSettings
 from coplay.agents.runtime.worker import shared_worker
 from coplay.errors import Failure
@@ -74,10 +74,11 @@ def probe(settings: ModelSettings, prompts: Sequence[Prompt], timed: bool, at_on
     free = {"cache": None, "max_calls": None}
     client, found = ModelClient(settings.model_copy(update=free), 0, 0, wall=False), listed(settings)
     first, *others = [each._replace(model=None, streams=False) for each in prompts] or [TEST_PROMPT]
-    system = tuple(each for each in first.messages if each["role"] == "system")
     # Only a game's prompt shows how long a model reasons, which is most of its price.
     real_first = bool(found.price and prompts and not timed)
-    tests = client.test([first if real_first or not prompts else first._replace(messages=(*system, _TEST))])
+    tests = client.test(
+        [first if real_first or not prompts else first._replace(messages=(*_system(first), _TEST))]
+    )
     schemas = {
         json.dumps(each.schema): each.schema for each in others if each.schema not in (None, first.schema)
     }
@@ -91,9 +92,9 @@ def probe(settings: ModelSettings, prompts: Sequence[Prompt], timed: bool, at_on
         real = [(each, client.submit(each).result()) for each in asked]
         if all(is_lost(reply) for _, reply in real):
             raise Failure(f"The model {settings.model} fails each prompt of a game: {why_lost(real[0][1])}")
-        more = [client.submit(Prompt((*system, chat("user", each)))).result() for each in _SHORT_AND_LONG]
+        more = [client.submit(each).result() for each in speed_tests(first)]
         replies += (alone := [*(reply for _, reply in real), *more])
-        found = found._replace(latency=_fitted(settings, alone))
+        found = found._replace(latency=fitted(str(settings.model), alone))
     if real := [(prompt, reply) for prompt, reply in real if reply.fault != "provider"]:
         dollars = sum(reply.cost_usd or 0 for _, reply in real)
         found = found._replace(
@@ -129,13 +130,21 @@ def why_lost(reply: Reply) -> str:
     return f"{(reply.error or '').rstrip('.')}.{advice}"
 
 
-def _fitted(settings: ModelSettings, replies: Sequence[Reply]) -> str:
+def speed_tests(like: Prompt) -> list[Prompt]:
+    """To be timed beside a game's prompt: one with a short answer, and one with a long."""
+    return [Prompt((*_system(like), chat("user", each))) for each in _SHORT_AND_LONG]
+
+
+def _system(prompt: Prompt) -> list[Chat]:
+    return [each for each in prompt.messages if each["role"] == "system"]
+
+
+def fitted(model: str, replies: Sequence[Reply]) -> str:
+    """The latency that fits these calls. Raises Failure if too few were answered."""
     timed = (each for each in replies if each.fault != "provider")
     if fit := fit_tokens(TimedCall(each.tokens_out or 0, each.seconds or 0, False) for each in timed):
         return str(fit)
-    raise Failure(
-        f"The model {settings.model} answered too few calls to be timed. Try again, or give --latency."
-    )
+    raise Failure(f"The model {model} answered too few calls to be timed. Try again, or give --latency.")
 
 
 def _kept(settings: ModelSettings) -> Probe | None:

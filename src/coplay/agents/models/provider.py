@@ -13,7 +13,7 @@ from contextlib import suppress
 from typing import Any
 from urllib.parse import urlsplit
 
-from coplay.agents.models.reply import MAX_ANSWER_BYTES, Prompt, Reply, prompt_text
+from coplay.agents.models.reply import Prompt, Reply, prompt_text
 from coplay.agents.models.settings import ModelSettings
 from coplay.agents.models.trouble import PromptTooLong, keep_secret, without_secrets
 from coplay.agents.runtime.worker_main import news_sender
@@ -179,23 +179,18 @@ def _reply(response: Any, prompt: Prompt, max_tokens: int | None) -> Reply:
         return Reply(error="the provider sent no answer: its choices are empty", fault="provider")
     choice = response.choices[0]
     message, thinking = choice.message, getattr(choice.message, "reasoning_content", None)
-    data = (message.content or "").encode(errors="replace")
-    text = data[:MAX_ANSWER_BYTES].decode(errors="ignore")
     calls = tuple(each.model_dump(include={"id", "type", "function"}) for each in message.tool_calls or ())
-    shown = f"<think>{thinking}</think>{text}" if prompt.streams and thinking else text
-    reply = Reply(without_secrets(shown) or None, tool_calls=calls)
+    reply = Reply.written(without_secrets(message.content or ""), calls)
+    if prompt.streams and thinking:
+        reply = reply._replace(answer=f"<think>{without_secrets(thinking)}</think>{reply.answer or ''}")
     if _extras(choice).get("native_finish_reason") == "error" or _extras(choice).get("error"):
         return reply._replace(error="the provider failed in the middle of the answer", fault="provider")
-    refusal, error = getattr(message, "refusal", None) or _extras(message).get("refusal"), None
+    refusal, error = getattr(message, "refusal", None) or _extras(message).get("refusal"), reply.error
     counted = getattr(getattr(response, "usage", None), "completion_tokens", None) or 0
     if refusal or choice.finish_reason == "content_filter":
         error = f"the model refused: {without_secrets(str(refusal or 'a content filter stopped it')):.300}"
-    elif len(data) > MAX_ANSWER_BYTES:
-        error = f"the answer is over the limit of {MAX_ANSWER_BYTES // 1024} KB"
     elif choice.finish_reason == "length" or (max_tokens and counted >= max_tokens):
         error = f"{CUT_OFF} at " + (f"max_tokens={max_tokens}" if max_tokens else "the server's limit")
-    elif not (text.strip() or calls):
-        error = "the answer is empty"
     return reply._replace(error=error, fault="model" if error else None)
 
 

@@ -52,6 +52,17 @@ class Reply(NamedTuple):
         reply = cls(*(getattr(thought, name) for name in cls._fields))
         return reply if thought.status == "failed" else reply._replace(error=None)
 
+    @classmethod
+    def written(cls, text: str, tool_calls: tuple[Mapping[str, Any], ...] = ()) -> "Reply":
+        """The reply of a model that wrote this. It has failed if that is nothing, or too much to record."""
+        data, error = text.encode(errors="replace"), None
+        if len(data) > MAX_ANSWER_BYTES:
+            error = f"the answer is over the limit of {MAX_ANSWER_BYTES // 1024} KB"
+        elif not (text.strip() or tool_calls):
+            error = "the answer is empty"
+        kept = data[:MAX_ANSWER_BYTES].decode(errors="ignore")
+        return cls(kept or None, error=error, fault="model" if error else None, tool_calls=tool_calls)
+
     def given(self) -> "Future[Reply]":
         """A future that already has this reply."""
         future: Future[Reply] = Future()

@@ -238,13 +238,16 @@ def _plan_form(world: World, runtime: Runtime) -> asking.Form:
     question, runtime.reads_text = runtime.question(), True
     form = AnswerForm(world, question, offers_next=True)
 
+    def plan_in(reply: Reply) -> Plan:
+        return form.read(reply.answer or "")
+
     def read(reply: Reply) -> Plan:
-        plan = form.read(reply.answer or "")
+        plan = plan_in(reply)
         return runtime.hand_over(
             plan, Upshot(tuple(each.id for each in question.messages), plan, plan, question.tick)
         )
 
-    return asking.Form(form.instruction(), form.schema(), read)
+    return asking.Form(form.instruction(), form.schema(), read, plan_in)
 
 
 def _runtime(agent: Agent) -> Runtime:

@@ -12,6 +12,7 @@ from pydantic import BaseModel
 
 from coplay.agents.models.reading import after_reasoning, choice_schema, model_schema, read_choice, read_model
 from coplay.agents.models.reply import Chat, Prompt, Reply, Schema, chat
+from coplay.agents.planning.plan import Plan
 from coplay.agents.runtime.calls import Call, Calls, applied, failed
 from coplay.errors import Failure
 from coplay.match.delay import CHARACTERS_A_TOKEN, Delay
@@ -57,6 +58,7 @@ class Form(NamedTuple):
     schema: Schema | None
     read: Callable[[Reply], Any]
     """Raises ValueError if the answer does not fit."""
+    plan_in: Callable[[Reply], Plan] | None = None
 
 
 def text_form() -> Form:

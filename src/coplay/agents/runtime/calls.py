@@ -11,6 +11,7 @@ from random import Random
 from typing import NoReturn
 
 from coplay.agents.models.reply import Prompt, Reply, with_prompt
+from coplay.agents.planning.plan import Plan
 from coplay.agents.runtime.coroutines import Wait
 from coplay.errors import Failure
 from coplay.match.delay import Delay, in_ticks, parse_delay
@@ -34,6 +35,8 @@ class Call:
     arrival: Wait[None] = field(default_factory=Wait)
     began: float = 0.0
     recorded_arrival: int | None = None
+    plan_in: Callable[[Reply], Plan] | None = None
+    """Reads a reply, if a plan was asked for. It changes nothing."""
 
 
 class Calls:

@@ -218,6 +218,7 @@ class Runtime:
 
     async def ask(self, prompt: Prompt, form: Form, model: str | None, latency: str | None) -> Any:
         call = self._call_model(prompt._replace(model=model), latency)
+        call.plan_in = form.plan_in
         await call.arrival
         value = result_of(call, form.read)
         if isinstance(value, Plan):

@@ -117,6 +117,10 @@ class AgentSeat(Seat):
             self._end_warming()
         return open_
 
+    def call_of(self, reply: "Future[Any]") -> Call:
+        """The call under way that waits for this, which `model` has returned."""
+        return next(each for each in self._runtime.calls.under_way.values() if each.reply is reply)
+
     def collect(self) -> Turn | None:
         if self._warming:
             self._end_warming()
@@ -168,8 +172,9 @@ class AgentSeat(Seat):
         self._resume(view, last_tick)
         if runtime.streams.open:
             ended += runtime.streams.end_those_left(view.now)
-        if ended:
-            self._thoughts += map(runtime.as_recorded, ended)
+        for call in ended:
+            call.thought = runtime.as_recorded(call)
+            self._thoughts.append(call.thought)
         if runtime.calls.made:
             self._thoughts += runtime.calls.begin()
         self._warming = view.now == 0 and bool(runtime.calls.before_the_game())

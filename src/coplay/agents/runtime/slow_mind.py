@@ -146,6 +146,7 @@ class SlowMind:
         submit = partial(self._submit, prompt) if prompt else partial(self._planner(name).submit, question)
         answerer = str(self._profile.model) if prompt else name
         call = self._calls.make(view, why, answerer, submit, prompt, replays=lambda past, new: True)
+        call.plan_in = partial(self._plan_in, question)
         if self.on_question:
             self.on_question(call.thought.id, question)
         self.occasions.clear(view.now)
@@ -157,7 +158,7 @@ class SlowMind:
         view, read = now(), tuple(each.id for each in question.messages)
         self._last_delay = view.now - call.thought.asked
         try:
-            plan = self._plan_in(call, question)
+            plan = self._plan_in(question, Reply.of(call.thought))
         except Exception as error:  # Whatever a model writes, the chef plays on.
             failed(call, error)
             return Upshot(read, None, None, question.tick)
@@ -177,14 +178,13 @@ class SlowMind:
             )
         return self._planners[name]
 
-    def _plan_in(self, call: Call, question: Question) -> Plan:
-        thought = call.thought
-        if thought.plan is not None:
-            return Plan.model_validate(thought.plan)
-        answer = thought.answer or ""
-        cut_after_its_plan = thought.fault == "model" and came_whole(answer)
-        if self._prompter is None or (thought.status == "failed" and not cut_after_its_plan):
-            raise ValueError(thought.error)
+    def _plan_in(self, question: Question, reply: Reply) -> Plan:
+        if reply.plan is not None:
+            return Plan.model_validate(reply.plan)
+        answer = reply.answer or ""
+        cut_after_its_plan = reply.fault == "model" and came_whole(answer)
+        if self._prompter is None or (reply.error and not cut_after_its_plan):
+            raise ValueError(reply.error)
         return self._prompter.plan(answer, question)
 
     def _why_dropped(self, call: Call, view: View) -> str | None:
