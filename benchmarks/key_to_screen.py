@@ -61,12 +61,12 @@ async def measure(link: str, round_trip_ms: int, presses: int) -> None:
             await asyncio.sleep(0.5 + 0.15 * rng.random())
             await page.evaluate(f"window.took = 0; window.ahead = {int(ahead := press % 4 < 2)}")
             await page.keyboard.press("ArrowLeft" if press % 2 else "ArrowRight")
-            took[ahead].append(await (await page.wait_for_function("window.took")).json_value())
+            took[ahead].append(await (await page.wait_for_function("() => window.took")).json_value())
         for ahead, label in ((True, "shown at once"), (False, "left to the server")):
             median, high = np.percentile(took[ahead], [50, 95])
             print(f"Steps {label}: median {median:.0f} ms, p95 {high:.0f} ms, n = {presses}")
         relay.is_cut, began = True, time.perf_counter()
-        await page.wait_for_function("document.querySelector('[data-phase=offline]')")
+        await page.wait_for_function("() => document.querySelector('[data-phase=offline]')")
         print(f"A silent cut is shown after {time.perf_counter() - began:.2f} s")
 
 

@@ -57,6 +57,17 @@ class Mosquitto:
         self.process.kill()
         self.process.wait()
 
+    def sign_by_an_authority(self):
+        """Returns its certificate, which has no keyUsage, as openssl's usual recipe leaves it."""
+        key = "-newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes"
+        self._run("openssl", f"req -x509 {key} -days 2 -subj /CN=authority -keyout ca.key -out ca.crt")
+        self._run(
+            "openssl",
+            "req -x509 -key server.key -days 2 -subj /CN=test -addext subjectAltName=IP:127.0.0.1 "
+            "-CA ca.crt -CAkey ca.key -out server.crt",
+        )
+        return str(self.folder / "ca.crt")
+
     def restart(self):
         self.__exit__()
         self.__enter__()

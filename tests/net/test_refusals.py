@@ -1,12 +1,17 @@
 """What `host` and `join` say when they cannot start. No message may quote a password or a secret."""
 
+import asyncio
 import socket
+import ssl
 
+import aiomqtt
 import pytest
+from net_parts import Mosquitto
 from real_parts import ROOT, free_port
 
 from coplay.cli.app import main
-from coplay.net.invite import Broker, Invite, parse_invite
+from coplay.net.connection import mqtt_client
+from coplay.net.invite import Broker, Invite, parse_broker, parse_invite
 
 SECRET = "ab" * 16
 HOST = "host cramped_room --seat remote"
@@ -79,3 +84,23 @@ def test_a_password_from_the_environment_stays_out_of_the_invite(monkeypatch):
 @pytest.mark.parametrize("name", ["mosquitto.conf", "mosquitto.acl"])
 def test_the_docs_give_the_mosquitto_settings_that_are_tested(name):
     assert (ROOT / "examples" / name).read_text() in (ROOT / "docs/network.md").read_text(encoding="utf-8")
+
+
+def test_a_private_authority_is_trusted_under_the_strict_default_of_later_pythons(tmp_path, monkeypatch):
+    def strict(usual=ssl.create_default_context):
+        context = usual()
+        context.verify_flags |= ssl.VERIFY_X509_STRICT
+        return context
+
+    async def connect():
+        async with mqtt_client(parse_broker(broker.url), "test"):
+            pass
+
+    broker = Mosquitto(tmp_path / "broker", guarded=True)
+    monkeypatch.setenv("SSL_CERT_FILE", broker.sign_by_an_authority())
+    monkeypatch.setattr(ssl, "create_default_context", strict)
+    with broker:
+        asyncio.run(connect())
+        monkeypatch.delenv("SSL_CERT_FILE")
+        with pytest.raises(aiomqtt.MqttError, match="CERTIFICATE_VERIFY_FAILED"):
+            asyncio.run(connect())

@@ -12,6 +12,10 @@ from coplay.ui.scene.guide import how_to_cook
     ("world", "step"),
     [
         ("cramped_room", "Put 3 × onion in the pot."),
+        (
+            "phone_orders",
+            "You lose up to 10 for an order that runs out and 10 for a dish that nobody ordered.",
+        ),
         ("burger_ring", "Put lettuce on the board, and hold the use key."),
         (
             "soup_ring",

@@ -43,13 +43,13 @@ def main_keys(keyboard: Keyboard) -> list[Row]:
 def costs(world: World) -> str:
     """What waste costs in this kitchen, in a sentence."""
     kitchen = world.kitchen
-    late = sorted({source.expired_cost for source in kitchen.orders.values()})
-    prices = {
-        "an order that runs out": late[:1] + late[1:][-1:] if any(late) else [],
-        "a dish that nobody ordered": [kitchen.wrong_dish_cost] if kitchen.wrong_dish_cost else [],
-        "a plate of food in the bin": [kitchen.waste_cost] if kitchen.waste_cost else [],
-    }
-    told = [f"{' to '.join(map(str, points))} for {what}" for what, points in prices.items() if points]
+    late = {source.expired_cost for source in kitchen.orders.values()}
+    prices = (
+        ("up to " * (len(late) > 1), max(late, default=0), "an order that runs out"),
+        ("", kitchen.wrong_dish_cost, "a dish that nobody ordered"),
+        ("", kitchen.waste_cost, "a plate of food in the bin"),
+    )
+    told = [f"{limit}{points} for {what}" for limit, points, what in prices if points]
     return (
         f"You lose {', '.join(told[:-1])}{' and ' * (len(told) > 1)}{told[-1]}."
         if told
