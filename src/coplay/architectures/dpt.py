@@ -15,7 +15,7 @@ class DPTAgent(coplay.Agent, planner="model"):
     """System 1 cooks from the first tick. System 2 is three loops, none of which waits for another.
 
     Args:
-        direct_every: The pause between two changes to the policy's orders.
+        direct_every: The pause between two changes to the policy's orders. A message cuts it short.
         infer_every: The pause between two looks at the partner.
         reflect_every: The pause between two looks at the results.
     """
@@ -23,13 +23,14 @@ class DPTAgent(coplay.Agent, planner="model"):
     teammate = True
 
     def __init__(
-        self, direct_every: str = "4s", infer_every: str = "10s", reflect_every: str = "15s"
+        self, direct_every: str = "6s", infer_every: str = "19s", reflect_every: str = "19s"
     ) -> None:
         self.direct_every, self.infer_every, self.reflect_every = direct_every, infer_every, reflect_every
 
     async def run(self) -> None:
         self.belief, self.guideline = "Nothing is known of my partner yet.", "None yet."
         self.results: deque[str] = deque(maxlen=10)
+        self.spoken_to = False
         self.steer()
         self.spawn(self.keep_results())
         self.spawn(self.theory_of_mind())
@@ -38,6 +39,7 @@ class DPTAgent(coplay.Agent, planner="model"):
 
     async def keep_results(self) -> None:
         while True:
+            self.spoken_to |= any(message.kind != "status" for message in self.view.messages)
             for event in self.view.events:
                 if event.kind in ("served", "wrong", "expired", "fire"):
                     dish = event.order.dish if event.order else ""
@@ -67,16 +69,22 @@ class DPTAgent(coplay.Agent, planner="model"):
         """Where the paper's model writes code for its state machine, this one fills in a plan."""
         schema = self.orders_schema()
         while True:
+            self.spoken_to = False
             with suppress(coplay.Failure):
                 answer = await self.ask(
                     f"{self.describe()}\n\nYour partner: {self.belief}\nYour guideline: {self.guideline}\n"
-                    "Choose the kind of work that you should prefer, and the dish to put first.",
+                    "Choose the kind of work that you should prefer, and the dish to put first. "
+                    "In `unseen`, list the orders that you take to be open though you cannot see them.",
                     schema=schema,
                 )
-                work, dish = answer.model_dump().values()
-                self.steer({"roles": [work] * (work != "any"), "priorities": [dish] * (dish != "any")})
-            await self.sleep(self.direct_every)
+                work, dish, unseen = answer.model_dump().values()
+                heard = [{"dish": each} for each in unseen[:4] if each != "any"]
+                roles, first = [work] * (work != "any"), [dish] * (dish != "any")
+                self.steer({"roles": roles, "priorities": first, "heard": heard})
+            pause = self.spawn(self.sleep(self.direct_every))
+            while not (pause.done() or self.spoken_to):
+                await self.sleep(0)
 
     def orders_schema(self) -> type[BaseModel]:
         dish = Literal["any", *self.world.kitchen.dishes]  # type: ignore[valid-type]
-        return create_model("Orders", work=(Work, ...), dish=(dish, ...))
+        return create_model("Orders", work=(Work, ...), dish=(dish, ...), unseen=(list[dish], ...))

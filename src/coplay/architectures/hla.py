@@ -7,11 +7,13 @@ from pydantic import BaseModel, Field
 
 import coplay
 
+MOST_ASSESSMENTS = 15
+
 
 class Assessment(BaseModel):
     """What the slow mind makes of the work so far."""
 
-    say: str = Field(max_length=200, description="One short sentence to your partner.")
+    say: str = Field(max_length=200, description="One short sentence to your partner, or nothing.")
     fulfilled: bool = Field(description="Whether all that your partner wanted has been done.")
 
 
@@ -27,46 +29,57 @@ class HierarchicalLanguageAgent(coplay.Agent, planner="model"):
     teammate = True
 
     def __init__(
-        self, quick_model: str | None = None, quick_latency: str | None = None, assess_every: str = "8s"
+        self, quick_model: str | None = None, quick_latency: str | None = None, assess_every: str = "5s"
     ) -> None:
         self.quick_model, self.quick_latency, self.assess_every = quick_model, quick_latency, assess_every
 
     async def run(self) -> None:
-        self.intent = ""
+        self.intent, self.assessed = "", 0
         self.done: deque[str] = deque(maxlen=6)
-        self.spawn(self.listen())
-        await self.spawn(self.quick_mind())
-
-    async def listen(self) -> None:
-        """A new command takes the place of the one before it."""
-        following = None
-        while True:
+        self.working = self.spawn(self.quick_mind())
+        self.spawn(self.slow_mind())
+        reading = None
+        while True:  # A new command takes the place of the one before it.
             message = await self.hear()
             if message.kind in ("chat", "brief", "request", "inform") and (
                 said := message.text or message.task
             ):
-                if following:
-                    following.cancel()
-                following = self.spawn(self.slow_mind(said))
+                if reading:
+                    reading.cancel()
+                reading = self.spawn(self.read_intent(said))
 
-    async def slow_mind(self, said: str) -> None:
-        before, self.intent = self.intent, said  # The quick mind goes by the bare words until they are read.
+    def turn_to(self, intent: str) -> None:
+        """The task under way is dropped, and the next is chosen for this intent."""
+        self.intent, self.assessed = intent, 0
+        self.working.cancel()
+        self.working = self.spawn(self.quick_mind())
+
+    async def read_intent(self, said: str) -> None:
+        before = self.intent
         self.done.clear()
+        self.turn_to(said)  # The quick mind goes by the bare words until they are read.
         with suppress(coplay.Failure):
-            self.intent = await self.ask(
-                f"{self.describe()}\n\nYour partner wanted: {before or 'nothing in particular'}\n"
-                f"Your partner now says: {said!r}\nIn one sentence, what does your partner want you to do?"
+            self.turn_to(
+                await self.ask(
+                    f"{self.describe()}\n\nYour partner wanted: {before or 'nothing in particular'}\n"
+                    f"Your partner now says: {said!r}\nIn a sentence, what does your partner want you to do?"
+                )
             )
-        while self.intent:
+
+    async def slow_mind(self) -> None:
+        while True:
+            await self.sleep(self.assess_every)
+            intent = self.intent
             with suppress(coplay.Failure):
                 assessment = await self.ask(
-                    f"{self.describe()}\n\nYour partner wants: {self.intent}\n"
+                    f"{self.describe()}\n\nYour partner wants: {intent or 'nothing in particular'}\n"
                     f"Since then you have done: {', '.join(self.done) or 'nothing'}.",
                     schema=Assessment,
                 )
-                self.say(assessment.say)
-                self.intent = "" if assessment.fulfilled else self.intent
-            await self.sleep(self.assess_every)
+                if intent == self.intent:
+                    self.say(assessment.say)
+                    self.assessed += 1
+                    self.intent = "" if assessment.fulfilled or self.assessed > MOST_ASSESSMENTS else intent
 
     async def quick_mind(self) -> None:
         """It chooses among the tasks that are possible now, and the executor carries one out."""

@@ -73,10 +73,15 @@ def by_schema(request):
     schema = request.get("response_format", {}).get("json_schema", {}).get("schema")
     if not schema:
         return "My partner likes chopping."
-    plain = {"string": "On it.", "boolean": False}
+    if "roles" in schema["properties"]:
+        return "{}"
+    plain = {"string": "On it.", "boolean": False, "array": []}
     fields = schema["properties"].items()
     return json.dumps(
-        {name: each["enum"][0] if "enum" in each else plain.get(each["type"]) for name, each in fields}
+        {
+            name: each["enum"][0] if "enum" in each else plain.get(str(each.get("type")))
+            for name, each in fields
+        }
     )
 
 
@@ -84,18 +89,39 @@ def by_schema(request):
     ("seat", "coroutines"),
     [
         ("dpt", {"direct", "theory_of_mind", "reflection"}),
-        ("hla", {"slow_mind", "quick_mind"}),
+        ("hla", {"read_intent", "slow_mind", "quick_mind"}),
+        ("agile", {"slow_loop", "quick_loop"}),
         ("proagent", {"run"}),
     ],
 )
 def test_each_example_cooks_and_thinks_in_all_its_loops(seat, coroutines):
     with model_server(by_schema) as server:
-        result = run(seat, server, "burger_ring", 200, ["typical"], settings={"briefing": "You fry."})
+        result = run(seat, server, "burger_ring", 220, ["typical"], settings={"briefing": "You fry."})
     frames = list(coplay.open_recording(result.recording).frames())
-    assert {
-        each.why for frame in frames for _, each in frame.thoughts if each.status == "applied"
-    } == coroutines | {"warm start"}
+    assert {each.why for frame in frames for _, each in frame.thoughts if each.status == "applied"} - {
+        "warm start"
+    } == coroutines
     assert any(event.chef == 1 and event.kind == "loaded" for frame in frames for event in frame.events)
+
+
+@pytest.mark.parametrize("unseen", [[], ["egg_burger"]])
+def test_dpt_cooks_for_an_order_that_it_cannot_see(unseen):
+    with model_server(lambda _: json.dumps({"work": "any", "dish": "any", "unseen": unseen})) as server:
+        result = run("dpt", server, "told_diner", 60, ["idle"])
+    events = (event for frame in coplay.open_recording(result.recording).frames() for event in frame.events)
+    assert any(event.kind == "loaded" and event.item.name == "egg" for event in events) == bool(unseen)
+
+
+def test_the_agile_thinkers_quick_loop_reads_reasoning_that_is_unfinished():
+    reasoning = " ".join(f"step{n}" for n in range(100))
+
+    def answer(request):
+        return "{}" if "response_format" in request else reasoning
+
+    with model_server(answer) as server:
+        run("agile,quick_latency=1s", server, ticks=45, latency="10s")
+    read = [each["messages"][-1]["content"] for each in server.requests if "Decide at once" in str(each)]
+    assert "step0 " not in read[0] and "step25 " in read[-1] and "step60" not in read[-1]
 
 
 def test_a_fork_does_not_ask_a_model_what_the_recording_has():
