@@ -103,8 +103,8 @@ def test_it_reports_binning_what_a_partner_left_or_what_costs_points():
     ]
     teammate = Teammate(TeammateSettings(), world, 1, 0, FastMind(world, 1, 0), False, False)
     for events in (left, binned):
-        agreed = teammate.listen(view := View(world.start(0), 0, 1, 1, Teamwork(), tuple(events)))
-    apology, cost = teammate.commit(view, agreed, None, None).messages
+        teammate.listen(view := View(world.start(0), 0, 1, 1, Teamwork(), tuple(events)))
+    apology, cost = teammate.commit(view, None, None).messages
     assert apology.to == 0 and "the lettuce that you left" in apology.text
     assert "the fried beef. It cost 15" in cost.text and "you" not in cost.text
 

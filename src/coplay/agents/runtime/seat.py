@@ -199,9 +199,9 @@ class AgentSeat(Seat):
         messages: tuple[Message, ...] = ()
         notes: tuple[Note, ...] = ()
         if team and agreed:
-            works, moves, waiting, agreed, messages, notes, reads = team.commit(
-                runtime.as_heard(view), agreed, job and job.task, fast.errand_state if fast else None
-            )
+            moves, waiting = not agreed.stands, agreed.awaits_briefing
+            chosen = job and job.task, fast.errand_state if fast else None
+            works, agreed, messages, notes, reads = team.commit(runtime.as_heard(view), *chosen)
             job, runtime.agreed = job if works else None, agreed
         if fast and moves:
             action = fast.walk(state, job)

@@ -17,12 +17,14 @@ from coplay.teamwork.messages import BEFORE_THE_GAME, Binding, Message, MessageK
 from coplay.teamwork.requests import Request
 from coplay.teamwork.rules import without, work_behind
 from coplay.teamwork.terms import Term, Terms, tasks_in, with_term
-from coplay.worlds.state import Order
+from coplay.worlds.places import cells_of
+from coplay.worlds.state import Order, Pos
 from coplay.worlds.tasks import Task, find_task
 from coplay.worlds.world import World
 
 WAIT = Task("wait")
 """As a rule, it is a word to stand still. As a veto, to wait a moment. As a claim, its maker is away."""
+STOPPED, AWAY = (Binding.RULE, WAIT), (Binding.CLAIM, WAIT)
 STRONGEST = 3
 
 
@@ -110,16 +112,25 @@ class Agreed:
     @cached_property
     def running(self) -> Request | None:
         """The errand that comes before all other work."""
-        return next(
-            (each for each in self.requests if each.task.verb in CARRIED_OUT and not each.left_at), None
-        )
+        errands = (each for each in self.requests if each.task.verb in CARRIED_OUT)
+        return next((each for each in errands if not each.left_at), None)
 
     @cached_property
     def vetoed(self) -> tuple[Task, ...]:
         """The work that it keeps off for now."""
-        return tuple(
-            work for task in tasks_in(self.terms, Binding.VETO) for work in work_behind(task, self.world)
-        )
+        tasks = tasks_in(self.terms, Binding.VETO)
+        return tuple(work for task in tasks for work in work_behind(task, self.world))
+
+    @cached_property
+    def avoided(self) -> frozenset[Pos]:
+        """The stations that it keeps off."""
+        places = (task.place for task in tasks_in(self.terms, Binding.VETO) if task.verb == "avoid")
+        return frozenset(pos for place in places for pos in cells_of(place, self.world))
+
+    @cached_property
+    def unseen(self) -> tuple[Order, ...]:
+        """All the orders that it cannot see and cooks for."""
+        return (*self.planned, *self.reported)
 
     @cached_property
     def proposed(self) -> Task | None:
@@ -132,11 +143,7 @@ class Agreed:
             Term(Binding.ROUTINE if each.is_routine else Binding.REQUEST, each.task, each.source)
             for each in self.requests
         )
-        said = (
-            term
-            for term in self.terms
-            if term.source.kind != "announce" and term[:2] != (Binding.CLAIM, WAIT)
-        )
+        said = (term for term in self.terms if term.source.kind != "announce" and term[:2] != AWAY)
         return (*said, *asked)
 
     @cached_property
@@ -147,11 +154,11 @@ class Agreed:
     @cached_property
     def stopped_by(self) -> Message | None:
         """The words that told it to stand until it is told to go on."""
-        return next((term.source for term in self.terms if term[:2] == (Binding.RULE, WAIT)), None)
+        return next((term.source for term in self.terms if term[:2] == STOPPED), None)
 
     @cached_property
     def away(self) -> frozenset[int]:
-        return frozenset(term.source.sender for term in self.terms if term[:2] == (Binding.CLAIM, WAIT))
+        return frozenset(term.source.sender for term in self.terms if term[:2] == AWAY)
 
     @cached_property
     def awaits_briefing(self) -> bool:
@@ -166,15 +173,17 @@ class Agreed:
         return not (passing or busy or self.calls_for_thought)
 
     @cached_property
+    def is_held(self) -> bool:
+        """Whether it is to do no work just now."""
+        return self.stands or self.awaits_briefing or self.teacher is not None
+
+    @cached_property
     def steers(self) -> bool:
         """Whether any of it bears on the fast mind."""
-        return bool(
-            self.terms or self.requests or self.leanings or self.reported or self.proposal or self.pool
-        )
+        return any((self.terms, self.requests, self.leanings, self.reported, self.proposal, self.pool))
 
     def told_of(self, dish: str) -> list[Order]:
-        """The unseen orders for a dish that it cooks for."""
-        return [order for order in (*self.planned, *self.reported) if order.dish == dish]
+        return [order for order in self.unseen if order.dish == dish]
 
     def behind(self, task: Task) -> Request | None:
         """The request that this task serves, if any."""
@@ -189,9 +198,8 @@ class Agreed:
     def leaning(self, task: Task, steps: int) -> "Agreed":
         """This value with a kind of work liked more, or less."""
         leanings, work = dict(self.leanings), kind_of_work(task)
-        return replace(
-            self, leanings=tuple((leanings | {work: clamped(leanings.get(work, 0) + steps)}).items())
-        )
+        leanings[work] = clamped(leanings.get(work, 0) + steps)
+        return replace(self, leanings=tuple(leanings.items()))
 
     def say(self, *said: Draft | Note) -> "Agreed":
         return replace(self, out=self.out + said)
@@ -226,9 +234,13 @@ class Standpoint(NamedTuple):
         is_hub = self.view.teamwork.structure == "centralised" and not self.settings.coach
         return [chef for chef in self.assigned if is_hub and not self.view.teamwork.is_human(chef)]
 
-    def after(self, time: str) -> int:
-        """The tick that is a time such as `10s` from now."""
-        return self.view.now + max(1, ticks_in(time, self.world.tick_ms))
+    def after(self, time: str, since: int | None = None) -> int:
+        """The tick that is a time such as `10s` after another, by default after this one."""
+        return (self.view.now if since is None else since) + max(1, ticks_in(time, self.world.tick_ms))
+
+    def may_direct(self, message: Message) -> bool:
+        """Whether the sender may direct this seat. Routing cannot see a request that is put as a question."""
+        return self.view.teamwork.may_direct(message.sender, self.view.seat)
 
     def is_partner(self, seat: int) -> bool:
         """Whether anything but another of coplay's agents plays this seat: a person, a proxy or a plug-in."""

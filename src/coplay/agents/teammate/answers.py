@@ -31,7 +31,7 @@ def answer(agreed: Agreed, question: Message, task: Task | None, here: Standpoin
         case Topic.HOW_LONG:
             return _how_long(question, thing, here)
         case Topic.SCORE:
-            ordered = Counter(order.dish for order in (*state.orders, *agreed.planned, *agreed.reported))
+            ordered = Counter(order.dish for order in (*state.orders, *agreed.unseen))
             orders = joined(item_words(dish, world, count) for dish, count in ordered.items())
             seconds = _seconds(world.ticks - here.view.now, world)
             return reply_to(question, "score", score=state.score, seconds=seconds, orders=orders)
@@ -40,9 +40,8 @@ def answer(agreed: Agreed, question: Message, task: Task | None, here: Standpoin
     if fast_mind is None or not 0 <= question.sender < world.chefs:
         return reply_to(question, "not_a_coach")
     task = fast_mind.advice(state, question.sender)
-    return reply_to(
-        question, "advice" if task else "no_advice", task, do=task and words(task, world, to="me")
-    )
+    do = task and words(task, world, to="me")
+    return reply_to(question, "advice" if task else "no_advice", task, do=do)
 
 
 def _why(agreed: Agreed, here: Standpoint) -> str:
@@ -59,9 +58,7 @@ def _why(agreed: Agreed, here: Standpoint) -> str:
 
     if here.fast_mind is None:
         given = ((seat_number(chef), task) for chef, task in here.assigned.items() if task)
-        assigned = " ".join(
-            f"Chef {chef} should {words(task)}, because {cause(task)}." for chef, task in given
-        )
+        assigned = " ".join(f"Chef {n} should {words(task)}, because {cause(task)}." for n, task in given)
         return f"{assigned}{plan}".strip() or "I have no plan yet."
     held_up = {
         "My chef has been taken over.": view.chef is None,
@@ -108,11 +105,8 @@ def _how(question: Message, thing: str, task: Task | None, here: Standpoint) -> 
 
     def recipe_of(food: str) -> str:
         recipe, station = kitchen.recipes[food], kitchen.stations[kitchen.recipes[food].station]
-        then = (
-            ", face it and hold Space"
-            if station.kind == "board"
-            else ", then press Space again" * (station.start == "interact")
-        )
+        starts = ", then press Space again" if station.start == "interact" else ""
+        then = ", face it and hold Space" if station.kind == "board" else starts
         where = f"{'on' if station.kind == 'board' else 'in'} the {name_words(recipe.station)}"
         return f"For {name_words(food)}, put {some(recipe.takes)} {where}{then}."
 
@@ -122,11 +116,8 @@ def _how(question: Message, thing: str, task: Task | None, here: Standpoint) -> 
     if task and task.verb in ("plate", "serve", "douse", "tidy"):
         return reply_to(question, f"how_to_{task.verb}")
     thing = thing or (task.thing if task else "")
-    if made := [
-        food
-        for food, recipe in kitchen.recipes.items()
-        if thing not in kitchen.dishes and thing in (food, *recipe.takes)
-    ]:
+    made = [food for food, recipe in kitchen.recipes.items() if thing in (food, *recipe.takes)]
+    if made and thing not in kitchen.dishes:
         return reply_to(question, "how_to_make", steps=recipe_of(made[0]))
     if thing and thing not in kitchen.dishes:
         return reply_to(question, "cannot_answer")
@@ -163,9 +154,8 @@ def _how_long(question: Message, thing: str, here: Standpoint) -> Draft:
     """Say how long a food or a dish will take, or with neither how long the game has to run."""
     world, state, kitchen = here.world, here.view.state, here.world.kitchen
     pots = [item for pos in world.cookers if (item := state.items.get(pos))]
-    cooking = {
-        item.name: item.due - state.tick for item in sorted(pots, key=lambda i: -(i.due or 0)) if item.due
-    }
+    pots.sort(key=lambda item: -(item.due or 0))  # Of two with one food, the sooner then stands.
+    cooking = {item.name: item.due - state.tick for item in pots if item.due}
     if thing not in (*kitchen.dishes, *kitchen.recipes):
         foods = [food for food, recipe in kitchen.recipes.items() if thing in (*recipe.takes, recipe.station)]
         thing = min(foods, key=lambda food: food not in cooking, default="")

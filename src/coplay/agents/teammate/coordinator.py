@@ -5,7 +5,7 @@ from dataclasses import replace
 from coplay.agents.teammate.agreed import Agreed, Standpoint
 from coplay.agents.teammate.requests import close
 from coplay.agents.teammate.voice import Draft
-from coplay.teamwork.messages import Message
+from coplay.teamwork.messages import Message, MessageKind
 from coplay.teamwork.reported_orders import report_of
 from coplay.teamwork.requests import Request
 from coplay.teamwork.rules import is_within
@@ -56,11 +56,7 @@ class Coordinator:
         news += [Message("forbid", task=str(term.task)) for term in rules if term not in told]
         news += [each for each in dict.fromkeys(orders) if each not in self._orders_told]
         self._rules_told, self._orders_told = rules, self._orders_told.union(orders)
-        return (
-            agreed.say(*(Draft(each._replace(to=chef)) for each in news for chef in here.spokes))
-            if news
-            else agreed
-        )
+        return agreed.say(*(Draft(each._replace(to=chef)) for each in news for chef in here.spokes))
 
     def direct(self, agreed: Agreed, here: Standpoint) -> Agreed:
         """Hand on the open requests, answer the calls for advice, and give out a new plan's assignments."""
@@ -68,12 +64,12 @@ class Coordinator:
         sources = [request.source for request in agreed.requests]
         self._handed = {chef: source for chef, source in self._handed.items() if source in sources}
         for request in () if here.fast_mind else agreed.requests:
-            agreed = (
-                agreed if request.source in self._handed.values() else self._hand_on(agreed, request, here)
-            )
+            if request.source not in self._handed.values():
+                agreed = self._hand_on(agreed, request, here)
         asks, agreed = {ask.sender: ask for ask in agreed.asks}, replace(agreed, asks=())
         for chef, task in tasks.items():
             at, _, until = self._given.get(chef, (None, 0, 0))
+            is_for_a_new_fire = task and task.verb == "douse" != (at and at.verb)
             if chef in asks:
                 agreed = agreed.reply(asks[chef], "advice" if task else "no_advice", task)
             elif task and level:
@@ -82,22 +78,13 @@ class Coordinator:
                     self._quiet_until |= {chef: here.after(OCCASIONALLY)} if level == "occasional" else {}
                     agreed = agreed.say(Draft(Message("advise", task=str(task), to=chef), "advice"))
             # Plans differ from one to the next, and a chef turned round by each finishes nothing.
-            elif (
-                task
-                and chef not in self._handed
-                and (now >= until or task.verb == "douse" != (at and at.verb))
-            ):
+            elif task and chef not in self._handed and (now >= until or is_for_a_new_fire):
                 is_agent = not here.is_partner(chef)
                 if is_agent and not here.fast_mind and is_within(task, agreed.rules, here.world):
                     continue
                 # A whole plate need not wait for the next thought. A stale task holds only if still needed.
-                agreed = self._give(
-                    agreed,
-                    chef,
-                    Task("serve") if is_agent and task.verb in ("plate", "serve") else task,
-                    0,
-                    here,
-                )
+                task = Task("serve") if is_agent and task.verb in ("plate", "serve") else task
+                agreed = self._give(agreed, chef, task, 0, here)
         return agreed
 
     def _hand_on(self, agreed: Agreed, request: Request, here: Standpoint) -> Agreed:
@@ -115,10 +102,8 @@ class Coordinator:
 
     def _give(self, agreed: Agreed, chef: int, task: Task, times: int, here: Standpoint) -> Agreed:
         self._given[chef] = task, here.view.now, here.after(LEFT_AT_IT)
-        pooled = here.view.teamwork.channel == "pool"
-        return agreed.say(
-            Draft(Message("post" if pooled else "request", "", str(task), chef, value=times), "direct")
-        )
+        kind: MessageKind = "post" if here.view.teamwork.channel == "pool" else "request"
+        return agreed.say(Draft(Message(kind, "", str(task), chef, value=times), "direct"))
 
     def _has_ended(self, chef: int, here: Standpoint) -> bool:
         """A person need not follow advice, so for a coach the end of any task counts."""

@@ -3,19 +3,21 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from coplay.agents.planning.plan import Plan, Understood, heard_in
 from coplay.agents.teammate.agreed import WAIT, Agreed, Confirmation, Standpoint
-from coplay.agents.teammate.hearing import awaits_answer, confirmed, hear, may_direct, noted
+from coplay.agents.teammate.hearing import awaits_answer, confirmed, hear, noted
 from coplay.agents.teammate.history import kind_of_work
 from coplay.agents.teammate.limits import can_be_a_rule
+from coplay.agents.teammate.requests import assigns_a_station
 from coplay.agents.teammate.voice import Draft, listed, reply_to
 from coplay.language.acts import EVERYTHING_SAID, TONES
 from coplay.language.wording import guess_words, is_a_question, name_words
 from coplay.teamwork.messages import BEFORE_THE_GAME, DIRECTING, EVERYTHING, Message, Topic
 from coplay.teamwork.reported_orders import still_wanted
 from coplay.worlds.numbering import seat_number
-from coplay.worlds.tasks import ERRANDS, Task, find_task, foods_in
+from coplay.worlds.tasks import ERRANDS, find_task, foods_in
 
 MOST_WAITING = 16
 CONFIRMATION_LASTS = "15s"
@@ -33,27 +35,21 @@ def is_free_text(agreed: Agreed, message: Message, here: Standpoint) -> bool:
 
 def keep(agreed: Agreed, message: Message, here: Standpoint) -> Agreed:
     """Keep for the slow mind what is not addressed to somebody else."""
-    view, world = here.view, here.world
-    if (
-        here.reads_text
-        and any(chef not in (view.seat, message.sender) for chef in range(world.chefs))
-        and message.to is None
-    ):
+    seat, world = here.view.seat, here.world
+    others = [chef for chef in range(world.chefs) if chef not in (seat, message.sender)]
+    if here.reads_text and others and message.to is None:
         from coplay.language.address import words_for  # Only here, since it loads the reader.
 
-        people = any(
-            here.is_partner(chef) for chef in range(world.chefs) if chef not in (view.seat, message.sender)
-        )
-        message = message._replace(text=words_for(message.text, seat_number(view.seat), world, people))
+        people = any(map(here.is_partner, others))
+        message = message._replace(text=words_for(message.text, seat_number(seat), world, people))
     if not message.text.strip() or here.settings.coach == "silent":
         return agreed
     if not here.reads_text:
         if not here.fast_mind or agreed.failed:
             return agreed
         said_so = message.kind != "brief" and here.is_partner(message.sender)
-        return unreadable(
-            replace(agreed, failed=frozenset([message.id] * said_so)), [message], "cannot_read", here
-        )
+        agreed = replace(agreed, failed=frozenset([message.id] * said_so))
+        return unreadable(agreed, [message], "cannot_read", here)
     agreed = replace(agreed, unread=(*agreed.unread, message), calls_for_thought=True)
     talk = [each for each in agreed.unread if each.kind not in BEFORE_THE_GAME]
     return unreadable(agreed, talk[:-MOST_WAITING], "too_much", here)
@@ -75,18 +71,15 @@ def act_on(agreed: Agreed, message: Message, plan: Plan, answered: bool, here: S
     weighty = [each for each in readings if each.meaning not in _CHANGES_NOTHING]
     answer = next((each.meaning for each in readings if each.meaning in ("yes", "no")), None)
     asked = agreed.confirmation if awaits_answer(agreed, message) else None
-    if asked and not asked.needs_thumb and (answer or (not weighty and says_yes(message.text, here.world))):
+    is_plain_yes = bool(asked) and says_yes(message.text, here.world)
+    if asked and not asked.needs_thumb and (answer or (not weighty and is_plain_yes)):
         lasts = any(_for_now(each, here) for each in asked.messages)
-        agreed = confirmed(
-            agreed, message, answer != "no" and (not lasts or says_yes(message.text, here.world)), here
-        )
+        agreed = confirmed(agreed, message, answer != "no" and (not lasts or is_plain_yes), here)
         weighty = [each for each in weighty if each.task]
-    elif answer and agreed.proposal and may_direct(message, here):
+    elif answer and agreed.proposal and here.may_direct(message):
         thumb = message._replace(kind="approve" if answer == "yes" else "disapprove", about=None)
-        agreed, weighty = (
-            hear(replace(agreed, confirmation=None), thumb, here),
-            [each for each in weighty if each.task],
-        )
+        agreed = hear(replace(agreed, confirmation=None), thumb, here)
+        weighty = [each for each in weighty if each.task]
     elif not weighty and not answered:
         weighty = readings[:1] or [Understood(message=message.id, meaning="not_understood")]
     elif asked:
@@ -94,12 +87,10 @@ def act_on(agreed: Agreed, message: Message, plan: Plan, answered: bool, here: S
     for reading in weighty:
         if reading.meaning == "order" and reading.sure and (task := find_task(reading.task, here.world)):
             agreed = _with_orders(agreed, message, task.thing, plan, here)
-        typed = _typed(agreed, message, reading, here)
-        agreed = (
-            _weighed(agreed, message, typed, reading, here)
-            if typed
-            else _chat(agreed, message, reading, here)
-        )
+        if typed := _typed(agreed, message, reading, here):
+            agreed = _weighed(agreed, message, typed, reading, here)
+        else:
+            agreed = _chat(agreed, message, reading, here)
     return agreed
 
 
@@ -119,66 +110,48 @@ def _typed(agreed: Agreed, said: Message, reading: Understood, here: Standpoint)
     task = find_task(reading.task or said.task, here.world)
     if meaning == "forbid" and task is None and not briefed:
         task = (then := here.history.task_at(said.tick)) and kind_of_work(then)
-    message = said._replace(task=task and str(task), about=None, value=None)
+    typed = partial(said._replace, task=task and str(task), about=None, value=None)
     if meaning.upper() in Topic.__members__:
         item = reading.item or (task.thing if task and meaning != "how" else "")
-        return message._replace(kind="ask", text=item, value=Topic[meaning.upper()])
+        return typed(kind="ask", text=item, value=Topic[meaning.upper()])
     match meaning:
         case _ if here.settings.coach and meaning not in _CHANGES_NOTHING:
-            return None if briefed else message._replace(kind="ask", value=Topic.ADVICE)
+            return None if briefed else typed(kind="ask", value=Topic.ADVICE)
         case "request" if task and task.verb == "avoid":
-            return message._replace(kind="forbid")
-        case "request" if (
-            task and not briefed and (task.thing or not task.place or task.verb not in ("prep", "cook"))
-        ):
+            return typed(kind="forbid")
+        case "request" if task and not briefed and not assigns_a_station(task):
             about = agreed.requests[-1].source.id if reading.adds and agreed.requests else None
-            return message._replace(kind="request", value=reading.count, about=about)
+            return typed(kind="request", value=reading.count, about=about)
         case "request" | "routine" if task:
-            return message._replace(kind="routine" if task.verb not in ("wait", "leave") else "request")
+            return typed(kind="routine" if task.verb not in ("wait", "leave") else "request")
         case "forbid" | "veto" | "stop" if task:
-            return message._replace(kind="forbid" if briefed or meaning != "veto" else "veto")
+            return typed(kind="forbid" if briefed or meaning != "veto" else "veto")
         case "forbid" | "veto" if not briefed:
-            return message._replace(kind="veto")
+            return typed(kind="veto")
         case "stop" | "go" if not briefed:
-            return message._replace(kind="routine" if meaning == "stop" else "resume", task=str(WAIT))
+            return typed(kind="routine" if meaning == "stop" else "resume", task=str(WAIT))
         case "allow":
-            return message._replace(kind="allow")
+            return typed(kind="allow")
         case "cancel" | "no_order" if task or meaning == "cancel":
-            return message._replace(
-                kind="cancel", value=EVERYTHING if reading.item == EVERYTHING_SAID else None
-            )
+            return typed(kind="cancel", value=EVERYTHING if reading.item == EVERYTHING_SAID else None)
         case "misread":
             acted_on = [each.id for each in agreed.talk if each.sender == said.sender and each.id != said.id]
-            return message._replace(kind="cancel", about=acted_on[-1] if acted_on else said.id)
+            return typed(kind="cancel", about=acted_on[-1] if acted_on else said.id)
         case "claim" | "away" if task or meaning == "away":
             named = task if meaning == "claim" else WAIT
-            return message._replace(
-                kind="claim", task=str(named), value=here.world.ticks if briefed else None
-            )
+            return typed(kind="claim", task=str(named), value=here.world.ticks if briefed else None)
         case "order" if task and task.thing in here.world.kitchen.dishes:
             # A sure order has been dated and noted by now, unless it is over.
             due = max((order.due or 0 for order in agreed.told_of(task.thing)), default=0)
-            return message._replace(
-                kind="inform", task=str(Task("make", task.thing)), value=due if reading.sure else None
-            )
-        case "reminder" if (
-            task
-            and not task.place
-            and may_direct(said, here)
-            and all(task.thing != each.thing for each in agreed.requested)
-        ):
-            orders = (*agreed.planned, *agreed.reported, *here.view.state.orders)
-            dish = next(
-                (each.dish for each in orders if task.thing in (each.dish, *foods_in(here.world, each.dish))),
-                None,
-            )
-            if dish and len(here.world.kitchen.dishes) > 1:
-                return message._replace(kind="request", task=str(Task("hurry", dish)))
-            return (
-                message._replace(kind="request", value=0)
-                if dish or task.verb not in ("make", "hurry")
-                else None
-            )
+            return typed(kind="inform", task=f"make {task.thing}", value=due if reading.sure else None)
+        case "reminder" if task and not task.place and here.may_direct(said):
+            if any(task.thing == each.thing for each in agreed.requested):
+                return None
+            ordered = (order.dish for order in (*agreed.unseen, *here.view.state.orders))
+            dishes = [dish for dish in ordered if task.thing in (dish, *foods_in(here.world, dish))]
+            if dishes and len(here.world.kitchen.dishes) > 1:
+                return typed(kind="request", task=f"hurry {dishes[0]}")
+            return typed(kind="request", value=0) if dishes or task.verb not in ("make", "hurry") else None
     return None
 
 
@@ -187,19 +160,14 @@ def _weighed(agreed: Agreed, said: Message, typed: Message, reading: Understood,
     from coplay.language.lasting import says_dont, says_it_lasts
 
     world, task, briefed = here.world, find_task(typed.task, here.world), said.kind in BEFORE_THE_GAME
-    if (typed.kind in DIRECTING or typed.kind in ("veto", "resume")) and not (
-        briefed or may_direct(said, here)
-    ):
+    if typed.kind in (*DIRECTING, "veto", "resume") and not (briefed or here.may_direct(said)):
         cause = f"I take direction only from chef {here.view.teamwork.lead}. Ask them"
         return agreed.reply(said, "will_not", kind="refuse", cause=cause)
     passing = None if briefed else _for_now(typed, here)
     if passing and task and says_it_lasts(said.text, task, world, typed.kind == "forbid" or task == WAIT):
         passing = None
-    if (
-        not reading.sure
-        and typed.kind != "ask"
-        and (guess := guess_words(reading.meaning, task, world, reading.count))
-    ):
+    is_a_guess = not reading.sure and typed.kind != "ask"
+    if is_a_guess and (guess := guess_words(reading.meaning, task, world, reading.count)):
         if passing and typed.kind == "forbid" and says_dont(said.text, world):
             return hear(agreed, passing, here)
         passing = _for_now(typed, here) if reading.meaning == "request" else None
@@ -207,15 +175,11 @@ def _weighed(agreed: Agreed, said: Message, typed: Message, reading: Understood,
     after = hear(agreed, passing or typed, here)
     lifted = [term.task for term in agreed.standing_rules if term not in after.terms]
     if here.guesses and lifted and typed.kind != "forbid":
-        rule = (
-            f"the rule not to {listed(lifted, world, 'or')}"
-            if task or typed.kind != "allow"
-            else "every rule"
-        )
+        lifts_all = typed.kind == "allow" and not task
+        rule = "every rule" if lifts_all else f"the rule not to {listed(lifted, world, 'or')}"
         return _asking(agreed, typed, here, "lift_rule", needs_thumb=True, rule=rule)
-    refused = any(
-        isinstance(each, Draft) and each.message.kind == "refuse" for each in after.out[len(agreed.out) :]
-    )
+    replies = (each.message for each in after.out[len(agreed.out) :] if isinstance(each, Draft))
+    refused = any(each.kind == "refuse" for each in replies)
     return _asking(after, typed, here, "for_good") if passing and not refused else after
 
 
@@ -241,19 +205,16 @@ def _asking(
     earlier = asked.messages if asked and asked.messages[0].id == typed.id else ()
     asked = Confirmation((*earlier, typed), here.view.now, here.after(CONFIRMATION_LASTS), needs_thumb)
     question = reply_to(typed, line, None, "ask", **fields)
-    # The question is put once, after the replies.
-    return replace(
-        agreed, confirmation=asked, out=tuple(each for each in agreed.out if each != question)
-    ).say(question)
+    replies = tuple(each for each in agreed.out if each != question)  # The question is put once, after them.
+    return replace(agreed, confirmation=asked, out=(*replies, question))
 
 
 def _chat(agreed: Agreed, said: Message, reading: Understood, here: Standpoint) -> Agreed:
     """Answer words that change no work. The reply promises nothing."""
     world, meaning, task = here.world, reading.meaning, find_task(reading.task, here.world)
     small_talk = meaning in ("remark", "yes", "no")
-    if not here.is_partner(said.sender) or (
-        small_talk and (said.kind in BEFORE_THE_GAME or said.about is not None)
-    ):
+    needs_no_reply = small_talk and (said.kind in BEFORE_THE_GAME or said.about is not None)
+    if needs_no_reply or not here.is_partner(said.sender):
         return agreed
     if meaning == "ambiguous" and reading.options:
         options = filter(None, (find_task(option, world) for option in reading.options))
@@ -261,10 +222,9 @@ def _chat(agreed: Agreed, said: Message, reading: Understood, here: Standpoint) 
     if meaning == "reminder":
         if asked := [each for each in agreed.requested if task is None or task.thing == each.thing]:
             return agreed.reply(said, "will_hurry", asked[0])
-        unknown = task and task.verb in ("make", "hurry") and may_direct(said, here)
-        return agreed.reply(
-            said, "order_unknown" if unknown else "hurrying", name=task and name_words(task.thing)
-        )
+        if task and task.verb in ("make", "hurry") and here.may_direct(said):
+            return agreed.reply(said, "order_unknown", name=name_words(task.thing))
+        return agreed.reply(said, "hurrying")
     if meaning == "remark" and reading.item in ("", "social", "complaint") and is_a_question(said.text):
         return agreed.reply(said, "cannot_answer")
     if small_talk:

@@ -15,7 +15,7 @@ from coplay.teamwork.reported_orders import is_booked, reported_dish, still_want
 from coplay.teamwork.terms import Term, announced
 from coplay.worlds.tasks import ERRANDS, Task, covers, find_task
 
-ANNOUNCEMENT_LASTS = "10s"
+ANNOUNCED_FOR = "10s"
 DISAPPROVAL_LASTS = "3s"
 REMEMBERED = 64
 
@@ -23,16 +23,16 @@ REMEMBERED = 64
 def hear(agreed: Agreed, message: Message, here: Standpoint) -> Agreed:
     """What is agreed after a typed message."""
     world, coach, cooks = here.world, here.settings.coach, here.fast_mind is not None
-    task = find_task(message.task, world)
+    kind, task = message.kind, find_task(message.task, world)
     if message.task and task is None:
-        if message.kind in ("request", "routine", "replace", "forbid", "allow"):
+        if kind in ("request", "routine", "replace", "forbid", "allow"):
             cause = f"there is no task {message.task[:80]!r} in this kitchen. Ask what I can do"
             agreed = agreed.reply(message, "will_not", kind="refuse", cause=cause)
-        if message.kind not in ("replace", "veto"):
+        if kind not in ("replace", "veto"):
             return agreed
-    if message.kind in DIRECTING or message.kind in ("replace", "resume"):
+    if kind in DIRECTING or kind in ("replace", "resume"):
         agreed = replace(agreed, heard=(*agreed.heard, message)[-REMEMBERED:])
-    match message.kind:
+    match kind:
         case "ask" if message.topic == Topic.ADVICE and message.sender in here.assigned:
             return replace(agreed, asks=(*agreed.asks, message), calls_for_thought=True)
         case "ask" if message.topic and coach != "silent" and not (coach and message.topic == Topic.ADVICE):
@@ -40,7 +40,7 @@ def hear(agreed: Agreed, message: Message, here: Standpoint) -> Agreed:
         case "inform" if dish := reported_dish(message, task):
             return _order_told(agreed, message, dish, here)
         case "approve" | "disapprove" if task is None and awaits_answer(agreed, message):
-            return confirmed(agreed, message, message.kind == "approve", here)
+            return confirmed(agreed, message, kind == "approve", here)
         case "request" if coach and task and message.to is not None:
             return agreed.reply(message, "will_not", task, "refuse", cause="I only give advice. Ask a chef")
         case _ if coach:
@@ -49,15 +49,13 @@ def hear(agreed: Agreed, message: Message, here: Standpoint) -> Agreed:
             return limits.stop(agreed, message)
         case "resume":
             return limits.go(agreed, message)
-        case "request" | "routine" if (
-            task and not cooks and (task.verb in ERRANDS or message.kind == "routine")
-        ):
+        case "request" | "routine" if task and not cooks and (task.verb in ERRANDS or kind == "routine"):
             return _relayed(agreed, message, here).reply(message, "will_pass_on", task)
         case "request" | "post" if task and task.verb in ("wait", "leave", "avoid"):
             return limits.keep_off(agreed, message, task, here)
         case "request" | "post" if task:
             return requests.ask(agreed, message, task, here)
-        case "answer" if task and here.is_partner(message.sender) and may_direct(message, here):
+        case "answer" if task and here.is_partner(message.sender) and here.may_direct(message):
             return hear(agreed, message._replace(kind="request", about=None), here)
         case "routine" if task:
             return requests.routine(agreed, message, task, here)
@@ -72,23 +70,16 @@ def hear(agreed: Agreed, message: Message, here: Standpoint) -> Agreed:
         case "claim" if task:
             return limits.claim(agreed, message, task, here)
         case "announce" if task:
-            return replace(
-                agreed, terms=announced(agreed.terms, message, task, here.after(ANNOUNCEMENT_LASTS))
-            )
+            return replace(agreed, terms=announced(agreed.terms, message, task, here.after(ANNOUNCED_FOR)))
         case "advise" if task:
             return agreed.leaning(task, 1)
         case "approve" | "disapprove":
             return _thumb(agreed, message, task, here) if cooks else _relayed(agreed, message, here)
-        case "veto" | "replace" if cooks or (task and message.kind == "veto"):
+        case "veto" | "replace" if cooks or (task and kind == "veto"):
             return _veto(agreed, message, task, here)
         case "watch" if cooks:
             return _watch(agreed, message)
     return agreed
-
-
-def may_direct(message: Message, here: Standpoint) -> bool:
-    """Whether the sender may direct this seat. Routing cannot see a request that is put as a question."""
-    return here.view.teamwork.may_direct(message.sender, here.view.seat)
 
 
 def awaits_answer(agreed: Agreed, message: Message) -> bool:
@@ -100,11 +91,8 @@ def awaits_answer(agreed: Agreed, message: Message) -> bool:
 
 def confirmed(agreed: Agreed, message: Message, yes: bool, here: Standpoint) -> Agreed:
     """Act on what waited for this answer, or drop it."""
-    waiting, agreed = (
-        agreed.confirmation.messages if agreed.confirmation else (),
-        replace(agreed, confirmation=None),
-    )
-    for each in waiting if yes else ():
+    asked, agreed = agreed.confirmation, replace(agreed, confirmation=None)
+    for each in asked.messages if asked and yes else ():
         agreed = hear(agreed, each._replace(sender=message.sender, tick=message.tick), here)
     return agreed if yes else agreed.reply(message, "no")
 
@@ -134,12 +122,8 @@ def _order_told(agreed: Agreed, message: Message, dish: str, here: Standpoint) -
     reply = partial(agreed.reply, message, dish=item_words(dish, world, max(1, len(told))))
     if not told and all(order.dish != dish for order in state.orders):
         return reply("order_over" if dish in unseen_dishes(world, seat) else "no_such_order", kind="refuse")
-    if (
-        here.settings.interaction == "delegation"
-        and told
-        and not agreed.routine
-        and may_direct(message, here)
-    ):
+    only_as_asked = here.settings.interaction == "delegation" and not agreed.routine
+    if only_as_asked and told and here.may_direct(message):
         return hear(agreed, message._replace(kind="request", value=len(told)), here)
     standing = agreed.stopped_by and 'I was told to stand still. Say "carry on"'
     if cause := standing or requests.why_not(agreed, Task("make", dish), message, here):

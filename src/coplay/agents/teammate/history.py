@@ -76,18 +76,12 @@ class History:
 
         def fits(item: Item) -> bool:
             recipe = world.kitchen.recipes.get(item.name)  # Lettuce is still that when it is chopped.
-            return task.thing in (recipe.takes if recipe else ()) or item_matches(task.thing, item, world)
+            names = (item.name, *(recipe.takes if recipe else ()))
+            return task.thing in names or item_matches(task.thing, item, world)
 
         lying = sorted(state.items, key=lambda pos: apart(pos, chef.pos) if chef else 0)
         near = [state.items[pos] for pos in lying if not task.place or pos in cells_of(task.place, world)]
         around = {item.id: item for item in (*near, in_mind) if item}
         own = [around.get(each) for each, by in reversed(self.left_by.items()) if by == speaker]
         ranked = (*own, chef and chef.holds, in_mind, *near) if task.thing else (in_mind, *own)
-        return next(
-            (
-                item
-                for item in (near if task.place else ranked)
-                if item and (item.name == task.thing or fits(item))
-            ),
-            None,
-        )
+        return next((item for item in (near if task.place else ranked) if item and fits(item)), None)

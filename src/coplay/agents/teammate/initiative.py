@@ -9,12 +9,11 @@ from coplay.language.wording import item_words, name_words, spot_words, words
 from coplay.match.view import View
 from coplay.skills.fast_mind import FastMind
 from coplay.skills.navigation.floor import FAR, floor_of
-from coplay.teamwork.messages import Binding, Message
+from coplay.teamwork.messages import Message
 from coplay.teamwork.reported_orders import report_of
 from coplay.teamwork.routing import route
 from coplay.teamwork.rules import is_within
-from coplay.teamwork.terms import tasks_in
-from coplay.worlds.places import cells_of, place_of
+from coplay.worlds.places import place_of
 from coplay.worlds.state import BURNT, PLATE, Item, Order, Pos, State
 from coplay.worlds.tasks import Task, find_task
 from coplay.worlds.world import World
@@ -52,9 +51,8 @@ class Initiative:
     def meet(self, here: Standpoint) -> None:
         """Find the partners whom its words can reach, and call out the first orders."""
         view, chefs = here.view, self._world.chefs
-        reached = route(
-            Message("advise", sender=view.seat), view.teamwork, [False] * max(chefs, view.teamwork.lead or 0)
-        )
+        seats = max(chefs, view.teamwork.lead or 0)
+        reached = route(Message("advise", sender=view.seat), view.teamwork, [False] * seats)
         self._partners = [seat for seat in reached if seat < chefs and here.is_partner(seat)]
         if self._partners and here.fast_mind and here.settings.says in ("reports", "everything"):
             self.next_look = 0
@@ -67,19 +65,14 @@ class Initiative:
             if kind == "ordered" and order:
                 self._call_out(order)
             elif item and kind == "fire" and self._history.filled_by.get(pos) == view.seat:
-                self._voice.volunteer(
-                    Draft(Message("inform"), "my_fire", {"name": joined(map(name_words, item.mix))}), view.now
-                )
+                food = joined(map(name_words, item.mix))
+                self._voice.volunteer(Draft(Message("inform"), "my_fire", {"name": food}), view.now)
             elif item and kind in ("binned", "wrong") and chef == view.chef:
                 left_by = self._history.left_by.get(item.id, chef)
                 theirs = kind == "binned" and left_by != chef
+                line, to = ("binned_yours", left_by) if theirs else (kind, None)
                 fields = {"name": _named(item), "cost": f" It cost {-points} points." if points < 0 else ""}
-                reply = Draft(
-                    Message("inform", to=left_by if theirs else None),
-                    "binned_yours" if theirs else kind,
-                    fields,
-                    "reports",
-                )
+                reply = Draft(Message("inform", to=to), line, fields, "reports")
                 if points < 0:
                     self._voice.say(reply)
                 elif theirs or kind == "wrong":
@@ -90,14 +83,8 @@ class Initiative:
         view = here.view
         for dish in plan.tell:
             self._quiet_until = here.after(AFTER_A_REMINDER)
-            untold = [
-                each
-                for each in view.state.orders
-                if each.dish == dish and ("order", each.id) not in self._told
-            ]
-            if untold and self._voice.volunteer(
-                self._telling("order_reminder", untold[0]), view.now, urgent=True
-            ):
+            untold = [o for o in view.state.orders if o.dish == dish and ("order", o.id) not in self._told]
+            if untold and self._voice.warn(self._telling("order_reminder", untold[0]), view.now):
                 self._told.add(("order", untold[0].id))
         if plan.say and here.settings.coach not in ("silent", "asked"):
             remark = Draft(Message("chat", plan.say), level="reports")
@@ -110,9 +97,9 @@ class Initiative:
         """Say the most pressing thing, if there is one."""
         view, fast_mind, self.next_look = here.view, here.fast_mind, here.after(LOOKS_EVERY)
         people = [chef for chef in self._partners if chef not in agreed.away]
-        if not (people and fast_mind) or any(
-            self._warn(pos, people, agreed, view, fast_mind) for pos in self._world.cookers
-        ):
+        if not (people and fast_mind):
+            return
+        if any(self._warn(pos, people, agreed, view, fast_mind) for pos in here.world.cookers):
             return
         if stopped := agreed.stopped_by:
             if view.now >= stopped.tick + self._ticks(REMINDS_AFTER) and self._is_news("stopped", stopped.id):
@@ -120,13 +107,11 @@ class Initiative:
             return
         blocker, lacks = fast_mind.blocked_by(view.state), fast_mind.lacks(view.state)
         self._lacking = {thing: self._lacking.get(thing, view.now) for thing in lacks}
-        if self._asked and (
-            _is_there(self._asked.thing, view.state) if self._asked.thing else blocker is None
-        ):
+        asked, confirmation = self._asked, agreed.confirmation
+        if asked and (_is_there(asked.thing, view.state) if asked.thing else blocker is None):
             self._asked, self._ignored = None, 0
-        if view.now < self._asked_at + self._ticks(PAUSE) * 2**self._ignored or (
-            agreed.confirmation and view.now < agreed.confirmation.since + self._ticks(PAUSE)
-        ):
+        awaits_a_yes = confirmation and view.now < here.after(PAUSE, confirmation.since)
+        if awaits_a_yes or view.now < self._asked_at + self._ticks(PAUSE) * 2**self._ignored:
             return
         if blocker is not None and blocker in people:
             self._ask(Task("move"), blocker, "in_my_way", view.now)
@@ -146,25 +131,21 @@ class Initiative:
         return news
 
     def _ask(self, task: Task, chef: int, line: str, now: int) -> None:
-        asking = Draft(
-            Message("advise", "", str(task), chef), line, {"do": words(task, self._world, to="me")}
-        )
-        if self._voice.volunteer(asking, now):
+        fields = {"do": words(task, self._world, to="me")}
+        if self._voice.volunteer(Draft(Message("advise", "", str(task), chef), line, fields), now):
             self._ignored += self._asked is not None
             self._asked, self._asked_at = task, now
 
     def _wanted(self, people: list[int], view: View) -> tuple[Task, int] | None:
         """The first thing that it has lacked for a while and that nobody is bringing, and whom to ask."""
-        state, recipes = view.state, self._world.kitchen.recipes
+        state, recipes, used_at = view.state, self._world.kitchen.recipes, self._history.used_at
         rooms = [self._floor.room[body.pos] for body in state.chefs]
         chef = next((each for each in people if rooms[each] != rooms[view.seat]), people[0])
         bodies = [state.chefs[each] for each in people]
         in_hand = {item.name for body in bodies for item in (body.holds, state.items.get(body.faced)) if item}
         for thing, since in self._lacking.items():
-            waited = {
-                each: view.now - max(since, self._history.used_at.get(each, 0)) for each in (chef, view.seat)
-            }
-            is_due = waited[chef] >= self._ticks(PARTNER_IDLE) or waited[view.seat] >= self._ticks(SELF_IDLE)
+            theirs, own = (view.now - max(since, used_at.get(each, 0)) for each in (chef, view.seat))
+            is_due = theirs >= self._ticks(PARTNER_IDLE) or own >= self._ticks(SELF_IDLE)
             coming = in_hand.intersection((thing, *(recipes[thing].takes if thing in recipes else ())))
             if is_due and not coming and (task := find_task(f"pass {thing}", self._world)):
                 return task, chef
@@ -180,10 +161,8 @@ class Initiative:
             return False
         near = [chef for chef in (*people, view.seat) if self._floor.ticks(state.chefs[chef], pos) < left]
         task, line = Task("rescue", place=place_of(pos, world)), "on_fire" if item.fire else "about_to_burn"
-        places = (each.place for each in tasks_in(agreed.terms, Binding.VETO) if each.verb == "avoid")
-        barred = any(pos in cells_of(place, world) for place in places) or is_within(
-            Task("douse" if item.fire else "plate"), agreed.rules, world
-        )
+        work = Task("douse" if item.fire else "plate")
+        barred = pos in agreed.avoided or is_within(work, agreed.rules, world)
         is_free = view.seat in near and view.may_act and not (barred or agreed.stopped_by)
         if not near or near[0] == view.seat or (is_free and fast_mind.why_not(state, task) is None):
             return False
@@ -191,9 +170,7 @@ class Initiative:
         if (not item.fire and held and held.name == PLATE) or not self._is_news(line, item.id):
             return False
         fields = {"name": name_words(item.name), "where": spot_words(pos, world)}
-        return self._voice.volunteer(
-            Draft(Message("advise", "", str(task), near[0]), line, fields), view.now, urgent=True
-        )
+        return self._voice.warn(Draft(Message("advise", "", str(task), near[0]), line, fields), view.now)
 
     def _ticks(self, time: str) -> int:
         return ticks_in(time, self._world.tick_ms)

@@ -26,9 +26,8 @@ class Learning:
             write_memory(path, Memory())
         self._path, self._world = path, world
         self.start = self._saved = read_memory(path)
-        self._comments = [
-            Message("comment", c.text, c.task, id=-2 - n) for n, c in enumerate(self.start.comments)
-        ]
+        unread = enumerate(self.start.comments)
+        self._comments = [Message("comment", each.text, each.task, id=-2 - n) for n, each in unread]
         """Those of earlier games that the slow mind has yet to read."""
         self._feedback: list[Message] = []
         self.guidelines: tuple[str, ...] = ()
@@ -39,24 +38,14 @@ class Learning:
         start, world, source = self.start, self._world, Message("comment")
         kinds = (Binding.RULE, start.rules), (Binding.ROUTINE, start.routine)
         terms = tuple(Term(binding, task, source) for binding, texts in kinds for task in self._known(texts))
-        leanings = tuple(
-            (task, steps) for text, steps in start.leanings.items() for task in self._known((text,))
-        )
-        agreed = replace(
-            agreed,
-            terms=terms,
-            leanings=leanings,
-            notes=start.guidelines,
-            unread=tuple(self._comments) * reads_text,
-        )
+        leanings = tuple((task, n) for text, n in start.leanings.items() for task in self._known((text,)))
+        unread = tuple(self._comments) * reads_text
+        agreed = replace(agreed, terms=terms, leanings=leanings, notes=start.guidelines, unread=unread)
         agreed = agreed.say({"kind": "memory", "memory": start.model_dump(mode="json")})
         what = [f"to {listed(agreed.routine, world)}"] * bool(agreed.routine)
         what += [f"not to {listed(agreed.rules, world, 'or')}"] * bool(agreed.rules)
-        return (
-            agreed.say(Draft(Message("inform"), "remembers", {"what": ", and ".join(what)}, "reports"))
-            if what
-            else agreed
-        )
+        remembers = Draft(Message("inform"), "remembers", {"what": ", and ".join(what)}, "reports")
+        return agreed.say(remembers) if what else agreed
 
     def hear(self, message: Message) -> None:
         if message.kind in VERDICTS:
@@ -96,9 +85,7 @@ class Learning:
         latest = {message.kind: message.grade for message in self._feedback if message.grade is not None}
         steps: Counter[str] = Counter()
         if (rating := latest.get("rating", 3)) != 3:
-            steps.update(
-                {task: 1 if rating > 3 else -1 for task, share in shares.items() if share >= MAIN_WORK}
-            )
+            steps.update({task: 1 if rating > 3 else -1 for task in shares if shares[task] >= MAIN_WORK})
         last = self.start.last_round
         if (better := latest.get("preference", 0)) and last:
             for task in shares | last:

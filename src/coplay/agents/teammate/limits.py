@@ -36,16 +36,11 @@ def forbid(agreed: Agreed, message: Message, task: Task, here: Standpoint) -> Ag
     if task.place and task.verb not in ("pass", "drop", "stock"):
         return keep_off(agreed, message, Task("avoid", place=task.place), here)
     if task.verb in ERRANDS:
-        return veto(agreed, message, task, here.after(here.settings.veto_lasts)).reply(
-            message, "vetoed", task
-        )
-    for later in agreed.heard:
-        lifts = (
-            later.kind == "allow"
-            and later.tick > message.tick
-            and here.view.teamwork.has_authority(later.sender)
-        )
-        if lifts and is_within(task, [find_task(later.task, world) or task], world):
+        agreed = veto(agreed, message, task, here.after(here.settings.veto_lasts))
+        return agreed.reply(message, "vetoed", task)
+    for later in (each for each in agreed.heard if each.kind == "allow" and each.tick > message.tick):
+        lifted = find_task(later.task, world) or task
+        if here.view.teamwork.has_authority(later.sender) and is_within(task, [lifted], world):
             return agreed
     agreed = agreed.bound_by(Term(Binding.RULE, task, message)).reply(message, "rule_taken", task)
     for request in agreed.requests:
@@ -58,11 +53,8 @@ def forbid(agreed: Agreed, message: Message, task: Task, here: Standpoint) -> Ag
 def allow(agreed: Agreed, message: Message, task: Task | None, here: Standpoint) -> Agreed:
     """Lift the rules, vetoes and claims on a task, or with None on all."""
     world, teamwork = here.world, here.view.teamwork
-    after = (
-        pardoned(agreed, task or Task("make"), message)
-        if here.is_partner(message.sender) or teamwork.is_lead(message.sender)
-        else agreed
-    )
+    may_pardon = here.is_partner(message.sender) or teamwork.is_lead(message.sender)
+    after = pardoned(agreed, task or Task("make"), message) if may_pardon else agreed
     after = replace(after, terms=allowed(after.terms, task, message, teamwork, world))
     if lifted := [term.task for term in agreed.standing_rules if term not in after.terms]:
         return after.reply(message, "rule_lifted", task, do=listed([task] if task else lifted, world))
@@ -77,11 +69,7 @@ def veto(agreed: Agreed, message: Message, task: Task, until: int) -> Agreed:
     """Keep off a task for a time, and give up the request that it serves."""
     if work_behind(task, agreed.world):
         agreed = agreed.bound_by(Term(Binding.VETO, task, message, until))
-    alike = (
-        each
-        for each in agreed.requests
-        if each.task.verb == task.verb and task.thing in ("", each.task.thing)
-    )
+    alike = (each for each in agreed.requests if task[:2] in (each.task[:2], (each.task.verb, "")))
     if request := agreed.behind(task) or next(alike, None):
         return close(agreed, request, "failed", "could_not", reopen=True, cause="I was stopped")
     return agreed
@@ -151,11 +139,8 @@ def cancel(agreed: Agreed, message: Message, task: Task | None, here: Standpoint
     agreed = agreed.freed_from(ended.__contains__)
     if message.about is not None or not ended:
         return agreed.reply(message, "nothing_to_cancel" if message.about is None else "misread")
-    return (
-        agreed.reply(message, "all_cancelled" if what[2:] else "cancelled", what=joined(what))
-        if what
-        else agreed
-    )
+    line = "all_cancelled" if what[2:] else "cancelled"
+    return agreed.reply(message, line, what=joined(what)) if what else agreed
 
 
 def follow(agreed: Agreed, here: Standpoint) -> Agreed:

@@ -1,15 +1,16 @@
 """The requests and routines that a teammate takes on or refuses, from the echo to the closing message."""
 
 from dataclasses import replace
+from itertools import product
 
-from coplay.agents.teammate.agreed import WAIT, Agreed, Standpoint
+from coplay.agents.teammate.agreed import STOPPED, WAIT, Agreed, Standpoint
 from coplay.agents.teammate.voice import Draft, listed, reply_to
-from coplay.language.wording import ing_words, item_words, name_words, spot_words, words
+from coplay.language.wording import item_words, name_words, spot_words, words
 from coplay.skills.following import HANDED_ON, TaskOutcome
 from coplay.teamwork.messages import Binding, Message
 from coplay.teamwork.reported_orders import unseen_dishes
 from coplay.teamwork.requests import MOST_TIMES, Closing, Request, request_of
-from coplay.teamwork.rules import is_within, share_work, work_behind
+from coplay.teamwork.rules import is_within, share_work, work_behind, work_in
 from coplay.teamwork.terms import Term, allowed, is_before
 from coplay.worlds.numbering import seat_number
 from coplay.worlds.places import stations_within_reach
@@ -22,9 +23,14 @@ _IN_PASSING = ("move", "go", "drop", "rescue", "hurry")
 """Errands that come before the other open requests, and take the place of none but their like."""
 
 
+def assigns_a_station(task: Task) -> bool:
+    """Whether a task is such as "use the left pot", which is a routine even if it is put as a request."""
+    return bool(task.place) and not task.thing and task.verb in ("prep", "cook")
+
+
 def ask(agreed: Agreed, message: Message, task: Task, here: Standpoint) -> Agreed:
     """Take on a task, ask which is meant, or refuse."""
-    if task.place and not task.thing and task.verb in ("prep", "cook"):
+    if assigns_a_station(task):
         return routine(agreed, message._replace(kind="routine", value=None), task, here)
     if not task.thing and task.verb in ("prep", "cook", "make"):
         fits = [each for each in tasks_of(here.world) if each.verb == task.verb]
@@ -59,28 +65,19 @@ def routine(agreed: Agreed, message: Message, task: Task, here: Standpoint) -> A
 def why_not(agreed: Agreed, task: Task, message: Message, here: Standpoint) -> str | None:
     """Why it will not take on a task, and how to lift that cause."""
     world, state, asker = here.world, here.view.state, message.sender
-    for work in _outranked(agreed, task, here):
-        for rule in (term for term in agreed.standing_rules if share_work(term.task, work, world)):
-            maker = rule.source.sender
-            direct = message.kind in ("request", "replace", "routine") and message.value != 0
-            if not (direct and maker in (asker, -1) and is_before(rule.source, message)):
-                who = (
-                    "you"
-                    if maker in (asker, -1)
-                    else f"chef {seat_number(maker)}"
-                    if maker < world.chefs
-                    else "the team's lead"
-                )
-                do = words(rule.task, world)
-                return f'{who} told me not to {do}. Say "you may {do}" to lift that'
+    direct = message.kind in ("request", "replace", "routine") and message.value != 0
+    for work, rule in product(_outranked(agreed, task, here), agreed.standing_rules):
+        maker, do = rule.source.sender, words(rule.task, world)
+        is_own = maker in (asker, -1)
+        if share_work(rule.task, work, world) and not (direct and is_own and is_before(rule.source, message)):
+            other = f"chef {seat_number(maker)}" if maker < world.chefs else "the team's lead"
+            return f'{"you" if is_own else other} told me not to {do}. Say "you may {do}" to lift that'
     if is_within(task, agreed.vetoed, world):
         return "I was told to keep off that for now. Ask again in a moment"
-    if here.fast_mind and (
-        cause := here.fast_mind.why_not(state, task, asker if 0 <= asker < world.chefs else None)
-    ):
-        return f"{cause}. " + (
-            "That takes a chef on the other side" if "reach" in cause else "Ask again when that changes"
-        )
+    chef = asker if 0 <= asker < world.chefs else None
+    if here.fast_mind and (cause := here.fast_mind.why_not(state, task, chef)):
+        cure = "That takes a chef on the other side" if "reach" in cause else "Ask again when that changes"
+        return f"{cause}. {cure}"
     now = message.kind not in ("routine", "inform")
     if now and task.verb == "douse" and not any(item.fire for item in state.items.values()):
         return "nothing is on fire. Ask again if something is"
@@ -95,7 +92,7 @@ def pardoned(agreed: Agreed, task: Task, message: Message) -> Agreed:
 
     def is_in_the_way(term: Term) -> bool:
         passing = term.binding == Binding.VETO or (term.source.kind == "claim" and term.task != WAIT)
-        if not (passing or term[:2] == (Binding.RULE, WAIT)) or term.source.tick > message.tick:
+        if not (passing or term[:2] == STOPPED) or term.source.tick > message.tick:
             return False
         if term.source.id == message.id and message.kind != "replace":
             return False
@@ -112,12 +109,8 @@ def next_post(agreed: Agreed, here: Standpoint) -> Message | None:
     for post in view.pool:
         is_new = post.kind == "post" and post.sender != view.seat and post not in agreed.heard
         is_free = post.to is not None or (view.may_act and not agreed.requests)
-        if (
-            is_new
-            and is_free
-            and (task := find_task(post.task, here.world))
-            and not why_not(agreed, task, post, here)
-        ):
+        task = find_task(post.task, here.world)
+        if is_new and is_free and task and not why_not(agreed, task, post, here):
             return post
     return None
 
@@ -125,13 +118,9 @@ def next_post(agreed: Agreed, here: Standpoint) -> Message | None:
 def follow(agreed: Agreed, here: Standpoint) -> Agreed:
     """Close the requests that have run out, and let go of posts that others claimed first."""
     view, world = here.view, here.world
+    wrong = [task_of(each, world) for each in view.events if each.kind == "wrong" and each.chef == view.seat]
     for request in agreed.requests:
-        hurried = [
-            each.kind for each in view.events if each.order and request.task == Task("hurry", each.order.dish)
-        ]
-        wrong = [
-            task_of(each, world) for each in view.events if each.kind == "wrong" and each.chef == view.seat
-        ]
+        hurried = [e.kind for e in view.events if e.order and request.task == Task("hurry", e.order.dish)]
         claims = [each for each in view.pool if each.kind == "claim" and each.about == request.source.id]
         if claims and min(claims, key=lambda claim: (claim.tick, claim.sender)).sender != view.seat:
             agreed = _swapped(agreed, request).say(Draft(Message("release")))
@@ -171,10 +160,8 @@ def close(
     agreed, source = _swapped(agreed, request), request.source
     if source.kind != "post":
         return agreed.reply(source, line, request.task, closing, **fields)
-    again = (
-        [Draft(Message("post", task=source.task, value=request.left))] if reopen and source.to is None else []
-    )
-    return agreed.say(Draft(request.release(closing)), *again)
+    agreed, again = agreed.say(Draft(request.release(closing))), reopen and source.to is None
+    return agreed.say(Draft(Message("post", task=source.task, value=request.left))) if again else agreed
 
 
 def _swapped(agreed: Agreed, old: Request, *new: Request) -> Agreed:
@@ -185,18 +172,15 @@ def _swapped(agreed: Agreed, old: Request, *new: Request) -> Agreed:
 def _outranked(agreed: Agreed, task: Task, here: Standpoint) -> tuple[Task, ...]:
     """The work that a task cannot do without, and that the standing rules forbid."""
     world, rules = here.world, [term.task for term in agreed.standing_rules]
-    if not rules or (
-        task.verb == "pass" and any(item.name == task.thing for item in here.view.state.items.values())
-    ):
+    lying = (item.name for item in here.view.state.items.values())
+    if not rules or (task.verb == "pass" and task.thing in lying):
         return ()
     needed = work_behind(task, world) if task.thing in world.kitchen.recipes else [task]
     if task.verb == "make" and task.thing and here.fast_mind:
         others = [body.pos for chef, body in enumerate(here.view.state.chefs) if chef != here.view.seat]
         shared = {world.stations[pos].name for at in others for pos in stations_within_reach(at, world)}
-        steps = (
-            each for each in tasks_of(world) if each.verb in ("prep", "cook") and covers(task, each, world)
-        )
-        needed += [each for each in steps if world.kitchen.recipes[each.thing].station not in shared]
+        steps = (each for each in work_in(task, world) if each.verb in ("prep", "cook"))
+        needed += [each for each in sorted(steps) if world.kitchen.recipes[each.thing].station not in shared]
     return tuple(work for work in needed if is_within(work, rules, world))
 
 
@@ -211,47 +195,38 @@ def _made_ready(agreed: Agreed, message: Message, task: Task, here: Standpoint) 
 
 def _taken(agreed: Agreed, message: Message, task: Task, due: int, here: Standpoint) -> Agreed:
     """Take on a request in place of those from older messages, or if it is `about` one, on top of them."""
-    new = request_of(message, task, due, agreed.runs, here.world)._replace(
-        outranks=_outranked(agreed, task, here)
-    )
+    new = request_of(message, task, due, agreed.runs, here.world)
+    new = new._replace(outranks=_outranked(agreed, task, here))
     posted, adds = message.kind == "post", message.about is not None or new.is_routine
     same = next((each for each in agreed.requests if each.task == task), None)
     if same and same.source == message:
         return agreed
     if same and not posted and (adds or same.source.sender == message.sender):
         agreed = _swapped(agreed, same)  # The new count corrects the old, so one reply does for both.
-        new = (
-            new._replace(left=min(new.left + same.left, MOST_TIMES), run=same.run)
-            if message.about is not None
-            else new
-        )
-    line = "will_do_anyway" if new.outranks else "will_move" if task == Task("move") else "will_do"
-    line = line if not new.is_routine else "will_keep_doing" if message.at_tick is None else "will_do_for_now"
-    count = {"do": words(task, here.world, new.left), "doing": ing_words(task, here.world, new.left)}
-    echo = reply_to(
-        message,
-        line if here.fast_mind else "will_have_done",
-        task,
-        "ack",
-        **({} if new.is_routine else count),
-    )
-    older, in_passing = (
-        [each for each in agreed.requests if each.source.id != message.id],
-        task.verb in _IN_PASSING,
-    )
+        if message.about is not None:
+            new = new._replace(left=min(new.left + same.left, MOST_TIMES), run=same.run)
+    older = [each for each in agreed.requests if each.source.id != message.id]
+    in_passing = task.verb in _IN_PASSING
     requests = (new, *agreed.requests) if in_passing else (*agreed.requests, new)
-    agreed = replace(agreed, requests=requests, runs=agreed.runs + 1).say(
-        Draft(new.claim()) if posted else echo
-    )
+    agreed = replace(agreed, requests=requests, runs=agreed.runs + 1).say(_echo(new, here))
     replaced = [each for each in older if not adds and _replaces(new, each)] or older[MOST_OPEN:]
     # Free text may be read after a later key has been obeyed.
-    if not (posted or in_passing) and any(
-        old.source.times and old.source.tick > message.tick for old in replaced
-    ):
+    is_overtaken = any(old.source.times and old.source.tick > message.tick for old in replaced)
+    if is_overtaken and not (posted or in_passing):
         replaced = [new]
     for old in replaced:
         agreed = close(agreed, old, "expired", "replaced", reopen=True)
     return agreed
+
+
+def _echo(request: Request, here: Standpoint) -> Draft:
+    source, task = request.source, request.task
+    if source.kind == "post":
+        return Draft(request.claim())
+    line = "will_do_anyway" if request.outranks else "will_move" if task == Task("move") else "will_do"
+    if request.is_routine:
+        line = "will_keep_doing" if source.at_tick is None else "will_do_for_now"
+    return reply_to(source, line if here.fast_mind else "will_have_done", task, "ack", times=request.left)
 
 
 def _replaces(new: Request, old: Request) -> bool:

@@ -3,10 +3,8 @@
 from coplay.agents.teammate.agreed import STRONGEST, WAIT, Agreed
 from coplay.agents.teammate.settings import TeammateSettings
 from coplay.skills.steering import Errand, Partner, Steering
-from coplay.teamwork.messages import Binding
 from coplay.teamwork.rules import breaks
 from coplay.teamwork.terms import claims_in
-from coplay.worlds.places import cells_of
 from coplay.worlds.state import BURNT, Event, State
 from coplay.worlds.stations import use
 from coplay.worlds.task_events import task_of
@@ -32,19 +30,16 @@ def steer(
         return planned
     steering = _tasked(planned, agreed, settings.interaction == "delegation", world)
     running, asker = agreed.running, agreed.running.source.sender if agreed.running else -1
-    vetoes = [term for term in agreed.terms if term.binding == Binding.VETO]
-    places = [term.task.place for term in vetoes if term.task.verb == "avoid"]
+    errand = running and Errand(running.task, asker if 0 <= asker < world.chefs else None, running.run)
     return steering._replace(
         forbid=steering.forbid + _barred(agreed, state, chef),
         leanings=steering.leanings + _leanings(agreed),
         heard=steering.heard + agreed.reported,
         partners=_claiming(steering.partners, agreed, world, chef),
         selfish=settings.selfish or steering.selfish,
-        errand=Errand(running.task, asker if 0 <= asker < world.chefs else None, running.run)
-        if running and not agreed.stands
-        else steering.errand,
-        off_limits=steering.off_limits.union(*(cells_of(place, world) for place in places)),
-        reserved=steering.reserved.union(term.item for term in vetoes if term.item is not None),
+        errand=errand if errand and not agreed.stands else steering.errand,
+        off_limits=steering.off_limits | agreed.avoided,
+        reserved=steering.reserved.union(term.item for term in agreed.terms if term.item is not None),
         away=steering.away | agreed.away,
     )
 

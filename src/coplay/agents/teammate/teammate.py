@@ -35,10 +35,6 @@ class Commitment(NamedTuple):
 
     works: bool
     """Whether the chef may work at it in this tick."""
-    moves: bool
-    """Whether the chef may move at all, if only to make way."""
-    waiting: bool
-    """It does no work until its briefing has been read, since that may hold rules."""
     agreed: Agreed
     messages: tuple[Message, ...]
     notes: tuple[Note, ...]
@@ -46,7 +42,7 @@ class Commitment(NamedTuple):
 
 
 class Teammate:
-    """In each tick call `listen`, then `conclude` for each thought that has ended, then `commit`.
+    """In each tick call `listen`, and again with any thoughts that have ended, and then `commit`.
 
     Args:
         settings: How it behaves toward its team.
@@ -73,16 +69,14 @@ class Teammate:
     ) -> None:
         self._settings, self._world, self._seat, self._fast_mind = settings, world, seat, fast_mind
         self._thinks, self._guesses = thinks, guesses
-        self._voice, self._history, self._coordinator = (
-            Voice(settings.says, world, seed),
-            History(world),
-            Coordinator(),
-        )
+        self._voice, self._history = Voice(settings.says, world, seed), History(world)
+        self._coordinator = Coordinator()
         self._initiative = Initiative(world, self._voice, self._history)
         self._followers: dict[int, Follower] = {}
         """By its number, the follower of each doing of a request that is under way."""
         self._assigned: dict[int, Task | None] | None = None
-        self._reason, self._read_at, self._heard_at = "", 0, -1
+        self._reason, self._heard_at = "", -1
+        self._next_read = ticks_in(settings.read_every, world.tick_ms)
         self._announced: Task | None = None
         self._bonds: list[Bond] = []
         self._notes: tuple[Note, ...] = ()
@@ -114,17 +108,15 @@ class Teammate:
             if free_text.is_free_text(agreed, message, here):
                 agreed = free_text.keep(agreed, message, here)
             else:
-                agreed = hear(
-                    transcript.with_typed(agreed, message) if self._thinks else agreed, message, here
-                )
+                agreed = hear(transcript.with_typed(agreed, message, here), message, here)
         while view.pool and not self._settings.coach and (post := requests.next_post(agreed, here)):
             agreed = hear(agreed, post, here)
         agreed = self._keep(agreed, here)
         for conclusion in conclusions:
-            agreed = self.conclude(conclusion, view)
+            agreed = self._conclude(conclusion, view)
         return agreed
 
-    def conclude(self, conclusion: Conclusion, view: View) -> Agreed:
+    def _conclude(self, conclusion: Conclusion, view: View) -> Agreed:
         """Take in a thought that has ended. Of those that read the same words, the first counts."""
         (read, plan, adopted), agreed, world = conclusion, self._agreed, self._world
         messages = [each for each in agreed.unread if each.id in read]
@@ -135,9 +127,8 @@ class Teammate:
                 agreed = replace(agreed, planned=heard_in(adopted.heard, view.now, world))
         here = self._here(view)
         if plan is None:
-            agreed = free_text.unreadable(
-                agreed, [each for each in messages if each.id in agreed.failed], "thought_failed", here
-            )
+            twice = [each for each in messages if each.id in agreed.failed]
+            agreed = free_text.unreadable(agreed, twice, "thought_failed", here)
             agreed = agreed.say(*(reply_to(ask, "ask_again") for ask in agreed.asks))
             return self._keep(replace(agreed, failed=agreed.failed.union(read), asks=()), here)
         for message in messages:
@@ -157,39 +148,26 @@ class Teammate:
             self._learning.guidelines = adopted.guidelines or self._learning.guidelines
         return agreed
 
-    def commit(self, view: View, agreed: Agreed, task: Task | None, errand: ErrandState | None) -> Commitment:
-        """Decide whether the chef may work at the task that was chosen under `agreed`, and what to say.
+    def commit(self, view: View, task: Task | None, errand: ErrandState | None) -> Commitment:
+        """Decide whether the chef may work at the task that was chosen for it, and what to say.
 
         `errand` is how the fast mind says that the agreed errand stands.
         """
-        agreed, voice = self._agreed, self._voice
-        waiting, stands = agreed.awaits_briefing, agreed.stands
+        settings, voice = self._settings, self._voice
         if self._fast_mind and view.may_act:
-            task = None if stands or waiting or agreed.teacher is not None else task
-            if agreed.requests or self._settings.interaction == "supervision":
+            task = None if self._agreed.is_held else task
+            if self._agreed.requests or settings.interaction == "supervision":
                 task = self._permitted(task, errand, self._here(view))
             if task != self._history.task:
                 self._turn_to(task, view)
         if view.now >= self._initiative.next_look:
             self._initiative.look(self._agreed, self._here(view))
-        reads = view.teamwork.delivery == "inbox"
-        if reads := reads and view.now - self._read_at >= ticks_in(
-            self._settings.read_every, self._world.tick_ms
-        ):
-            self._read_at = view.now
+        if reads := view.teamwork.delivery == "inbox" and view.now >= self._next_read:
+            self._next_read = view.now + ticks_in(settings.read_every, self._world.tick_ms)
         messages, notes, voice.said, self._notes = voice.said, self._notes, (), ()
-        if (asked := self._agreed.confirmation) and any(
-            each.kind in ("advise", "propose") for each in messages
-        ):
-            # From here on, a "sure" answers the newer question.
-            self._agreed = replace(
-                self._agreed, confirmation=asked._replace(until=min(asked.until, view.now))
-            )
-        for message in messages if self._thinks else ():
-            self._agreed = transcript.with_typed(
-                self._agreed, message._replace(sender=view.seat, tick=view.now), own=True
-            )
-        return Commitment(task is not None, not stands, waiting, self._agreed, messages, notes, reads)
+        for message in messages:
+            self._agreed = transcript.with_own(self._agreed, message, self._here(view))
+        return Commitment(task is not None, self._agreed, messages, notes, reads)
 
     def end(self, view: View) -> None:
         """Save what it has learned. This comes after the last tick, and again for each piece of feedback."""
@@ -215,9 +193,8 @@ class Teammate:
         if agreed.rules != self._agreed.rules:  # The measures cannot read rules from free text or memory.
             self._notes += ({"kind": "rules", "tasks": list(map(str, agreed.rules))},)
         if here:
-            bonds = list(
-                dict.fromkeys(term[:2] for term in agreed.spoken if here.is_partner(term.source.sender))
-            )
+            spoken = (term for term in agreed.spoken if here.is_partner(term.source.sender))
+            bonds = list(dict.fromkeys(term[:2] for term in spoken))
             for status in status_of(self._bonds, bonds):
                 self._voice.say(Draft(status, level="replies"))
             self._bonds = bonds
@@ -228,14 +205,13 @@ class Teammate:
         """Bring all up to date with the time and with what has happened in the kitchen."""
         view, world = here.view, self._world
         served = self._history.served_since(view.now) if view.events else []
-        shown = (task_of(event, world) for event in view.events if event.chef == agreed.teacher is not None)
+        taught = (task_of(event, world) for event in view.events if event.chef == agreed.teacher is not None)
+        shown = (kind_of_work(task) for task in taught if task and task.verb in ROLE_OF)
         agreed = replace(
             limits.follow(agreed, here),
             reported=still_wanted(agreed.reported, served, view.tick),
             planned=still_wanted(agreed.planned, served, view.tick),
-            shown=tuple(
-                dict.fromkeys((*agreed.shown, *(kind_of_work(t) for t in shown if t and t.verb in ROLE_OF)))
-            ),
+            shown=tuple(dict.fromkeys((*agreed.shown, *shown))),
             pool=view.pool,
             calls_for_thought=agreed.calls_for_thought and view.now == self._heard_at,
         )
@@ -253,21 +229,14 @@ class Teammate:
 
     def _permitted(self, task: Task | None, errand: ErrandState | None, here: Standpoint) -> Task | None:
         """The task, if the chef may work at it now. Requests that have ended or get nowhere are closed."""
-        agreed = before = self._agreed
-        running = [
-            each
-            for each in agreed.requests
-            if errand and before.running == each and errand.number == each.run
-        ]
-        held = agreed.stands or agreed.awaits_briefing or agreed.teacher is not None
-        for request in (
-            () if held else running or [each for each in agreed.requests if each.task.verb not in ERRANDS]
-        ):
+        agreed, running = self._agreed, self._agreed.running
+        work, station = [each for each in agreed.requests if each.task.verb not in ERRANDS], None
+        if errand and running and errand.number == running.run:
+            work, station = [running], errand.station
+        for request in () if agreed.is_held else work:
             if outcome := self._follower(request).work(task, errand, here.view.state):
-                agreed = requests.ended(
-                    agreed, request, outcome, errand.station if errand and running else None
-                )
-        if agreed.running and agreed.running != before.running:
+                agreed = requests.ended(agreed, request, outcome, station)
+        if agreed.running and agreed.running != running:
             task = None  # Between two errands it begins nothing else.
         if self._settings.interaction == "supervision" and task != _TIDY:
             agreed = supervision.propose(agreed, task if task and not agreed.behind(task) else None, here)
@@ -280,13 +249,9 @@ class Teammate:
         self._history.turn_to(task, view.now)
         if task == _TIDY or (task and task.verb in ERRANDS):
             return
-        if view.teamwork.channel == "pool" and not self._agreed.requests:
+        pooled = view.teamwork.channel == "pool"
+        if pooled and not self._agreed.requests:
             self._voice.say(Draft(Message("claim", task=str(task)) if task else Message("release")))
-        elif (
-            self._settings.says == "everything"
-            and view.teamwork.channel != "pool"
-            and task
-            and task != self._announced
-        ):
+        elif self._settings.says == "everything" and not pooled and task and task != self._announced:
             self._announced = task
             self._voice.say(Draft(Message("announce", task=str(task)), "announce"))

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from functools import cache
 from importlib.resources import files
 from random import Random
-from typing import NamedTuple, get_args
+from typing import NamedTuple, cast, get_args
 
 from coplay.agents.teammate.settings import Says, ticks_in
 from coplay.files.frozen import FrozenDict
@@ -53,14 +53,16 @@ class Voice:
     def say(self, reply: Draft) -> None:
         message, line, fields, level = reply
         if level in self._levels:
-            self.said += (
-                message._replace(text=self._worded(line, message.task, fields)) if line else message,
-            )
+            text = self._worded(line, message.task, fields) if line else message.text
+            self.said += (message._replace(text=text),)
 
-    def volunteer(self, reply: Draft, now: int, urgent: bool = False) -> bool:
+    def warn(self, reply: Draft, now: int) -> bool:
+        return self.volunteer(reply, now, kept=0)
+
+    def volunteer(self, reply: Draft, now: int, kept: int = KEPT_FOR_WARNINGS) -> bool:
         """Say something unasked, unless it has said enough in the last minute. Returns whether it did."""
         recent = sum(now - tick < ticks_in("60s", self._world.tick_ms) for tick in self._unprompted)
-        if "reports" not in self._levels or recent >= UNPROMPTED_A_MINUTE - KEPT_FOR_WARNINGS * (not urgent):
+        if "reports" not in self._levels or recent >= UNPROMPTED_A_MINUTE - kept:
             return False
         self._unprompted.append(now)
         self.say(reply)
@@ -68,10 +70,12 @@ class Voice:
 
     def _worded(self, line: str, named: str | None, fields: Mapping[str, object]) -> str:
         wordings, world = _lines()[line], self._world
-        self._last[line] = self._rng.choice(
-            [each for each in wordings if each != self._last.get(line)] or wordings
+        fresh = [each for each in wordings if each != self._last.get(line)]
+        self._last[line] = self._rng.choice(fresh or wordings)
+        task, times = (
+            find_task(named, world),
+            ANY if line in _IN_GENERAL else cast(int, fields.get("times", 1)),
         )
-        task, times = find_task(named, world), ANY if line in _IN_GENERAL else 1
         do = words(task, world, times) if task else "do that"
         doing = ing_words(task, world, times) if task else "doing that"
         return self._last[line].format_map({"do": do, "doing": doing, **fields})
