@@ -109,3 +109,12 @@ def test_the_estimate_for_a_dish_is_a_little_under_what_it_takes(name, dish):
     state = staged(world := kitchen(name), orders=[(dish, 200)])
     taken = play(world, 80, state=state).ticks_of("served")[0] + 1
     assert 0.6 * taken <= ticks_to_serve(world, state, dish) <= taken
+
+
+def test_food_for_a_dish_that_is_no_longer_the_favourite_is_kept_off_the_only_hatch():
+    world, items = kitchen("preference_grill"), {(9, 1): item("fried_bacon", "bacon", due=1)}
+    items[8, 4] = item("plate", "fried_bacon")
+    game = beside_idler(80, Steering(dishes=("steak_salad",)), world, items=items)
+    assert [event.item.mix for _, event in game.events if event.kind == "put" and event.pos == (4, 2)] == [
+        ("fried_beef",)
+    ]

@@ -188,7 +188,8 @@ def _standing(
             )
             begun.append((2, -len(item.mix), next(fits, "")))
         elif item.due is not None:
-            begun.append((1, item.due, next((dish for dish in menu if item.name in reach.parts[dish]), "")))
+            fits = (dish for dish in plated if item.name in reach.parts[dish])
+            begun.append((1, item.due, next(fits, reach.floor.world.dish_of.get((item.name,), ""))))
         elif item.mix:
             fits = (dish for dish in plated if less(reach.parts[dish], item.mix) is not None)
             begun.append((0, 0, reach.floor.world.dish_of.get(item.mix) or next(fits, "")))
