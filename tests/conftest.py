@@ -1,5 +1,8 @@
 import os
 import signal
+from functools import partial
+from importlib import import_module
+from pathlib import Path
 
 import pytest
 from hypothesis import settings
@@ -24,6 +27,15 @@ def own_cache(tmp_path_factory):
     """A bench keeps games for later ones, and tests must not share those with the user."""
     os.environ["COPLAY_CACHE"] = str(tmp_path_factory.mktemp("cache"))
     os.environ["COPLAY_STARS"] = "stars.json"  # Each test has a folder of its own.
+
+
+@pytest.fixture
+def trained_partner(monkeypatch):
+    """Makes a player of a network of Carroll et al. 2019, from the name of its training."""
+    folder = SHARED / "trained-partners"
+    need(folder.is_dir(), "the trained partners are not in ../shared")
+    monkeypatch.syspath_prepend(Path(__file__).parent.parent / "benchmarks")
+    return partial(import_module("trained_partners").TrainedPartner, folder)
 
 
 @pytest.fixture(scope="session")

@@ -204,7 +204,8 @@ class FastMind:
         if not (habits.hatches and self._is_free_to_adapt(steering)):
             return self._assigner.job(state, steering)
         job = self._assigner.job(state, steering._replace(off_limits=habits.shunned(state)))
-        return habits.amend(state, job, lambda: self._work(state))
+        away = all(record.idle >= WEIGHTS.absent_ticks for record in self._partners.records.values())
+        return habits.amend(state, job, lambda: self._work(state), away)
 
     def _work(self, state: State) -> OpenWork:
         return work_in(self._assigner.situation(state, wary=False))
@@ -213,8 +214,8 @@ class FastMind:
         """Whether the chef is quick, a partner strays from the schedule, and no direction comes first."""
         told = steering.forbid or steering.only is not None or steering.first or steering.off_limits
         passed = self._assigner.left_alone.asked_for
-        doubts = self._habits.found or bool(self._assigner.doubts)
-        return doubts and self._partners.own_pace >= WEIGHTS.steady_pace and not (told or passed)
+        leads = bool(self._assigner.doubts) and self._partners.own_pace >= WEIGHTS.steady_pace
+        return (leads or self._habits.found) and not (told or passed)
 
     def _asked_job(self, state: State, steering: Steering) -> Job | None:
         """The job of putting down a reserved item, or the errand's next step. It also sets `_barred`."""

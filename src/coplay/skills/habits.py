@@ -1,8 +1,8 @@
 """Working across a hatch with a partner who has habits of its own.
 
 The schedule fills every hatch, and counts on a partner to take whatever is needed from wherever it lies. One
-who does not is given one supply at a time, for one dish, where it has taken such things before. A supply is
-a thing from a dispenser, so nothing is lost in taking it back.
+who does not is given one supply at a time, for one dish, where it has taken such things before, until it has
+taken several in a row. A supply is a thing from a dispenser, so nothing is lost in taking it back.
 """
 
 from collections import Counter
@@ -27,6 +27,8 @@ class Habits:
         """The chef's supplies that lie on hatches."""
         self._withdrawn: set[Pos] = set()
         """Those of them that it is to take back."""
+        self._unused: set[int] = set()
+        """The ids of the supplies that a partner has taken and put down again."""
         self._taken: Counter[tuple[Load, Pos]] = Counter()
         self._ignored: Counter[tuple[Load, Pos]] = Counter()
         self._given: Counter[Pos] = Counter()
@@ -38,6 +40,9 @@ class Habits:
         """The last tick in which the far side did anything, or was first offered something."""
         self._patience = 1
         self._one_at_a_time = False
+        self._run = 0
+        """How many supplies have been taken since one was ignored."""
+        self._run_to_trust = WEIGHTS.run_to_trust
 
     @property
     def found(self) -> bool:
@@ -52,35 +57,48 @@ class Habits:
             far = self._floor.room[state.chefs[chef].pos] != self._room
             if kind == "loaded":
                 self._loaded[pos] += 1
+            # To pick up again what was put down unused is to get nowhere.
+            idles = far and item is not None and item.id in self._unused and kind in ("put", "took")
             if load := self._offers.pop(pos, None):
                 self._withdrawn.discard(pos)
-                if far:
-                    self._taken[load, pos] += 1
-            if kind == "put" and pos in self.hatches and self._is_supply(load := load_of(item)):
-                self._quiet_since = self._quiet_since if self._offers else state.tick
-                self._offers[pos] = load
-            elif far:
+                if far and not idles:
+                    self._note_taken(load, pos)
+            if item and kind == "put" and self._is_supply(load := load_of(item)):
+                if pos in self.hatches:
+                    self._quiet_since = self._quiet_since if self._offers or far else state.tick
+                    self._offers[pos] = load
+                (self._unused.add if far else self._unused.discard)(item.id)
+            elif far and not idles:
                 self._quiet_since = state.tick
                 if kind == "put" and pos in self.hatches:
                     self._given[pos] += 1
 
-    def amend(self, state: State, job: Job | None, work: Callable[[], OpenWork]) -> Job | None:
-        """The job to do in place of the schedule's. Work that the chef can do by itself is always kept."""
+    def amend(self, state: State, job: Job | None, work: Callable[[], OpenWork], away: bool) -> Job | None:
+        """The job to do in place of the schedule's. Work that the chef can do by itself is always kept.
+
+        Partners who are `away` stand idle, which shows no habit: a person may be typing.
+        """
         if not (self._offers or self._one_at_a_time):
             return self._waiting(state, job) or job
+        if away and not self._ignored:
+            self._quiet_since = state.tick
+            return job
         if job and job.need and not (job.hands_over and self._is_supply(job.need.load)):
             return job
-        if self._taken and not self._one_at_a_time:
-            self._patience = WEIGHTS.proven_patience
         wait = WEIGHTS.offer_again_ticks if self._one_at_a_time else WEIGHTS.offer_ticks
         if state.tick >= self._quiet_since + wait * self._patience:
             self._quiet_since = state.tick
             self._judge(work())
         if self._one_at_a_time:
             return self._supplying(state, work())
-        if job and job.need and job.load == job.need.load and not self._taken:
-            # The next supply is held ready until the first has been taken.
-            return job._replace(station=(hatch := next(iter(self._offers))), stops=(Stop(hatch, 0),))
+        if job and job.need and job.load == job.need.load:
+            # The next supply is held ready until the first is taken, or its like if the partner has balked.
+            balked = self._unused or self._ignored
+            before = [
+                pos for pos, load in self._offers.items() if not self._taken or (balked and load == job.load)
+            ]
+            if before:
+                return job._replace(station=before[0], stops=(Stop(before[0], 0),))
         return job
 
     def shunned(self, state: State) -> frozenset[Pos]:
@@ -98,6 +116,16 @@ class Habits:
             for pos, other in permutations(delays, 2)
             if world.stations[pos] is world.stations[other] and delays[pos] > delays[other]
         )
+
+    def _note_taken(self, load: Load, pos: Pos) -> None:
+        """A partner who takes all that comes may only have been finding its feet, and is trusted again."""
+        self._taken[load, pos] += 1
+        self._run += 1
+        if not self._ignored.total():
+            self._patience = WEIGHTS.proven_patience
+        elif self._one_at_a_time and self._run >= self._run_to_trust:
+            self._one_at_a_time = False
+            self._run_to_trust *= WEIGHTS.run_to_trust
 
     def _is_supply(self, load: Load) -> bool:
         dispensers = self._floor.dispensers.get(load[0], ()) if len(load) == 1 else ()
@@ -120,7 +148,7 @@ class Habits:
         needs = self._needs(work)
         passed_over = not cooking and any(need.load in self._offers.values() for need in needs)
         if needs and (self._one_at_a_time or passed_over):
-            self._one_at_a_time = True
+            self._one_at_a_time, self._run = True, 0
             self._ignored.update((load, pos) for pos, load in self._offers.items())
             self._withdrawn = set(self._offers)
 

@@ -161,6 +161,8 @@ class Weights:
     """From then on, a supply that waits so long is taken back and offered anew."""
     proven_patience: int = 2
     """The factor on both, for a partner who has taken supplies as they came."""
+    run_to_trust: int = 8
+    """After taking so many in a row it is trusted again. Each relapse makes the run so many times longer."""
 
     # Keeping to a job.
     review_ticks: int = 16
