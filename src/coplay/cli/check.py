@@ -1,6 +1,7 @@
 """`coplay check`."""
 
-import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -27,22 +28,34 @@ def command(
 
     problems: list[Exception] = []
     for written in files:
-        try:
-            if play and (folder := _sweep_at(Path(written))):
+        for folder in (folders := _sweeps_at(Path(written)) if play else []):
+            with _noted(problems):
                 _prove(folder, workers)
-                continue
-            for name in world_names(written):
+        with _noted(problems):
+            for name in [] if folders else world_names(written):
                 print(f"{name}: {describe(name, play)}", flush=True)
-        except (BadInput, Failure) as problem:
-            problems.append(problem)
     if problems:
         worst = BadInput if any(isinstance(problem, BadInput) for problem in problems) else Failure
         raise worst("\ncoplay: ".join(map(str, problems)))
 
 
-def _sweep_at(path: Path) -> Path | None:
+@contextmanager
+def _noted(problems: list[Exception]) -> Iterator[None]:
+    try:
+        yield
+    except (BadInput, Failure) as problem:
+        problems.append(problem)
+
+
+def _sweeps_at(path: Path) -> list[Path]:
+    """The folder of a sweep or a bench, or else those in the folder of a ranking."""
     folder = path.parent if path.name == "sweep.json" else path
-    return folder if os.path.isfile(folder / "sweep.json") else None  # noqa: PTH113 (Path's may raise)
+    with suppress(OSError, ValueError):  # What is no folder is reported as a file.
+        found = list(folder.glob("sweep.json"))
+        if not found and (folder / "report.html").is_file():
+            found = sorted(folder.glob("*/sweep.json"))
+        return [each.parent for each in found]
+    return []
 
 
 def _prove(folder: Path, workers: int | None) -> None:

@@ -30,6 +30,7 @@ _FRAME_MS = 70
 """About how long a GIF shows each picture."""
 _CLEAR = 255
 """The palette's last place, for pixels that have not changed."""
+_UNCHANGED = [255, *[0] * 255]
 
 
 def image_of(surface: pygame.Surface) -> Image.Image:
@@ -86,7 +87,7 @@ def gif_of(recording: Recording, first: int = 0, last: int | None = None) -> Ite
 
 def _film(recording: Recording, first: int, last: int | None) -> Iterator[tuple[Image.Image, float]]:
     """Each picture, with the milliseconds for which it stands."""
-    board, surface = board_of(recording), pygame.Surface(GIF_SIZE)
+    board, surface = board_of(recording), pygame.Surface(GIF_SIZE, depth=32)
     tick_ms = recording.world.tick_ms
     parts, stride = min(4, max(1, round(tick_ms / _FRAME_MS))), max(1, _FRAME_MS // tick_ms)
     caption = f"{recording.world.name}:  " + "  +  ".join(seat.name for seat in recording.header.seats)
@@ -95,7 +96,8 @@ def _film(recording: Recording, first: int, last: int | None) -> Iterator[tuple[
             canvas = Canvas(surface)
             foot = board.draw(canvas, scene, minds, tick_ms * part / parts, foot=22)
             canvas.text(caption, foot.left, foot.centery, 14, MUTED, within=foot.width)
-            yield image_of(surface), tick_ms * stride / parts
+            pixels = surface.get_buffer().raw  # As they lie: `image_of` takes as long as the drawing.
+            yield Image.frombytes("RGB", GIF_SIZE, pixels, "raw", "BGRX"), tick_ms * stride / parts
 
 
 def _palette(recording: Recording, first: int, last: int | None) -> Image.Image:
@@ -124,8 +126,8 @@ def _encoded(film: Iterable[tuple[Image.Image, float]], palette: Image.Image) ->
             yield from GifImagePlugin.getheader(indexed, info={"loop": 0, "optimize": False})[0]
         else:
             changes = ImageChops.difference(indexes, before)
-            indexed.paste(_CLEAR, mask=changes.point(lambda change: 0 if change else 255))
             box = changes.getbbox() or (0, 0, 1, 1)
+            indexed.paste(_CLEAR, box, changes.crop(box).point(_UNCHANGED, "1"))
         before = indexes
         shown_ms = int((owed_ms + ms) // 10 * 10)  # A GIF counts in hundredths of a second.
         owed_ms += ms - shown_ms
