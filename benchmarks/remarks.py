@@ -1,4 +1,4 @@
-"""What one passing remark costs a team: the table in docs/talking.md."""
+"""What one passing remark costs a team: the figures in docs/talking.md."""
 
 import argparse
 import tempfile
@@ -22,6 +22,9 @@ REMARKS = (
     "don't let it burn",
     "i'm not good at this",
     "don't serve that yet",
+    "don't cook, there's already one in the pan",
+    "don't plate raw beef",
+    "stay right there, I'm coming",
 )
 
 world_named = cache(coplay.load_world)
