@@ -47,7 +47,7 @@ def test_pick_play_pause_rate_play_again_and_watch_the_recording(browser, monkey
             page.press("q")
             page.until(lambda: page.focused().tag_name == "form")
             assert page.in_sight(".over button.main")
-            page.press(stars, *(["r"] if stars == "4" else [Keys.ESCAPE] * 2))
+            page.press(stars, *([Keys.RETURN] if stars == "4" else [Keys.ESCAPE] * 2))
         page.sees("The kitchen is closed")
         assert server.wait(LIMIT_S) == 0
     first, second = sorted(

@@ -1,12 +1,25 @@
 """Plays the sounds. On a machine with no audio, the game goes on in silence."""
 
 import io
-from collections.abc import Iterable
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 import pygame
 
 from coplay.ui.art.sounds import wav
 from coplay.ui.scene.sounds import SOUNDS, Sound
+
+
+@contextmanager
+def _no_complaints() -> Iterator[None]:
+    """With no sound card, ALSA writes a screenful straight to standard error."""
+    with open(os.dup(2), "wb") as kept, open(os.devnull, "wb") as nowhere:
+        os.dup2(nowhere.fileno(), 2)
+        try:
+            yield
+        finally:
+            os.dup2(kept.fileno(), 2)
 
 
 class Loudspeaker:
@@ -15,7 +28,8 @@ class Loudspeaker:
     def __init__(self) -> None:
         self.muted = False
         try:
-            pygame.mixer.init(buffer=512)
+            with _no_complaints():
+                pygame.mixer.init(buffer=512)
             self._sounds = {sound: pygame.mixer.Sound(io.BytesIO(wav(sound))) for sound in SOUNDS}
         except (pygame.error, NotImplementedError):
             self._sounds = {}

@@ -16,7 +16,7 @@ const NOTICES = {
   elsewhere: ["The game has moved", "This link is now open in another tab. Each player needs a link of their own.", "Play here instead", () => location.reload()],
   refused: ["The game is paused", "The server did not accept something that this page sent.", "Continue", () => location.reload()],
 };
-const KEYS = { quit: ["Escape", "Esc"], choose: ["KeyK", "K"], again: ["KeyR", "R"] };
+const KEYS = { quit: ["Escape", "Esc"], choose: ["KeyK", "K"], next: ["KeyN", "N"] };
 
 let setting, screen, leaving;
 let hearing = Promise.resolve();
@@ -71,7 +71,8 @@ function card(message, typed) {
     }
     case "over": {
       const { scene, offers, labels, last_score: last } = message;
-      const buttons = offers.map((value, at) => [value, labels[at], ...(at + 1 < offers.length ? KEYS[value] : ["Enter", "Enter"])]);
+      const order = offers.toSorted((one, other) => (one === "again") - (other === "again"));
+      const buttons = order.map((value, at) => [value, labels[offers.indexOf(value)], ...(at + 1 < order.length ? KEYS[value] : ["Enter", "Enter"])]);
       const lines = [...(last === null ? [] : [`Last round here: ${last}`]), ...ownScores(scene)];
       const parts = { ...message, compares: last !== null, lines, buttons };
       return resultCard(board, parts, (type, rating) => send({ type, rating }));
