@@ -137,8 +137,8 @@ class SidePanel:
             canvas.text("Nothing has been said yet.", x, y + 22, 13, MUTED)
         bottom = rect.bottom - 4
         for line in reversed(scene["chat"]):
-            most = min(6, int(bottom - y - 14) // 17)
-            rows = len(canvas.lines(f"{line.who}: {line.text}", 13, width, 6))
+            most = min(10, int(bottom - y - 14) // 17)
+            rows = len(canvas.lines(f"{line.who}: {line.text}", 13, width, 10))
             if most < (1 if line is scene["chat"][-1] else rows):
                 break
             bottom -= 17 * min(rows, most) + 5
