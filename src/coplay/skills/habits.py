@@ -59,10 +59,10 @@ class Habits:
                 self._loaded[pos] += 1
             # To pick up again what was put down unused is to get nowhere.
             idles = far and item is not None and item.id in self._unused and kind in ("put", "took")
-            if load := self._offers.pop(pos, None):
+            if offer := self._offers.pop(pos, None):
                 self._withdrawn.discard(pos)
                 if far and not idles:
-                    self._note_taken(load, pos)
+                    self._note_taken(offer, pos)
             if item and kind == "put" and self._is_supply(load := load_of(item)):
                 if pos in self.hatches:
                     self._quiet_since = self._quiet_since if self._offers or far else state.tick
