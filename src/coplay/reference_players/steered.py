@@ -5,12 +5,9 @@ from coplay.match.view import Intent, Turn, View
 from coplay.skills.fast_mind import FastMind
 from coplay.skills.steering import Steering
 from coplay.teamwork.messages import Message
-from coplay.teamwork.reported_orders import timely
+from coplay.teamwork.reported_orders import order_to_come, timely
 from coplay.worlds.state import Order
 from coplay.worlds.world import World
-
-_NEXT = -1_000_000
-"""An id that no other order has."""
 
 
 class SteeredSeat(Seat):
@@ -41,9 +38,5 @@ class SteeredSeat(Seat):
 def cooking_for(orders: tuple[Order, ...], next_dish: str | None, view: View, world: World) -> Steering:
     """The steering that puts these unseen orders first, and then has the dish of the next one ready."""
     urgent = tuple(dict.fromkeys(order.dish for order in orders if order.opened <= view.now))
-    heard = timely(orders, view.now)
-    if next_dish:
-        heard += (
-            Order(_NEXT, next_dish, world.kitchen.dishes[next_dish].pays, world.ticks, world.ticks + 1),
-        )
-    return Steering(heard=heard, dishes=urgent)
+    coming = (order_to_come(world, next_dish),) if next_dish else ()
+    return Steering(heard=timely(orders, view.now) + coming, dishes=urgent)

@@ -13,6 +13,8 @@ BOOKING_LEAD_TICKS = 100
 """Work on a reported booking begins so long before it runs out."""
 UNDATED_TICKS = 400
 """How long a reported order is kept, if neither the report nor the menu gives a deadline."""
+_TO_COME = -1_000_000
+"""An id that no other order has."""
 
 
 def report_of(dish: str, due: int | None, text: str = "") -> Message:
@@ -35,6 +37,11 @@ def assumed_order(world: World, number: int, dish: str, due: int | None, since: 
     return Order(-1 - number, dish, menu.pays, due if notice else since, due)
 
 
+def order_to_come(world: World, dish: str) -> Order:
+    """An order that has not been placed yet, so that its dish is made ready and not served."""
+    return Order(_TO_COME, dish, world.kitchen.dishes[dish].pays, world.ticks, world.ticks + 1)
+
+
 def timely(orders: tuple[Order, ...], tick: int) -> tuple[Order, ...]:
     """These reported orders, less the bookings that are so far off that their dishes would be in the way."""
     return tuple(each for each in orders if each.opened - tick <= BOOKING_LEAD_TICKS)
@@ -43,6 +50,12 @@ def timely(orders: tuple[Order, ...], tick: int) -> tuple[Order, ...]:
 def is_booked(world: World, dish: str) -> bool:
     """Whether the private orders for this dish are bookings."""
     return _notice(world, dish) > 0
+
+
+def takes_turns(world: World, dish: str, other: str) -> bool:
+    """Whether private orders for these dishes come one at a time, so that two cannot both be open."""
+    sources = [each for each in world.book.sources.values() if each.shown_to and dish in each.dishes]
+    return len(sources) == 1 and sources[0].is_serial and other in sources[0].dishes
 
 
 def _notice(world: World, dish: str) -> int:

@@ -151,6 +151,11 @@ class OrderSource(Settings):
         """The indexes of the seats that see these orders, or None if all do."""
         return None if self.shown_to is None else tuple(map(seat_index, self.shown_to))
 
+    @property
+    def is_serial(self) -> bool:
+        """Whether it has one order open at a time, and the next opens as that one ends."""
+        return not (self.every or self.notice) and len(self.slots) == 1
+
     def is_shown_to(self, seat: int) -> bool:
         """Whether the seat with this index sees these orders from when they are placed or booked."""
         return self.seats is None or seat in self.seats
@@ -206,6 +211,11 @@ class Menu(Settings):
     """All of a kitchen but its map. With no `orders`, every dish is a standing order."""
 
     about: str = Field(default="", description="A line on it, for `coplay list`.")
+    house_rules: str = Field(
+        default="",
+        max_length=2000,
+        description="What a newcomer is told of the ways of its partners here. A model's prompt has it.",
+    )
     tick: Annotated[str, BeforeValidator(_tick)] = Field(default="150ms", description="The length of a tick.")
     ticks: Ticks = Field(default=400, description="The length of a game.")
     movement: Annotated[Literal["all_or_none", "first_come"], Folded] = Field(

@@ -3,10 +3,17 @@
 from coplay.agents.planning.builtin.labour import lead_time, team_reach
 from coplay.agents.planning.effects import steering_of, under_rules
 from coplay.agents.planning.journal import Journal
-from coplay.agents.planning.plan import HeardOrder, Plan, heard_in
+from coplay.agents.planning.plan import MAX_LIST, HeardOrder, Plan, heard_in
 from coplay.match.view import View
 from coplay.skills.steering import Steering
-from coplay.teamwork.reported_orders import served_unseen, still_wanted, timely
+from coplay.teamwork.reported_orders import (
+    assumed_order,
+    order_to_come,
+    served_unseen,
+    still_wanted,
+    takes_turns,
+    timely,
+)
 from coplay.worlds.state import State
 from coplay.worlds.tasks import ROLE_OF, Task, foods_in
 from coplay.worlds.world import World
@@ -23,14 +30,28 @@ class ActivePlan:
 
     def watch(self, view: View) -> None:
         """Strike off the orders that were heard of, as they are served or run out."""
-        if heard := self._steering.heard:
-            served = served_unseen(view.events, view.seat, self._world)
-            self._steering = self._steering._replace(heard=still_wanted(heard, served, view.tick))
+        world, steering, expected = self._world, self._steering, self.plan.expected
+        if not (steering.heard or expected):
+            return
+        heard = still_wanted(steering.heard, served_unseen(view.events, view.seat, world), view.tick)
+        for event in view.events:
+            if (
+                event.kind == "served"
+                and (order := event.order)
+                and view.seat not in (order.shown_to or [view.seat])
+            ):
+                heard = tuple(each for each in heard if not takes_turns(world, each.dish, order.dish))
+                if expected:
+                    heard += (assumed_order(world, MAX_LIST, expected, None, view.tick),)
+                    steering = steering._replace(dishes=(expected, *steering.dishes))
+                    self.plan, expected = self.plan.model_copy(update={"expected": None}), None
+        self._steering = steering._replace(heard=heard)
 
     def steering(self, state: State) -> Steering:
-        steering = self._steering
-        if steering.heard:
-            steering = steering._replace(heard=timely(steering.heard, state.tick))
+        steering, expected = self._steering, self.plan.expected
+        if steering.heard or expected:
+            coming = (order_to_come(self._world, expected),) if expected else ()
+            steering = steering._replace(heard=timely(steering.heard, state.tick) + coming)
         return under_rules(steering, self.plan.rules, state, self._world)
 
     def standing(self) -> Plan:
@@ -48,6 +69,16 @@ def checked(plan: Plan, saw: int, state: State, journal: Journal, world: World) 
     served = [outcome.what for outcome in since if outcome.kind in ("served_unseen", "shown", "wrong")]
     orders = dict(zip(heard_in(plan.heard, saw, world), plan.heard, strict=True))
     heard = [orders[order] for order in still_wanted(list(orders), served, state.tick)]
+    expected = plan.expected
+    for outcome in (each for each in since if each.kind == "served_unseen"):
+        heard = [each for each in heard if not takes_turns(world, each.dish, outcome.what)]
+        if expected:
+            heard.append(
+                HeardOrder(dish=expected, due=assumed_order(world, 0, expected, None, outcome.tick).due)
+            )
+            expected = None
+    if expected and (assumed_order(world, 0, expected, None, saw).due or 0) <= state.tick:
+        expected = None  # The order before it has surely ended, so there is no telling whose turn it is.
     closed = {outcome.what for outcome in since if outcome.kind in ("served", "expired")}
     closed -= {order.dish for order in state.orders if order.opened <= saw}
     beliefs = []
@@ -57,7 +88,8 @@ def checked(plan: Plan, saw: int, state: State, journal: Journal, world: World) 
         beliefs.append(belief.model_copy(update={"avoids": (), "role": None}) if overtaken else belief)
     closed |= _given_up(plan, saw, journal, world).difference(order.dish for order in heard)
     changes: dict[str, object] = {
-        "heard": tuple(heard),
+        "heard": tuple(heard[-MAX_LIST:]),
+        "expected": expected,
         "priorities": tuple(dish for dish in plan.priorities if dish not in closed),
         "tell": tuple(dish for dish in plan.tell if dish not in closed),
         "beliefs": tuple(beliefs),

@@ -35,14 +35,16 @@ GUIDE = {
     "reason": "why, in under 15 words.",
     "next": "the one task to do now. If its station is out of reach, the chef passes over what it takes.",
     "heard": "[{dish, left}] every order that you cannot see but know of or infer. Only so does the chef "
-    "cook for one. It has each ready in time, and serves none early. left: seconds until it runs out."
-    " It may be null.",
+    "cook for one. It has each ready in time, and serves none early. left: seconds until it runs out, "
+    "or null. A dish that is served is struck off for you.",
+    "expected": "the dish that you foresee for the next unseen order, if any. The chef makes it ahead and "
+    "holds it, and takes it as heard once the open one is served.",
     "beliefs": "[{partner, role, avoids, pace}] a partner's number, its usual role, the roles that it never "
     "takes (you cover them) and its pace from 0 to 1.",
     "roles": "the roles that you prefer. With none, the chef does whatever is needed.",
     "priorities": "ordered dishes to make first. With none, the chef goes by deadlines.",
     "tell": "ordered dishes that a partner should be working on and seems to have missed. It is told of each "
-    "order once, and may stand still for some seconds to read that.",
+    "order once. Being told may stop it for some seconds.",
     "rules": "[{when, then, task}] checked every moment. when: always, fire, food_ready, cooker_empty or "
     "order_urgent. then: do_first (of the work that orders call for) or avoid.",
     "assignments": "[{partner, task}] the next task for each other chef, by its number.",
@@ -88,6 +90,7 @@ class AnswerForm:
         offered = {
             "next": offers_next or "next" in wants,
             "heard": bool(self._unseen),
+            "expected": any(each.patterns for each in unseen_dishes(world, question.seat).values()),
             "beliefs": models,
             "tell": models and bool(world.book.sources),
             "priorities": "steering" in wants and len(world.kitchen.dishes) > 1,
@@ -163,6 +166,7 @@ class AnswerForm:
             "understood": _list_of(**reading, adds={"type": "boolean"}, sure={"type": "boolean"}),
             "next": _one_of(map(str, tasks_of(self._world))) if "next" in self._question.wants else text,
             "heard": _or_null(_list_of(dish=_one_of(self._unseen), left=_or_null(number))),
+            "expected": _or_null(_one_of(self._unseen)),
             "beliefs": _or_null(
                 _list_of(partner=number, role=_or_null(role), avoids=_list(role, 3), pace={"type": "number"})
             ),

@@ -7,10 +7,12 @@ import json
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
+from coplay.agents.planning.history import history_lines, in_quotes
 from coplay.agents.planning.plan import HeardOrder
 from coplay.agents.planning.question import Outcome, Question, Said, SeenChef, SeenItem
 from coplay.skills.navigation.floor import FAR
 from coplay.skills.scheduling.finishing import ticks_to_serve
+from coplay.worlds.kitchen import OrderSource
 from coplay.worlds.numbering import seat_number
 from coplay.worlds.orders import NEVER
 from coplay.worlds.places import place_of, stations_within_reach
@@ -27,6 +29,7 @@ _OWN_TALK_SECONDS = 10
 _STUCK_SECONDS = 20
 _WORK = 4
 _OUTCOMES = 4
+_IN_HISTORY = ("served", "served_unseen", "shown", "expired")
 _OUTCOME_WORDS = {
     "served": "{chef} served {what}",
     "served_unseen": "{chef} served {what} for an order that you could not see",
@@ -58,7 +61,7 @@ def describe_kitchen(world: World) -> str:
     needed = frozenset().union(*(foods_in(world, dish) for dish in kitchen.dishes))
     if foods := [food for food in kitchen.recipes if food in needed]:
         lines += ["Foods:", *(f"- {food}: {_recipe(world, food)}" for food in foods)]
-    return "\n".join([*lines, *_order_rules(world), *_reach(world)])
+    return "\n".join([*lines, *_order_rules(world), *_reach(world), kitchen.house_rules]).strip()
 
 
 def describe_question(world: World, question: Question) -> str:
@@ -86,10 +89,9 @@ def in_seconds(world: World, ticks: int) -> str:
 
 
 def quoted(world: World, question: Question, message: Said) -> str:
-    """One message with its sender and age. As JSON, its words cannot leave their quotes."""
+    """One message with its sender and age."""
     when = "before the game" if message.briefing else f"{in_seconds(world, question.tick - message.tick)} ago"
-    text = json.dumps(message.text, ensure_ascii=False).replace("\u2028", " ").replace("\u2029", " ")
-    return f"{chef_name(world, message.sender, question.seat)}, {when}: {text}"
+    return f"{chef_name(world, message.sender, question.seat)}, {when}: {in_quotes(message.text)}"
 
 
 def _counted(names: Iterable[str], between: str = " + ") -> str:
@@ -111,21 +113,7 @@ def _order_rules(world: World) -> Iterator[str]:
     sources = world.book.sources.values()
     if not sources:
         yield "Every dish is always on order."
-    for name, source in world.book.sources.items():
-        if source.seats is None:
-            dishes = ", ".join(source.dishes)
-            yield f"Every chef is shown the {name} orders ({dishes}), though one may overlook some."
-            continue
-        who = " and ".join(chef_name(world, seat) for seat in source.seats)
-        text = f"Only {who} sees the {name} orders ({', '.join(source.dishes)})"
-        if source.notice:
-            text += f" until they open, {in_seconds(world, source.notice)} after they are booked"
-        if lives := [life for dish in source.dishes if (life := world.kitchen.dishes[dish].deadline)]:
-            text += f". Each is open for {'' if min(lives) == max(lives) else 'at least '}"
-            text += in_seconds(world, min(lives))
-        if source.every:
-            text += f". One is placed about every {in_seconds(world, source.every)}"
-        yield text + "."
+    yield from (_source_rules(world, name, source) for name, source in world.book.sources.items())
     costs = {
         "A dish that nobody ordered": world.kitchen.wrong_dish_cost if sources else 0,
         "An order that runs out": max((source.expired_cost for source in sources), default=0),
@@ -133,6 +121,36 @@ def _order_rules(world: World) -> Iterator[str]:
     }
     if any(costs.values()):
         yield " ".join(f"{what} costs {points}." for what, points in costs.items() if points)
+
+
+def _source_rules(world: World, name: str, source: OrderSource) -> str:
+    """All of a source's settings that a chef could learn by working there. Not what a game draws."""
+    dishes = "any dish" if set(source.dishes) == set(world.kitchen.dishes) else ", ".join(source.dishes)
+    who = " and ".join(chef_name(world, seat) for seat in source.seats or ())
+    shown = f"Every chef is shown the {name} orders ({dishes}), though one may overlook some"
+    rules = [f"Only {who} sees the {name} orders ({dishes})" if who else shown]
+    if source.notice:
+        rules[0] += f" until they open, {in_seconds(world, source.notice)} after they are booked"
+    if source.shown_first:
+        rules.append(f"The first {source.shown_first} are shown to all")
+    deadlines = {life for dish in source.dishes if (life := world.kitchen.dishes[dish].deadline)}
+    lives = sorted({round(life * share) for life in deadlines for share in source.patience})
+    if lives:
+        span = dict.fromkeys(in_seconds(world, life) for life in (lives[0], lives[-1]))
+        rules.append(f"Each is open for {' to '.join(span)}")
+    if source.every:
+        late = f", up to {in_seconds(world, source.spread)} late" if source.spread else ""
+        first = in_seconds(world, min(source.slots))
+        rules.append(f"One is placed every {in_seconds(world, source.every)} from {first} on{late}")
+    elif source.is_serial:
+        rules.append("One is open at a time, and the next opens as it is served or runs out")
+    if source.patterns:
+        rules.append("Their dishes follow a pattern, which differs from game to game")
+    if source.changed:
+        rules.append("Before it opens, one may change its dish, be moved, or swap times with another")
+    if source.cancelled:
+        rules.append("Some are called off")
+    return ". ".join(rules) + "."
 
 
 def _reach(world: World) -> Iterator[str]:
@@ -163,7 +181,14 @@ class _Moment:
         world, question = self._world, self._question
         you = f"Chef {seat_number(question.chef)}" if question.chef is not None else None
         you = you or f"{chef_name(world, question.seat)}, with no chef"
-        yield f"You are {you}. Score {question.score}, {self._until(world.ticks)} left."
+        clock = f"{in_seconds(world, question.tick)} played, {self._until(world.ticks)} left"
+        yield f"You are {you}. Score {question.score}, {clock}."
+        new = {(each.sender, each.tick) for each in question.messages}
+        if past := [
+            each for each in question.history if each.kind != "said" or (each.chef, each.tick) not in new
+        ]:
+            yield "The game so far, by the time played:"
+            yield from history_lines(past, world.tick_ms, lambda seat: chef_name(world, seat))
         if world.book.sources:
             yield _listed("Orders that you see", self._orders()) or "Orders that you see: none."
         yield _listed(
@@ -177,14 +202,15 @@ class _Moment:
         yield from self._stations()
         for index, chef in enumerate(question.chefs):
             yield self._chef(index, chef)
-        yield _listed("Lately", map(self._outcome, question.outcomes[-_OUTCOMES:]))
+        lately = [each for each in question.outcomes if not (past and each.kind in _IN_HISTORY)]
+        yield _listed("Lately", map(self._outcome, lately[-_OUTCOMES:]))
         yield _listed("You must never", question.forbidden)
         yield _listed("You have agreed to", question.requested)
         yield _listed("You remember", (json.dumps(each, ensure_ascii=False) for each in question.remembered))
+        elsewhere = new | {(each.chef, each.tick) for each in past if each.kind == "said"}
+        talk = [each for each in question.talk if each.briefing or (each.sender, each.tick) not in elsewhere]
         unread = {each.id for each in question.messages}
-        if talk := [each for each in question.talk if self._is_recent(each) and each.id not in unread][
-            -TALK:
-        ]:
+        if talk := [each for each in talk if self._is_recent(each) and each.id not in unread][-TALK:]:
             yield "Talk so far:"
             yield from (f"- {quoted(world, question, each)}" for each in talk)
 
@@ -202,10 +228,8 @@ class _Moment:
         """A guess at a partner's task is no sign of an order, so it names only a dish that is known of."""
         if own or not chef.doing:
             return chef.doing and f"doing {chef.doing}"
-        question, (verb, _, thing) = self._question, chef.doing.partition(" ")
-        unseen = (*question.told, *(question.last.heard if question.last else ()))
-        dishes = [each.dish for each in question.orders] + [each.dish for each in unseen]
-        needed = any(thing == dish or thing in foods_in(self._world, dish) for dish in dishes)
+        verb, _, thing = chef.doing.partition(" ")
+        needed = any(thing == dish or thing in foods_in(self._world, dish) for dish in self._wanted())
         return (
             None
             if chef.still * self._world.tick_ms >= 1000
@@ -234,9 +258,15 @@ class _Moment:
     def _soonest(self) -> Iterator[str]:
         """Only where orders run out, since only there does it bear on a plan."""
         world, state = self._world, self._question.state()
-        for dish in world.kitchen.dishes if world.book.sources else ():
+        for dish in sorted(self._wanted()) if world.book.sources else ():
             if (ticks := ticks_to_serve(world, state, dish)) < FAR:
                 yield f"{dish} {in_seconds(world, round(ticks))}"
+
+    def _wanted(self) -> set[str]:
+        """The dishes of the orders that the seat sees or believes in."""
+        question = self._question
+        unseen = (*question.told, *(question.last.heard if question.last else ()))
+        return {each.dish for each in question.orders} | {each.dish for each in unseen}
 
     def _stations(self) -> Iterator[str]:
         world = self._world
@@ -285,7 +315,7 @@ class _Moment:
             facts.append(f"at {place_of((x + dx, y + dy), self._world)}")
         if doing := self._doing(chef, own):
             facts.append(doing)
-        if chef.still * self._world.tick_ms >= 2000:
+        if chef.still * self._world.tick_ms >= 1000:
             facts.append(f"standing still for {in_seconds(self._world, chef.still)}")
         if chef.pace is not None and self._question.tick:
             facts.append(f"active {chef.pace:.0%} of the time")
@@ -294,7 +324,8 @@ class _Moment:
         steps = list(zip(chef.work, chef.work_ticks or [None] * len(chef.work), strict=True))
         runs = [step for step, after in zip(steps, [*chef.work[1:], None], strict=False) if step[0] != after]
         done = (task if tick is None else f"{task} {self._since(tick)} ago" for task, tick in runs[-_WORK:])
-        took = (f"{each.food} {self._since(each.tick)} ago" for each in chef.fetched[-_WORK:])
+        fetched = () if self._question.history else chef.fetched
+        took = (f"{each.food} {self._since(each.tick)} ago" for each in fetched)
         return " ".join(filter(None, (text, _listed("Worked on", done), _listed("Fetched", took))))
 
     def _outcome(self, outcome: Outcome) -> str:

@@ -128,6 +128,11 @@ class Plan(PlannerData):
         description="All open orders that you cannot see but were told of or infer. Repeat those of the last "
         "plan that still stand.",
     )
+    expected: DishName | None = Field(
+        default=None,
+        description="The unseen order that will come next. It is made ready and held, and counts as heard "
+        "once an unseen order has been served.",
+    )
     roles: tuple[Role, ...] = Field(
         default=(),
         max_length=3,
@@ -181,11 +186,11 @@ def _in_own_names(value: Any, key: str, world: World) -> Any:
         return {inner: _in_own_names(each, inner, world) for inner, each in value.items()}
     if isinstance(value, list):
         return [_in_own_names(each, key, world) for each in value]
-    if key in ("task", "next", "goal") and not value.strip():
+    if key in ("task", "next", "goal", "expected") and not value.strip():
         return None
     if key in ("task", "next", "options", "prefers"):
         return str(parse_task(value, world))
-    if key in ("dish", "priorities", "knows", "goal", "tell"):
+    if key in ("dish", "priorities", "knows", "goal", "tell", "expected"):
         if fold(value) not in world.kitchen.dishes:
             raise ValueError(
                 f"{value!r} is not a dish in {world.name}. {suggest(value, world.kitchen.dishes)}"

@@ -71,6 +71,19 @@ class Outcome(PlannerData):
     chef: int | None = None
 
 
+class Happening(PlannerData):
+    tick: int
+    kind: Literal[
+        "opened", "stood", "served", "expired", "said", "told", "fetched", "loaded", "put", "binned"
+    ] = Field(
+        description="opened, expired: an order that you could see. stood: how a partner stood as it opened. "
+        "told: you named an order. fetched, loaded, put, binned: what a partner did with an ingredient."
+    )
+    what: str = Field(description="The dish, the ingredient, the words said, or the poses.")
+    chef: int | None = None
+    pos: Pos | None = Field(default=None, description="The counter on which it was put.")
+
+
 class Said(PlannerData):
     id: int
     sender: int
@@ -105,6 +118,10 @@ class Question(PlannerData):
         description="Unseen orders that the fast mind already knows of. Do not repeat them in heard.",
     )
     outcomes: tuple[Outcome, ...] = Field(default=(), description="The latest results, oldest first.")
+    history: tuple[Happening, ...] = Field(
+        default=(),
+        description="The game so far, oldest first. Empty unless you depend on a partner for orders or parts.",
+    )
     messages: tuple[Said, ...] = Field(default=(), description="Free text that no applied plan has read yet.")
     talk: tuple[Said, ...] = Field(default=(), description="The last things said by anyone, oldest first.")
     forbidden: tuple[str, ...] = Field(

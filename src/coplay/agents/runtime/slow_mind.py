@@ -131,6 +131,7 @@ class SlowMind:
             items=journal.items(state),
             orders=seen_orders(state, journal.cues),
             outcomes=tuple(journal.outcomes),
+            history=tuple(journal.history.happenings),
             messages=said(tuple(unread)[:most]),
             last=body.plan.standing() if body.plan else None,
             **(_as_agreed(agreed) if agreed else {"talk": said(journal.talk)}),

@@ -9,6 +9,7 @@ from coplay.agents.planning.builtin.dispatch import assignments
 from coplay.agents.planning.builtin.goals import infer_goal
 from coplay.agents.planning.builtin.labour import best_division, team_reach, workload
 from coplay.agents.planning.builtin.messages import read_messages, understood
+from coplay.agents.planning.builtin.open_order import OpenOrder
 from coplay.agents.planning.builtin.unseen_orders import UnseenOrders
 from coplay.agents.planning.effects import steering_of
 from coplay.agents.planning.plan import (
@@ -53,6 +54,7 @@ def plan(world: World, question: Question) -> Plan:
     lessons = reflection.guidelines(question, focus) if "guidelines" in question.wants else ()
     orders = UnseenOrders(world, question)
     orders.hear(readings, wary=reflection.TOO_LATE in lessons)
+    expected = _follow_silent_partners(world, question, orders) if "beliefs" in question.wants else None
     beliefs = _beliefs(reach, question, orders)
     heard = orders.heard
     tell = unnoticed_dishes(world, question)[:MAX_LIST] if "beliefs" in question.wants else ()
@@ -72,6 +74,7 @@ def plan(world: World, question: Question) -> Plan:
         understood=tuple(understood(said, each) for said, each in readings)[:MAX_UNDERSTOOD],
         beliefs=beliefs,
         heard=heard,
+        expected=expected,
         tell=tell,
         roles=roles,
         priorities=tuple(dict.fromkeys(priorities))[:MAX_LIST],
@@ -84,6 +87,18 @@ def plan(world: World, question: Question) -> Plan:
     if "next" in question.wants:
         return draft.model_copy(update={"next": _next_task(world, question, draft)})
     return draft
+
+
+def _follow_silent_partners(world: World, question: Question, orders: UnseenOrders) -> str | None:
+    """Add the open orders that a partner's work points to, and return the dish that is foreseen next."""
+    expected = None
+    for source in world.book.sources.values():
+        if source.is_serial and not source.is_shown_to(question.seat):
+            belief = OpenOrder(world, question, source)
+            if guess := belief.guess():
+                orders.take(guess)
+            expected = expected or belief.expected()
+    return expected
 
 
 def _beliefs(reach: Reach, question: Question, orders: UnseenOrders) -> tuple[PartnerBelief, ...]:

@@ -3,10 +3,11 @@
 from collections.abc import Iterable
 
 from coplay.agents.planning.builtin.goals import InferredGoal
+from coplay.agents.planning.builtin.open_order import Guess
 from coplay.agents.planning.plan import MAX_LIST, HeardOrder
 from coplay.agents.planning.question import Question, Said
 from coplay.language.acts import Reading
-from coplay.teamwork.reported_orders import UNDATED_TICKS, unseen_dishes
+from coplay.teamwork.reported_orders import UNDATED_TICKS, takes_turns, unseen_dishes
 from coplay.worlds.world import World
 
 MARGIN_TICKS = 8
@@ -52,12 +53,21 @@ class UnseenOrders:
     def infer(self, goal: InferredGoal) -> None:
         """Add the order that would explain a partner's new goal, unless a known one does."""
         dish, question = goal.dish, self._question
-        if dish not in self._sources or not goal.extra or goal.since < min(self._sources[dish].slots):
+        source = self._sources.get(dish)
+        if not source or source.is_serial or not goal.extra or goal.since < min(source.slots):
             return
         due = self._latest_due(dish, goal.since)
         taken = any(self._clash(order, dish, due) for order in (*self._heard, *question.told))
         if due > question.tick and not taken and not self._already_known(dish, due, goal.since):
             self._heard.append(HeardOrder(dish=dish, due=due))
+
+    def take(self, guess: Guess) -> None:
+        """Hold this for the one open order of its source, in place of any other."""
+        if all(order.dish != guess.dish for order in self._question.told):
+            self._heard = [
+                each for each in self._heard if not takes_turns(self._world, each.dish, guess.dish)
+            ]
+            self._heard.append(HeardOrder(dish=guess.dish, due=guess.since + self._life(guess.dish)))
 
     def _add(self, dish: str, due: int, count: int, said: int, margin: int) -> None:
         # A source that places one order at a time has placed just one: these words correct the last.
@@ -89,10 +99,10 @@ class UnseenOrders:
         return tick + self._life(dish)
 
     def _clash(self, order: HeardOrder, dish: str, due: int) -> bool:
-        """Whether `order` and one for this dish would be the same turn of a timed source."""
+        """Whether `order` and one for this dish would be the same turn of their source."""
         source = self._sources[dish]
         if self._sources.get(order.dish) is not source or not (every := source.every):
-            return False
+            return takes_turns(self._world, order.dish, dish)
         middle = min(source.slots) + source.spread / 2
 
         def turn(dish: str, due: int) -> int:
@@ -104,6 +114,11 @@ class UnseenOrders:
         """How many such orders are old news: known with much the same deadline, or settled since a tick."""
         question, leeway = self._question, self._life(dish) // 3
         same = [order for order in (*self._heard, *question.told) if order.dish == dish]
+        if self._sources[dish].is_serial:
+            return any(
+                each.kind == "served_unseen" and each.tick > since and each.what in self._sources[dish].dishes
+                for each in question.outcomes
+            ) or bool(same)
         if self._sources[dish].every:
             known = sum(self._clash(order, dish, due) for order in same)
         else:
