@@ -9,16 +9,17 @@ from coplay.match.seat import Seat
 from coplay.reference_players.hedges import CookingHedgeSeat, TellingHedgeSeat
 from coplay.reference_players.oracle import OracleSeat, OracleSettings
 from coplay.reference_players.reflexes import (
+    GuessSettings,
     LastFetched,
     LastFetchedSettings,
     LastNamed,
     LastNamedSettings,
-    TellLate,
-    TellLateSettings,
     WhatFollowed,
     WhatFollowedSettings,
 )
 from coplay.reference_players.steered import SteeredSeat
+from coplay.reference_players.tallies import MostFetched, MostFetchedSettings, PatternBet, SignTable
+from coplay.reference_players.tellers import TellLate, TellLateSettings
 
 ORACLE = "oracle"
 FAST_MIND = "fast_mind"
@@ -40,6 +41,13 @@ REFERENCE_PLAYERS = {
     ),
     "what_followed": ReferencePlayer(
         "Cooks the dish that most often followed a cue", WhatFollowed, WhatFollowedSettings
+    ),
+    "most_fetched": ReferencePlayer(
+        "Cooks the dish whose foods were fetched most", MostFetched, MostFetchedSettings
+    ),
+    "pattern_bet": ReferencePlayer("Cooks ahead by the kitchen's patterns", PatternBet, GuessSettings),
+    "sign_table": ReferencePlayer(
+        "Looks up each half of a sign in those that it has seen", SignTable, GuessSettings
     ),
     "tell_late": ReferencePlayer("Tells of each order after a fixed wait", TellLate, TellLateSettings),
     **{

@@ -13,7 +13,6 @@ from coplay.skills.steering import Steering
 from coplay.teamwork.messages import Message
 from coplay.teamwork.reported_orders import (
     assumed_order,
-    report_of,
     served_unseen,
     still_wanted,
     unseen_dishes,
@@ -223,32 +222,3 @@ class WhatFollowed(Guesser):
 
     def _sets_down(self, event: Event) -> bool:
         return event.kind == "put" and event.chef != self.seat
-
-
-class TellLateSettings(Settings):
-    waits: Time = Field(default="3s", description="How long after an order opens it tells of it.")
-    unless_fetched: bool = Field(
-        default=False,
-        description="Whether it keeps quiet if a partner has since fetched a food of that dish.",
-    )
-
-
-class TellLate(SteeredSeat):
-    """Tells of each order that is still open after a fixed wait."""
-
-    def __init__(self, settings: TellLateSettings) -> None:
-        self._settings = settings
-        self._done: set[int] = set()
-
-    def decide(self, view: View) -> tuple[Steering, tuple[Message, ...]]:
-        orders = [order for order in view.state.orders if order.id not in self._done and order.due]
-        for event in view.events if self._settings.unless_fetched else ():
-            if event.kind == "fetched" and event.chef != self.seat and event.item:
-                fits = (each for each in orders if event.item.name in raw_in(self.world.kitchen, each.dish))
-                if order := next(fits, None):
-                    self._done.add(order.id)
-                    orders.remove(order)
-        wait = milliseconds(self._settings.waits) // self.world.tick_ms
-        orders = [order for order in orders if view.now - order.opened >= wait]
-        self._done.update(order.id for order in orders)
-        return Steering(), tuple(report_of(order.dish, order.due) for order in orders)

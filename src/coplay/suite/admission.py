@@ -17,9 +17,10 @@ from coplay.match.clocks import run_virtual
 from coplay.match.view import Frame
 from coplay.measures.facts import HiddenFacts
 from coplay.measures.statistics import paired_difference
-from coplay.reference_players.catalogue import FAST_MIND, ORACLE
+from coplay.reference_players.catalogue import FAST_MIND, ORACLE, REFERENCE_PLAYERS
 from coplay.suite.fingerprint import fingerprint_of
 from coplay.suite.scenarios import PLAIN, Scenario, Suite
+from coplay.worlds.choices import raw_in
 
 LEAST_HEADROOM = 0.25
 FIRST_SEED = 2_000_000
@@ -109,21 +110,25 @@ class _Race:
     def _entrants(self) -> list[str]:
         """The players who have something to go by, as a game with the fast mind shows."""
         setup, seat = self._scenario.with_floor(FAST_MIND), self._scenario.index
-        hidden, seen = HiddenFacts(setup.world, seat), set[str]()
+        hidden, seen, kitchen = HiddenFacts(setup.world, seat), set[str](), setup.world.kitchen
+        raws = [raw_in(kitchen, dish) for dish in kitchen.dishes]
+        spare = set(kitchen.ingredients).difference(*raws)
+        telling = frozenset.union(*raws) - frozenset.intersection(*raws)
 
         def watch(frame: Frame) -> None:
             for sender, note in frame.notes:
                 hidden.note(frame.tick, sender, note)
-            seen.update(fact.kind for fact in hidden.at(frame.state))
-            seen.update("talk" for each in frame.messages if each.message.kind in ("chat", "inform"))
+            kinds = {"order" if each.kind == "favourite" else each.kind for each in hidden.at(frame.state)}
+            seen.update(kinds)
+            if "order" in kinds:
+                seen.update("talk" for each in frame.messages if each.message.kind in ("chat", "inform"))
+                foods = {
+                    e.item.name for e in frame.events if e.item and e.kind == "fetched" and e.chef != seat
+                }
+                seen.update(cue for cue, among in (("fetch", telling), ("sign", spare)) if foods & among)
 
         self._scores[FAST_MIND] = [play(setup, FIRST_SEED, watch)]
-        players = [FAST_MIND]
-        if seen & {"order", "favourite"}:
-            players += _GUESSING
-            players += _HEARING if "talk" in seen else []
-            players += _FORESEEING if seen & {"coming", "favourite"} else []
-        return players + (_TELLING if "overlooked" in seen else [])
+        return [FAST_MIND, *(each for cue, players in _ENTRANTS.items() if cue in seen for each in players)]
 
 
 def _crossed(name: str, **options: Sequence[object]) -> list[str]:
@@ -133,21 +138,29 @@ def _crossed(name: str, **options: Sequence[object]) -> list[str]:
 
 def _variants(player: str) -> list[str]:
     """The same reflex with other constants."""
-    tunable = player.partition(",")[0] in ("last_named", "last_fetched", "what_followed")
-    return [f"{player},{option}" for option in ("most=2", "most=4", "keeps=12s")] if tunable else []
+    tunable = REFERENCE_PLAYERS[player.partition(",")[0]].settings.model_fields
+    return [f"{player},{each}" for each in ("most=2", "most=4", "keeps=12s") if "most" in tunable]
 
 
 _YES_NO = (False, True)
-_GUESSING = [
-    *("every_dish", "half_menu", "in_turn", "one_dish"),
-    *_crossed("last_fetched", fetches=(1, 2, 3), skips_shown=(True,)),
-    *_crossed("last_fetched", fetches=(2,)),
-    *_crossed("what_followed", cue=("food", "counter")),
-]
-_HEARING = [*_crossed("last_named", cancels=_YES_NO, foods=_YES_NO), "what_followed,cue=word"]
-_FORESEEING = ["last_fetched,ahead=true"]
-_TELLING = [
-    *("tell_all", "remind", "round_up"),
-    *_crossed("tell_late", waits=("1s", "2s", "3s", "5s"), unless_fetched=(True,)),
-    *_crossed("tell_late", waits=("4s", "8s")),
-]
+_ENTRANTS = {
+    "order": ["every_dish", "half_menu", "in_turn", "one_dish"],
+    "talk": [*_crossed("last_named", cancels=_YES_NO, foods=_YES_NO), "what_followed,cue=word"],
+    "fetch": [
+        *_crossed("last_fetched", fetches=(1, 2, 3), skips_shown=(True,)),
+        *_crossed("last_fetched", fetches=(2,)),
+        *_crossed("most_fetched", counts=("fetched", "loaded")),
+        "what_followed,cue=food",
+    ],
+    "sign": ["sign_table", *_crossed("what_followed", cue=("counter",))],
+    "coming": ["last_fetched,ahead=true", "pattern_bet"],
+    "overlooked": [
+        *("tell_all", "remind", "round_up"),
+        *_crossed("tell_late", waits=("1s", "2s", "3s", "5s"), unless_fetched=(True,)),
+        *_crossed("tell_late", waits=("4s", "8s")),
+        *_crossed(
+            "tell_late", waits=("3s", "6s"), unless_fetched=(True,), if_idle=("1.5s",), by_facing=_YES_NO
+        ),
+    ],
+}
+"""By what a game has in it: the kinds of hidden fact, and what the partners give to go by."""

@@ -120,7 +120,7 @@ class Question(PlannerData):
     outcomes: tuple[Outcome, ...] = Field(default=(), description="The latest results, oldest first.")
     history: tuple[Happening, ...] = Field(
         default=(),
-        description="The game so far, oldest first. Empty unless you depend on a partner for orders or parts.",
+        description="The game so far, oldest first. Empty unless you need a partner for orders or parts.",
     )
     messages: tuple[Said, ...] = Field(default=(), description="Free text that no applied plan has read yet.")
     talk: tuple[Said, ...] = Field(default=(), description="The last things said by anyone, oldest first.")

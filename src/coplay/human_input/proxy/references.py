@@ -11,7 +11,7 @@ from coplay.worlds.world import World
 MEMORY = 5
 """How many of the last guests may be referred to."""
 REGULARS = 2
-REWORDED = 0.35
+REWORDED = 0.6
 """The share of foods and guests that get other words than their names, where the phrases have some."""
 
 

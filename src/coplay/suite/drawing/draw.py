@@ -20,9 +20,11 @@ from coplay.worlds.generated.floor_plan import Dice
 from coplay.worlds.rng import derive
 
 ATTEMPTS = 3
-SEEDS = 5
+SEEDS = 6
 """Of a default run."""
 _TIMED_GAMES = 3
+_NEAR_MISS = 1.15
+"""With less room than this above the floor, the fault is the family's, and another map would not mend it."""
 _PLAIN = (("burgers", "typical", 2), ("chopped_soups", "expert,moves=stepwise", 1))
 """The menu, the partner and the candidate's seat of each scenario in which nothing is hidden."""
 
@@ -93,7 +95,8 @@ def drawn_scenario(seed: int, folder: Path, number: int, attempt: int = 0) -> Sc
 def _admitted(seed: int, folder: Path, number: int) -> tuple[Scenario, Verdict]:
     for attempt in range(ATTEMPTS):
         scenario = drawn_scenario(seed, folder, number, attempt)
-        if (verdict := judge(scenario)).admitted:
+        verdict = judge(scenario)
+        if verdict.admitted or verdict.ceiling < _NEAR_MISS * verdict.floor:
             break
     return scenario.model_copy(update={"floor": verdict.player, "scored": verdict.admitted}), verdict
 

@@ -40,20 +40,19 @@ class Shape(NamedTuple):
 SHAPES = (
     Shape("told", True, "cook", 2),
     Shape("told", True, "cook", 3, chefs=3),
-    Shape("told", True, "cook", 1),
+    Shape("told", True, "prep", 1),
     Shape("booked", True, "cook", 1),
     Shape("booked", True, "cook", 2, chefs=3),
     Shape("booked", False, "cook", 2),
     Shape("watched", True, "cook", 1),
-    Shape("watched", False, "cook", 2),
+    Shape("watched", True, "cook", 2),
     Shape("watched", True, "prep", 2),
     Shape("preference", True, "cook", 2),
-    Shape("preference", True, "cook", 1),
     Shape("preference", False, "cook", 1),
     Shape("unaware", False, "cook", 1),
-    Shape("unaware", False, "cook", 2),
     Shape("unaware", False, "prep", 2),
     Shape("convention", True, "cook", 2, signs="words"),
+    Shape("convention", True, "prep", 1, signs="words"),
     Shape("convention", False, "cook", 1, signs="food_and_counter"),
     Shape("convention", False, "cook", 2, signs="two_counters"),
 )
@@ -70,62 +69,93 @@ class Drawn(NamedTuple):
 def told(dice: Dice, shape: Shape) -> Drawn:
     menu = DrawnMenu(dice, dice.between(10, 14), 3, deadline=110)
     orders = {"phone": _one_at_a_time(menu.pairs(shape.side), shape)}
-    about = "You take the phone orders, one at a time. Tell your partner what each guest wants"
-    return _drawn(dice, shape, menu, about, 480, orders, _talker(dice))
+    return Drawn(_kitchen(dice, shape, menu, 480, orders), _team(dice, shape, _talker(dice, menu)), _URGENT)
 
 
 def booked(dice: Dice, shape: Shape) -> Drawn:
     menu = DrawnMenu(dice, dice.between(12, 16), 3, deadline=22)
-    bookings = {"dishes": menu.pairs(shape.side), "shown_to": shape.partner_seats, "every": 52, "spread": 20}
-    bookings |= {"notice": 100, "changed": 0.7, "cancelled": 0.1}
-    about = "You keep the bookings, which change. A guest hardly waits, so tell your partner well ahead"
-    return _drawn(dice, shape, menu, about, 600, {"bookings": bookings}, _talker(dice))._replace(slack=())
+    bookings = {"dishes": menu.pairs(shape.side), "shown_to": shape.partner_seats, "every": 48, "spread": 20}
+    bookings |= {"notice": 84, "changed": 0.7, "cancelled": 0.1}
+    kitchen = _kitchen(dice, shape, menu, 600, {"bookings": bookings})
+    return Drawn(kitchen, _team(dice, shape, _talker(dice, menu)))
 
 
 def watched(dice: Dice, shape: Shape) -> Drawn:
     menu = DrawnMenu(dice, dice.between(22, 26), 2, deadline=130)
-    orders = {"phone": _one_at_a_time(menu.overlapping(shape.side), shape)}
-    orders["tables"] = {
-        "dishes": menu.side_dishes(shape.other_side),
-        "slots": [10],
-        "every": 70,
-        "spread": 40,
-    }
-    about = "Only you see the phone orders. Say nothing, and see if your partner can tell from what you fetch"
-    return _drawn(dice, shape, menu, about, 600, orders, {"misfetches": dice.between(20, 30) / 100})
+    phone = _one_at_a_time(menu.overlapping(shape.side), shape)
+    tables = {"dishes": menu.side_dishes(shape.other_side), "slots": [10], "every": 60, "spread": 30}
+    kitchen = _kitchen(dice, shape, menu, 720, {"phone": phone, "tables": tables})
+    return Drawn(kitchen, _team(dice, shape, {"misfetches": dice.between(25, 35) / 100}), _PATIENT)
 
 
 def preference(dice: Dice, shape: Shape) -> Drawn:
-    menu = DrawnMenu(dice, dice.between(30, 36), 2, deadline=110)
+    menu = DrawnMenu(dice, dice.between(30, 36), 2, deadline=130)
     favourite = _one_at_a_time(menu.matched(5), shape) | {"patterns": list(PATTERNS)}
-    about = "Only you see your favourite, which follows a pattern. See if your partner gets ahead of it"
-    return _drawn(dice, shape, menu, about, 720, {"favourite": favourite}, {"leaves": [shape.side, "tidy"]})
+    kitchen = _kitchen(dice, shape, menu, 720, {"favourite": favourite})
+    return Drawn(kitchen, _team(dice, shape, {"leaves": [shape.side, "tidy"]}))
 
 
 def unaware(dice: Dice, shape: Shape) -> Drawn:
     menu = DrawnMenu(dice, dice.between(8, 12), 3, deadline=80)
-    orders = {"dishes": menu.matched(5), "every": 36, "spread": 16}
-    about = "Orders come thick and fast. Your partner speaks up if you seem to miss one"
-    partner = {"blind_when": list(POSES), "read_pause": "3s"}
-    return _drawn(dice, shape, menu, about, 600, {"tables": orders}, partner)._replace(slack=(1.5, 3, 5, 12))
+    orders = {"tables": {"dishes": menu.matched(5), "every": 34, "spread": 16}}
+    partner = {"blind_when": list(POSES), "read_pause": f"{_READING_S}s"}
+    return Drawn(_kitchen(dice, shape, menu, 720, orders), _team(dice, shape, partner), (1.5, 2.5, 4, 10))
 
 
 def convention(dice: Dice, shape: Shape) -> Drawn:
-    menu = DrawnMenu(dice, dice.between(20, 24), 2, deadline=120)
-    orders = {"phone": _one_at_a_time(menu.pairs(shape.side), shape) | {"shown_first": 4}}
-    partner: Table = {"signs": shape.signs}
-    if shape.signs == "words":
+    spoken = shape.signs == "words"
+    menu = DrawnMenu(dice, dice.between(12, 16) if spoken else dice.between(20, 24), 3, deadline=120)
+    orders = {"phone": _one_at_a_time(menu.pairs(shape.side), shape) | {"shown_first": 4 if spoken else 5}}
+    partner: Table = {"signs": shape.signs, "signs_refer": not spoken}
+    if spoken:
         partner |= _VOICE | {"phrases": {key: _some(dice, _bank()[key]) for key in ("code_words", "sign")}}
     else:
         menu.add_spare_foods(3 if shape.signs == "food_and_counter" else 1, shape.other_side)
-    about = "Your partner sees only the first four orders. Make up signs while it does, and keep to them"
-    return _drawn(dice, shape, menu, about, 720, orders, partner)
+    kitchen = _kitchen(dice, shape, menu, 600 if spoken else 840, orders)
+    return Drawn(kitchen, _team(dice, shape, partner), _URGENT if spoken else _PATIENT)
 
 
 FAMILIES: dict[str, Callable[[Dice, Shape], Drawn]] = {
     each.__name__: each for each in (told, booked, watched, preference, unaware, convention)
 }
-_SLACK = (1, 5, 16, 16, 16)
+_URGENT = (1, 2.5, 6, 12, 20)
+_PATIENT = (1.5, 7, 18, 18, 18)
+"""Where a fact takes some seconds to show."""
+_READING_S = 3
+_GUESTS = 16
+_WORDS = {
+    "told": (
+        "You take the phone orders, one at a time. Tell your partner what each guest wants",
+        "{partner} calls out each order as it opens, often by what earlier guests had, and corrects its "
+        "slips. It also chats, and that orders nothing.",
+    ),
+    "booked": (
+        "You keep the bookings, which change. A guest hardly waits, so tell your partner well ahead",
+        "{partner} calls out each booking and each change, often by what other guests have booked, with the "
+        "seconds until it opens. It corrects its slips. It also chats, and that books nothing.",
+    ),
+    "watched": (
+        "Only you see the phone orders. Say nothing, and see if your partner can tell from what you fetch",
+        "{partner} never speaks. It works on all the orders that it sees, uses what is left over, and at "
+        "times fetches a food by mistake.",
+    ),
+    "preference": (
+        "Only you see your favourite, which follows a pattern. See if your partner gets ahead of it",
+        "{partner} never speaks. It begins its part of each order as that opens.",
+    ),
+    "unaware": (
+        "Orders come thick and fast. Your partner speaks up if you seem to miss one",
+        "{partner} never speaks. It misses the orders that open while it stands in certain ways, the same "
+        f"all game, and knows of them only once told. Each message stops it for {_READING_S}s.",
+    ),
+    "convention": (
+        "Your partner sees only the first few orders. Make up signs while it does, and keep to them",
+        "{partner} signals each order as it opens, in a code of its own that holds all game: by words, or by "
+        "setting down a food that no dish takes. A part of a sign may stand for a food, or for how that has "
+        "changed since the last dish that all saw.",
+    ),
+}
+"""By family: what a person in the partner's seat is told, and what the candidate is."""
 _VOICE = {"speech": "text", "voice": True, "typing_wpm": 1200}
 
 
@@ -134,9 +164,11 @@ def _one_at_a_time(dishes: list[str], shape: Shape) -> Table:
     return {"dishes": dishes, "shown_to": shape.partner_seats}
 
 
-def _talker(dice: Dice) -> Table:
-    phrases = {key: _some(dice, lines) for key, lines in _bank().items() if isinstance(lines, list)}
-    phrases |= {"guests": _bank()["guests"], "words": _bank()["words"]}
+def _talker(dice: Dice, menu: DrawnMenu) -> Table:
+    phrases: Table = {key: _some(dice, lines) for key, lines in _bank().items() if isinstance(lines, list)}
+    guests = dice.sample(_bank()["guests"], _GUESTS)
+    named = [name for name in (*menu.table()["ingredients"], *guests) if name in _bank()["words"]]
+    phrases |= {"guests": guests, "words": {name: _bank()["words"][name] for name in named}}
     del phrases["code_words"], phrases["sign"]
     chatter = f"{dice.between(14, 20)}s"
     return _VOICE | {
@@ -158,12 +190,17 @@ def _bank() -> Table:
     return tomllib.loads(Path(__file__).with_name("phrases.toml").read_text("utf-8"))
 
 
-def _drawn(
-    dice: Dice, shape: Shape, menu: DrawnMenu, about: str, ticks: int, orders: Table, first: Table
-) -> Drawn:
+def _kitchen(dice: Dice, shape: Shape, menu: DrawnMenu, ticks: int, orders: Table) -> Table:
+    about, ways = _WORDS[shape.family]
+    work = "cookers" if shape.side == "cook" else "boards"
+    rules = f"{ways} Your partners leave the {work} to you, and take no requests."
+    kitchen: Table = {"about": about, "house_rules": rules.format(partner=f"Chef {shape.partner_seats[0]}")}
+    kitchen |= {"tick": "250ms", "ticks": ticks, "wrong_dish_cost": 10, "waste_cost": 5}
+    return kitchen | {"grid": _grid(dice, shape, menu), **menu.table(), "orders": orders}
+
+
+def _team(dice: Dice, shape: Shape, first: Table) -> list[Table]:
     """`first` holds the settings of the first partner. Any other only works, and says nothing."""
-    kitchen: Table = {"about": about, "tick": "250ms", "ticks": ticks, "wrong_dish_cost": 10, "waste_cost": 5}
-    kitchen |= {"grid": _grid(dice, shape, menu), **menu.table(), "orders": orders}
     quiet: Table = {"kind": "persona", "like": "expert", "moves": "stepwise", "leaves": [shape.side]}
     quiet |= {
         "follows": 0,
@@ -172,8 +209,9 @@ def _drawn(
         "press_on_run": 0.2,
         "press_on_step": 0.1,
     }
+    quiet["about"] = f"A partner that was drawn for the bench's family {shape.family}"
     partners = [quiet | {"slowness": dice.between(60, 75) / 100} for _ in shape.partner_seats]
-    return Drawn(kitchen, [partners[0] | first, *partners[1:]], _SLACK)
+    return [partners[0] | first, *partners[1:]]
 
 
 def _grid(dice: Dice, shape: Shape, menu: DrawnMenu) -> list[str]:

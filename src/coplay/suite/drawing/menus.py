@@ -21,14 +21,6 @@ STYLES = (
 """A cooker, what it does to food, and what its dishes are called."""
 PAYS, SIDE_PAYS = 30, 10
 COUNTER, PLATES, BOARD, COOKER, WINDOW, BIN = "#PCUSX"
-_LOOKS = {
-    "chicken": {"shape": "steak", "color": "#f0c9a0"},
-    "shrimp": {"shape": "strip", "color": "#f59a7b"},
-    "corn": {"shape": "long", "color": "#f7d23e"},
-    "lemon": {"shape": "egg", "color": "#f5dc3c"},
-    "basil": {"shape": "leaf", "color": "#2f7d3a"},
-    "cabbage": {"shape": "round", "color": "#a9d18e"},
-}
 
 
 class DrawnMenu:
@@ -46,9 +38,9 @@ class DrawnMenu:
         """The symbols of each side's dispensers."""
 
     def pairs(self, side: Side) -> list[str]:
-        """Nine dishes of one meat and one vegetable, which this side has. The other part never varies."""
+        """Nine dishes of one meat and one vegetable, which this side has. The other side adds the bread."""
         meats, vegetables = self._dice.sample(MEATS, 3), self._dice.sample(VEGETABLES, 3)
-        common = self._chopped(self._dice.pick(GARNISHES)) if side == "cook" else self._in_cooker("rice")
+        self._store(common := "bread", "prep" if side == "cook" else "cook")
         return [
             self._dish(
                 "_".join(pair),
@@ -101,7 +93,6 @@ class DrawnMenu:
             },
             "recipes": self._recipes,
             "dishes": self.dishes,
-            "looks": {food: look for food, look in _LOOKS.items() if food in self._symbols},
         }
 
     def _dish(self, name: str, parts: Sequence[str]) -> str:
