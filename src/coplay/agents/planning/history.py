@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 
 from coplay.agents.planning.builtin.awareness import can_make_alone
-from coplay.agents.planning.question import Happening
+from coplay.agents.planning.question import HANDLING, Happening
 from coplay.match.view import View
 from coplay.teamwork.reported_orders import reported_dish, unseen_dishes
 from coplay.worlds.choices import raw_in
@@ -16,7 +16,6 @@ from coplay.worlds.tasks import find_task
 from coplay.worlds.world import World
 
 HAPPENINGS = 200
-HANDLING = ("fetched", "loaded", "put", "binned")
 _LONGEST_SAYING = 200
 
 

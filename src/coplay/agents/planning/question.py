@@ -11,6 +11,8 @@ from coplay.worlds.state import Action, Chef, Item, Items, Order, Pos, State
 
 Trigger = Literal["start", "period", "message", "surprise", "failure", "idle"]
 Want = Literal["beliefs", "steering", "next", "assignments", "guidelines"]
+HANDLING = ("fetched", "loaded", "put", "binned")
+"""The kinds of happening in which a partner does something with an ingredient."""
 
 
 class SeenItem(PlannerData):
