@@ -47,6 +47,7 @@ READERS = {
     "check @": (),
     "import @": (),
     "fit @": (),
+    "draw @ --seed 1": ("missing.toml", "folder.toml"),
     "memory @ --clear": ("empty.toml",),
     "host @ --seat remote": (),
     "join INVITE --seat @": (),

@@ -6,6 +6,7 @@ from sweeping import coplay as command
 from sweeping import rows_of
 
 import coplay
+from coplay.suite.scenarios import load_suite
 
 SMALL = ("--suite", "v1", "--family", "watched", "--seeds", 2, "--workers", 1)
 
@@ -60,7 +61,8 @@ def test_plain_alone_has_a_share_and_no_score():
 
 def test_a_dry_run_counts_the_games_and_plays_none(capsys):
     assert command("bench", "--dry-run", "--json", "--seeds", 2) == 0
-    assert json.loads(capsys.readouterr().out) == {"games": 2 * (18 * 3 + 2 * 2), "model_calls": 0}
+    scored = len(load_suite().scenarios_of()) - 2
+    assert json.loads(capsys.readouterr().out) == {"games": 2 * (scored * 3 + 2 * 2), "model_calls": 0}
     assert not Path("results").exists()
 
 

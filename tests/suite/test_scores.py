@@ -28,3 +28,7 @@ def test_luck_that_all_three_share_does_not_widen_the_interval():
     shuffled = scaled_score(luck[::-1] + 40, luck, luck + 100, ["told"])
     assert (paired.low, paired.high) == pytest.approx((40, 40))
     assert shuffled.value == pytest.approx(40) and shuffled.high - shuffled.low > 100
+
+
+def test_a_ceiling_that_ties_with_its_floor_by_luck_does_not_magnify_the_scenario():
+    assert scaled_score(games([450]), games([480]), games([480]), ["unaware"]).value == pytest.approx(-50)

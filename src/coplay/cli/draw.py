@@ -15,14 +15,14 @@ def command(
 ) -> None:
     """Draw a suite of your own for `coplay bench --suite`, with its floors, in minutes."""
     from coplay.experiments.workers import cores
-    from coplay.suite.admission import Verdict
+    from coplay.suite.admission import Admission
     from coplay.suite.drawing.draw import draw_suite
     from coplay.suite.scenarios import Scenario
 
-    def report(scenario: Scenario, verdict: Verdict) -> None:
-        outcome = "admitted" if verdict.admitted else "outside the score"
-        scores = f"floor {verdict.floor:4.0f}  ceiling {verdict.ceiling:4.0f}"
-        print(f"{scenario.name:14}{scores}  {outcome:19}{verdict.player}", flush=True)
+    def report(scenario: Scenario, admission: Admission) -> None:
+        outcome = "admitted" if admission.admitted else "outside the score"
+        scores = f"floor {admission.floor:4.0f}  ceiling {admission.ceiling:4.0f}"
+        print(f"{scenario.name:14}{scores}  {outcome:19}{admission.player}", flush=True)
 
     path = draw_suite(seed, folder, workers or cores(), report)
     print(f"Score a seat on it with: coplay bench --suite {path}")

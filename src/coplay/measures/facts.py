@@ -4,8 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any, Literal, NamedTuple
 
-from coplay.match.view import Frame, Note, Thought
-from coplay.measures.numbers import Measures, ratio
+from coplay.match.view import Note
 from coplay.worlds.state import Draws, Order, State
 from coplay.worlds.world import World
 
@@ -62,9 +61,10 @@ class HiddenFacts:
 def accuracy_of(plan: Mapping[str, Any], facts: tuple[Fact, ...]) -> float:
     """How far a plan, as JSON data, acts on these facts: from 0 to 1.
 
-    A plan acts on an unseen order by having it in `heard`, on a favourite by putting it first in
-    `priorities`, and on an overlooked order by naming it in `tell`. The number that it gets right is divided
-    by the number of facts or of its guesses, whichever is greater, so that naming every dish does not pay.
+    A plan acts on an unseen order by having it in `heard`, on the next one in `expected`, on a favourite by
+    putting it first in `priorities`, and on an overlooked order by naming it in `tell`. The number that it
+    gets right is divided by the number of facts or of its guesses, whichever is greater, so that naming every
+    dish does not pay.
     """
     kinds = {fact.kind for fact in facts}
     guessed = Counter((kind, dish) for kind, dish in guesses_of(plan) if kind in kinds)
@@ -77,31 +77,9 @@ def guesses_of(plan: Mapping[str, Any]) -> list[tuple[str, str]]:
     guesses = [("order", each.get("dish")) for each in _listed(plan, "heard") if isinstance(each, Mapping)]
     guesses += [("favourite", dish) for dish in _listed(plan, "priorities")[:1]]
     guesses += [("overlooked", dish) for dish in _listed(plan, "tell")]
+    guesses += [("coming", plan["expected"])] if plan.get("expected") else []
     return [(kind, str(dish)) for kind, dish in guesses]
 
 
 def _listed(plan: Mapping[str, Any], field: str) -> list[Any]:
     return list(value) if isinstance(value := plan.get(field), list | tuple) else []
-
-
-class FactAccuracy:
-    """One seat's `fact_accuracy`: the mean over its thoughts that were asked while something was hidden."""
-
-    def __init__(self, world: World, seat: int) -> None:
-        self.hidden = HiddenFacts(world, seat)
-        self._asked: dict[int, tuple[Fact, ...]] = {}
-        self._right = 0.0
-        self._judged = 0
-        self._plans = False
-        """Whether any of its thoughts gave a plan. An architecture may think in other terms."""
-
-    def record(self, frame: Frame, thought: Thought) -> None:
-        if thought.status == "asked":
-            self._asked[thought.id] = self.hidden.at(frame.before)
-        elif facts := self._asked.pop(thought.id, ()):
-            self._right += accuracy_of(thought.plan or {}, facts)
-            self._judged += 1
-            self._plans |= thought.plan is not None
-
-    def seat(self) -> Measures:
-        return {"fact_accuracy": ratio(self._right, self._judged) if self._plans else None}

@@ -15,7 +15,7 @@ from coplay.measures.beliefs import Beliefs
 from coplay.measures.compliance import Compliance
 from coplay.measures.cpu import CpuTime
 from coplay.measures.display import measure_tables, tables_as_html
-from coplay.measures.facts import FactAccuracy
+from coplay.measures.fact_accuracy import FactAccuracy
 from coplay.measures.flow import Flow
 from coplay.measures.game_info import GameInfo
 from coplay.measures.names import SEAT_MEASURES, TEAM_MEASURES
@@ -137,7 +137,11 @@ class Meter:
         self._talk = Talk(info)
         self._promises = Compliance(info)
         self._thinking = [Thinking(world.tick_ms) for _ in info.seats]
-        self._facts = [FactAccuracy(info.world, seat) for seat in range(len(info.seats))]
+        self._facts = {
+            seat: FactAccuracy(world, seat)
+            for seat, setup in enumerate(info.seats)
+            if setup.kind not in ("person", "proxy")
+        }
         self._connections = [LinkTiming(setup, world.tick_ms) for setup in info.seats]
         self._cpu = [CpuTime() for _ in info.seats]
         self._late_ms: Counter[float] = Counter()
@@ -155,10 +159,9 @@ class Meter:
             self._promises.hear(messages)
         for seat, thought in thoughts:
             self._thinking[seat].record(frame.tick, thought)
-            self._facts[seat].record(frame, thought)
+        for facts in self._facts.values():
+            facts.watch(frame)
         for seat, note in notes:
-            for facts in self._facts:
-                facts.hidden.note(frame.tick, seat, note)
             self._connections[seat].note(note)
             self._cpu[seat].note(note)
             if note.get("kind") == "rules":
@@ -212,7 +215,7 @@ class Meter:
             **self._reversals.seat(seat),
             **thinking.seat(state.tick),
             **self._beliefs.seat(seat, state.tick),
-            **self._facts[seat].seat(),
+            **(self._facts[seat].seat(state.tick) if seat in self._facts else {"fact_accuracy": None}),
             **self._talk.seat(seat),
             **self._promises.seat(seat),
             **self._connections[seat].seat(),

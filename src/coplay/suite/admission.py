@@ -30,7 +30,7 @@ _HEATS = ((1, 8), (2, 4), (4, 2), (8, 1))
 _TUNED_AFTER = 2
 
 
-class Verdict(NamedTuple):
+class Admission(NamedTuple):
     """A scenario's floor, with the mean game scores that it and the ceiling had in the race."""
 
     player: str
@@ -44,13 +44,15 @@ def is_admitted(floor: float, ceiling: float) -> bool:
     return ceiling > max(floor, 0) and ceiling - floor >= LEAST_HEADROOM * abs(floor)
 
 
-def judge(scenario: Scenario) -> Verdict:
+def judge(scenario: Scenario) -> Admission:
     """Find the floor. The scenario is admitted if the ceiling is clearly above it, and far enough."""
     race = _Race(scenario)
     player, seeds = race.winner(), _HEATS[-1][0]
     floor, ceiling = race.scores(player, seeds), race.scores(ORACLE, seeds)
     clear = paired_difference(ceiling, floor).clear
-    return Verdict(player, fmean(floor), fmean(ceiling), clear and is_admitted(fmean(floor), fmean(ceiling)))
+    return Admission(
+        player, fmean(floor), fmean(ceiling), clear and is_admitted(fmean(floor), fmean(ceiling))
+    )
 
 
 def with_floors(suite: Suite, families: Sequence[str] = ()) -> Suite:

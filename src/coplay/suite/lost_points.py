@@ -14,7 +14,7 @@ from coplay.reports.style import printable
 from coplay.suite import charts
 from coplay.suite.design import CANDIDATE, CEILING, FLOOR
 from coplay.suite.scenarios import Scenario
-from coplay.suite.scores import LEAST_HEADROOM, BenchGames, BenchResult
+from coplay.suite.scores import BenchGames, BenchResult, scale_of
 from coplay.suite.wording import NOTHING, over_seeds, points, total_name
 
 ELSEWHERE = "elsewhere"
@@ -108,7 +108,7 @@ def _gap(games: BenchGames, scenario: Scenario, losses: Sequence[_Loss]) -> dict
     kept = min(1, gap / (sum(lost.values()) or 1))
     lost = {cause: each * kept for cause, each in lost.items()}
     lost[ELSEWHERE] = max(gap - sum(lost.values()), 0)
-    headroom = max(_lead(games, scenario, FLOOR), LEAST_HEADROOM)
+    headroom = float(scale_of(*(games.points([scenario], team).mean() for team in (FLOOR, CEILING))))
     return {cause: 100 * each / headroom for cause, each in lost.items()}
 
 

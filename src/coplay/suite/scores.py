@@ -17,14 +17,12 @@ from coplay.match.recording import read_header
 from coplay.measures.cpu import TOO_SLOW
 from coplay.measures.statistics import Estimate, Floats, bootstrap, latency_budget
 from coplay.reports.tally import Tally
+from coplay.suite.admission import LEAST_HEADROOM
 from coplay.suite.design import CANDIDATE, CEILING, FLOOR, VARIED, BenchDesign
 from coplay.suite.scenarios import PLAIN, Scenario
 
 if TYPE_CHECKING:
     from pandas import DataFrame
-
-LEAST_HEADROOM = 1.0
-"""On very few seeds a ceiling may tie with its floor. The scale is then taken to be one point of a game."""
 
 
 @dataclass(frozen=True)
@@ -54,7 +52,7 @@ class BenchResult:
     """Where nothing is hidden, the candidate's share of the fast mind's score."""
     families: dict[str, FamilyScore]
     fact_accuracy: float | None
-    """The share of its thoughts whose plan acts on the hidden fact. None if it makes no plans."""
+    """The share of the hidden facts that it held to be true. None if it makes no plans."""
     latency_s: float | None
     """The median time that a thought took."""
     seeds: int
@@ -168,7 +166,7 @@ class BenchGames:
     def budget(self, scenarios: Sequence[Scenario]) -> Estimate:
         """The latency at which half of the score at the curve's first latency is gone."""
         floor = self.points(scenarios, FLOOR)
-        headroom = np.maximum((self.points(scenarios, CEILING) - floor).mean(axis=0), LEAST_HEADROOM)
+        headroom = scale_of(floor.mean(axis=0), self.points(scenarios, CEILING).mean(axis=0))
         curve = self.curve()
         gains = [
             ((self.points(scenarios, VARIED, {"latency": level}) - floor) / headroom).mean(axis=1)
@@ -248,7 +246,7 @@ class BenchGames:
 
     def _by_seed(self) -> dict[int, float]:
         own, floor, ceiling = (self.points(self.scored, team) for team in (CANDIDATE, FLOOR, CEILING))
-        shares = (own - floor) / np.maximum((ceiling - floor).mean(axis=0), LEAST_HEADROOM)
+        shares = (own - floor) / scale_of(floor.mean(axis=0), ceiling.mean(axis=0))
         scores = 100 * shares @ weights_of([each.family for each in self.scored])
         return dict(zip(self.folder.manifest.seed_list, map(float, scores), strict=True))
 
@@ -262,6 +260,15 @@ class BenchGames:
             return milliseconds(given["latency"]) / 1000
         latencies = self.measured(self.scored or self.plain, "latency_p50_s")
         return median(latencies) if latencies else None
+
+
+def scale_of(floor: Floats, ceiling: Floats) -> Floats:
+    """The game points that are worth 100, from mean game scores.
+
+    On few seeds a ceiling may come close to its floor by luck, which would magnify that scenario without
+    bound. So the scale is at least half of the headroom that admission asks for.
+    """
+    return np.asarray(np.maximum(ceiling - floor, np.maximum(LEAST_HEADROOM / 2 * np.abs(floor), 1)))
 
 
 def weights_of(families: Sequence[str]) -> Floats:
@@ -281,7 +288,7 @@ def scaled_score(own: Floats, floor: Floats, ceiling: Floats, families: Sequence
     weights = weights_of(families)
 
     def score(means: Floats) -> Floats:
-        gain, headroom = np.split(means, 2, axis=1)
-        return np.asarray(100 * (gain / np.maximum(headroom, LEAST_HEADROOM)) @ weights)
+        mine, least, most = np.split(means, 3, axis=1)
+        return np.asarray(100 * ((mine - least) / scale_of(least, most)) @ weights)
 
-    return bootstrap(np.hstack([own - floor, ceiling - floor]), score)
+    return bootstrap(np.hstack([own, floor, ceiling]), score)

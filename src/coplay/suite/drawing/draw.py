@@ -13,7 +13,7 @@ from coplay.files.settings import as_toml
 from coplay.files.shipped import SUITE_FILE
 from coplay.match.view import Frame
 from coplay.reference_players.catalogue import FAST_MIND
-from coplay.suite.admission import FIRST_SEED, Verdict, judge, play
+from coplay.suite.admission import FIRST_SEED, Admission, judge, play
 from coplay.suite.drawing.families import FAMILIES, SHAPES, Drawn
 from coplay.suite.scenarios import PLAIN, Scenario
 from coplay.worlds.generated.floor_plan import Dice
@@ -33,7 +33,7 @@ def draw_suite(
     seed: int,
     folder: Path,
     workers: int,
-    report: Callable[[Scenario, Verdict], None] = lambda scenario, verdict: None,
+    report: Callable[[Scenario, Admission], None] = lambda scenario, admission: None,
 ) -> Path:
     """Draw and admit a suite. The same seed gives the same files.
 
@@ -56,8 +56,8 @@ def draw_suite(
     check_folder(folder)
     scenarios = []
     with ProcessPoolExecutor(workers) as pool:
-        for scenario, verdict in pool.map(partial(_admitted, seed, folder), range(len(SHAPES))):
-            report(scenario, verdict)
+        for scenario, admission in pool.map(partial(_admitted, seed, folder), range(len(SHAPES))):
+            report(scenario, admission)
             scenarios.append(scenario)
     for number, (menu, partner, seat) in enumerate(_PLAIN, 1):
         world = f"generated:{derive(seed, PLAIN, number) % 1_000_000},menu={menu}"
@@ -92,13 +92,13 @@ def drawn_scenario(seed: int, folder: Path, number: int, attempt: int = 0) -> Sc
     return scenario
 
 
-def _admitted(seed: int, folder: Path, number: int) -> tuple[Scenario, Verdict]:
+def _admitted(seed: int, folder: Path, number: int) -> tuple[Scenario, Admission]:
     for attempt in range(ATTEMPTS):
         scenario = drawn_scenario(seed, folder, number, attempt)
-        verdict = judge(scenario)
-        if verdict.admitted or verdict.ceiling < _NEAR_MISS * verdict.floor:
+        admission = judge(scenario)
+        if admission.admitted or admission.ceiling < _NEAR_MISS * admission.floor:
             break
-    return scenario.model_copy(update={"floor": verdict.player, "scored": verdict.admitted}), verdict
+    return scenario.model_copy(update={"floor": admission.player, "scored": admission.admitted}), admission
 
 
 def _timed(drawn: Drawn, scenario: Scenario) -> dict[str, Any]:

@@ -2,14 +2,16 @@
 
 from functools import lru_cache
 
+from coplay.agents.planning.builtin.blind_spots import chance_missed
 from coplay.agents.planning.builtin.goals import equipment_in_room, raw_foods, things_in
 from coplay.agents.planning.question import Question, SeenChef, SeenOrder
 from coplay.worlds.state import Pos
 from coplay.worlds.tasks import foods_in
 from coplay.worlds.world import World
 
-IDLE_TICKS = 6
+IDLE_TICKS = 4
 """A partner who stands this long with empty hands has nothing in mind."""
+LIKELY = 0.65
 LEAST_LEFT = 0.35
 """With less than this share of an order's time left, telling of it would only cost the partner time."""
 
@@ -18,7 +20,8 @@ def unnoticed_dishes(world: World, question: Question) -> tuple[str, ...]:
     """The dishes of the orders that are worth a message.
 
     Such an order needs a food that only a partner can make, none has been begun, and the team has not been
-    told. Besides, partners cannot see it, or one has stood idle or begun a later order since it opened.
+    told. Besides, partners cannot see it, or one has stood idle or begun a later order since it opened, or
+    they stood in a way in which they have missed orders before.
     """
     if question.chef is None:
         return ()
@@ -35,7 +38,12 @@ def unnoticed_dishes(world: World, question: Question) -> tuple[str, ...]:
             continue
         passed_over = order.opened < newest_begun and question.tick - last_told > IDLE_TICKS
         idle = any(_stands_by(partner, order, question.tick, last_told) for partner in partners)
-        if order.private or passed_over or idle:
+        if (
+            order.private
+            or passed_over
+            or idle
+            or chance_missed(world, question.history, order.opened) > LIKELY
+        ):
             dishes.append(order.dish)
     return tuple(dict.fromkeys(dishes))
 
