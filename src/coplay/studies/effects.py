@@ -64,12 +64,13 @@ def order(results: Results, values: Sequence[PlacedValue]) -> Section:
         [_title(results, name), *map(_mean, sample), *cells]
         for (name, sample), cells in zip(samples.items(), _tested(found), strict=True)
     ]
-    head = ("Measure", *(f"Place {place + 1}" for place in range(places)), "Last minus first", *_TESTS[1:])
+    head = ("Measure", *(f"Place {place + 1}" for place in range(places)), *_TESTS)
     what = "condition" if results.paired and len(results.groups) > 1 else "round"
     caption = (
         f"A place is which {what} it was for the participant. Each value is taken from the mean of its "
         "condition and added to the mean of all, so that an uneven design does not look like learning or "
-        f"tiring. Under each mean is its 95% interval. {_method(results, found)}"
+        "tiring. Under each mean is its 95% interval. The effect is of the last place minus the first. "
+        f"{_method(results, found)}"
     )
     return Section("Order", [Table(head, rows, caption)])
 

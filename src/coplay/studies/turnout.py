@@ -62,6 +62,7 @@ def turnout(
         Tile("Games that lost the connection", count(sum(bool(game.disconnects) for game in games)), scored),
     ]
     note = "Every finished game and the answers about it count, also of those who left early."
+    note += " Those who meet a rule of exclusion are left out." * bool(manifest.protocol.exclude)
     if manifest.group_size > 1:
         tiles.append(
             _median("Wait in the lobby", [e.waited for e in people if e.waited is not None], "s", "people")

@@ -4,6 +4,7 @@ import io
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 import pygame
 
@@ -14,7 +15,7 @@ from coplay.ui.scene.sounds import SOUNDS, Sound
 @contextmanager
 def _no_complaints() -> Iterator[None]:
     """With no sound card, ALSA writes a screenful straight to standard error."""
-    with open(os.dup(2), "wb") as kept, open(os.devnull, "wb") as nowhere:
+    with os.fdopen(os.dup(2), "wb") as kept, Path(os.devnull).open("wb") as nowhere:
         os.dup2(nowhere.fileno(), 2)
         try:
             yield
