@@ -4,6 +4,7 @@ The pages are kept in the repository, to be read there too. A test fails while t
 """
 
 import json
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -158,13 +159,21 @@ def _default(field: FieldInfo) -> str:
 
 
 def _commands_page() -> Iterator[str]:
+    commands = get_command(build_app([])).commands  # type: ignore[attr-defined]
+    rows = {
+        name: [(f"`{_usage(p)}`", _flag_default(p), p.help or "") for p in command.params if not p.hidden]
+        for name, command in commands.items()
+    }
+    uses = Counter(row for own in rows.values() for row in own if row[0].startswith("`--"))
+    shared = {row[0].split()[0].strip("`"): row for row, count in reversed(uses.most_common()) if count > 1}
+    head = ["Argument", "Default", "Meaning"]
     yield from ("# Commands", "`coplay COMMAND --help` prints the same.")
-    for name, command in get_command(build_app([])).commands.items():  # type: ignore[attr-defined]
-        shown = [each for each in command.params if not each.hidden]
-        rows = [[f"`{_usage(each)}`", _flag_default(each), each.help or ""] for each in shown]
-        yield from (f"## coplay {name}", " ".join(command.help.split()))
-        if rows:
-            yield _table(["Argument", "Default", "Meaning"], rows)
+    yield from ("## Shared options", _table(head, sorted(shared.values())))
+    for name, command in commands.items():
+        flags = ", ".join(f"`{flag}`" for flag, row in sorted(shared.items()) if row in rows[name])
+        yield from (f"## coplay {name}", " ".join(command.help.split()) + f" Takes {flags}." * bool(flags))
+        if own := [row for row in rows[name] if row not in shared.values()]:
+            yield _table(head, own)
 
 
 def _usage(parameter: Any) -> str:
