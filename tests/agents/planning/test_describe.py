@@ -21,7 +21,7 @@ def test_the_kitchen_says_who_can_reach_and_see_what():
     assert "board" in first and "pan" not in first and "2 pan" in second and "window" not in second
     assert (
         "Only Chef 1 sees the phone orders (bacon_roll, fish_burger). Each is open for 30s. "
-        "One is placed about every 35s."
+        "One is placed every 35s from 5s on."
     ) in lines
     assert "- fried_beef: beef, 8s at pan, burns 10s later" in lines
 
@@ -59,11 +59,11 @@ def test_a_seat_is_told_the_talk_of_both_sides_and_no_order_that_it_cannot_see()
     told, untold = Watcher(), Watcher()
     coplay.run("phone_orders", ["informative", told], ticks=100)
     coplay.run("phone_orders", [untold, blind := Watcher()], ticks=100)
-    assert '"anything for me?"' in told.texts[-1] and "- Chef 1, " in told.texts[-1]
+    assert '"anything for me?"' in told.texts[-1] and "s Chef 1: " in told.texts[-1]
     assert "hidden from partners" in untold.texts[-1]
     orders = [line for text in blind.texts for line in text.splitlines() if not line.startswith("Soonest")]
     assert not any(dish in line for line in orders for dish in ("fish_burger", "bacon_roll"))
-    assert max(map(len, told.texts)) < 1200
+    assert max(map(len, told.texts)) < 1500
 
 
 def test_the_text_leaves_nothing_to_guess_and_nothing_stale():

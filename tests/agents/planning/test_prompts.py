@@ -38,7 +38,8 @@ def read(answer, asked=None, name="dual"):
 
 
 def test_every_field_of_a_plan_is_offered_and_explained():
-    prompt = prompter().prompt(question(says="hi", wants=EVERYTHING))
+    patterned = PHONE.changed(orders={"phone": {"patterns": ["AB"]}})
+    prompt = prompter("dual", patterned).prompt(question(says="hi", wants=EVERYTHING))
     assert set(prompt.schema["properties"]) == set(Plan.model_fields) == {*GUIDE, "understood"}
     reading = prompt.schema["properties"]["understood"]["items"]["properties"]
     for word in (*Plan.model_fields, *reading, *reading["meaning"]["enum"]):
@@ -192,7 +193,7 @@ def test_a_prompt_file_that_cannot_be_answered_is_refused(text, cause):
 
 def test_the_small_prompt_changes_one_thing_and_keeps_the_orders_heard():
     last = {"heard": [{"dish": "bacon_roll", "due": 210}]}
-    small = prompter("small", PHONE.changed(orders={"phone": {"every": None}}))
+    small = prompter("small", PHONE.changed(orders={"phone": {"every": None, "slots": [0, 20]}}))
 
     def heard(choice):
         plan = small.plan(json.dumps({"choice": choice}), question(says="...", last=last))

@@ -75,6 +75,9 @@ Example, for #7 "{words}": {example}"""
 _ORDER_GUIDE = """
 order and no_order update "heard" for you. With order, add count, and seconds if the message says {when}, \
 just as said. With no_order, add left, as that order is listed, if there are several for the dish."""
+_CHANGES_GUIDE = """
+Bookings change here, so when a message bears on one, call it a remark and write the whole of "heard" anew. \
+A booking's left is the seconds from now until it opens, plus those for which it is open."""
 
 
 class AnswerForm:
@@ -125,10 +128,11 @@ class AnswerForm:
         ]
         books = any(is_booked(world, dish) for dish in self._unseen)
         when = "when a booking opens, or when another order runs out" if books else "when it runs out"
+        changing = any(each.changed for each in unseen_dishes(world, self._question.seat).values())
         working = (pos for pos, station in world.stations.items() if station.kind != "counter")
         return _MESSAGE_GUIDE.format(
             meanings="\n".join(f"{name}: {MEANINGS[name]}" for name in self._meanings()),
-            orders=_ORDER_GUIDE.format(when=when) if self._unseen else "",
+            orders=_CHANGES_GUIDE if changing else _ORDER_GUIDE.format(when=when) if self._unseen else "",
             place=place_of(next(iter(world.cookers), next(working)), world),
             rescue="rescue (food about to burn), " if Task("douse") in tasks else "",
             words=f"I'll serve, you plate the {theirs.thing.replace('_', ' ')}",

@@ -225,16 +225,15 @@ class _Moment:
         return (self._order(each.dish, each.due) for each in orders)
 
     def _doing(self, chef: SeenChef, own: bool) -> str | None:
-        """A guess at a partner's task is no sign of an order, so it names only a dish that is known of."""
         if own or not chef.doing:
             return chef.doing and f"doing {chef.doing}"
-        verb, _, thing = chef.doing.partition(" ")
+        return None if chef.still * self._world.tick_ms >= 1000 else f"heading to {self._guessed(chef.doing)}"
+
+    def _guessed(self, task: str) -> str:
+        """A guess at a partner's task is no sign of an order, so it names only a dish that is known of."""
+        verb, _, thing = task.partition(" ")
         needed = any(thing == dish or thing in foods_in(self._world, dish) for dish in self._wanted())
-        return (
-            None
-            if chef.still * self._world.tick_ms >= 1000
-            else f"heading to {chef.doing if needed else verb}"
-        )
+        return task if needed else verb
 
     def _until(self, tick: int) -> str:
         return in_seconds(self._world, tick - self._question.tick)
@@ -323,7 +322,10 @@ class _Moment:
         # Several steps of one task in a row are told once, with the time of the last.
         steps = list(zip(chef.work, chef.work_ticks or [None] * len(chef.work), strict=True))
         runs = [step for step, after in zip(steps, [*chef.work[1:], None], strict=False) if step[0] != after]
-        done = (task if tick is None else f"{task} {self._since(tick)} ago" for task, tick in runs[-_WORK:])
+        named = (
+            (self._guessed(task) if task.startswith("plate") else task, tick) for task, tick in runs[-_WORK:]
+        )
+        done = (task if tick is None else f"{task} {self._since(tick)} ago" for task, tick in named)
         fetched = () if self._question.history else chef.fetched
         took = (f"{each.food} {self._since(each.tick)} ago" for each in fetched)
         return " ".join(filter(None, (text, _listed("Worked on", done), _listed("Fetched", took))))

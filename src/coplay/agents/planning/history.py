@@ -16,7 +16,6 @@ from coplay.worlds.tasks import find_task
 from coplay.worlds.world import World
 
 HAPPENINGS = 200
-_LONGEST_SAYING = 200
 
 
 class History:
@@ -58,9 +57,7 @@ class History:
                 yield Happening(tick=each.tick, kind="told", what=dish)
         for each in view.messages:
             if each.kind in ("chat", "inform") and each.text and each.sender != self._seat:
-                yield Happening(
-                    tick=each.tick, kind="said", what=each.text[:_LONGEST_SAYING], chef=each.sender
-                )
+                yield Happening(tick=each.tick, kind="said", what=each.text, chef=each.sender)
 
     def _of_event(self, event: Event, tick: int) -> Happening | None:
         kind, chef, item = event.kind, event.chef, event.item

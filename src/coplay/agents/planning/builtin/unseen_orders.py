@@ -82,7 +82,7 @@ class UnseenOrders:
         placed = due - self._life(dish)
         served = (each for each in question.outcomes if each.kind == "served_unseen" and not source.notice)
         return (
-            bool(source.every)
+            bool(source.every and not source.changed)
             and not any(self._clash(order, dish, due) for order in (*self._heard, *question.told))
             and not any(each.tick > placed + MARGIN_TICKS for each in served)
         )
@@ -94,7 +94,7 @@ class UnseenOrders:
     def _latest_due(self, dish: str, tick: int) -> int:
         """The latest that an order which stood in this tick can be due."""
         source = self._sources[dish]
-        if source.every and tick >= (first := min(source.slots)):
+        if source.every and not source.changed and tick >= (first := min(source.slots)):
             tick -= max(0, (tick - first) % source.every - source.spread)
         return tick + self._life(dish)
 
@@ -103,6 +103,8 @@ class UnseenOrders:
         source = self._sources[dish]
         if self._sources.get(order.dish) is not source or not (every := source.every):
             return takes_turns(self._world, order.dish, dish)
+        if source.changed:  # Such bookings keep no turns.
+            return order.dish == dish and abs((order.due or due) - due) <= every // 4
         middle = min(source.slots) + source.spread / 2
 
         def turn(dish: str, due: int) -> int:
