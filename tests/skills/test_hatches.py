@@ -3,6 +3,7 @@
 import pytest
 from cooking import item, kitchen, play, staged, still
 
+import coplay
 from coplay.skills.fast_mind import FastMind
 from coplay.skills.scheduling.finishing import can_finish, ticks_to_serve
 from coplay.skills.steering import Steering
@@ -118,3 +119,22 @@ def test_food_for_a_dish_that_is_no_longer_the_favourite_is_kept_off_the_only_ha
     assert [event.item.mix for _, event in game.events if event.kind == "put" and event.pos == (4, 2)] == [
         ("fried_beef",)
     ]
+
+
+def test_a_chef_who_is_kept_from_work_puts_a_wanted_plate_down_on_a_hatch():
+    holds, orders = {1: item("plate", "fried_egg")}, [("egg_burger", 200)]
+    game = beside_idler(12, Steering(only=()), items=BREAD, holds=holds, orders=orders)
+    assert on_hatches(game.state) == [("fried_egg",)]
+
+
+def test_an_agent_with_no_window_in_reach_may_do_its_part_of_serving():
+    class Server(coplay.Agent):
+        async def run(self):
+            while True:
+                task = self.tasks()[0]
+                outcome = await self.do(task)
+                served.extend([outcome.done] * task.startswith("serve"))
+
+    served = []
+    coplay.run("phone_orders", ["typical", Server()], ticks=250)
+    assert served and all(served)

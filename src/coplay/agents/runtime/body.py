@@ -120,7 +120,9 @@ class Body:
             (each for each in barred if not each.place and covers(each, task, self._world)), None
         ):
             return f"a partner has told the chef not to {rule}"
-        return self.fast.why_not(state, task)
+        cause = self.fast.why_not(state, task)
+        # With no window in reach, its part of serving is to pass the dish. What is offered is never refused.
+        return None if cause and str(task) in self.tasks(state, overlay) else cause
 
     def _end(self, outcome: TaskOutcome | None) -> None:
         if outcome and self.follower:

@@ -147,14 +147,14 @@ class Bidding:
         """The start of a route that leaves the hands empty, if there is one."""
         if not worker.load:
             return ()
-        place = self._hatch_for(worker) or self.drop(worker.pos, worker.load)
+        place = self.hatch_for(worker) or self.drop(worker.pos, worker.load)
         return ((place,),) if place else None
 
     def drop(self, cell: Pos, load: Load) -> Pos | None:
         """Where a chef on this cell gets rid of a load."""
         return self.counters.drops[cell, load, load in self._spare and load not in self._wanted]
 
-    def _hatch_for(self, worker: ChefState) -> Pos | None:
+    def hatch_for(self, worker: ChefState) -> Pos | None:
         """The nearest free hatch towards where the chef's load is wanted, if that is only in other rooms."""
         floor, reach, room = self._floor, self._reach, self._floor.room[worker.pos]
         exits: list[Pos] = []

@@ -67,8 +67,11 @@ class Schedule:
                 break
         for chef in sorted(steady.difference(jobs)):
             worker = self._first[chef]
-            unwanted = worker.load and not self._wanted(chef, worker.load)
-            place = self._bidding.drop(worker.pos, worker.load) if unwanted else None
+            if not worker.load or self._wanted(chef, worker.load):
+                continue
+            # Kept from its work, a chef still leaves a plate of food within reach of its taker.
+            hatch = self._bidding.hatch_for(worker) if worker.load[1:] else None
+            place = hatch or self._bidding.drop(worker.pos, worker.load)
             if place and not self._bidding.would_waste(worker.load, place):
                 jobs[chef] = _job(None, worker, (place,))
         return jobs
