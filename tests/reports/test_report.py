@@ -151,6 +151,12 @@ def test_a_sweep_folder_of_format_1_still_opens():
     ]
 
 
+CUT_OFF = """[...document.querySelectorAll("table, td, svg text")].filter((each) => {
+    const box = each.getBoundingClientRect();
+    return box.width && (box.left < 0 || box.right > innerWidth || box.height < 7);
+}).map((each) => each.textContent)"""
+
+
 def test_the_page_in_a_real_browser():
     from playwright.sync_api import sync_playwright
 
@@ -183,6 +189,9 @@ def test_the_page_in_a_real_browser():
         titles = " ".join(page.locator("h2").all_inner_texts())
         settings = tomllib.loads(page.locator("pre").inner_text())
         assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+        page.set_viewport_size({"width": 390, "height": 800})
+        assert page.evaluate(CUT_OFF) == []
+        assert page.locator("figure svg:visible").count() == page.locator("figure").count()
 
     assert ODD_NAME in text and ODD_NAME in chart and "<script>document.title" in text
     for words in (

@@ -144,6 +144,14 @@ def test_a_privileged_candidate_does_not_hold_even_under_another_name(benches, f
     assert "its seats do not play so" in repr(coplay.check(folder, workers=1))
 
 
+def test_another_build_excuses_the_candidates_moves_and_not_the_partners(benches, folder):
+    edit(folder / "sweep.json", r'"build": "\w+', '"build": "other')
+    edit(folder / GAME, r'"kind":"answer","text":"', r"\g<0>Yes. ")
+    assert "That the candidate made its moves in 1 games" in repr(coplay.check(folder, workers=1))
+    edit(folder / GAME, r'"kind":"chat","text":"', r"\g<0>Listen: ")
+    assert not coplay.check(folder, workers=1).holds
+
+
 def test_a_table_that_a_spreadsheet_saved_still_holds(folder):
     rows = list(csv.reader((folder / "results.csv").open(newline="")))
     with (folder / "results.csv").open("w", newline="", encoding="utf-8-sig") as file:

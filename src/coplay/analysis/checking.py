@@ -41,6 +41,8 @@ class CheckResult:
     """What no replay, or none by this coplay, can show."""
     score: float | None = None
     """A bench's, worked out afresh."""
+    in_part: bool = False
+    """Whether another coplay played it, whose seats this one cannot play again."""
 
     @property
     def holds(self) -> bool:
@@ -51,7 +53,7 @@ class CheckResult:
         more = len(self.problems) - _MOST_LISTED
         parts = {"It does not hold": [*self.problems[:_MOST_LISTED], *[f"And {more:,} more."] * (more > 0)]}
         if self.holds:
-            parts = {"It holds. Proved": self.proved, "Not proved": self.unproved}
+            parts = {f"It holds{' in part' * self.in_part}. Proved": self.proved, "Not proved": self.unproved}
         listed = ("\n  ".join([f"{title}:", *lines]) for title, lines in parts.items() if lines)
         text = f"{self.folder}: " + "\n".join(listed)
         return "".join(letter for letter in text if letter.isprintable() or letter == "\n")
@@ -135,7 +137,7 @@ class _Check:
         if self._design:
             self._bench = bench = BenchCheck(self._design, self._folder)
             stated, suite = self._versions["suite"], self._design.suite.name
-            excused &= bench.shipped and bench.fingerprint != stated
+            excused = excused and bench.shipped and not bench.can_play(stated)
             yield from bench.wrong_candidates()
             if not excused:
                 yield from bench.wrong_scenarios()
@@ -148,6 +150,7 @@ class _Check:
                 yield f"Its fingerprint is {stated}, and its games give {bench.fingerprint}.{self._advice()}"
             if not self._same_build and not excused:
                 self._retell_candidates(bench)
+        found.in_part = excused and bool(self._differing or self._bench)
         if excused and self._differing:
             games = f"{len(self._differing):,} of the games"
             found.unproved.append(f"That the seats named made the moves of {games}.{self._advice()}")

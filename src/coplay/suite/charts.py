@@ -136,8 +136,9 @@ def accuracy_map(
             ha="right" if right else "left",
             va="top" if at[1] > np.mean(accuracies) else "bottom",
             in_layout=False,
+            zorder=5,
             weight="bold",
-            bbox={"facecolor": "white", "alpha": 0.85, "linewidth": 0, "pad": 2},
+            bbox={"facecolor": "white", "alpha": 0.95, "linewidth": 0, "pad": 2},
         )
     axes.set_xticks(places, [f"{each:g}" for each in latencies])
     axes.set(xlabel="Latency (s, square-root scale)", ylabel="Accuracy")

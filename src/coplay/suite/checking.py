@@ -56,6 +56,10 @@ class BenchCheck:
         self.fingerprint = fingerprint_of(self._scenarios.values()) if whole else None
         """As this coplay plays the scenarios. None if one of them needs a user's code or a model."""
 
+    def can_play(self, fingerprint: str) -> bool:
+        """Whether this coplay gives that fingerprint, for these scenarios or for all of a shipped suite."""
+        return fingerprint in (self.fingerprint, fingerprint_of(self.design.suite.scenarios_of()))
+
     def candidate_in(self, cell: SavedCondition) -> tuple[int, ...]:
         """The index of the candidate's seat, if it plays in this condition."""
         return () if cell.team in (FLOOR, CEILING) else (self._named[cell.world].candidate_among(cell.seats),)

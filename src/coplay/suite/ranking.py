@@ -7,11 +7,11 @@ from pathlib import Path
 
 from coplay.errors import BadInput
 from coplay.measures.statistics import Estimate
-from coplay.reports.blocks import Section, Table, Tile
+from coplay.reports.blocks import Section, Table, TableCell, Tile
 from coplay.reports.leaderboard import Ranking, write_ranking
 from coplay.reports.page import PageHead
 from coplay.reports.ranking import Entry
-from coplay.suite.glossary import SCALE, TERMS, family_table
+from coplay.suite.glossary import BASELINES, SCALE, TERMS, family_table
 from coplay.suite.scores import BenchResult
 
 
@@ -48,7 +48,10 @@ def rank_benches(results: Sequence[BenchResult], out: Path | None = None) -> Ran
     ]
     folders = Table(
         ["Candidate", "Folder", "For a paper"],
-        [[names[each.folder], each.folder.name, each.citation] for each in ranked],
+        [
+            [TableCell(names[each.folder], BASELINES.get(each.name, "")), each.folder.name, each.citation]
+            for each in ranked
+        ],
         "`coplay check FOLDER` plays a folder's games again, and works its score out afresh.",
         words=3,
     )

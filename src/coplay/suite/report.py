@@ -55,8 +55,7 @@ def bench_page(games: BenchGames, result: BenchResult) -> ReportPage:
 
 _COMPARING = (
     "Two scores compare when their fingerprints are equal. `coplay check FOLDER` plays these games again, "
-    "with no key, and works the score out afresh. The partners are programs, so this is no result "
-    "with people."
+    "with no key, and works the score out afresh."
 )
 
 
