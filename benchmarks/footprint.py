@@ -1,4 +1,4 @@
-"""Start-up time, peak memory, the cost of a tick in a game ten times as long, and the largest kitchen.
+"""Start-up time, and the largest kitchen in real time.
 
 Each game runs in a process of its own. Peak memory is read with `resource`, so this needs Linux or macOS.
 """
@@ -16,8 +16,6 @@ GAME = """
 import json, resource, sys, time, coplay
 world, ticks, clock, *seats = sys.argv[1:]
 world = coplay.load_world(world)
-if clock == "virtual":
-    coplay.run(world, seats, seed=1, ticks=400)  # Prepares the map.
 began = time.process_time()
 result = coplay.run(world, seats, ticks=int(ticks), clock=clock)
 cost = (time.process_time() - began) / int(ticks)
@@ -60,15 +58,6 @@ def start_up(folder: Path) -> None:
     print(f"`coplay run` to its first tick: {median(starts):.2f} s (median of {len(starts)})")
 
 
-def long_game(folder: Path) -> None:
-    short, long = (
-        game(folder, "burger_ring", ticks, "virtual", "typical", "dual") for ticks in (5000, 50_000)
-    )
-    print(f"Peak memory of a headless game: {short['peak']:.0f} MB")
-    print(f"Ten times as long: {long['cost'] / short['cost']:.2f}x CPU a tick, ", end="")
-    print(f"{long['peak'] / short['peak']:.2f}x memory")
-
-
 def largest(folder: Path) -> None:
     (folder / "largest.toml").write_text(largest_kitchen(), encoding="utf-8")
     large = game(folder, "largest.toml", 600, "wall", *["dual"] * 8)
@@ -80,7 +69,7 @@ def largest(folder: Path) -> None:
     )
 
 
-PARTS = {part.__name__: part for part in (start_up, long_game, largest)}
+PARTS = {part.__name__: part for part in (start_up, largest)}
 
 
 def main() -> None:
