@@ -29,7 +29,7 @@ html_show_copyright = False
 html_copy_source = False
 
 _ROOT = Path(__file__).resolve().parents[1]
-_FROM_THE_ROOT = {"index": "README.md", "contributing": "CONTRIBUTING.md"}
+_FROM_THE_ROOT = {"index": "README.md", "contributing": "CONTRIBUTING.md", "changelog": "CHANGELOG.md"}
 """The pages that begin with a file of the repository's top folder."""
 
 

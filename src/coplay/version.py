@@ -1,3 +1,3 @@
 """The package's version. The build reads it from here."""
 
-VERSION = "0.2.0"
+VERSION = "0.3.0"

@@ -43,6 +43,8 @@ READERS = {
     "report @": (),
     "report @ --against @": (),
     "export @ --out thoughts.jsonl": (),
+    "mcp --seat @": (),
+    "mcp --suite @": (),
     "list @": (),
     "check @": (),
     "import @": (),

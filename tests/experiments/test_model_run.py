@@ -97,10 +97,17 @@ def test_one_test_call_serves_a_run_and_every_schema_of_its_games_is_tried_first
         (["--latency", "measured"], 1, 1),
     ],
 )
-def test_calls_overlap_as_far_as_they_may(options, least, most):
+def test_calls_overlap_as_far_as_they_may(options, least, most, capsys):
     with model_server(overlap := Overlap(0.02 if most == 1 else 0.3)) as server:
         assert swept(server, *options, seeds=12 if most > 3 else 4) == 0
     assert least <= overlap.most <= most
+    assert "overlapped" not in capsys.readouterr().err
+
+
+def test_overlap_is_warned_of_where_it_can_change_a_game(capsys):
+    with model_server(Overlap(0.2)) as server:
+        assert swept(server, "--latency", "measured", "--calls-at-once", 4) == 0
+    assert "overlapped" in capsys.readouterr().err
 
 
 def test_a_rate_limit_is_waited_out_and_changes_no_game():

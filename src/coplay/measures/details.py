@@ -97,6 +97,7 @@ class Details:
                 "kind": setup.kind,
                 "time": dict(self._time[seat]),
                 "planners": sorted(self._planners[seat]),
+                "latency": setup.traits.latency,
                 "errors": dict(self._errors[seat]),
                 "losses": self._losses[seat].summary() if seat in self._losses else None,
                 "horizons": self._horizons[seat] if seat in self._guessers else None,

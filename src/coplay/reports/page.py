@@ -158,10 +158,10 @@ def warnings_of(results: Results) -> list[str]:
             f"{_failed_share(worst):.0%} in {label(results, worst)}. A failed thought gives no plan, "
             "so these scores show failure as well as latency."
         )
-    if overlapped := results.total("thoughts_overlapped"):
+    if inflated := sum(group.inflated for group in results.groups):
         warnings.append(
-            f"{count(overlapped)} model calls overlapped with others, and may have taken longer for it. That "
-            "changes the games only where latency is measured."
+            f"{count(inflated)} model calls overlapped with others while their latency was measured, and may "
+            "have been charged more for it."
         )
     if slow := [group for group in results.played if (group.mean("too_slow_share") or 0) > TOO_SLOW]:
         worst = max(slow, key=lambda group: group.mean("too_slow_share") or 0)

@@ -55,6 +55,8 @@ class Group:
         """By the name of a seat's file, what that says of it."""
         self.example: Path | None = None
         self.planners: set[str] = set()
+        self.inflated = 0
+        """The calls that overlapped while their latency was measured."""
         self.calls: dict[str, list[Sequence[float]]] = {}
         """By model, the fields of each `TimedCall`."""
         self.errors: Counter[str] = Counter()
@@ -95,6 +97,8 @@ class Group:
                 if measures.get(name) is not None:
                     self.totals[name] = self.totals.get(name, 0) + measures[name]
             self.planners.update(seat["planners"])
+            if seat.get("latency") == "measured":
+                self.inflated += measures.get("thoughts_overlapped") or 0
             for cause, count in seat["errors"].items():
                 listed = cause in self.errors or len(self.errors) < _MOST_CAUSES
                 self.errors[cause if listed else "other causes"] += count
