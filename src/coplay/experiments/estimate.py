@@ -39,7 +39,7 @@ class Asked(NamedTuple):
     """A few from all through the game, and then one for each other schema."""
 
 
-class Sample(NamedTuple):
+class SampleGame(NamedTuple):
     """A game that was played with empty answers, each of which took a second."""
 
     asked: tuple[Asked, ...]
@@ -47,7 +47,7 @@ class Sample(NamedTuple):
     cpu_s: float
 
 
-def sample(pickled: bytes) -> Sample:
+def sample(pickled: bytes) -> SampleGame:
     """Play a setup's game, with no call to a model or to a function of its agents'."""
     setup, began, played = unpacked(pickled), time.thread_time(), 0
     seats = [index for index, spec in enumerate(setup.seats) if spec.profile and spec.profile.model]
@@ -81,7 +81,7 @@ def sample(pickled: bytes) -> Sample:
             calls = len(own) / share if share > 0.25 else length_s * _FEW_CALLS_A_SECOND
             size = sum(map(characters, own)) / len(own) if own else 1000.0 * CHARACTERS_A_TOKEN
             asked.append(Asked(index, model, min(calls, profile.max_calls or math.inf), size, _few(own)))
-    return Sample(tuple(asked), length_s, (time.thread_time() - began) / max(share, 0.25))
+    return SampleGame(tuple(asked), length_s, (time.thread_time() - began) / max(share, 0.25))
 
 
 def _answer(asked: list[Prompt], prompt: Prompt) -> "Future[Reply]":
@@ -131,7 +131,7 @@ class Load(NamedTuple):
         return 60 * max(self.calls / (requests or math.inf), sum(self.tokens) / (tokens or math.inf))
 
 
-class Estimate(NamedTuple):
+class RunEstimate(NamedTuple):
     """Of the games that are still to be played with a model."""
 
     loads: tuple[Load, ...] = ()

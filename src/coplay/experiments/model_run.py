@@ -19,7 +19,7 @@ from coplay.agents.models.settings import ModelSettings
 from coplay.agents.profile import Profile
 from coplay.errors import BadInput, Failure
 from coplay.experiments.conditions import Condition
-from coplay.experiments.estimate import Estimate, Load, Sample, in_dollars, in_words, sample
+from coplay.experiments.estimate import Load, RunEstimate, SampleGame, in_dollars, in_words, sample
 from coplay.experiments.experiment import Experiment, model_minds
 from coplay.experiments.folder import MANIFEST, Folder, Slot, read_manifest
 from coplay.experiments.jobs import GameJob, JobResult, play
@@ -52,7 +52,7 @@ class ModelRun:
             raise BadInput(f"max_cost is a number of dollars, not {max_cost!r}.")
         self._calls_at_once, self._name = calls_at_once, secrets.token_hex(4)
         self.spending = Spending(max_cost)
-        self.estimates: dict[Path, Estimate] = {}
+        self.estimates: dict[Path, RunEstimate] = {}
         """By folder."""
         self._fits: dict[str, str] = {}
         """Candidates with one model share its fit, so that they compare."""
@@ -63,7 +63,7 @@ class ModelRun:
         folder: Folder,
         workers: Workers,
         tell: Callable[[str], None] | None = None,
-    ) -> Estimate:
+    ) -> RunEstimate:
         """Test the models, fit the latencies that the folder lacks, and work out the rest.
 
         Args:
@@ -80,7 +80,7 @@ class ModelRun:
             fits |= read_manifest(folder.path).fits
         left = _unplayed(experiment, folder)
         if not left:
-            return self.estimates.setdefault(folder.path, Estimate())
+            return self.estimates.setdefault(folder.path, RunEstimate())
         samples = _samples([condition for condition, _ in left], workers)
         seats: dict[str, tuple[Profile, list[Prompt], bool]] = {}
         for condition, found in samples:
@@ -173,7 +173,7 @@ class ModelRun:
         calls, dollars = self.spending.calls, self.spending.dollars
         return f"{calls} calls" + f", {in_dollars(dollars)}" * bool(dollars)
 
-    def _note(self, estimate: Estimate, began: float, calls_before: int) -> str:
+    def _note(self, estimate: RunEstimate, began: float, calls_before: int) -> str:
         made, taken = self.spending.calls - calls_before, time.monotonic() - began
         done = min(0.99, made / max(1, estimate.calls))
         # The first calls go one by one, and say little of the pace to come.
@@ -247,7 +247,7 @@ def _kind(condition: Condition) -> object:
     )
 
 
-def _samples(conditions: Sequence[Condition], workers: Workers) -> list[tuple[Condition, Sample]]:
+def _samples(conditions: Sequence[Condition], workers: Workers) -> list[tuple[Condition, SampleGame]]:
     """Of each condition, or of a spread of them that has every kind."""
     spread = conditions[:: math.ceil(len(conditions) / _MOST_SAMPLES)]
     kinds = {_kind(each): each for each in (*conditions, *spread)}
@@ -257,19 +257,19 @@ def _samples(conditions: Sequence[Condition], workers: Workers) -> list[tuple[Co
         workers.each(sample, ((name, cloudpickle.dumps(each.setup)) for name, each in chosen.items()))  # type: ignore[arg-type]
     )
     for name, each in found.items():
-        if not isinstance(each, Sample):
+        if not isinstance(each, SampleGame):
             raise Failure(f"A game of {name} cannot be played: {each.cause}.")
     return [(each, found[name]) for name, each in chosen.items()]
 
 
 def _added_up(
     left: Sequence[tuple[Condition, int]],
-    samples: Sequence[tuple[Condition, Sample]],
+    samples: Sequence[tuple[Condition, SampleGame]],
     probes: Mapping[str, Probe],
     fits: Mapping[str, str],
     at_once: int,
     processes: int,
-) -> Estimate:
+) -> RunEstimate:
     by_name = {condition.name: found for condition, found in samples}
     by_kind = {_kind(condition): found for condition, found in samples}
     loads: dict[str, Load] = {}
@@ -293,4 +293,4 @@ def _added_up(
                 characters=load.characters + calls * games * asked.characters,
                 chain=max(load.chain, calls),
             )
-    return Estimate(tuple(loads.values()), at_once, cpu_s / max(1, processes))
+    return RunEstimate(tuple(loads.values()), at_once, cpu_s / max(1, processes))

@@ -12,7 +12,7 @@ from coplay.suite.run import Bench
 from coplay.suite.scores import BenchResult
 
 
-class Place(NamedTuple):
+class GameKey(NamedTuple):
     """One game of a bench."""
 
     scenario: str
@@ -48,22 +48,22 @@ class AnsweredBench:
         return self._bench.folder.path
 
     @property
-    def places(self) -> list[Place]:
-        return [Place(name, seed) for seed in self._bench.experiment.seeds for name in self._scenarios]
+    def places(self) -> list[GameKey]:
+        return [GameKey(name, seed) for seed in self._bench.experiment.seeds for name in self._scenarios]
 
-    def lacking(self) -> list[Place]:
+    def lacking(self) -> list[GameKey]:
         """The games that have not been handed in."""
         folder = self._bench.folder
         slots = (each for each in folder.slots() if each.cell.team == CANDIDATE and not folder.finished(each))
-        return [Place(each.cell.world, each.seed) for each in slots]
+        return [GameKey(each.cell.world, each.seed) for each in slots]
 
-    def begin(self, place: Place, path: Path) -> AnsweredGame:
+    def begin(self, place: GameKey, path: Path) -> AnsweredGame:
         """Raises Failure if a seat fails."""
         setup = self._setups[place.scenario]
         candidate = self._scenarios[place.scenario].candidate_among(len(setup.seats))
         return AnsweredGame(setup, place.seed, path, [candidate])
 
-    def hand_in(self, place: Place, recording: Path) -> None:
+    def hand_in(self, place: GameKey, recording: Path) -> None:
         """Raises Failure if the game is unfinished or spoiled."""
         self._bench.hand_in(*place, recording)
 

@@ -28,7 +28,7 @@ _playing = threading.RLock()
 _worlds: "weakref.WeakValueDictionary[str, World]" = weakref.WeakValueDictionary()
 
 
-class Asked(NamedTuple):
+class Posed(NamedTuple):
     """A prompt, with its place in the game."""
 
     waiting: Waiting
@@ -52,9 +52,9 @@ class AnsweredGame:
     """
 
     def __init__(self, setup: Setup, seed: int, path: Path, seats: Collection[int]) -> None:
-        self.asked: dict[int, Asked] = {}
+        self.asked: dict[int, Posed] = {}
         """The prompts that wait, by numbers that count up from 1."""
-        self._answered: dict[int, Asked] = {}
+        self._answered: dict[int, Posed] = {}
         self._new: list[Waiting] = []
         self._numbers = itertools.count(1)
         self._open = ExitStack()
@@ -135,7 +135,7 @@ class AnsweredGame:
         for waiting in [] if self.over else self._new:
             seat = self._seats[waiting.seat]
             facts = self._hidden[seat].at(self._game.match.state)
-            self.asked[next(self._numbers)] = Asked(waiting, seat, waiting.seat.call_of(waiting.reply), facts)
+            self.asked[next(self._numbers)] = Posed(waiting, seat, waiting.seat.call_of(waiting.reply), facts)
         self._new.clear()
 
     @contextmanager

@@ -32,7 +32,7 @@ from coplay.agents.models.provider import CUT_OFF
 from coplay.agents.models.reply import Prompt, Reply
 from coplay.errors import Failure
 from coplay.files.saving import save
-from coplay.harness.answered_bench import AnsweredBench, Place
+from coplay.harness.answered_bench import AnsweredBench, GameKey
 from coplay.harness.prompts import DEFAULT_LATENCY, Waiting
 from coplay.suite.design import safe_name
 from coplay.suite.scenarios import DEFAULT_SUITE
@@ -66,7 +66,7 @@ def bench(
     }
     places = AnsweredBench(settings | {"model": HARNESS}, HARNESS, None).places
     samples = [
-        Sample(f"{name}, seed {n}", id=f"{name}-seed{n}", metadata=Place(name, n)._asdict())
+        Sample(f"{name}, seed {n}", id=f"{name}-seed{n}", metadata=GameKey(name, n)._asdict())
         for name, n in places
     ]
     run = f"{time.strftime('%Y%m%d-%H%M%S')}-{secrets.token_hex(3)}"
@@ -79,7 +79,7 @@ def cook(settings: dict[str, Any], out: str, run: str) -> Solver:
     fitting = anyio.Lock()
 
     async def solve(state: TaskState, generate: Generate) -> TaskState:
-        name, place = safe_name(str(state.model)), Place(**state.metadata)
+        name, place = safe_name(str(state.model)), GameKey(**state.metadata)
         folder, own = Path(out, f"{name}-{run}").absolute(), settings | {"model": str(state.model)}
         if own["latency"] is None:
             async with fitting:
@@ -103,7 +103,7 @@ def bench_score() -> Metric:
     """The bench's score with its 95% interval. Until every game is in there is none."""
 
     def compute(scores: list[SampleScore]) -> dict[str, float]:
-        games = [(Place(**each.sample_metadata or {}), each.score.metadata or {}) for each in scores]
+        games = [(GameKey(**each.sample_metadata or {}), each.score.metadata or {}) for each in scores]
         games = [(place, kept) for place, kept in games if kept]
         figures: dict[str, Any] = {}
         if games:
@@ -138,7 +138,7 @@ def _bench(settings: str, folder: Path) -> AnsweredBench:
 
 
 @cache
-def _figures(settings: str, folder: Path, recordings: frozenset[tuple[Place, str]]) -> dict[str, Any]:
+def _figures(settings: str, folder: Path, recordings: frozenset[tuple[GameKey, str]]) -> dict[str, Any]:
     with _one_at_a_time:
         played, paths = _bench(settings, folder), dict(recordings)
         for place in played.lacking():  # After a retry, the first try's games are in its own folder.
@@ -156,7 +156,7 @@ def _aside(work: Callable[[], Any]) -> Awaitable[Any]:
     return anyio.to_thread.run_sync(in_turn)
 
 
-async def _latency(settings: dict[str, Any], kept: Path, place: Place) -> str:
+async def _latency(settings: dict[str, Any], kept: Path, place: GameKey) -> str:
     """Fitted as `coplay bench` does, and kept, so that a retry plays with the same."""
     if not kept.exists():
         any_game = AnsweredBench(settings | {"latency": DEFAULT_LATENCY}, HARNESS, None)

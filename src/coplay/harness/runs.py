@@ -15,7 +15,7 @@ from coplay.agents.runtime.seat import AgentSeat
 from coplay.errors import BadInput, Failure
 from coplay.experiments.folder import locked
 from coplay.games.setup import Setup, prepare
-from coplay.harness.answered_bench import AnsweredBench, Place
+from coplay.harness.answered_bench import AnsweredBench, GameKey
 from coplay.harness.answered_game import AnsweredGame
 from coplay.harness.prompts import Waiting, keep_prompts
 from coplay.match.game import Game
@@ -62,7 +62,7 @@ class StoredRun:
                 raise BadInput(
                     f"The seat {settings['seats'][-1]} asks no model, so there would be no prompt."
                 )
-            self._places = [Place(self._setup.world.name, settings["seed"])]
+            self._places = [GameKey(self._setup.world.name, settings["seed"])]
             lacking = set(self._places)
         self._open = ExitStack()
         self._open.enter_context(locked(folder))

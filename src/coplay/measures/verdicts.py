@@ -16,7 +16,7 @@ HORIZON_S = 30
 _ENDS = ("served", "expired", "cancelled")
 
 
-class Verdict(NamedTuple):
+class ThoughtVerdict(NamedTuple):
     word: Literal["right", "partly right", "wrong", "missed"]
     """`wrong` names other facts than those that hold, and `missed` names none."""
     accuracy: float
@@ -28,7 +28,7 @@ class JudgedThought(NamedTuple):
     """As it was last recorded."""
     facts: tuple[Fact, ...]
     """What was hidden from the seat when it was asked."""
-    verdict: Verdict | None
+    verdict: ThoughtVerdict | None
     """None if nothing was hidden, or it was never answered."""
     ends: tuple[str, ...]
     """For each fact that is an order: its dish, and then served, expired, cancelled or left open."""
@@ -36,14 +36,16 @@ class JudgedThought(NamedTuple):
     """The team's points in the `HORIZON_S` after it arrived. None if the game ended sooner."""
 
 
-def verdict_of(plan: Mapping[str, Any] | None, facts: tuple[Fact, ...]) -> Verdict | None:
+def verdict_of(plan: Mapping[str, Any] | None, facts: tuple[Fact, ...]) -> ThoughtVerdict | None:
     """Judge a plan, as JSON data, by the facts that were hidden when it was asked for. None if none were."""
     if not facts:
         return None
     accuracy, kinds = accuracy_of(plan or {}, facts), {fact.kind for fact in facts}
     if accuracy:
-        return Verdict("right" if accuracy == 1 else "partly right", accuracy)
-    return Verdict("wrong" if any(kind in kinds for kind, _ in guesses_of(plan or {})) else "missed", 0.0)
+        return ThoughtVerdict("right" if accuracy == 1 else "partly right", accuracy)
+    return ThoughtVerdict(
+        "wrong" if any(kind in kinds for kind, _ in guesses_of(plan or {})) else "missed", 0.0
+    )
 
 
 def truth_in_words(facts: Iterable[Fact]) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from coplay.skills.advice import advice_for, lacks_of
 from coplay.skills.assigning import Assigner
-from coplay.skills.errands.running import CARRIED_OUT, ErrandRun, ErrandState, Progress
+from coplay.skills.errands.running import CARRIED_OUT, ErrandProgress, ErrandRun, ErrandState
 from coplay.skills.errands.steps import spoken
 from coplay.skills.habits import Habits
 from coplay.skills.jobs import TIDY, Job, Stop, load_of
@@ -27,7 +27,7 @@ from coplay.worlds.world import World
 
 __all__ = ["UNSTEERED", "ErrandState", "FastMind", "Guess", "Job"]
 
-_IDLE = Progress()
+_IDLE = ErrandProgress()
 _STAY, _INTERACT = Action.STAY, Action.INTERACT
 
 

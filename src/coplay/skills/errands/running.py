@@ -28,7 +28,7 @@ class ErrandState(NamedTuple):
     """Once it is done: where the item was left or the work was done."""
 
 
-class Progress(NamedTuple):
+class ErrandProgress(NamedTuple):
     """What a chef does for its errand in one tick. With no stop and no step, it does its usual work."""
 
     stop: Stop | None = None
@@ -108,33 +108,33 @@ class ErrandRun:
             return str(reason)
         return None
 
-    def progress(self, state: State, barred: frozenset[Pos]) -> Progress:
+    def progress(self, state: State, barred: frozenset[Pos]) -> ErrandProgress:
         """What to do for the errand in this state. It may end the errand."""
         reason = "I cannot get through"
         patience = self._ticks(WEIGHTS.errand_seconds) + self._world.width + self._world.height
         try:
             progress = self._progress(state, barred)
         except Cannot as cause:
-            progress, reason = Progress(), str(cause)
+            progress, reason = ErrandProgress(), str(cause)
         if state.tick > self._progressed + patience:
             self.fail(reason)
-        return progress if self.state.status == "under way" else Progress()
+        return progress if self.state.status == "under way" else ErrandProgress()
 
     def fail(self, reason: str) -> None:
         """End the errand undone, unless it has ended."""
         if self.state.status == "under way":
             self.state = ErrandState(self.errand.number, "failed", reason)
 
-    def _progress(self, state: State, barred: frozenset[Pos]) -> Progress:
+    def _progress(self, state: State, barred: frozenset[Pos]) -> ErrandProgress:
         steps, body = self._steps(state, barred), state.chefs[self._chef]
         if self._verb == "move":
             step = step_aside(self._floor, state, self._chef, self._clear) or Action.STAY
             self._linger(state, step == Action.STAY)
-            return Progress(step=step)
+            return ErrandProgress(step=step)
         if self._verb == "go":
             self._target = self._target or steps.usable(self._cells)[0]
             self._linger(state, body.faced == self._target)
-            return Progress(Stop(self._target, 0))
+            return ErrandProgress(Stop(self._target, 0))
         if self._verb == "rescue":
             if self._target is None or self._target not in state.items:
                 self._target = self._cooker(state, steps)
@@ -144,7 +144,7 @@ class ErrandRun:
             self._target = stop.station if self._world.stations[stop.station].makes else self._target
         elif there := self._in_place(state, steps):
             self.state, self.passed = ErrandState(self.errand.number, "done", "", there), state.items[there]
-            return Progress()
+            return ErrandProgress()
         else:
             stop = self._handing(state, steps)
         if isinstance(stop, Collect):
@@ -154,8 +154,8 @@ class ErrandRun:
             if wait > 0:
                 self._progressed = state.tick
             if wait > ticks + trips[end, cooker][0] + WEIGHTS.tardiness:
-                return Progress(spared=cooker)
-        return Progress(stop)
+                return ErrandProgress(spared=cooker)
+        return ErrandProgress(stop)
 
     def _handing(self, state: State, steps: Steps) -> Stop | Collect:
         """The next step of a `pass`, a `drop`, or a `stock` of what needs no recipe."""
