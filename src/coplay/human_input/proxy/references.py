@@ -11,8 +11,8 @@ from coplay.worlds.world import World
 MEMORY = 5
 """How many of the last guests may be referred to."""
 REGULARS = 2
-REWORDED = 0.6
-"""The share of foods and guests that get other words than their names, where the phrases have some."""
+REWORDED = 0.8
+"""Times `refers`, the share of foods and guests that get other words than their names."""
 
 
 class References:
@@ -127,4 +127,4 @@ class References:
 
     def _name(self, name: str) -> str:
         others = self._phrases.words.get(name)
-        return self._rng.choice(others) if others and self._rng.random() < REWORDED else name
+        return self._rng.choice(others) if others and self._rng.random() < REWORDED * self._refers else name

@@ -27,6 +27,8 @@ class Shape(NamedTuple):
     seat: int
     chefs: int = 2
     signs: str = "none"
+    refers: float = 0
+    """How roundabout the talk is. It varies, to tell weak readers apart as well as strong ones."""
 
     @property
     def other_side(self) -> Side:
@@ -38,12 +40,12 @@ class Shape(NamedTuple):
 
 
 SHAPES = (
-    Shape("told", True, "cook", 2),
-    Shape("told", True, "cook", 3, chefs=3),
-    Shape("told", True, "prep", 1),
-    Shape("booked", True, "cook", 1),
-    Shape("booked", True, "cook", 2, chefs=3),
-    Shape("booked", False, "cook", 2),
+    Shape("told", True, "cook", 2, refers=0.5),
+    Shape("told", True, "cook", 3, chefs=3, refers=0.7),
+    Shape("told", True, "prep", 1, refers=0.9),
+    Shape("booked", True, "cook", 1, refers=0.45),
+    Shape("booked", True, "cook", 2, chefs=3, refers=0.6),
+    Shape("booked", False, "cook", 2, refers=0.75),
     Shape("watched", True, "cook", 1),
     Shape("watched", True, "cook", 2),
     Shape("watched", True, "prep", 2),
@@ -69,7 +71,9 @@ class Drawn(NamedTuple):
 def told(dice: Dice, shape: Shape) -> Drawn:
     menu = DrawnMenu(dice, dice.between(10, 14), 3, deadline=110)
     orders = {"phone": _one_at_a_time(menu.pairs(shape.side), shape)}
-    return Drawn(_kitchen(dice, shape, menu, 480, orders), _team(dice, shape, _talker(dice, menu)), _URGENT)
+    return Drawn(
+        _kitchen(dice, shape, menu, 480, orders), _team(dice, shape, _talker(dice, shape, menu)), _URGENT
+    )
 
 
 def booked(dice: Dice, shape: Shape) -> Drawn:
@@ -77,7 +81,7 @@ def booked(dice: Dice, shape: Shape) -> Drawn:
     bookings = {"dishes": menu.pairs(shape.side), "shown_to": shape.partner_seats, "every": 48, "spread": 20}
     bookings |= {"notice": 84, "changed": 0.7, "cancelled": 0.1}
     kitchen = _kitchen(dice, shape, menu, 600, {"bookings": bookings})
-    return Drawn(kitchen, _team(dice, shape, _talker(dice, menu)))
+    return Drawn(kitchen, _team(dice, shape, _talker(dice, shape, menu)))
 
 
 def watched(dice: Dice, shape: Shape) -> Drawn:
@@ -132,7 +136,8 @@ _WORDS = {
     "booked": (
         "You keep the bookings, which change. A guest hardly waits, so tell your partner well ahead",
         "{partner} calls out each booking and each change, often by what other guests have booked, with the "
-        "seconds until it opens. It corrects its slips. It also chats, and that books nothing.",
+        "seconds until it opens. It corrects its slips. It also chats, and that books nothing. The previous "
+        "guest is the one who booked last.",
     ),
     "watched": (
         "Only you see the phone orders. Say nothing, and see if your partner can tell from what you fetch",
@@ -164,7 +169,7 @@ def _one_at_a_time(dishes: list[str], shape: Shape) -> Table:
     return {"dishes": dishes, "shown_to": shape.partner_seats}
 
 
-def _talker(dice: Dice, menu: DrawnMenu) -> Table:
+def _talker(dice: Dice, shape: Shape, menu: DrawnMenu) -> Table:
     phrases: Table = {key: _some(dice, lines) for key, lines in _bank().items() if isinstance(lines, list)}
     guests = dice.sample(_bank()["guests"], _GUESTS)
     named = [name for name in (*menu.table()["ingredients"], *guests) if name in _bank()["words"]]
@@ -173,7 +178,7 @@ def _talker(dice: Dice, menu: DrawnMenu) -> Table:
     chatter = f"{dice.between(14, 20)}s"
     return _VOICE | {
         "informs": True,
-        "refers": 0.8,
+        "refers": shape.refers,
         "misspeaks": 0.1,
         "chatter_every": chatter,
         "phrases": phrases,
