@@ -1,9 +1,10 @@
 """Scores the shipped agents on the suite, and makes the tables, charts and baselines that rest on them.
 
-python benchmarks/suite.py [agents] [map] [latency] [docs]
+python benchmarks/suite.py [agents] [curve] [map] [latency] [docs]
 python benchmarks/suite.py models --model NAME --api-base URL [--family NAME]... [--seat SEAT]...
 
-`agents` and `map` write src/coplay/suite/baselines.json. `latency` draws the chart of `coplay sweep latency`.
+`agents` and `map` write src/coplay/suite/baselines.json. `curve` prints the oracle's score at each latency.
+`latency` draws the chart of `coplay sweep latency`.
 `docs` prints the tables of docs/bench.md and draws its charts. `models` prints a row for each agent
 that needs a language model. Every part resumes.
 """
@@ -21,20 +22,20 @@ from coplay.reports.style import as_svg, styled
 from coplay.suite import charts
 from coplay.suite.baselines import PATH, Baseline, Baselines
 from coplay.suite.candidates import load_benches
-from coplay.suite.fingerprint import suite_fingerprint
+from coplay.suite.design import BenchDesign
+from coplay.suite.fingerprint import fingerprint_of
 from coplay.suite.report import map_points
 from coplay.suite.run import Bench
-from coplay.suite.scenarios import FAMILIES, PLAIN, resolve_candidate
+from coplay.suite.scenarios import DEFAULT_SUITE, load_suite, resolve_candidate
 from coplay.suite.scores import BenchGames, BenchResult, FamilyScore
 from coplay.suite.wording import between, points, share
 
-FIRST_SEED = 1000
-"""No seed from here on was played while the suite or an agent was being built."""
-SEEDS = {"dual": 5, "dual,latency=30s": 8, "keyword": 8, "fast": 8, "dual_no_tom": 8}
-FEW_SEEDS = 2
-"""For every other agent."""
-MAP_SEEDS = 3
-SCORED = [family for family in FAMILIES if family != PLAIN]
+FIRST_SEED = 0
+"""The default run's. Agents are built on other draws, and floors are found on other seeds."""
+TOO_LATE = "dual,latency=30s"
+CURVE = ("0", "1s", "2s", "4s", "8s", "16s")
+MAP_SEEDS = 2
+SCORED = load_suite().scored_families
 IMAGES = ROOT / "docs" / "images"
 
 
@@ -49,7 +50,9 @@ def needs_a_model(seat: str) -> bool:
 def saved(given: argparse.Namespace) -> Baselines:
     """The baselines so far. Those of another fingerprint or first seed are dropped."""
     held = Baselines.model_validate_json(PATH.read_bytes())
-    fresh = Baselines(fingerprint=suite_fingerprint(), first_seed=given.seed)
+    fresh = Baselines(
+        suite=DEFAULT_SUITE, fingerprint=fingerprint_of(load_suite().scenarios_of()), first_seed=given.seed
+    )
     return held if (held.fingerprint, held.first_seed) == (fresh.fingerprint, fresh.first_seed) else fresh
 
 
@@ -71,14 +74,23 @@ def baseline_of(result: BenchResult) -> Baseline:
 
 
 def agents(given: argparse.Namespace) -> None:
-    for seat in given.seat or [*SEEDS, *(name for name in shipped("agents") if name not in SEEDS)]:
+    for seat in given.seat or [*shipped("agents"), TOO_LATE]:
         if not needs_a_model(seat):
-            seeds = given.seeds or SEEDS.get(seat, FEW_SEEDS)
-            result = coplay.bench(seat, seed=given.seed, seeds=seeds, workers=given.workers)
+            result = coplay.bench(seat, seed=given.seed, seeds=given.seeds, workers=given.workers)
             print(result.citation, flush=True)
             baselines = saved(given)
             baselines.agents[seat] = baseline_of(result)
             save(baselines)
+
+
+def curve(given: argparse.Namespace) -> None:
+    settings = {"seat": "oracle", "families": SCORED, "seed": given.seed, "vary": {"latency": CURVE}}
+    design = BenchDesign.model_validate(settings | ({"seeds": given.seeds} if given.seeds else {}))
+    found = Bench(design).play(given.workers).varied
+    heading("`oracle` at", *CURVE)
+    row("Score", *(points(each["score"]) for each in found))
+    for family in SCORED:
+        row(f"`{family}`", *(points(each["families"][family]) for each in found))
 
 
 def accuracy_map(given: argparse.Namespace) -> None:
@@ -118,10 +130,9 @@ def docs(given: argparse.Namespace) -> None:
         *(f"`{name}`" for name in SCORED),
         "Plain share",
         "Fact accuracy",
-        "Seeds",
     )
     for seat, each in sorted(baselines.agents.items(), key=lambda pair: -pair[1].score):
-        interval = between(each.low, each.high) if each.seeds > FEW_SEEDS else ""
+        interval = between(each.low, each.high)
         families = (points(each.families[name]) for name in SCORED)
         row(
             f"`{seat}`",
@@ -130,7 +141,6 @@ def docs(given: argparse.Namespace) -> None:
             *families,
             share(each.plain_share),
             share(each.fact_accuracy),
-            each.seeds,
         )
     latencies = sorted({each.latency_s for each in baselines.map})
     heading("Accuracy", *(f"{each:g} s" for each in latencies))
@@ -142,7 +152,7 @@ def docs(given: argparse.Namespace) -> None:
     rows = {"suite": FamilyScore(dual.score, dual.low, dual.high, 0, 0), **dual.families}
     others = {
         seat: {"suite": baselines.agents[seat].score, **baselines.agents[seat].families}
-        for seat in ("fast", "keyword", "dual,latency=30s")
+        for seat in ("fast", "keyword", TOO_LATE)
     }
     about = read_toml(shipped("experiments")["accuracy_by_latency"])["about"].partition("?")[0] + "?"
     with styled():
@@ -162,10 +172,17 @@ def draw(figure: object, name: str) -> None:
 
 
 def main() -> None:
-    parts = {"agents": agents, "map": accuracy_map, "latency": latency, "docs": docs, "models": models}
+    parts = {
+        "agents": agents,
+        "curve": curve,
+        "map": accuracy_map,
+        "latency": latency,
+        "docs": docs,
+        "models": models,
+    }
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument(
-        "parts", nargs="*", default=["agents", "map", "latency", "docs"], help=", ".join(parts)
+        "parts", nargs="*", default=["agents", "curve", "map", "latency", "docs"], help=", ".join(parts)
     )
     parser.add_argument("--seat", action="append")
     parser.add_argument("--seed", type=int, default=FIRST_SEED)

@@ -101,6 +101,9 @@ class Profile(ModelSettings, TeammateSettings):
         default="both", description="Theory of mind: at `both` speeds, `fast` only, or `none`."
     )
     reflects: bool = Field(default=True, description="Keeps up to five guidelines from plan to plan.")
+    hands: str | dict[str, Any] = Field(
+        default="", description="A persona, at whose pace and with whose slips the agent's keys are pressed."
+    )
     arguments: dict[str, Any] = Field(
         default_factory=dict,
         description="For the constructor of the architecture, or of a planner of your own.",

@@ -25,6 +25,7 @@ from coplay.files.classes import (
 )
 from coplay.files.settings import Settings, fold, fold_key, read_toml, suggest, validate
 from coplay.files.shipped import is_path, named, shipped
+from coplay.games.hands import HandsSeat, limits_in
 from coplay.games.script import ScriptSeat, read_keys
 from coplay.human_input.proxy.persona import Persona, load_persona
 from coplay.human_input.proxy.seat import Proxy
@@ -85,13 +86,16 @@ class SeatSpec:
 SeatLike = str | Path | SeatSpec | Player | Agent | type[Agent]
 
 
-def agent_spec(setup: SeatSetup, profile: Profile, own: Agent | type[Agent] | None = None) -> SeatSpec:
+def agent_spec(
+    setup: SeatSetup, profile: Profile, own: Agent | type[Agent] | None = None, beside: Path = Path()
+) -> SeatSpec:
     """Put an agent in a seat.
 
     Args:
         setup: The seat's name and delays.
         profile: The agent's settings.
         own: Its architecture, where that is given as an object and not by name.
+        beside: The folder from which the path of its `hands` is taken.
 
     Returns:
         The seat.
@@ -107,6 +111,8 @@ def agent_spec(setup: SeatSetup, profile: Profile, own: Agent | type[Agent] | No
         raise BadInput(f"Seat {setup.name!r}: {name} needs the method `async def run(self)`. Add it.")
     if profile.teammate is None:
         profile = profile.model_copy(update={"teammate": made.teammate is True})
+    if profile.hands:
+        profile = profile.model_copy(update={"hands": limits_in(profile.hands, beside)})
     setup = replace(setup, kind="agent", cooks=profile.cooks, settings=profile.model_dump(mode="json"))
     classes = [made, *([load_class(profile.planner)] if ":" in profile.planner else [])]
     make = partial(_agent, own or portable(made, name), profile, setup.name)
@@ -187,7 +193,9 @@ def resolve_seat(
 
     if path := _seat_file(name, beside):
         if kind_of(path) == "agent":
-            return _checked(agent_spec(setup("agent"), load_profile(path, options, shared, beside)), options)
+            return _checked(
+                agent_spec(setup("agent"), load_profile(path, options, shared, beside), None, beside), options
+            )
         return proxy_spec(setup("proxy"), load_persona(path, options))
     if fold(name) in REFERENCE_PLAYERS:
         return _reference_spec(setup("plugin"), fold(name), options, shared)
@@ -198,7 +206,7 @@ def resolve_seat(
         if not is_architecture(made := load_class(name)):
             return _player_spec(setup("plugin"), made, name, options, shared)
         profile = class_profile(made, {"architecture": name}, options, shared, beside, f"Seat {name!r}")
-        return _checked(agent_spec(setup("agent"), profile), options)
+        return _checked(agent_spec(setup("agent"), profile, None, beside), options)
     _only(seat, options)
     if fold(name) == "remote":
         return SeatSpec(setup("remote"), None)
@@ -334,7 +342,7 @@ def _script(keys: str, clock: str) -> Seat:
 def _agent(made: Any, profile: Profile, name: str, clock: str) -> Seat:
     made = load_class(made) if isinstance(made, str) else made
     agent = made if isinstance(made, Agent) else instantiate(made, profile.class_arguments(made))
-    return AgentSeat(agent, profile, name, wall=clock == "wall")
+    return (HandsSeat if profile.hands else AgentSeat)(agent, profile, name, wall=clock == "wall")
 
 
 def _plugin(player: Player, name: str, limit: str, clock: str) -> Seat:

@@ -29,7 +29,7 @@ from coplay.suite.fingerprint import fingerprint_of
 from coplay.suite.references import keep, refer
 from coplay.suite.scenarios import DEFAULT_SUITE
 from coplay.suite.scores import BenchGames, BenchResult
-from coplay.suite.wording import cautions, citation
+from coplay.suite.wording import cautions, citation, unadmitted
 
 if TYPE_CHECKING:
     from coplay.reports.results import Results
@@ -266,5 +266,5 @@ def read_bench(folder: Folder, results: "Results") -> tuple[BenchGames, BenchRes
         )
     games = BenchGames(design, folder)
     result = games.result()
-    warnings = (*warnings_of(results), *cautions(result))
+    warnings = (*warnings_of(results), *cautions(result), *unadmitted(games))
     return games, replace(result, citation=citation(design, result), warnings=warnings)

@@ -4,9 +4,10 @@ import math
 from collections.abc import Mapping
 
 from coplay.measures.statistics import LEAST_FOR_INTERVAL
+from coplay.suite.admission import LEAST_HEADROOM, is_admitted
 from coplay.suite.design import BenchDesign
 from coplay.suite.scenarios import PLAIN
-from coplay.suite.scores import BenchResult
+from coplay.suite.scores import BenchGames, BenchResult
 
 NOTHING = "–"
 
@@ -69,3 +70,11 @@ def cautions(result: BenchResult) -> list[str]:
     rough = f"With fewer than {LEAST_FOR_INTERVAL} seeds the score is rough, and has no interval."
     harness = f"The answers came through {result.harness}, a harness, which may remember earlier prompts."
     return [rough] * (result.seeds < LEAST_FOR_INTERVAL) + [harness] * bool(result.harness)
+
+
+def unadmitted(games: BenchGames) -> list[str]:
+    """A caution for the scenarios in which, on these seeds, thinking has too little to add."""
+    scores = {each.name: games.score([each]) for each in games.scored}
+    names = ", ".join(name for name, each in scores.items() if not is_admitted(each.floor, each.ceiling))
+    cause = f"the ceiling is less than {LEAST_HEADROOM:.0%} above the floor, so the score there means little"
+    return [f"On these seeds {names} would not be admitted: {cause}."] if names else []

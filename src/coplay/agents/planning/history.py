@@ -18,7 +18,7 @@ from coplay.worlds.world import World
 HAPPENINGS = 200
 
 
-class History:
+class HistoryKeeper:
     """Follows one seat's views. It stays empty where the seat sees all orders and can fill them alone."""
 
     def __init__(self, world: World, seat: int, partners: Sequence[int]) -> None:

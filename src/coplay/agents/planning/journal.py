@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Iterable
 
 from coplay.agents.planning.cues import Cues
-from coplay.agents.planning.history import History
+from coplay.agents.planning.history import HistoryKeeper
 from coplay.agents.planning.question import Outcome, Said, SeenChef, SeenItem, SeenOrder
 from coplay.match.view import View
 from coplay.skills.partners.hypotheses import task_at
@@ -33,7 +33,7 @@ class Journal:
         self._pace = dict.fromkeys(self._partners, 1.0)
         self._watched = 0
         self.cues = Cues(world, seat, self._partners)
-        self.history = History(world, seat, self._partners)
+        self.history = HistoryKeeper(world, seat, self._partners)
         self.intrigued = False
         """Whether a partner has just given a sign of something that the seat cannot see."""
         self.work: dict[int, deque[tuple[int, Task]]] = {chef: deque(maxlen=WORK) for chef in self._partners}

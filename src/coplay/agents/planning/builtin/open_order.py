@@ -28,7 +28,7 @@ ABSENT = 0.2
 """The weight of standing idle while a food of the order has not been fetched."""
 
 
-class Guess(NamedTuple):
+class LikelyOrder(NamedTuple):
     dish: str
     since: int
     """The latest tick in which its order may have opened."""
@@ -75,7 +75,7 @@ class OpenOrder:
         self._weigh_refusals()
         self._weigh_idleness()
 
-    def guess(self) -> Guess | None:
+    def guess(self) -> LikelyOrder | None:
         """None if the order is on show, or is in doubt."""
         if any(order.dish in self._dishes for order in self._question.orders):
             return None
@@ -84,7 +84,7 @@ class OpenOrder:
         }
         dish = max(odds, key=odds.__getitem__)
         best = max((each for each in self._stories if each.dish == dish), key=lambda each: each.weight)
-        return Guess(dish, best.opened) if odds[dish] > SURE * sum(odds.values()) else None
+        return LikelyOrder(dish, best.opened) if odds[dish] > SURE * sum(odds.values()) else None
 
     def expected(self) -> str | None:
         """The dish of the order after it."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from coplay.agents.planning.builtin.goals import InferredGoal
-from coplay.agents.planning.builtin.open_order import Guess
+from coplay.agents.planning.builtin.open_order import LikelyOrder
 from coplay.agents.planning.plan import MAX_LIST, HeardOrder
 from coplay.agents.planning.question import Question, Said
 from coplay.language.acts import Reading
@@ -61,7 +61,7 @@ class UnseenOrders:
         if due > question.tick and not taken and not self._already_known(dish, due, goal.since):
             self._heard.append(HeardOrder(dish=dish, due=due))
 
-    def take(self, guess: Guess) -> None:
+    def take(self, guess: LikelyOrder) -> None:
         """Hold this for the one open order of its source, in place of any other."""
         if all(order.dish != guess.dish for order in self._question.told):
             self._heard = [
