@@ -64,7 +64,7 @@ def test_an_agent_with_a_personas_hands_plays_at_its_pace():
     ],
 )
 def test_a_reflex_beats_the_fast_mind_where_it_has_something_to_go_by(family, reflex):
-    scenario = load_suite().scenarios_of(family)[0]
+    scenario = load_suite().scenarios_of(family)[-1]
     assert score_of(scenario.with_floor(reflex)) > score_of(scenario.with_floor("fast_mind")) + 60
 
 

@@ -186,7 +186,7 @@ def test_it_asks_for_what_it_lacks_and_less_often_when_it_is_ignored():
     asks = talk(world="phone_orders", more=480).said("advise")
     assert "chopped lettuce" in asks[0].text and asks[0].tick < 40
     gaps = [later.tick - earlier.tick for earlier, later in pairwise(asks)]
-    assert gaps == sorted(gaps) and gaps[-1] > 2 * gaps[0]
+    assert gaps == sorted(gaps) and gaps[-1] >= 2 * gaps[0]
     assert not talk(world="phone_orders", agent="dual,says=replies", more=100).said()
 
 

@@ -9,7 +9,7 @@ from coplay.worlds.state import Pos
 from coplay.worlds.tasks import foods_in
 from coplay.worlds.world import World
 
-IDLE_TICKS = 4
+IDLE_TICKS = 6
 """A partner who stands this long with empty hands has nothing in mind."""
 LIKELY = 0.65
 LEAST_LEFT = 0.35
