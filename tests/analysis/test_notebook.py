@@ -9,6 +9,7 @@ import coplay
 
 AFTERWARDS = """
 import asyncio
+import pytest
 
 asyncio.get_running_loop()
 assert coplay.run("phone_orders", ["informative", Listener], ticks=10, tick="20ms", clock="wall").complete
@@ -16,14 +17,15 @@ assert coplay.run("phone_orders", ["informative", Listener], ticks=10, tick="20m
 own = coplay.run("phone_orders", ["informative", Listener], seed=3, latency="4s")
 assert list(games.query("team == 'mine' and latency == '4s' and seed == 3").state_hash) == [own.state_hash]
 
-small = {"worlds": "cramped_room", "teams": {"mine": ["typical", Listener]}, "seeds": 1, "set": {"ticks": 5}}
+small = {"worlds": "phone_orders", "teams": {"mine": ["informative", Listener]}, "seeds": 1}
 first = coplay.sweep(small, workers=1).folder
 assert coplay.sweep(small, workers=1).folder == first
 
 def dishes_in(text, menu):
     return []
 
-assert coplay.sweep(small, workers=1).folder != first, "a change to a helper went unnoticed"
+with pytest.warns(coplay.Notice, match="now plays otherwise"):
+    assert coplay.sweep(small, workers=1).folder != first, "a change to a helper went unnoticed"
 """
 
 

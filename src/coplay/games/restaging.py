@@ -3,10 +3,12 @@
 from collections.abc import Container, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 
 from coplay.agents.profile import BUILTIN, MODEL, Profile
 from coplay.errors import BadInput
-from coplay.files.settings import fold, validate
+from coplay.files.settings import fold, read_toml, validate
+from coplay.files.shipped import shipped
 from coplay.games.seats import SeatSpec, agent_spec, proxy_spec, resolve_seat, split_seat
 from coplay.games.setup import Setup
 from coplay.human_input.proxy.persona import Persona
@@ -51,12 +53,17 @@ def _repeats(agent: SeatSetup) -> bool:
     latency = (traits.latency or "").strip().lower()
     return (
         (traits.architecture is None or traits.architecture.startswith("coplay.architectures."))
-        and traits.planner in (BUILTIN, MODEL)
-        and (traits.planner == BUILTIN or bool(agent.settings.get("prompt_text")))
+        and traits.planner in _shipped_planners()
+        and (traits.planner != MODEL or bool(agent.settings.get("prompt_text")))
         and not traits.memory
         and not latency.startswith("trace")
-        and (latency != "measured" or bool(traits.model))
+        and (latency != "measured" or traits.planner == MODEL)
     )
+
+
+@cache
+def _shipped_planners() -> set[str]:
+    return {MODEL, *(read_toml(path).get("planner", BUILTIN) for path in shipped("agents").values())}
 
 
 class _RecordedTurns(PromptSeat):
