@@ -283,6 +283,16 @@ def test_nobody_is_stranded_by_another_link_a_closed_tab_or_a_restart():
             page.click("Withdraw")
             page.click("erase my data")
             page.click("Go back")
-        with server_process(study, port):
+        with server_process(study, port) as (server, _, _):
             page.sees("You have waited")
             assert not page.has("0:00") and page.find("footer code").text == own
+            with page.second_tab("about:blank"):
+                join(page, f"{url}?id=other")
+                page.click("Continue")
+                page.sees("Game 1 of 2")
+            page.click("Start")
+            page.sees("Everybody starts together")
+            server.terminate()
+            page.sees("The server is restarting")
+        with server_process(study, port):
+            page.sees("Everybody starts together")
