@@ -177,7 +177,7 @@ def test_from_the_checks_to_the_code_with_reloads_second_tabs_and_a_restart(brow
 
     page.open(Path("data/report.html").absolute().as_uri())
     assert page.has(MARKUP) and page.driver.title != "hacked"
-    assert page.find("figure svg").size["width"] >= 760
+    assert 300 < max(chart.size["width"] for chart in page.all("figure svg")) <= 520
     assert page.run("return document.documentElement.scrollWidth <= innerWidth")
     page.resize(*LAPTOP)
     assert page.run(

@@ -166,9 +166,9 @@ async def test_serving_a_dish_in_the_practice_leads_on_to_the_scored_games():
             keyboard.press(code)
             keyboard.release(code)
             await until(lambda tick=match.state.tick: match.state.tick > tick + 2)
-        lessons = [json.loads(each).get("lesson") for each in visitor.received]
+        lessons = [json.loads(each).get("scene", {}).get("lesson") for each in visitor.received]
         assert next(filter(None, lessons))["title"] == "Move"
-        await visitor.hear(socket, "playing", lambda now: now["lesson"]["title"] == "You are ready")
+        await visitor.hear(socket, "playing", lambda now: now["scene"]["lesson"]["title"] == "You are ready")
         live.game.finish("finished")
         await visitor.hear(socket, "over")
         await visitor.call("step")

@@ -77,3 +77,12 @@ def test_the_player_is_warned_while_thoughts_keep_failing():
         minds.add(match.advance([None, Turn(thoughts=(Thought(number, status, 0, 0, error="no key"),))]))
         warnings.append(minds.warning())
     assert warnings == ["", "Seat 2's thoughts are failing, so it makes no new plan: no key", ""]
+
+
+def test_a_latency_that_varies_is_shown_as_what_the_last_thought_took():
+    setup = prepare("burger_ring", ["keyboard", "dual,latency=measured"])
+    match = setup.match(0)
+    minds = Minds(match.setups, match.world)
+    assert minds.cards()[0]["latency"] == ""
+    minds.add(match.advance([None, Turn(thoughts=(Thought(0, "applied", 0, 0, arrived=6),))]))
+    assert minds.cards()[0]["latency"] == "1.5 s"

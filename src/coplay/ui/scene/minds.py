@@ -36,6 +36,7 @@ class Mind(TypedDict):
     thinks: bool
     """Whether it has a slow mind. If not, the rest is empty."""
     latency: str
+    """The fixed one, or else what the last thought took."""
     thinking_s: float | None
     """How long the oldest thought under way has taken."""
     plan: str
@@ -46,9 +47,10 @@ class Mind(TypedDict):
     """Why the last thought came to nothing, if it did."""
 
 
-def _spaced(latency: str) -> str:
-    """A fixed latency is written as one that is set in play."""
-    return re.sub(r"^([\d.]+)(m?s)$", r"\1 \2", latency)
+def _if_fixed(latency: str) -> str:
+    """A fixed latency, written as one that is set in play. Nothing for one that varies."""
+    fixed = re.fullmatch(r"([\d.]+)(m?s)?", latency)
+    return f"{fixed[1]} {fixed[2] or 's'}" if fixed else ""
 
 
 class Minds:
@@ -72,7 +74,8 @@ class Minds:
         """For each seat, how many of its latest thoughts have failed."""
         self._standing: list[set[str]] = [set() for _ in setups]
         """For each seat, the kinds of message in `_STANDS` that hold."""
-        self._latencies = [_spaced(setup.traits.latency or "") for setup in setups]
+        self._latencies = [_if_fixed(setup.traits.latency or "") for setup in setups]
+        self._took: dict[int, str] = {}
 
     def add(self, frame: Frame) -> None:
         """Take in the next frame. Give it every frame once, in order."""
@@ -82,6 +85,12 @@ class Minds:
                 self._asked[seat][thought.id] = thought.asked
                 continue
             self._asked[seat].pop(thought.id, None)
+            if (
+                thought.status == "applied"
+                and thought.arrived is not None
+                and thought.arrived > thought.asked
+            ):
+                self._took[seat] = duration((thought.arrived - thought.asked) * self._tick_ms)
             if thought.status != "dropped":
                 self._failures[seat] = self._failures.get(seat, 0) + 1 if thought.status == "failed" else 0
             if thought.status == "applied":
@@ -146,7 +155,7 @@ class Minds:
                 (belief.chef, self._believed(belief)) for belief in (frame.beliefs[seat] if frame else ())
             ],
             "thinks": thinks,
-            "latency": self._latencies[seat] if thinks else "",
+            "latency": (self._latencies[seat] or self._took.get(seat, "")) * thinks,
             "thinking_s": (now - min(asked.values())) * self._tick_ms / 1000 if asked else None,
             "plan": "" if saw is None else _gist(plan, setup),
             "plan_age_s": None if saw is None else (now - saw) * self._tick_ms / 1000,

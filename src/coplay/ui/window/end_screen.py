@@ -85,7 +85,8 @@ class EndScreen(Screen):
             self.entry.press(key)
             return
         if (now := time.perf_counter()) < self._deaf_until:
-            self._deaf_until = now + DEAF_SECONDS
+            if key not in ("return", "escape"):  # Or somebody who is impatient would never get through.
+                self._deaf_until = now + DEAF_SECONDS
             return
         for wish, (_, own) in self._keys.items():
             if key == own:

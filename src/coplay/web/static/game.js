@@ -27,7 +27,8 @@ class GameScreen {
   constructor(board, walker, send, signal) {
     Object.assign(this, { board, walker, send, phase: null, covered: null, wake: null });
     this.tellFocus = listen(board, walker, send, () => ["countdown", "playing"].includes(this.phase), signal);
-    addEventListener("keydown", (event) => event.repeat || this.wake?.(), { signal });
+    // Enter and Esc do not prolong the wait, or somebody who is impatient would never get through.
+    addEventListener("keydown", ({ repeat, key }) => repeat || ["Enter", "Escape"].includes(key) || this.wake?.(), { signal });
   }
 
   /**
