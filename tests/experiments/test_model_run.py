@@ -145,7 +145,8 @@ def test_a_cap_stops_the_whole_run_which_resumes_without_paying_twice(capsys):
         assert "The cap of $0.1 allows no more calls" in capsys.readouterr().err
         assert not list(Path("out").glob("failed/*"))
         assert swept(server, "--latency", "1s", "--max-cost", 5) == 0
-    assert sum(map(of_a_game, server.requests)) == thoughts()
+    assert sum(map(of_a_game, server.requests)) == thoughts() + 2  # Each run priced one prompt.
+    assert re.search(r"model calls.* and \$0\.\d+", capsys.readouterr().err)
     assert not Path("out/.answers").exists()
 
 

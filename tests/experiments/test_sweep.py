@@ -11,6 +11,7 @@ from contextlib import chdir, contextmanager
 from pathlib import Path
 
 import pytest
+from model_server import completion, model_server
 from real_parts import ROOT, free_port
 from sweeping import TEAMS, coplay, rows_of, wait_for, write_experiment
 
@@ -130,6 +131,18 @@ def test_a_dask_cluster_plays_agents_of_any_architecture_as_a_run_does(cluster):
     here = [run("burger_ring", seats, ticks=80, latency="1s").state_hash for seats in teams.values()]
     assert list(games.state_hash) == here
     assert games.seat2_thoughts_applied.min() > 0
+
+
+def test_a_dask_cluster_times_a_model_and_is_capped_between_games(cluster, capsys):
+    path = write_experiment('[teams]\ndual = ["dual"]\n' + SHORT, seeds=12)
+    with model_server(lambda request: (200, completion("{}", cost=0.01))) as server:
+        model = ["--model", "openai/test", "--api-base", server.url, "--calls-at-once", 2]
+        assert (
+            coplay("sweep", path, "--out", "out", "--scheduler", cluster[0], *model, "--max-cost", 0.12) == 1
+        )
+    said = capsys.readouterr().err
+    assert "fitted" in said and "The cap of $0.12" in said
+    assert finished() and len(server.requests) <= 12
 
 
 def test_a_sweep_that_was_killed_keeps_its_games_and_resumes_to_the_same_results(by_one_worker, capsys):

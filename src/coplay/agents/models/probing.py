@@ -87,6 +87,9 @@ def probe(settings: ModelSettings, prompts: Sequence[Prompt], timed: bool, at_on
         tests += client.test([Prompt((_TEST,), each) for each in waiting[start : start + at_once]])
     replies = [each.reply for each in tests]
     real = [(first, replies[0])] if real_first else []
+    if prompts and not (timed or real) and replies[0].cost_usd:  # The provider states its own prices.
+        real = [(first, client.submit(first).result())]
+        replies.append(real[0][1])
     if timed:
         asked = ([first, *others] * REAL_CALLS)[:REAL_CALLS]
         real = [(each, client.submit(each).result()) for each in asked]
