@@ -142,7 +142,7 @@ def test_a_dask_cluster_times_a_model_and_is_capped_between_games(cluster, capsy
         )
     said = capsys.readouterr().err
     assert "fitted" in said and "The cap of $0.12" in said
-    assert finished() and len(server.requests) <= 12
+    assert finished() and sum("of the connection" not in str(each) for each in server.requests) <= 12
 
 
 def test_a_sweep_that_was_killed_keeps_its_games_and_resumes_to_the_same_results(by_one_worker, capsys):

@@ -110,10 +110,12 @@ class ModelRun:
     ) -> None:
         """Play and store games that call a model, once `estimate` has been made. Raises as `store` does."""
         pacing, spending = self._pacing(experiment), self.spending
-        note = partial(self._note, self.estimates[folder.path], time.monotonic(), spending.calls)
+        estimate = self.estimates[folder.path]
+        note = partial(self._note, estimate, time.monotonic(), spending.calls)
         if isinstance(workers, Cluster):
             at_once = self._calls_at_once or (1 if pacing.most == 1 else None)
-            self.store(folder, workers, jobs, lambda games: progress(games, note()), at_once)
+            a_game = sum((each.dollars or 0) * each.chain / max(1, each.calls) for each in estimate.loads)
+            self.store(folder, workers, jobs, lambda count: progress(count, note()), at_once, a_game)
         else:
             # Twice the calls, so that one is always ready. A measured call has the machine to itself.
             at_once = min(MOST_AT_ONCE, 2 * pacing.most) if pacing.most > 1 else 1
@@ -133,13 +135,16 @@ class ModelRun:
         jobs: Iterator[tuple[Slot, GameJob]],
         progress: Callable[[int], None],
         at_once: int | None = None,
+        dearest: float = 0.0,
     ) -> None:
         """Play and store games. Those whose calls do not pass through here are capped as whole games.
+
+        Each game under way is taken to cost what the `dearest` so far has.
 
         Raises:
             Failure: The run was stopped by its cap or by its model. Unfinished games are left unplayed.
         """
-        spending, spoiled, dearest, begun = self.spending, 0, 0.0, set[str]()
+        spending, spoiled, begun = self.spending, 0, set[str]()
 
         def allowed() -> Iterator[tuple[Slot, GameJob]]:
             for slot, job in jobs:
