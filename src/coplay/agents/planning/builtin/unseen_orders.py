@@ -77,8 +77,10 @@ class UnseenOrders:
             self._heard += [HeardOrder(dish=dish, due=max(0, due - margin))] * news
 
     def _is_awaited(self, dish: str, due: int) -> bool:
-        """Whether a timed source has had its turn and nothing is known of it, so that a guess beats none."""
+        """Whether a source has had its turn and nothing is known of it, so that a guess beats none."""
         source, question = self._sources[dish], self._question
+        if source.is_serial:
+            return not any(self._clash(order, dish, due) for order in (*self._heard, *question.told))
         placed = due - self._life(dish)
         served = (each for each in question.outcomes if each.kind == "served_unseen" and not source.notice)
         return (
