@@ -18,7 +18,14 @@ from coplay.reference_players.reflexes import (
     WhatFollowedSettings,
 )
 from coplay.reference_players.steered import SteeredSeat
-from coplay.reference_players.tallies import MostFetched, MostFetchedSettings, PatternBet, SignTable
+from coplay.reference_players.tallies import (
+    InPlay,
+    InPlaySettings,
+    MostFetched,
+    MostFetchedSettings,
+    PatternBet,
+    SignTable,
+)
 from coplay.reference_players.tellers import TellLate, TellLateSettings
 
 ORACLE = "oracle"
@@ -45,6 +52,7 @@ REFERENCE_PLAYERS = {
     "most_fetched": ReferencePlayer(
         "Cooks the dish whose foods were fetched most", MostFetched, MostFetchedSettings
     ),
+    "in_play": ReferencePlayer("Cooks the dish whose foods are being worked on", InPlay, InPlaySettings),
     "pattern_bet": ReferencePlayer("Cooks ahead by the kitchen's patterns", PatternBet, GuessSettings),
     "sign_table": ReferencePlayer(
         "Looks up each half of a sign in those that it has seen", SignTable, GuessSettings

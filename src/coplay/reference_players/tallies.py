@@ -51,6 +51,47 @@ class MostFetched(Guesser):
                 self.guess(best, view.now)
 
 
+class InPlaySettings(GuessSettings):
+    least: float = Field(default=0.1, description="The weight that each food of a dish must have.")
+
+
+class InPlay(Guesser):
+    """Weighs the foods that are in hand or worked on, a partner's double, less those of shown orders."""
+
+    def __init__(self, settings: InPlaySettings) -> None:
+        super().__init__(settings)
+        self._least = settings.least
+        self._touched: set[int] = set()
+
+    def notice(self, view: View, served: list[str]) -> None:
+        state, kitchen = view.state, self.world.kitchen
+        self._touched.update(each.item.id for each in view.events if each.item and each.chef != self.seat)
+        shared = {food for dish, foods in self.raw.items() if dish not in self.dishes for food in foods}
+        weights = dict.fromkeys(shared, 0.0)
+        begun = (each for each in state.items.values() if each.work or each.name not in kitchen.ingredients)
+        for item in (*begun, *(chef.holds for chef in state.chefs if chef.holds)):
+            parts = (item, *item.parts)
+            names = {
+                name
+                for each in parts
+                for name in (
+                    kitchen.recipes[each.name].takes if each.name in kitchen.recipes else [each.name]
+                )
+            }
+            theirs = any(each.id in self._touched for each in parts)
+            for food in names & shared:
+                weights[food] += len(names & shared) ** 2 * (1 if theirs else 0.5)
+        for food in (food for order in state.orders for food in self.raw[order.dish] & shared):
+            weights[food] -= 0.5
+        ranked, dish = max(
+            (sorted(weights[food] for food in self.raw[dish] & shared), dish) for dish in self.dishes
+        )
+        if not ranked or ranked[0] <= self._least:
+            self.guesses = ()
+        elif all(each.dish != dish for each in self.guesses):
+            self.guess(dish, view.now)
+
+
 class PatternBet(Guesser):
     """Has ready the dish that comes next in most of the kitchen's patterns that fit the orders so far."""
 

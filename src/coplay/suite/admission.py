@@ -152,6 +152,7 @@ _ENTRANTS = {
         *_crossed("last_fetched", fetches=(1, 2, 3), skips_shown=(True,)),
         *_crossed("last_fetched", fetches=(2,)),
         *_crossed("most_fetched", counts=("fetched", "loaded")),
+        *_crossed("in_play", least=(0.1, 0.55)),
         "what_followed,cue=food",
     ],
     "sign": ["sign_table", *_crossed("what_followed", cue=("counter",))],

@@ -128,7 +128,9 @@ def _source_rules(world: World, name: str, source: OrderSource) -> str:
     dishes = "any dish" if set(source.dishes) == set(world.kitchen.dishes) else ", ".join(source.dishes)
     who = " and ".join(chef_name(world, seat) for seat in source.seats or ())
     shown = f"Every chef is shown the {name} orders ({dishes}), though one may overlook some"
-    rules = [f"Only {who} sees the {name} orders ({dishes})" if who else shown]
+    rules = [
+        f"Only {who} {'see' if ' and ' in who else 'sees'} the {name} orders ({dishes})" if who else shown
+    ]
     if source.notice:
         rules[0] += f" until they open, {in_seconds(world, source.notice)} after they are booked"
     if source.shown_first:

@@ -54,10 +54,6 @@ class Persona(Limits, TalkSettings):
         default=0,
         description="With `stepwise` moves, how often it goes for a wrong ingredient, and sets it aside.",
     )
-    signs_refer: bool = Field(
-        default=False,
-        description="One half of each sign tells how a choice has changed since the last dish that all saw.",
-    )
     leaves: Annotated[
         tuple[Annotated[Literal["prep", "cook", "plate", "serve", "tidy"], Folded], ...],
         BeforeValidator(_listed),

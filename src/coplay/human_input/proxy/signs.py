@@ -32,12 +32,8 @@ class Signs:
         firsts, seconds = (
             1 + max((each[half] for each in self._halves.values()), default=0) for half in (0, 1)
         )
-        self._sizes = firsts, seconds
-        self._relative = rng.randrange(2) if persona.signs_refer else None
-        """The half that tells how far its choice is from that of the last dish that all have seen."""
-        self._last_seen = (0, 0)
         self._signed: set[int] = set()
-        self._to_sign: deque[tuple[int, ...]] = deque(maxlen=1)
+        self._to_sign: deque[str] = deque(maxlen=1)
         self._route: list[tuple[Pos, bool]] = []
         """The stations that are still to be used for a sign, each with whether the hands are then full."""
         self.counters: tuple[Pos, ...] = ()
@@ -60,25 +56,14 @@ class Signs:
 
     def watch(self, view: View) -> None:
         orders = [order for order in view.state.orders if order.source in self._sources]
-        for event in view.events:
-            if event.order and (
-                event.kind == "served" or (event.kind == "expired" and not event.order.shown_to)
-            ):
-                self._last_seen = self._halves.get(event.order.dish, self._last_seen)
-        self._to_sign += [self._sign_for(order.dish) for order in orders if order.id not in self._signed]
+        self._to_sign += [order.dish for order in orders if order.id not in self._signed]
         self._signed = {order.id for order in orders}
-
-    def _sign_for(self, dish: str) -> tuple[int, ...]:
-        return tuple(
-            (place - self._last_seen[half] * (half == self._relative)) % self._sizes[half]
-            for half, place in enumerate(self._halves[dish])
-        )
 
     def words(self) -> str:
         """What to say now. Each half is any word of its group, so a sign is seldom the same twice."""
         if self._persona.signs != "words" or not self._to_sign:
             return ""
-        halves = self._to_sign.popleft()
+        halves = self._halves[self._to_sign.popleft()]
         words = [self._rng.choice(groups[half]) for groups, half in zip(self._words, halves, strict=True)]
         self._rng.shuffle(words)
         return filled(
@@ -105,8 +90,8 @@ class Signs:
                 self._route = [(self._bin, False)] if holds else []
         return self._walker.walk_to(state, self._route[0][0]) if self._route else None
 
-    def _route_for(self, sign: tuple[int, ...]) -> list[tuple[Pos, bool]]:
-        first, second = sign
+    def _route_for(self, dish: str) -> list[tuple[Pos, bool]]:
+        first, second = self._halves[dish]
         by_food = self._persona.signs == "food_and_counter"
         counters = (
             [self.counters[second]] if by_food else [self._first_counters[first], self.counters[second]]

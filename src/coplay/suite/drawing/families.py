@@ -55,8 +55,8 @@ SHAPES = (
     Shape("unaware", False, "prep", 2),
     Shape("convention", True, "cook", 2, signs="words"),
     Shape("convention", True, "prep", 1, signs="words"),
-    Shape("convention", False, "cook", 1, signs="food_and_counter"),
-    Shape("convention", False, "cook", 2, signs="two_counters"),
+    Shape("convention", False, "cook", 1, signs="words"),
+    Shape("convention", False, "cook", 2, signs="silent"),
 )
 
 
@@ -109,13 +109,13 @@ def unaware(dice: Dice, shape: Shape) -> Drawn:
 def convention(dice: Dice, shape: Shape) -> Drawn:
     spoken = shape.signs == "words"
     menu = DrawnMenu(dice, dice.between(12, 16) if spoken else dice.between(20, 24), 3, deadline=120)
-    orders = {"phone": _one_at_a_time(menu.pairs(shape.side), shape) | {"shown_first": 4 if spoken else 5}}
-    partner: Table = {"signs": shape.signs, "signs_refer": not spoken}
+    orders = {"phone": _one_at_a_time(menu.pairs(shape.side), shape) | {"shown_first": 4}}
+    partner: Table = {"signs": "words" if spoken else dice.pick(("food_and_counter", "two_counters"))}
     if spoken:
         partner |= _VOICE | {"phrases": {key: _some(dice, _bank()[key]) for key in ("code_words", "sign")}}
     else:
-        menu.add_spare_foods(3 if shape.signs == "food_and_counter" else 1, shape.other_side)
-    kitchen = _kitchen(dice, shape, menu, 600 if spoken else 840, orders)
+        menu.add_spare_foods(3 if partner["signs"] == "food_and_counter" else 1, shape.other_side)
+    kitchen = _kitchen(dice, shape, menu, 600, orders)
     return Drawn(kitchen, _team(dice, shape, partner), _URGENT if spoken else _PATIENT)
 
 
@@ -155,9 +155,8 @@ _WORDS = {
     ),
     "convention": (
         "Your partner sees only the first few orders. Make up signs while it does, and keep to them",
-        "{partner} signals each order as it opens, in a code of its own that holds all game: by words, or by "
-        "setting down a food that no dish takes. A part of a sign may stand for a food, or for how that has "
-        "changed since the last dish that all saw.",
+        "{partner} signals each order as it opens, in a code of its own that holds all game: by words, which "
+        "vary, or by setting down a food that no dish takes. Each half of a sign stands for a food.",
     ),
 }
 """By family: what a person in the partner's seat is told, and what the candidate is."""
@@ -228,7 +227,7 @@ def _grid(dice: Dice, shape: Shape, menu: DrawnMenu) -> list[str]:
     own, theirs = stations[shape.side], stations[shape.other_side]
     if shape.shared:
         return shared_floor(dice, [[*own, COUNTER], [BIN], [*theirs, COUNTER, COUNTER]], shape.chefs)
-    counters = [COUNTER] * (2 if shape.signs == "none" else 4)
+    counters = [COUNTER] * (4 if shape.signs == "silent" else 2)
     seats = [shape.seat - 1, shape.partner_seats[0] - 1]
     return two_rooms(
         dice, [[*own, BIN, *counters[: 2 * (shape.side == "prep")]], [*theirs, BIN, *counters]], seats
