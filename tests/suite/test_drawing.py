@@ -59,6 +59,8 @@ def test_an_agent_with_a_personas_hands_plays_at_its_pace():
     ("family", "reflex"),
     [
         ("watched", "most_fetched,counts=loaded"),
+        ("watched", "in_play"),
+        ("convention", "sign_table"),
         ("preference", "pattern_bet"),
         ("unaware", "tell_late,waits=6s,unless_fetched=true,if_idle=1.5s"),
     ],
@@ -66,9 +68,3 @@ def test_an_agent_with_a_personas_hands_plays_at_its_pace():
 def test_a_reflex_beats_the_fast_mind_where_it_has_something_to_go_by(family, reflex):
     scenario = load_suite().scenarios_of(family)[-1]
     assert score_of(scenario.with_floor(reflex)) > score_of(scenario.with_floor("fast_mind")) + 60
-
-
-def test_the_sign_table_reads_a_code_that_is_not_relative():
-    scenario = load_suite().scenarios_of("convention")[-1]
-    plain = scenario.model_copy(update={"partner": (f"{scenario.partner[0]},signs_refer=false",)})
-    assert score_of(plain.with_floor("sign_table")) > score_of(scenario.with_floor("sign_table")) + 60

@@ -2,8 +2,6 @@
 
 from functools import cache
 
-import pytest
-
 import coplay
 from coplay.agents.planning.builtin.blind_spots import chance_missed
 from coplay.agents.planning.builtin.patterns import next_after
@@ -47,25 +45,23 @@ def test_a_slip_and_a_food_for_a_shown_order_are_explained_away():
     assert heard(world, 30, *begun, (12, "loaded", shown, 1), (24, "loaded", second, 1)) == [dish]
 
 
-@pytest.mark.parametrize("relative", [False, True])
-def test_a_sign_that_was_never_seen_whole_is_read_from_its_halves(relative):
+def test_a_sign_that_was_never_seen_whole_is_read_from_its_halves():
     world = world_named("convention_4")
     dishes = world.book.sources["phone"].dishes
     chosen = choices_among(world.kitchen, dishes)
     options = [sorted({foods[half] for foods in chosen.values()}) for half in (0, 1)]
-    (spare,) = set(world.kitchen.ingredients).difference(*(raw_in(world.kitchen, dish) for dish in dishes))
-    seen, before = [], 0
-    for turn, (row, column) in enumerate([(0, 0), (1, 1), (2, 1), (0, 0), (1, 2), (2, 2), (0, 1), (2, 0)]):
+    spare = min(set(world.kitchen.ingredients).difference(*(raw_in(world.kitchen, dish) for dish in dishes)))
+    seen = []
+    for turn, (row, column) in enumerate([(0, 0), (1, 1), (2, 2), (0, 1), (2, 0)]):
         tick, dish = (
             50 * turn,
             next(each for each in dishes if chosen[each] == (options[0][row], options[1][column])),
         )
         seen += [(tick + 2, "fetched", spare, 1), (tick + 4, "put", spare, 1, (row, 0))]
         seen += [
-            (tick + 6, "put", spare, 1, ((column - before * relative) % 3, 0)),
+            (tick + 6, "put", spare, 1, (column, 0)),
             (tick + 50, "served", dish),
         ]
-        before = column
     assert heard(world, tick + 8, *seen[:-1]) == [dish]
 
 
@@ -109,7 +105,7 @@ def test_the_prompt_says_how_orders_come_and_all_that_the_planner_goes_by():
     world = world_named("convention_4")
     kitchen, dish = describe_kitchen(world), next(iter(world.kitchen.dishes))
     assert all(
-        part in kitchen for part in ("One is open at a time", "first 5 are shown", "a code of its own")
+        part in kitchen for part in ("One is open at a time", "first 4 are shown", "a code of its own")
     )
     assert "stops it for 3s" in describe_kitchen(world_named("unaware_1"))
     seen = (

@@ -1,13 +1,11 @@
 """Learns a partner's private signs from the orders that followed them, and reads the newest.
 
 A sign is what a partner does with an ingredient that no dish takes. Each of its marks, the ingredient or a
-counter, may stand for one of a dish's choices or for how that has changed, one to one. Each such reading
-counts as far as it has foretold the orders so far.
+counter, may stand for one of a dish's choices, one to one. The marks that have foretold a choice best count.
 """
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from itertools import product
+from collections.abc import Sequence
 from math import prod
 from typing import NamedTuple
 
@@ -22,9 +20,7 @@ NOISE = 0.03
 class Sign(NamedTuple):
     tick: int
     marks: list[object]
-    after: str | None
-    """The last dish that all had seen."""
-    dish: str | None
+    dish: str | None = None
     """What it turned out to mean."""
 
 
@@ -32,14 +28,14 @@ def signs_in(world: World, history: Sequence[Happening], dishes: tuple[str, ...]
     """The signs so far. One means the order that was on show, or else the dish that was served next."""
     used = {food for dish in world.kitchen.dishes for food in raw_in(world.kitchen, dish)}
     signs: list[Sign] = []
-    shown = last = None
+    shown = None
     for each in history:
         if each.kind == "fetched" and each.what not in used:
-            signs.append(Sign(each.tick, [each.what], last, shown))
+            signs.append(Sign(each.tick, [each.what], shown))
         elif each.kind == "put" and signs and each.what == signs[-1].marks[0]:
             signs[-1].marks.append(each.pos)
         elif each.kind in ("opened", "served", "expired") and each.what in dishes:
-            shown, last = (each.what, last) if each.kind == "opened" else (None, each.what)
+            shown = each.what if each.kind == "opened" else None
             if each.kind == "served" and signs and not signs[-1].dish:
                 signs[-1] = signs[-1]._replace(dish=each.what)
     return signs
@@ -50,36 +46,27 @@ def meaning_of(
 ) -> dict[str, float]:
     """How likely it is that a sign, finished or not, stands for each dish."""
     chosen = choices_among(world.kitchen, dishes)
-    known, odds = [each for each in earlier if each.dish], dict.fromkeys(dishes, 1.0)
+    known = [(each.marks, chosen[each.dish]) for each in earlier if each.dish]
+    odds = dict.fromkeys(dishes, 1.0)
     for choice in range(len(chosen[dishes[0]])):
         options = sorted({each[choice] for each in chosen.values()})
-        number = {dish: options.index(foods[choice]) for dish, foods in chosen.items()}
-        votes = _choice_in(sign, known, number, len(options))
-        odds = {dish: odds[dish] * votes[number[dish]] / sum(votes) for dish in dishes}
+        votes = dict.fromkeys(options, 0.0)
+        for place in range(max((len(marks) for marks, _ in known), default=1)):
+            pairs = [(_mark(marks, place), foods[choice]) for marks, foods in known]
+            fit = prod(_read(mark, pairs[:at], options)[food] for at, (mark, food) in enumerate(pairs))
+            for food, chance in _read(_mark(sign.marks, place), pairs, options).items():
+                votes[food] += fit * chance
+        odds = {dish: odds[dish] * votes[chosen[dish][choice]] / sum(votes.values()) for dish in dishes}
     return odds
 
 
-def _choice_in(sign: Sign, known: Sequence[Sign], number: Mapping[str, int], size: int) -> list[float]:
-    """The weight of each option of one choice. `number` gives each dish's option."""
-    votes = [0.0] * size
-    for place, relative in product(range(max((len(each.marks) for each in known), default=1)), (0, 1)):
-
-        def seen(each: Sign, place: int = place, relative: int = relative) -> tuple[object, int]:
-            """A sign's mark, if it has one that can be read so, and the option from which that counts."""
-            readable = place < len(each.marks) and (each.after or not relative)
-            return each.marks[place] if readable else None, relative * number.get(each.after or "", 0)
-
-        pairs = [(seen(each)[0], (number[each.dish or ""] - seen(each)[1]) % size) for each in known]
-        fit = prod(_read(mark, pairs[:at], size)[meant] for at, (mark, meant) in enumerate(pairs))
-        mark, start = seen(sign)
-        for meant, chance in enumerate(_read(mark, pairs, size)):
-            votes[(start + meant) % size] += fit * chance
-    return votes
+def _mark(marks: list[object], place: int) -> object:
+    return marks[place] if place < len(marks) else None
 
 
-def _read(mark: object, pairs: Sequence[tuple[object, int]], size: int) -> list[float]:
+def _read(mark: object, pairs: Sequence[tuple[object, str]], options: Sequence[str]) -> dict[str, float]:
     """A mark means what it has meant before. A new one means something that has no mark yet."""
-    seen = Counter(meant for each, meant in pairs if each == mark)
-    seen = seen or Counter(set(range(size)).difference(meant for each, meant in pairs if each))
-    weights = [NOISE + (seen[meant] if mark else 0) for meant in range(size)]
-    return [weight / sum(weights) for weight in weights]
+    seen = Counter(food for each, food in pairs if each == mark)
+    seen = seen or Counter(set(options).difference(food for _, food in pairs))
+    weights = {food: NOISE + (seen[food] if mark else 0) for food in options}
+    return {food: weight / sum(weights.values()) for food, weight in weights.items()}

@@ -71,7 +71,8 @@ class UnseenOrders:
 
     def _add(self, dish: str, due: int, count: int, said: int, margin: int) -> None:
         # A source that places one order at a time has placed just one: these words correct the last.
-        self._heard = [each for each in self._heard if each.dish == dish or not self._clash(each, dish, due)]
+        kept = dish if not self._sources[dish].is_serial else None
+        self._heard = [each for each in self._heard if each.dish == kept or not self._clash(each, dish, due)]
         if due > self._question.tick:
             news = count - self._already_known(dish, due, said)
             self._heard += [HeardOrder(dish=dish, due=max(0, due - margin))] * news
