@@ -14,6 +14,7 @@ from coplay.experiments.folder import Folder, SavedCondition, Slot, read_manifes
 from coplay.experiments.table import RESULTS_CSV, read_frame
 from coplay.files.settings import milliseconds
 from coplay.match.recording import read_header
+from coplay.match.seat import only_plans
 from coplay.measures.cpu import TOO_SLOW
 from coplay.measures.statistics import Estimate, Floats, bootstrap, latency_budget
 from coplay.reports.tally import Tally
@@ -202,7 +203,7 @@ class BenchGames:
         """
         if (given := self.settings).get("privileged"):
             return float(given["accuracy"])
-        if given.get("architecture") and not any(self.measured(self.scored, "fact_accuracy")):
+        if not only_plans(given.get("architecture")) and not any(self.measured(self.scored, "fact_accuracy")):
             return None
         means = [fmean(values) for each in scenarios if (values := self.measured([each], "fact_accuracy"))]
         return fmean(means) if means else None

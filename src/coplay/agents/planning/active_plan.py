@@ -1,10 +1,10 @@
 """The plan in force, as it steers the fast mind from tick to tick."""
 
-from coplay.agents.planning.builtin.labour import lead_time, team_reach
 from coplay.agents.planning.effects import steering_of, under_rules
 from coplay.agents.planning.journal import Journal
 from coplay.agents.planning.plan import MAX_LIST, HeardOrder, Plan, heard_in
 from coplay.match.view import View
+from coplay.skills.scheduling.finishing import ticks_to_serve
 from coplay.skills.steering import Steering
 from coplay.teamwork.reported_orders import (
     assumed_order,
@@ -117,8 +117,9 @@ def within_reach(plan: Plan, before: ActivePlan | None, state: State, world: Wor
     known = {order.dish for order in before.standing().heard} if before else set()
     if not (news := [order for order in plan.heard if order.dish not in known and order.due is not None]):
         return plan
-    reach = team_reach(world, [chef.pos for chef in state.chefs])
-    lost = [order for order in news if (order.due or 0) - state.tick < lead_time(reach, order.dish)]
+    lost = [
+        order for order in news if (order.due or 0) - state.tick < ticks_to_serve(world, state, order.dish)
+    ]
     heard = tuple(order for order in plan.heard if order not in lost)
     gone = (
         {order.dish for order in lost}

@@ -36,7 +36,7 @@ GUIDE = {
     "next": "the one task to do now. If its station is out of reach, the chef passes over what it takes.",
     "heard": "[{dish, left}] every order that you cannot see but know of or infer. Only so does the chef "
     "cook for one. It has each ready in time, and serves none early. left: seconds until it runs out, "
-    "or null. A dish that is served is struck off for you.",
+    "or null. One is struck off when it is served, or if it can no longer be made in time.",
     "expected": "the dish that you foresee for the next unseen order, if any. The chef makes it ahead and "
     "holds it, and takes it as heard once the open one is served.",
     "beliefs": "[{partner, role, avoids, pace}] a partner's number, its usual role, the roles that it never "

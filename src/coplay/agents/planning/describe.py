@@ -146,6 +146,7 @@ def _source_rules(world: World, name: str, source: OrderSource) -> str:
         rules.append(f"One is placed every {in_seconds(world, source.every)} from {first} on{late}")
     elif source.is_serial:
         rules.append("One is open at a time, and the next opens as it is served or runs out")
+        rules += ["You are not shown that one has run out, but news of another means that it has"] * bool(who)
     if source.patterns:
         rules.append("Their dishes follow a pattern, which differs from game to game")
     if source.changed:
@@ -189,7 +190,7 @@ class _Moment:
         if past := [
             each for each in question.history if each.kind != "said" or (each.chef, each.tick) not in new
         ]:
-            yield "The game so far, by the time played:"
+            yield "The game so far, by the time played (loaded: on a board or in a cooker):"
             yield from history_lines(past, world.tick_ms, lambda seat: chef_name(world, seat))
         if world.book.sources:
             yield _listed("Orders that you see", self._orders()) or "Orders that you see: none."
@@ -200,7 +201,7 @@ class _Moment:
         yield _listed(
             "Other unseen orders, which the chef knows of without heard", self._known(question.told)
         )
-        yield _listed("Soonest that a dish could be served from here", self._soonest())
+        yield _listed("Soonest that a dish could be served, if all went perfectly", self._soonest())
         yield from self._stations()
         for index, chef in enumerate(question.chefs):
             yield self._chef(index, chef)
@@ -232,10 +233,13 @@ class _Moment:
         return None if chef.still * self._world.tick_ms >= 1000 else f"heading to {self._guessed(chef.doing)}"
 
     def _guessed(self, task: str) -> str:
-        """A guess at a partner's task is no sign of an order, so it names only a dish that is known of."""
+        """A guess at a partner's task is no sign of an order, so it names only a dish that is known of.
+
+        Beside a history, which has what the partner really handled, it names none.
+        """
         verb, _, thing = task.partition(" ")
         needed = any(thing == dish or thing in foods_in(self._world, dish) for dish in self._wanted())
-        return task if needed else verb
+        return task if needed and not self._question.history else verb
 
     def _until(self, tick: int) -> str:
         return in_seconds(self._world, tick - self._question.tick)
@@ -325,7 +329,8 @@ class _Moment:
         steps = list(zip(chef.work, chef.work_ticks or [None] * len(chef.work), strict=True))
         runs = [step for step, after in zip(steps, [*chef.work[1:], None], strict=False) if step[0] != after]
         named = (
-            (self._guessed(task) if task.startswith("plate") else task, tick) for task, tick in runs[-_WORK:]
+            (self._guessed(task) if task.startswith("plate") or self._question.history else task, tick)
+            for task, tick in runs[-_WORK:]
         )
         done = (task if tick is None else f"{task} {self._since(tick)} ago" for task, tick in named)
         fetched = () if self._question.history else chef.fetched

@@ -137,7 +137,8 @@ _WORDS = {
         "You keep the bookings, which change. A guest hardly waits, so tell your partner well ahead",
         "{partner} calls out each booking and each change, often by what other guests have booked, with the "
         "seconds until it opens. It corrects its slips. It also chats, and that books nothing. The previous "
-        "guest is the one who booked last.",
+        "guest is the one who booked last, called off or not. Its seconds count from when it began to "
+        "speak, about 2s before you hear it.",
     ),
     "watched": (
         "Only you see the phone orders. Say nothing, and see if your partner can tell from what you fetch",

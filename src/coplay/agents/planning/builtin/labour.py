@@ -28,14 +28,6 @@ def workload(reach: Reach, dishes: Sequence[str]) -> Work:
     return workload_of(reach).by_role(dishes)
 
 
-def lead_time(reach: Reach, dish: str) -> float:
-    """Roughly the ticks from beginning a dish to serving it, if its chopping is done meanwhile."""
-    work = workload(reach, [dish])
-    return (
-        work.get("cook", 0) + reach.cooking(dish) + work.get("serve", 0) / 2
-    )  # Serving is counted as a round trip.
-
-
 def best_division(load: Work, partners: Sequence[PartnerBelief]) -> tuple[Role, ...]:
     """The roles to take, of all sets of them, with which the team ends soonest. Empty is all of them.
 
