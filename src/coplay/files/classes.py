@@ -125,6 +125,10 @@ def instantiate(made: Any, arguments: Mapping[str, Any] | None = None) -> Any:
 
 def options_of(made: Any) -> dict[str, inspect.Parameter]:
     """The parameters that a constructor takes by name, by their folded names. `**` stands for any other."""
+    if isinstance(made, type) and all(
+        getattr(made, e) is getattr(object, e) for e in ("__init__", "__new__")
+    ):
+        return {}  # `inspect` would parse the text of `object`'s signature, which is slow.
     with suppress(ValueError):
         return {
             "**" if each.kind == each.VAR_KEYWORD else fold(each.name): each

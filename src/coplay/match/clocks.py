@@ -4,7 +4,7 @@ import gc
 import time
 from collections.abc import Iterator
 from concurrent.futures import Future
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from typing import Any
 
 from coplay.match.game import Game
@@ -12,34 +12,47 @@ from coplay.match.game import Game
 _HOLD_SECONDS = 0.005
 # After a longer stall, such as a closed laptop, the game goes on from there instead of racing to catch up.
 _STALL_SECONDS = 2.0
+_YOUNG_OBJECTS = 20_000
+"""Between garbage collections. At Python's own number they take a twentieth of a game."""
 
 
 def run_virtual(game: Game) -> None:
     """Play an entered game to its end, without sleeping between ticks."""
     game.show()
-    while not game.over:
-        game.tick()
+    with _collecting_after(_YOUNG_OBJECTS, generation=0):
+        while not game.over:
+            game.tick()
 
 
 def run_until_waiting(game: Game) -> "list[Future[Any]]":
     """Play on as `run_virtual` does, but return the answers that it would wait for, or none at the end."""
     game.show()
-    while not game.over:
-        if awaited := [each for seat in game.seats for each in seat.awaited()]:
-            return awaited
-        game.tick()
+    with _collecting_after(_YOUNG_OBJECTS, generation=0):
+        while not game.over:
+            if awaited := [each for seat in game.seats for each in seat.awaited()]:
+                return awaited
+            game.tick()
     return []
 
 
-@contextmanager
-def no_full_collections() -> Iterator[None]:
+def no_full_collections() -> AbstractContextManager[None]:
     """Put off Python's full garbage collections, which walk every cache and can outlast a tick."""
-    before = gc.get_threshold()
-    gc.set_threshold(*before[:2], 1_000_000)
+    return _collecting_after(1_000_000, generation=2)
+
+
+@contextmanager
+def _collecting_after(count: int, generation: int) -> Iterator[None]:
+    def put(threshold: int) -> None:
+        gc.set_threshold(
+            *(threshold if at == generation else old for at, old in enumerate(gc.get_threshold()))
+        )
+
+    before = gc.get_threshold()[generation]
+    put(count)
     try:
         yield
     finally:
-        gc.set_threshold(*before)
+        put(before)
 
 
 class WallClock:

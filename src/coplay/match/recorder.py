@@ -1,7 +1,6 @@
 """Writes a recording: JSON Lines, one line a tick, handed to the system as soon as the tick is played."""
 
 import json
-from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, replace
 from datetime import UTC, datetime
@@ -72,18 +71,24 @@ def _changes(old: Sequence[Said], new: Sequence[Said], written: Callable[[Said],
 
 def _shared(old: Sequence[tuple[Belief, ...]], new: Sequence[tuple[Belief, ...]]) -> str:
     """The changed beliefs. Many seats may come to one belief at once, so it is written once."""
-    holders: defaultdict[Belief, list[str]] = defaultdict(list)
+    holders: dict[Belief, str] = {}
     whole = list(old)
-    for seat, (was, now) in enumerate(zip(old, new, strict=True)):
-        chefs, name = list(map(_chef, now)), str(seat)
+    for seat, now in enumerate(new):
+        if now == (was := old[seat]):
+            continue
+        chefs = list(map(_chef, now))
         if chefs != list(map(_chef, was)) or len(set(chefs)) < len(chefs):
             whole[seat] = now
             continue
         for belief in compress(now, map(ne, was, now)):
-            holders[belief].append(name)
+            holders[belief] = f"{holders[belief]},{seat}" if belief in holders else str(seat)
     text = f',"beliefs":{_changes(old, whole, _beliefs)}' if whole != list(old) else ""
-    guesses = [f'{{{_members(belief)},"seats":[{",".join(seats)}]}}' for belief, seats in holders.items()]
-    return f'{text},"guesses":[{",".join(guesses)}]' if guesses else text
+    return f'{text},"guesses":[{",".join(map(_guess, holders, holders.values()))}]' if holders else text
+
+
+@lru_cache(maxsize=4096)
+def _guess(belief: Belief, seats: str, /) -> str:
+    return f'{{{_members(belief)},"seats":[{seats}]}}'
 
 
 class Recorder:
