@@ -5,18 +5,23 @@ from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 from statistics import mean, stdev
+from tempfile import TemporaryDirectory
 
 from tables import CLASSIC, heading, row
+from trained_partners import TRAININGS, TrainedPartner
 
 import coplay
 from coplay.files.shipped import shipped
 from coplay.fitting.fit import unrecorded
+from coplay.games.run import play_out
+from coplay.games.seats import SeatLike
 from coplay.games.setup import prepare
 from coplay.importing.recordings import Imported, follow_trials
 from coplay.measures.progress import Stalls
 from coplay.skills.navigation.floor import floor_of
 from coplay.skills.partners.inference import GoalInference, nearest_suitable
 from coplay.skills.scheduling.reach import reach_of
+from coplay.suite.scenarios import load_suite
 from coplay.worlds.state import PLATE, Pos
 
 LONG_GAME = 1200
@@ -26,7 +31,7 @@ MENUS = (("classic", 200), ("burgers", 300), ("chopped_soups", 450))
 HANDOVERS = ("none", "some", "none", "all")
 
 
-def mean_score(world: coplay.World, seats: list[str], seeds: int) -> str:
+def mean_score(world: coplay.World, seats: list[SeatLike], seeds: int) -> str:
     """With the seats in this order on even seeds, and the other way round on odd ones."""
     games = (unrecorded(prepare(world, seats[:: -1 if seed % 2 else 1], {}), seed) for seed in range(seeds))
     scores = [[*frames][-1].state.score for frames in games]
@@ -40,6 +45,29 @@ def scores(seeds: int) -> None:
         world, few = coplay.load_world(name), 2 if name in CLASSIC else seeds
         alone = "" if name == "forced_coordination" else mean_score(world.changed(chefs=1), ["fast"], few)
         row(name, mean_score(world, ["fast"] * 2, few), mean_score(world, ["typical", "fast"], seeds), alone)
+
+
+def trained(data: Path, seeds: int) -> None:
+    """Cross-play with the networks of Carroll et al. 2019, in both seats."""
+    heading("Kitchen", *(f"`fast` with `{each}`" for each in TRAININGS))
+    for name in CLASSIC:
+        world = coplay.load_world(name)
+        row(name, *(mean_score(world, [TrainedPartner(data, each), "fast"], seeds) for each in TRAININGS))
+
+
+def hatches(seeds: int) -> None:
+    """What the oracle's team loses across the hatches of suite v1."""
+    names, suite = ("points", "food_wasted", "out_of_reach_s"), load_suite("v1")
+    heading("Family", *(f"`{name}`" for name in names))
+    with TemporaryDirectory() as out:
+        for family in suite.scored_families:
+            setups = [scenario.with_ceiling() for scenario in suite.scenarios_of([family])]
+            teams = [
+                play_out(setup.game(seed, "virtual", setup.new_path(seed, out))).team
+                for setup in setups
+                for seed in range(seeds)
+            ]
+            row(family, *(f"{mean(float(team[name] or 0) for team in teams):.1f}" for name in names))
 
 
 def watched(world: coplay.World, seats: list[str], seeds: int) -> Counter[str]:
@@ -182,7 +210,7 @@ def inference(data: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("table", choices=["scores", "partners", "unseen", "stalls", "inference"])
+    parser.add_argument("table", choices=["scores", "trained", "hatches", "partners", "unseen", "stalls", "inference"])
     parser.add_argument("--seeds", type=int, default=30)
     parser.add_argument("--kitchens", type=int, default=500, help="how many generated kitchens for teams")
     parser.add_argument("--beside", type=int, default=500, help="how many for each other partner")
@@ -190,9 +218,18 @@ def main() -> None:
     parser.add_argument(
         "--data", type=Path, default=Path("../shared/overcooked-ai"), help="layouts and games"
     )
+    parser.add_argument(
+        "--networks", type=Path, default=Path("../shared/trained-partners"), help="PantheonRL's networks"
+    )
     options = parser.parse_args()
     if options.table == "scores":
         return scores(options.seeds)
+    if options.table == "trained":
+        if not options.networks.is_dir():
+            parser.error(f"There is no folder {options.networks}. Give the networks with --networks")
+        return trained(options.networks, options.seeds)
+    if options.table == "hatches":
+        return hatches(options.seeds)
     if options.table == "partners":
         return partners(options.seeds)
     if options.table == "unseen":
