@@ -6,6 +6,7 @@ from hashlib import sha256
 
 import numpy as np
 import pytest
+from cooking import CLASSIC
 
 from coplay import BadInput, load_world, run
 from coplay.gym import ACTIONS, Policy, parallel_env
@@ -85,3 +86,8 @@ def test_a_policy_in_a_seat_gets_the_encoding_that_it_names():
 def test_an_encoding_that_does_not_fit_is_refused(world, observation, words):
     with pytest.raises(BadInput, match=words):
         parallel_env(world, observation=observation)
+
+
+@pytest.mark.parametrize("name", CLASSIC)
+def test_networks_that_were_trained_on_the_2019_encoding_play_well_with_ours(trained_partner, name):
+    assert run(name, [trained_partner("ppo_sp"), trained_partner("ppo_sp")]).score >= 100
