@@ -210,7 +210,9 @@ def inference(data: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("table", choices=["scores", "trained", "hatches", "partners", "unseen", "stalls", "inference"])
+    parser.add_argument(
+        "table", choices=["scores", "trained", "hatches", "partners", "unseen", "stalls", "inference"]
+    )
     parser.add_argument("--seeds", type=int, default=30)
     parser.add_argument("--kitchens", type=int, default=500, help="how many generated kitchens for teams")
     parser.add_argument("--beside", type=int, default=500, help="how many for each other partner")

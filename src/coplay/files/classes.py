@@ -33,7 +33,8 @@ def load_class(name: str) -> Any:
     module_name, _, class_name = name.partition(":")
     if (here := str(Path.cwd())) not in sys.path:
         sys.path.append(here)
-    importlib.invalidate_caches()
+    if module_name not in sys.modules:
+        importlib.invalidate_caches()
     try:
         module = importlib.import_module(module_name.removesuffix(".py"))
     except Exception as error:

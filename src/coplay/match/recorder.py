@@ -72,18 +72,23 @@ def _changes(old: Sequence[Said], new: Sequence[Said], written: Callable[[Said],
 def _shared(old: Sequence[tuple[Belief, ...]], new: Sequence[tuple[Belief, ...]]) -> str:
     """The changed beliefs. Many seats may come to one belief at once, so it is written once."""
     holders: dict[Belief, str] = {}
-    whole = list(old)
+    whole = []
     for seat, now in enumerate(new):
         if now == (was := old[seat]):
             continue
-        chefs = list(map(_chef, now))
-        if chefs != list(map(_chef, was)) or len(set(chefs)) < len(chefs):
-            whole[seat] = now
-            continue
-        for belief in compress(now, map(ne, was, now)):
-            holders[belief] = f"{holders[belief]},{seat}" if belief in holders else str(seat)
-    text = f',"beliefs":{_changes(old, whole, _beliefs)}' if whole != list(old) else ""
+        if len(now) > 1 and _are_of_the_same_chefs(was, now):
+            for belief in compress(now, map(ne, was, now)):
+                holders[belief] = f"{holders[belief]},{seat}" if belief in holders else str(seat)
+        else:
+            whole.append(f'"{seat}":{_beliefs(now)}')
+    text = f',"beliefs":{{{",".join(whole)}}}' if whole else ""
     return f'{text},"guesses":[{",".join(map(_guess, holders, holders.values()))}]' if holders else text
+
+
+def _are_of_the_same_chefs(old: tuple[Belief, ...], new: tuple[Belief, ...]) -> bool:
+    """Whether both have one belief about each of the same chefs, in the same order."""
+    chefs = list(map(_chef, new))
+    return chefs == list(map(_chef, old)) and len(set(chefs)) == len(chefs)
 
 
 @lru_cache(maxsize=4096)

@@ -11,7 +11,7 @@ from coplay.skills.jobs import TIDY, Job, Stop, load_of
 from coplay.skills.navigation.floor import floor_of
 from coplay.skills.navigation.making_way import way_to
 from coplay.skills.navigation.paths import Detours
-from coplay.skills.navigation.walking import Course, StandOff, may_follow_on, step_of
+from coplay.skills.navigation.walking import StandOff, may_follow_on, new_course, step_of
 from coplay.skills.partners.inference import Guess
 from coplay.skills.partners.tracking import Partners
 from coplay.skills.scheduling.needs import OpenWork
@@ -95,7 +95,8 @@ class FastMind:
         if job is None and state.tick < self._rests_until:
             job = self._putting_down(state)
         elif job is None:
-            job = self._scheduled_job(state, steering)
+            adapts = self._habits.hatches and self._is_free_to_adapt(steering)
+            job = self._adapted_job(state, steering) if adapts else self._assigner.job(state, steering)
         else:
             self._assigner.agenda.forget()
         self._job = job
@@ -130,7 +131,7 @@ class FastMind:
             stops = job.stops or (Stop(job.station),)
         courses = partners.near(floor, state, assigner.agenda.jobs, assigner.rivals)
         # Where a doubtful partner will be after the next station is anybody's guess.
-        courses[chef] = Course(stops[:1] if assigner.doubts else stops)
+        courses[chef] = new_course((stops[:1] if assigner.doubts else stops, 0, False, 1))
         walkers, partners.expected, self._detours = step_of(floor, state, courses, self._detours)
         mine, action = walkers[chef], partners.expected[chef]
         if mine.defers and action == _STAY and may_follow_on(state, chef, stops[0].station):
@@ -198,11 +199,9 @@ class FastMind:
         """The item that the chef holds, or else the one that it is on its way to."""
         return state.chefs[self.chef].holds or (self._job and state.items.get(self._job.station))
 
-    def _scheduled_job(self, state: State, steering: Steering) -> Job | None:
+    def _adapted_job(self, state: State, steering: Steering) -> Job | None:
         """The schedule's job, suited to the habits of a partner across a hatch."""
         habits = self._habits
-        if not (habits.hatches and self._is_free_to_adapt(steering)):
-            return self._assigner.job(state, steering)
         job = self._assigner.job(state, steering._replace(off_limits=habits.shunned(state)))
         away = all(record.idle >= WEIGHTS.absent_ticks for record in self._partners.records.values())
         return habits.amend(state, job, lambda: self._work(state), away)
@@ -212,10 +211,11 @@ class FastMind:
 
     def _is_free_to_adapt(self, steering: Steering) -> bool:
         """Whether the chef is quick, a partner strays from the schedule, and no direction comes first."""
+        leads = self._assigner.doubts and self._partners.own_pace >= WEIGHTS.steady_pace
+        if not (leads or self._habits.found):
+            return False
         told = steering.forbid or steering.only is not None or steering.first or steering.off_limits
-        passed = self._assigner.left_alone.asked_for
-        leads = bool(self._assigner.doubts) and self._partners.own_pace >= WEIGHTS.steady_pace
-        return (leads or self._habits.found) and not (told or passed)
+        return not (told or self._assigner.left_alone.asked_for)
 
     def _asked_job(self, state: State, steering: Steering) -> Job | None:
         """The job of putting down a reserved item, or the errand's next step. It also sets `_barred`."""

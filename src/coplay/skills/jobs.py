@@ -1,6 +1,6 @@
 """What a chef is set to do: a short run of stations, each to be used once."""
 
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from coplay.worlds.state import Item, Mix, Pos
@@ -17,7 +17,8 @@ def load_of(item: Item | None) -> Load:
     return (item.name,) + item.mix if item else ()  # noqa: RUF005 (quicker)
 
 
-def item_of(load: Load) -> Item:
+@lru_cache(maxsize=1024)
+def item_of(load: Load, /) -> Item:
     return Item(0, load[0], tuple(Item(0, part) for part in load[1:]), load[1:])
 
 
@@ -84,4 +85,7 @@ class Job(NamedTuple):
         """What is left once the chef has used the station, and so holds `load`."""
         (station, work), *others = self.stops
         rest = (Stop(station, work - 1), *others) if work > 1 and not load else tuple(others)
-        return Job(self.task, rest[0].station, load, rest, self.need, self.hands_over) if rest else None
+        return _job((self.task, rest[0].station, load, rest, self.need, self.hands_over)) if rest else None
+
+
+_job = partial(tuple.__new__, Job)

@@ -137,12 +137,9 @@ class AgentSeat(Seat):
     def _warm_up(self) -> None:
         """Get ready whatever the agent's code names, so that its first call is no later than the rest."""
         profile, runtime, made = self.profile, self._runtime, type(self._agent)
-        own = (
-            each
-            for _, each in inspect.getmembers_static(made, inspect.isfunction)
-            if each.__module__ != Agent.__module__
-        )
-        named = {name for each in own for name in each.__code__.co_names} if profile.think_on else set()
+        methods = inspect.getmembers_static(made, inspect.isfunction) if profile.think_on else []
+        own = (each for _, each in methods if each.__module__ != Agent.__module__)
+        named = {name for each in own for name in each.__code__.co_names}
         if "think" in named and profile.planner != MODEL:
             runtime.slow_mind.start(profile.planner)
         elif profile.think_on and "think" not in named and profile.teammate:
@@ -213,7 +210,7 @@ class AgentSeat(Seat):
             ):
                 action = _STAY
         runtime.doing = job and job.task
-        intent = intent_of(job, body.plan, waiting or (body.stands and bool(runtime.calls.under_way)))
+        intent = intent_of(job, body.plan, waiting or (bool(runtime.calls.under_way) and body.stands))
         thoughts: tuple[Thought, ...] = ()
         if self._thoughts or runtime.said or runtime.notes or self._timing:
             thoughts, messages, notes = (

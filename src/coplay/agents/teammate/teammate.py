@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -39,6 +40,9 @@ class Commitment(NamedTuple):
     messages: tuple[Message, ...]
     notes: tuple[Note, ...]
     reads_inbox: bool
+
+
+_commitment = partial(tuple.__new__, Commitment)
 
 
 class Teammate:
@@ -167,7 +171,7 @@ class Teammate:
         messages, notes, voice.said, self._notes = voice.said, self._notes, (), ()
         for message in messages:
             self._agreed = transcript.with_own(self._agreed, message, self._here(view))
-        return Commitment(task is not None, self._agreed, messages, notes, reads)
+        return _commitment((task is not None, self._agreed, messages, notes, reads))
 
     def end(self, view: View) -> None:
         """Save what it has learned. This comes after the last tick, and again for each piece of feedback."""

@@ -27,12 +27,18 @@ class Course(NamedTuple):
     slowness: int = 1
 
 
+new_course = partial(tuple.__new__, Course)
+
+
 class TeamStep(NamedTuple):
     """One tick of the chefs who are near each other."""
 
     walkers: Mapping[int, Walker]
     actions: Mapping[int, Action]
     detours: Detours | None
+
+
+_team_step = partial(tuple.__new__, TeamStep)
 
 
 class _Steps:
@@ -48,7 +54,7 @@ class _Steps:
         if last and last[0] == asked:
             return last[1]
         walkers = {chef: walker_of(floor, state, chef, course) for chef, course in sorted(courses.items())}
-        step = TeamStep(FrozenDict(walkers), *next_actions(floor, tuple(walkers.items()), earlier))
+        step = _team_step((FrozenDict(walkers), *next_actions(floor, tuple(walkers.items()), earlier)))
         self._last = asked, step
         return step
 

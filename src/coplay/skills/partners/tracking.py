@@ -6,12 +6,11 @@ is expected to do what goal inference says, at its own pace.
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
 from operator import attrgetter
 
 from coplay.skills.jobs import Job, Stop, load_of
 from coplay.skills.navigation.floor import Floor, apart, floor_of
-from coplay.skills.navigation.walking import Course, walker_of
+from coplay.skills.navigation.walking import Course, new_course, walker_of
 from coplay.skills.partners.inference import GoalInference
 from coplay.skills.scheduling.chefs import ChefState, steady_chef
 from coplay.skills.weights import WEIGHTS
@@ -20,7 +19,6 @@ from coplay.worlds.world import World
 
 _STAY = Action.STAY
 _chef = attrgetter("chef")
-_course = partial(tuple.__new__, Course)
 
 
 @dataclass(slots=True)
@@ -172,7 +170,7 @@ class Partners:
             if room.get(pos := chefs[chef].pos) != mine:
                 continue
             if trusts and (record.spotless or (record.idle < 2 and record.pace >= WEIGHTS.steady_pace)):
-                near[chef] = _course((jobs[chef].stops if chef in jobs else (), record.idle, False, 1))
+                near[chef] = new_course((jobs[chef].stops if chef in jobs else (), record.idle, False, 1))
                 continue
             slow = self._infer and self.leads(chef)
             if apart(pos, here) <= (WEIGHTS.slow_sight if slow else WEIGHTS.unsteady_sight):
