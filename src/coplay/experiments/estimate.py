@@ -14,11 +14,14 @@ from typing import NamedTuple
 
 from coplay.agents.models.probing import REAL_CALLS, Probe, characters
 from coplay.agents.models.reply import Prompt, Reply
+from coplay.agents.planning.builtin import planner as builtin
+from coplay.agents.planning.question import Question
 from coplay.agents.runtime.seat import AgentSeat
 from coplay.experiments.jobs import unpacked
 from coplay.games.seats import resolve_seat
 from coplay.match.clocks import run_virtual
 from coplay.match.delay import CHARACTERS_A_TOKEN
+from coplay.worlds.world import World
 
 ASSUMED = Probe(seconds=3.0, tokens_out=150)
 """Of a model that has not been called with a game's prompt."""
@@ -40,7 +43,7 @@ class Asked(NamedTuple):
 
 
 class SampleGame(NamedTuple):
-    """A game that was played with empty answers, each of which took a second."""
+    """A game in which the built-in planner, or else an empty answer, stood in for a model."""
 
     asked: tuple[Asked, ...]
     length_s: float
@@ -63,7 +66,9 @@ def sample(pickled: bytes) -> SampleGame:
         game = setup.game(0, "virtual", Path(folder) / "sample.jsonl")
         for index, seat in enumerate(game.seats):
             if isinstance(seat, AgentSeat):
-                seat.model, seat.computes = partial(_answer, prompts.get(index, [])), False
+                questions: dict[int, Question] = {}
+                seat.model = partial(_answer, setup.world, prompts.get(index, []), questions)
+                seat.on_question, seat.computes = questions.__setitem__, False
         try:
             with game:
                 run_virtual(game)
@@ -84,8 +89,13 @@ def sample(pickled: bytes) -> SampleGame:
     return SampleGame(tuple(asked), length_s, (time.thread_time() - began) / max(share, 0.25))
 
 
-def _answer(asked: list[Prompt], prompt: Prompt) -> "Future[Reply]":
+def _answer(
+    world: World, asked: list[Prompt], questions: dict[int, Question], prompt: Prompt
+) -> "Future[Reply]":
+    """What a plan believes sets off further thoughts, so empty plans would count too few."""
     asked.append(prompt)
+    if questions:
+        return _SAMPLED._replace(plan=builtin.plan(world, questions.popitem()[1]).compact()).given()
     choices = (prompt.schema or {}).get("properties", {}).get("choice", {}).get("enum")
     return (_SAMPLED._replace(answer=json.dumps({"choice": choices[0]})) if choices else _SAMPLED).given()
 
