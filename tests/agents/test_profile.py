@@ -16,7 +16,9 @@ def test_a_shipped_profile_survives_a_pickle_and_a_recording(name):
     profile = load(name, model="openai/any")
     assert profile.about
     assert pickle.loads(pickle.dumps(profile)) == profile
-    assert Profile.model_validate(profile.model_dump(mode="json")) == profile
+    recorded = Profile.model_validate(profile.model_dump(mode="json"))
+    assert recorded == profile.model_copy(update={"latency": recorded.latency})
+    assert str(recorded.latency) == str(profile.latency) and not recorded.needs_a_fit
 
 
 def test_latency_is_measured_for_a_model_and_a_second_for_the_built_in_planner():
