@@ -56,10 +56,6 @@ def saved(given: argparse.Namespace) -> Baselines:
     return held if (held.fingerprint, held.first_seed) == (fresh.fingerprint, fresh.first_seed) else fresh
 
 
-def save(baselines: Baselines) -> None:
-    PATH.write_text(baselines.model_dump_json(indent=1) + "\n", encoding="utf-8")
-
-
 def baseline_of(result: BenchResult) -> Baseline:
     return Baseline(
         seeds=result.seeds,
@@ -78,9 +74,7 @@ def agents(given: argparse.Namespace) -> None:
         if not needs_a_model(seat):
             result = coplay.bench(seat, seed=given.seed, seeds=given.seeds, workers=given.workers)
             print(result.citation, flush=True)
-            baselines = saved(given)
-            baselines.agents[seat] = baseline_of(result)
-            save(baselines)
+            given.baselines.agents[seat] = baseline_of(result)
 
 
 def curve(given: argparse.Namespace) -> None:
@@ -99,7 +93,7 @@ def accuracy_map(given: argparse.Namespace) -> None:
     bench = Bench(design)
     result = bench.play(given.workers)
     found = map_points(BenchGames(design, bench.folder), result)
-    save(saved(given).model_copy(update={"map": found, "map_seeds": design.seeds}))
+    given.baselines.map, given.baselines.map_seeds = found, design.seeds
 
 
 def latency(given: argparse.Namespace) -> None:
@@ -122,7 +116,7 @@ def models(given: argparse.Namespace) -> None:
 
 
 def docs(given: argparse.Namespace) -> None:
-    baselines = saved(given)
+    baselines = given.baselines
     heading(
         "Seat",
         "Score",
@@ -148,8 +142,9 @@ def docs(given: argparse.Namespace) -> None:
     for accuracy in sorted({each.accuracy for each in baselines.map}, reverse=True):
         row(accuracy, *(points(score[accuracy, each]) for each in latencies))
 
-    dual = coplay.bench("dual", seed=given.seed, seeds=baselines.agents["dual"].seeds, workers=given.workers)
-    rows = {"suite": FamilyScore(dual.score, dual.low, dual.high, 0, 0), **dual.families}
+    dual = baselines.agents["dual"]
+    rows = {"suite": FamilyScore(dual.score, dual.low, dual.high, 0, 0)}
+    rows |= {name: FamilyScore(score, None, None, 0, 0) for name, score in dual.families.items()}
     others = {
         seat: {"suite": baselines.agents[seat].score, **baselines.agents[seat].families}
         for seat in ("fast", "keyword", TOO_LATE)
@@ -192,8 +187,12 @@ def main() -> None:
     parser.add_argument("--api-base")
     parser.add_argument("--workers", type=int)
     given = parser.parse_args()
-    for name in given.parts:
-        parts[name](given)
+    given.baselines = saved(given)
+    try:
+        for name in given.parts:
+            parts[name](given)
+    finally:  # No sooner, since the file is a part of the build, which must not change under a bench.
+        PATH.write_text(given.baselines.model_dump_json(indent=1) + "\n", encoding="utf-8")
 
 
 if __name__ == "__main__":
