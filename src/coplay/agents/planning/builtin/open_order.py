@@ -24,8 +24,9 @@ SLIP = 0.08
 STRAY = 0.01
 """The same for putting it on a board or in a cooker, and for throwing away a plate that is wanted."""
 IDLE_TICKS = 4
-ABSENT = 0.2
-"""The weight of standing idle while a food of the order has not been fetched."""
+ABSENT = 0.4
+"""The weight of an order for each of its foods that is not there after `BEGUN_TICKS`."""
+BEGUN_TICKS = 24
 
 
 class LikelyOrder(NamedTuple):
@@ -73,7 +74,7 @@ class OpenOrder:
                 self._weigh_work(each)
         self._age(question.tick)
         self._weigh_refusals()
-        self._weigh_idleness()
+        self._weigh_stock()
 
     def guess(self) -> LikelyOrder | None:
         """None if the order is on show, or is in doubt."""
@@ -148,16 +149,21 @@ class OpenOrder:
                     if story.opened < each.tick - IDLE_TICKS and (each.what == story.dish or cooked):
                         story.weight *= STRAY
 
-    def _weigh_idleness(self) -> None:
-        """A partner who stands with empty hands has all that it needs."""
+    def _weigh_stock(self) -> None:
+        """The longer an order has stood, the surer it is that its foods are there, begun or left over."""
         question, world = self._question, self._world
         partners = [question.chefs[seat] for seat in self._source.seats or () if seat < len(question.chefs)]
-        if any(each.still < IDLE_TICKS or each.holds for each in partners):
-            return
-        absent = {each.what for each in question.history if each.kind == "loaded"}
-        absent -= {
-            raw for item in things_in(question) for raw in raw_foods(world, item.parts or (item.name,))
-        }
-        for story in self._stories:
-            if story.opened <= question.tick - 2 * IDLE_TICKS:
-                story.weight *= ABSENT ** len(absent.intersection(self._foods(story.dish)))
+        idle = all(each.still >= IDLE_TICKS and not each.holds for each in partners)
+        absent = {each.what for each in question.history if each.kind in ("fetched", "loaded")}
+        for item in things_in(question):
+            if item.work or item.name not in world.kitchen.ingredients or item.pos is None:
+                absent -= set(raw_foods(world, item.parts or (item.name,)))
+        for opened in {story.opened for story in self._stories}:
+            stories = [story for story in self._stories if story.opened == opened]
+            odds = ABSENT ** min(2, (question.tick - opened) * (1 + 2 * idle) / BEGUN_TICKS)
+            before = sum(story.weight for story in stories)
+            for story in stories:
+                story.weight *= odds ** len(absent.intersection(self._foods(story.dish)))
+            share = before / (sum(story.weight for story in stories) or 1)
+            for story in stories:
+                story.weight *= share
