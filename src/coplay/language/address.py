@@ -19,6 +19,7 @@ _WHO = r"@?(?:(?:player|chef|seat|p|dual|agent|bot) ?(?P<number>\d\d?)\b|(?P<nam
 _OPENING = re.compile(rf"\s*(?:(?:hey|hi|ok|okay|yo|oi|and)\b[ ,]*)?{_WHO}(?P<mark>\s*[,:])?", re.IGNORECASE)
 _CLOSING = re.compile(rf"[, ]\s*{_WHO}(?P<mark>)\W*$", re.IGNORECASE)
 _AFTER_A_NAME = ("WORK", "GIVE", "GET", "PUT", "MAKE", "MODAL", "MOVE", "GO", "STOP", "NOT", "plate", "you")
+_LAST_WORDS = ("please", "thanks", "now", "it", "there", "here")
 
 
 def words_for(text: str, number: int, world: World, people: bool) -> str:
@@ -56,8 +57,12 @@ def words_for(text: str, number: int, world: World, people: bool) -> str:
 def _is_a_name(found: re.Match[str], rest: str, world: World) -> bool:
     lexicon, known, word = lexicon_of(world), shipped_classifier().known, found["name"].lower()
     name, *after = tokens_of(f"{word} {rest}", lexicon, known)
-    if found.re is _CLOSING:  # "Chop some lettuce, Sam", but not "a fish burger for Sam".
-        return not name.food and _is_like_a_name(word) and not re.search(r"\b(for|to|with|from)\W*$", rest)
+    if found.re is _CLOSING:  # "Chop some lettuce, Sam", but not "a burger for Sam" or "like the priest".
+        last = tokens_of(rest, lexicon, known)[-1:]
+        ends_there = any(
+            each.food or each.group in _AFTER_A_NAME or each.word in _LAST_WORDS for each in last
+        )
+        return not name.food and _is_like_a_name(word) and (found[0].startswith(",") or ends_there)
     if found["mark"] and not name.known and not word.endswith("ly"):
         return True
     commands = bool(after) and (after[0].group in _AFTER_A_NAME or after[0].word in ("please", "do"))

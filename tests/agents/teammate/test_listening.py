@@ -159,6 +159,8 @@ def test_a_corrected_count_gets_one_reply(world, first):
         ("player 2 chop some lettuce", False),
         ("player 3 chop some lettuce", True),
         ("chop some lettuce", True),
+        ("chop some lettuce sam", False),
+        ("chop some lettuce like the photographer", True),
     ],
 )
 def test_it_leaves_words_for_another_person_alone(text, obeyed):
