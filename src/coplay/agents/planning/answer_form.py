@@ -48,8 +48,8 @@ GUIDE = {
     "rules": "[{when, then, task}] checked every moment. when: always, fire, food_ready, cooker_empty or "
     "order_urgent. then: do_first (of the work that orders call for) or avoid.",
     "assignments": "[{partner, task}] the next task for each other chef, by its number.",
-    "guidelines": f"up to {MAX_GUIDELINES} short notes to yourself. They are your only memory beyond what "
-    "you are shown.",
+    "guidelines": f"up to {MAX_GUIDELINES} notes to yourself, of up to {MAX_LINE} characters each. They are "
+    "your only memory beyond what you are shown.",
     "say": "a few words to the team, rarely needed. A partner may stand still to read them.",
 }
 """What each field of a plan does, in the order in which a model writes them."""
