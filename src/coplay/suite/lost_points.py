@@ -29,7 +29,8 @@ _MEANINGS = (
     "Each hidden order that ran out is put down to what the candidate's plans said of it. Missed: they named "
     "nothing in its place. Wrong: they named another dish. Too late: the plan that had it, or could have had "
     "it, arrived after most of its time was gone. Known, not cooked: they had it for most of its time. "
-    "Elsewhere is the rest of the gap, such as waste and orders that were in plain sight."
+    "Elsewhere is the rest of the gap, such as waste, orders that were in plain sight, and those that a "
+    "quicker team would have been given besides."
 )
 _METHOD = (
     "An order counts for what it would have paid and what its expiry cost. A favourite dish counts for the "
@@ -121,7 +122,9 @@ def _orders(count: int) -> str:
 
 
 def _moments(games: BenchGames, losses: Sequence[_Loss]) -> Table | str:
-    worst = (max((e for e in losses if e.cause == c), key=lambda e: e.points, default=None) for c in CAUSES)
+    # A game's first plan is asked for before anything has been said, so its moment shows little.
+    ranked = sorted(losses, key=lambda each: (-each.points, not each.tick))
+    worst = (next((each for each in ranked if each.cause == cause), None) for cause in CAUSES)
     rows = [_moment(games, loss) for loss in worst if loss]
     caption = (
         "The costliest loss of each kind. In this folder, its command opens the game just before that "
