@@ -11,6 +11,7 @@ def test_a_first_bench_plays_no_floor_or_ceiling_and_a_sample_of_their_scores_ho
     monkeypatch.setenv("COPLAY_CACHE", str(tmp_path / "empty"))
     played = coplay.bench("fast_mind", families="told", seed=load_suite().seeds - 1, seeds=1, workers=1)
     assert played.tally.referred == 2 * played.tally.played > 0
+    assert "These were not played in this run" in (played.folder / "report.html").read_text("utf-8")
     assert coplay.check(played.folder, workers=1).holds
 
 
