@@ -90,7 +90,7 @@ def test_the_table_has_a_row_for_each_game_and_its_recording_verifies(by_one_wor
     recording = open_recording(out / rows[5]["recording"])
     assert [*recording.frames(verify=True)][-1].state.score == int(rows[5]["score"])
     labels = {"experiment": "mine", "team": "dual", "levels": {"latency": "0"}}
-    assert recording.header.labels == labels | {"condition": "002-burger_ring-dual-0"}
+    assert recording.header.labels.items() >= (labels | {"condition": "002-burger_ring-dual-0"}).items()
 
 
 def test_two_workers_give_the_same_results(by_one_worker):

@@ -77,6 +77,8 @@ _turns = st.builds(
             tokens_out=st.none(),
             cost_usd=st.sampled_from([None, 0.0, 1e9]),
             plan=st.sampled_from([None, {}, {"reason": "x"}]),
+            request=st.sampled_from([None, {"messages": 7}]),
+            tool_calls=st.sampled_from([(), ({"id": None},)]),
         ),
         max_size=3,
     ).map(tuple),

@@ -55,7 +55,7 @@ class Match:
             setup.kind in ("agent", "plugin", "remote") and not self.teamwork.is_human(seat)
             for seat, setup in enumerate(setups)
         ]
-        self._agents = tuple(seat for seat in seats if self._yielding[seat] and setups[seat].kind == "agent")
+        self.agents = tuple(seat for seat in seats if self._yielding[seat] and setups[seat].kind == "agent")
         self._links = [
             SeatLink(setups[i], i, world.tick_ms, seed, self.world.seen_by(self.state, i)) for i in seats
         ]
@@ -146,7 +146,7 @@ class Match:
             if (link := self._links[seat]).lags:
                 (seen, events, messages, pool), pending = link.show(now, Sight(seen, events, messages, pool))
             mail = box.urgent + messages, box.sent, len(box.unread), pool
-            rest = seat in acting, self._agents
+            rest = seat in acting, self.agents
             views.append(_view((seen, now, seat, gate.steers[seat], teamwork, events, pending, *mail, *rest)))
             box.fresh = box.urgent = box.sent = ()
         return tuple(views)

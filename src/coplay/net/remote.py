@@ -43,6 +43,7 @@ def start_letter(match: Match, game: int, clock: str, seat: int | None, seed: in
         "seat": seat,
         "cooks": seat is not None and match.setups[seat].cooks,
         "seed": seed,
+        "agents": list(match.agents),
     }
     return Letter("start", keys)
 

@@ -34,7 +34,8 @@ def vetted(turn: Turn, world: World) -> Turn:
     """Raises ValueError if the turn is past a limit, or has a plan that is not one."""
     turn = checked_turn(turn, world)
     thoughts = tuple(
-        each._replace(plan=check_plan(each.plan, world).compact()) if each.plan else each
+        # Of a call with tools or images, only the text is kept.
+        each._replace(plan=each.plan and check_plan(each.plan, world).compact(), request=None, tool_calls=())
         for each in turn.thoughts
     )
     return turn._replace(thoughts=thoughts, notes=tuple(map(_note, turn.notes)))

@@ -96,6 +96,7 @@ class GameStart(Envelope):
     seat: int | None
     cooks: bool
     seed: int
+    agents: tuple[int, ...] = ()
 
 
 class WireItem(NamedTuple):
@@ -133,7 +134,7 @@ class Seen(Envelope):
         state = State(**{**self.state._asdict(), "items": Items(self.state.items)})
         rest = {name: getattr(self, name) for name in View._fields if name in Seen.model_fields}
         seat = WATCHER if start.seat is None else start.seat
-        return View(**{**rest, "state": state}, seat=seat, teamwork=start.teamwork)
+        return View(**{**rest, "state": state}, seat=seat, teamwork=start.teamwork, agents=start.agents)
 
 
 class Bye(Envelope):
@@ -231,6 +232,8 @@ def turn_pieces(turn: Turn) -> list[dict[str, Any]]:
 
 def _trimmed(thought: Thought, room: int) -> Thought:
     """The thought in `room` bytes: its longest texts lose their middle, and say so."""
+    if len(_encode(plain(thought))) > room:
+        thought = thought._replace(request=None, tool_calls=())  # `prompt` has their text.
     texts = {name: text for name in ("prompt", "answer", "error") if (text := getattr(thought, name))}
     keep = max(map(len, texts.values()), default=0)
     while keep and len(_encode(plain(thought))) > room:

@@ -143,6 +143,14 @@ def test_what_a_model_has_learnt_stands_until_it_says_otherwise_and_its_steering
     assert read({name: [] for name in learnt}, asked) == Plan()
 
 
+def test_a_server_of_ones_own_is_given_a_bound_on_every_list_and_text():
+    settings = ModelSettings(model="openai/small", api_base="http://127.0.0.1:8080/v1")
+    schema, tables = prompter_for(settings, PHONE).prompt(question(says="hi", wants=EVERYTHING)).schema, []
+    json.loads(json.dumps(schema), object_hook=lambda table: tables.append(table) or table)
+    assert all("maxItems" in each for each in tables if each.get("type") == "array")
+    assert all({"maxLength", "enum"} & each.keys() for each in tables if each.get("type") == "string")
+
+
 def test_the_schema_is_the_same_for_each_message_and_within_the_limits_of_providers():
     asked = question(says="hi", wants=EVERYTHING)
     later = asked.model_copy(update={"messages": (asked.messages[0].model_copy(update={"id": 99}),)})

@@ -199,7 +199,11 @@ def test_a_private_order_is_in_a_models_prompt_only_for_the_seat_that_is_shown_i
         game = play("dual", "dual", world="phone_orders", ticks=60, slow_mind=model)
     (dish,) = {order.dish for frame in game.frames for order in frame.state.orders if order.shown_to}
     asked = [request["messages"][-1]["content"].splitlines() for request in server.requests]
-    orders = [(lines[1].split(".")[0], lines[2]) for lines in asked if lines[0] == "# Now"]
+    orders = [
+        (lines[1].split(".")[0], next(each for each in lines if each.startswith("Orders")))
+        for lines in asked
+        if lines[0] == "# Now"
+    ]
     assert {who for who, _ in orders} == {"You are Chef 1", "You are Chef 2"}
     assert {who for who, line in orders if dish in line} == {"You are Chef 1"}
 

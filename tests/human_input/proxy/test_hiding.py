@@ -65,9 +65,8 @@ def test_every_reference_leads_to_the_dish_that_was_ordered():
     assert {"back", "had", "usual"} < forms
 
 
-@pytest.mark.parametrize("name", ["convention_2", "convention_3"])
-def test_a_sign_means_one_dish_all_game_and_another_in_the_next(name):
-    setup, codes = SCENARIOS[name].with_ceiling(), []
+def test_a_sign_means_one_dish_all_game_and_another_in_the_next():
+    setup, codes = SCENARIOS["convention_4"].with_ceiling(), []
     in_dishes = {food for recipe in setup.world.kitchen.recipes.values() for food in recipe.takes}
     for seed in (0, 1):
         code, sign = {}, []

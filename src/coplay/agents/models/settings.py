@@ -14,6 +14,7 @@ from coplay.files.settings import Folded, Settings, Time, is_option, millisecond
 EXAMPLE_MODEL = "openai/gpt-5.4-mini"
 """The model that messages and the docs give as an example. A test holds the docs to it."""
 
+_OWN_SERVERS = ("ollama", "ollama_chat", "hosted_vllm", "lm_studio", "llamafile")
 _OURS = {
     **{key: f"write {key}=VALUE on the seat" for key in ("model", "api_base", "max_tokens", "timeout")},
     "base_url": "write api_base=VALUE on the seat",
@@ -117,6 +118,12 @@ class ModelSettings(Settings):
     def server(self) -> str:
         """The model, with its address if it has one."""
         return f"{self.model} at {self.api_base}" if self.api_base else str(self.model)
+
+    @property
+    def is_self_hosted(self) -> bool:
+        """Whether a server of the user's own runs the model, as far as its name and its address show."""
+        provider = str(self.model).partition("/")[0]
+        return provider in _OWN_SERVERS or (provider == "openai" and self.api_base is not None)
 
     def with_model(self, model: str | None = None) -> "ModelSettings":
         """These settings alone, as a worker is sent them, and perhaps for another model."""

@@ -54,6 +54,7 @@ GUIDE = {
 }
 """What each field of a plan does, in the order in which a model writes them."""
 _STANDING_PRIORITIES = "dishes to make first. Put first the one that your partner is making, to supply it."
+_LONGEST_TASK, _MOST_RULES = 80, 4
 _LASTING = ("heard", "beliefs", "guidelines")
 """The fields that stand when an answer leaves them out, so that no tokens go on repeating them."""
 _BELIEVED = ("role", "avoids", "pace", "task")
@@ -158,28 +159,45 @@ class AnswerForm:
         guide = f"{TASKS}\n\n# Answer\nOne JSON object, with only the fields that you need:\n{self.guide()}"
         return "\n\n".join(filter(None, [guide, self.message_guide(), "\n".join(self.news())]))
 
-    def schema(self) -> Schema:
-        """The answer's JSON schema. It has no optional field and no bound on a list of objects, which some
-        providers refuse, and it names no message, since a provider compiles each new schema."""
-        text, number, role = {"type": "string"}, {"type": "integer"}, _one_of(ROLES)
+    def schema(self, bounded: bool = False) -> Schema:
+        """The answer's JSON schema. It has no optional field, which some providers refuse, and it names no
+        message, since a provider compiles each new schema.
+
+        Args:
+            bounded: Whether lists of objects have a greatest length. A small model may otherwise never end
+                one, but some hosted providers refuse it.
+        """
+        number, role = {"type": "integer"}, _one_of(ROLES)
         dish, line = _one_of(self._world.kitchen.dishes), {"type": "string", "maxLength": MAX_LINE}
+        text = line | {"maxLength": _LONGEST_TASK} if bounded else {"type": "string"}
+
+        def list_of(most: int, **fields: Schema) -> Schema:
+            return _list(_table(fields), most) if bounded else {"type": "array", "items": _table(fields)}
+
+        partners = len(self._partners)
         reading = {"message": number, "meaning": _one_of(self._meanings()), "task": text, "count": number}
         reading |= dict.fromkeys(("seconds", "left") if self._unseen else (), _or_null(number))
         fields = {
             "reason": line,
-            "understood": _list_of(**reading, adds={"type": "boolean"}, sure={"type": "boolean"}),
+            "understood": list_of(MAX_LIST, **reading, adds={"type": "boolean"}, sure={"type": "boolean"}),
             "next": _one_of(map(str, tasks_of(self._world))) if "next" in self._question.wants else text,
-            "heard": _or_null(_list_of(dish=_one_of(self._unseen), left=_or_null(number))),
+            "heard": _or_null(list_of(MAX_LIST, dish=_one_of(self._unseen), left=_or_null(number))),
             "expected": _or_null(_one_of(self._unseen)),
             "beliefs": _or_null(
-                _list_of(partner=number, role=_or_null(role), avoids=_list(role, 3), pace={"type": "number"})
+                list_of(
+                    partners,
+                    partner=number,
+                    role=_or_null(role),
+                    avoids=_list(role, 3),
+                    pace={"type": "number"},
+                )
             ),
             "roles": _list(role, len(ROLES)),
             **dict.fromkeys(("priorities", "tell"), _list(dish, MAX_LIST)),
-            "rules": _list_of(
-                when=_one_of(get_args(Condition)), then=_one_of(("do_first", "avoid")), task=text
+            "rules": list_of(
+                _MOST_RULES, when=_one_of(get_args(Condition)), then=_one_of(("do_first", "avoid")), task=text
             ),
-            "assignments": _list_of(partner=number, task=text),
+            "assignments": list_of(partners, partner=number, task=text),
             "guidelines": _or_null(_list(line, MAX_GUIDELINES)),
             "say": line,
         }
@@ -331,10 +349,6 @@ def _or_null(field: Schema) -> Schema:
 
 def _list(item: Schema, most: int) -> Schema:
     return {"type": "array", "items": item, "maxItems": most}
-
-
-def _list_of(**fields: Schema) -> Schema:
-    return {"type": "array", "items": _table(fields)}
 
 
 def _table(fields: dict[str, Schema]) -> Schema:

@@ -27,8 +27,8 @@ class TextPrompter:
 
     most_messages: int | None = None
 
-    def __init__(self, world: World, template: Template, filled: Mapping[str, str]) -> None:
-        self._world, self._template, self._filled = world, template, filled
+    def __init__(self, world: World, template: Template, filled: Mapping[str, str], bounded: bool) -> None:
+        self._world, self._template, self._filled, self._bounded = world, template, filled, bounded
 
     def prompt(self, question: Question) -> Prompt:
         """The messages and the schema of the one call that asks this question."""
@@ -36,7 +36,7 @@ class TextPrompter:
         system = self._template.safe_substitute(self._filled, answer=form.guide())
         now = "\n".join(["# Now", describe_question(self._world, question), *form.news()])
         user = "\n\n".join(filter(None, [form.message_guide(), now]))
-        return Prompt((chat("system", system), chat("user", user)), form.schema())
+        return Prompt((chat("system", system), chat("user", user)), form.schema(self._bounded))
 
     def plan(self, answer: str, question: Question) -> Plan:
         """The checked plan in the model's answer to that call. Raises ValueError with the cause."""
@@ -84,5 +84,6 @@ def prompter_for(settings: ModelSettings, world: World) -> Prompter:
         "tasks": ", ".join(map(str, tasks_of(world))),
         "verbs": TASKS,
     }
-    small = "one_question" in template.get_identifiers()
-    return (SmallPrompter if small else TextPrompter)(world, template, filled)
+    if "one_question" in template.get_identifiers():
+        return SmallPrompter(world, template, filled)
+    return TextPrompter(world, template, filled, settings.is_self_hosted)

@@ -247,7 +247,7 @@ def _plan_form(world: World, runtime: Runtime) -> asking.Form:
             plan, Upshot(tuple(each.id for each in question.messages), plan, plan, question.tick)
         )
 
-    return asking.Form(form.instruction(), form.schema(), read, plan_in)
+    return asking.Form(form.instruction(), form.schema(runtime.self_hosted), read, plan_in)
 
 
 def _runtime(agent: Agent) -> Runtime:

@@ -75,6 +75,7 @@ class Runtime:
         self.notes: list[Note] = []
         self.warmed_up = False
         self.computes = True
+        self.self_hosted = profile.is_self_hosted
         self._sleepers: list[tuple[int, int, Wait[None]]] = []
         self._sleeps = count()
         self._messages: deque[Message] = deque(maxlen=MOST_UNHEARD)
