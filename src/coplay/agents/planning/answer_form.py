@@ -164,8 +164,8 @@ class AnswerForm:
         message, since a provider compiles each new schema.
 
         Args:
-            bounded: Whether lists of objects have a greatest length. A small model may otherwise never end
-                one, but some hosted providers refuse it.
+            bounded: Whether to bound lists of objects and to list the tasks, as a small model needs. A hosted
+                provider may refuse the first, and charges for the second.
         """
         number, role = {"type": "integer"}, _one_of(ROLES)
         dish, line = _one_of(self._world.kitchen.dishes), {"type": "string", "maxLength": MAX_LINE}
@@ -174,13 +174,14 @@ class AnswerForm:
         def list_of(most: int, **fields: Schema) -> Schema:
             return _list(_table(fields), most) if bounded else {"type": "array", "items": _table(fields)}
 
-        partners = len(self._partners)
+        partners, any_task = len(self._partners), _one_of(map(str, tasks_of(self._world)))
+        task = any_task if bounded else text
         reading = {"message": number, "meaning": _one_of(self._meanings()), "task": text, "count": number}
         reading |= dict.fromkeys(("seconds", "left") if self._unseen else (), _or_null(number))
         fields = {
             "reason": line,
             "understood": list_of(MAX_LIST, **reading, adds={"type": "boolean"}, sure={"type": "boolean"}),
-            "next": _one_of(map(str, tasks_of(self._world))) if "next" in self._question.wants else text,
+            "next": any_task if "next" in self._question.wants else text,
             "heard": _or_null(list_of(MAX_LIST, dish=_one_of(self._unseen), left=_or_null(number))),
             "expected": _or_null(_one_of(self._unseen)),
             "beliefs": _or_null(
@@ -195,9 +196,9 @@ class AnswerForm:
             "roles": _list(role, len(ROLES)),
             **dict.fromkeys(("priorities", "tell"), _list(dish, MAX_LIST)),
             "rules": list_of(
-                _MOST_RULES, when=_one_of(get_args(Condition)), then=_one_of(("do_first", "avoid")), task=text
+                _MOST_RULES, when=_one_of(get_args(Condition)), then=_one_of(("do_first", "avoid")), task=task
             ),
-            "assignments": list_of(partners, partner=number, task=text),
+            "assignments": list_of(partners, partner=number, task=task),
             "guidelines": _or_null(_list(line, MAX_GUIDELINES)),
             "say": line,
         }
