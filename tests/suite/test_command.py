@@ -31,7 +31,7 @@ def test_a_bench_prints_one_line_of_json_resumes_and_keeps_its_floors_and_ceilin
     ]
     assert found["score"] == pytest.approx(100 * sum(shares) / 3)
     page = Path("first/report.html").read_text("utf-8")
-    assert found["fingerprint"] in page and "Accuracy against latency" in page and "keyword" in page
+    assert found["fingerprint"] in page and "keyword" not in page  # The baselines that ship are v2's.
 
     written = {path: path.stat().st_mtime_ns for path in Path("first").rglob("*.jsonl*")}
     again = coplay.bench(suite="v1", families=["watched"], seeds=2, out="first")
@@ -52,6 +52,12 @@ def test_a_curve_gives_the_score_at_each_latency_and_a_budget(monkeypatch):
     assert quick == result.score > 2 * slow
     assert list(result.to_pandas().query("latency == '1s'").team) == ["candidate"] * 6
     assert "Latency budget" in (result.folder / "report.html").read_text("utf-8")
+
+
+def test_a_report_of_v2_sets_the_candidate_beside_what_ships():
+    result = coplay.bench("fast_mind", families="unaware", seeds=1, workers=1)
+    page = (result.folder / "report.html").read_text("utf-8")
+    assert "Accuracy against latency" in page and "keyword" in page
 
 
 def test_plain_alone_has_a_share_and_no_score():
