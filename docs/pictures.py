@@ -1,4 +1,10 @@
-"""Draws docs/images/kitchens/ and docs/images/playing/. Run it as `python docs/pictures.py`."""
+"""Draws docs/images/kitchens/ and docs/images/playing/. Run it as `python docs/pictures.py`.
+
+The README's GIF is made by:
+
+    coplay run phone_orders --seat informative --seat dual --seed 1 --out film
+    coplay replay film/*.jsonl --gif docs/images/play.gif --from 35 --to 135
+"""
 
 import tempfile
 import time

@@ -33,7 +33,7 @@ from coplay.worlds import kitchen
 from coplay.worlds.generated.options import GeneratorOptions
 
 FOLDER = Path(__file__).parent / "reference"
-_NOTE = "<!-- Written by docs/reference.py. Change the description in the source, and run that again. -->"
+_NOTE = "<!-- Written by docs/reference.py. -->"
 
 
 class Part(NamedTuple):
@@ -49,6 +49,10 @@ class Page(NamedTuple):
     lead: str
     parts: Sequence[Part]
 
+
+GUESSING = REFERENCE_PLAYERS["pattern_bet"].settings
+_OF_ANY_FILE = ("kind", "about")
+"""docs/running.md says these once."""
 
 SETTINGS = {
     "kitchen": Page(
@@ -103,10 +107,11 @@ SETTINGS = {
             Part("A bench", BenchDesign),
             Part("A suite", Suite),
             Part("A scenario", Scenario),
+            Part("Any reflex that guesses dishes", GUESSING),
             *(
-                Part(f"The seat `{name}`", each.settings)
+                Part(f"The seat `{name}`", each.settings, [GUESSING])
                 for name, each in REFERENCE_PLAYERS.items()
-                if each.settings.model_fields
+                if each.settings.model_fields.keys() - GUESSING.model_fields.keys()
             ),
         ],
     ),
@@ -137,7 +142,13 @@ def _settings_page(page: Page) -> Iterator[str]:
         for name, field in model.model_fields.items():
             if not field.description:
                 raise ValueError(f"{model.__name__}.{name} needs Field(description=...).")
-            if not any(name in other.model_fields for other in apart):
+            common = name in _OF_ANY_FILE and model not in (
+                Cue,
+                SurveyItem,
+                kitchen.StationSpec,
+                kitchen.Look,
+            )
+            if not common and not any(name in other.model_fields for other in apart):
                 rows.append([f"`{name}`", _default(field), field.description])
         yield from (f"## {heading}", _table(["Key", "Default", "Meaning"], rows))
 
@@ -171,9 +182,13 @@ def _commands_page() -> Iterator[str]:
     yield from ("## Shared options", _table(head, sorted(shared.values())))
     for name, command in commands.items():
         flags = ", ".join(f"`{flag}`" for flag, row in sorted(shared.items()) if row in rows[name])
-        yield from (f"## coplay {name}", " ".join(command.help.split()) + f" Takes {flags}." * bool(flags))
-        if own := [row for row in rows[name] if row not in shared.values()]:
-            yield _table(head, own)
+        own = [row for row in rows[name] if row not in shared.values()]
+        words = [*command.help.split()]
+        for usage, default, meaning in [row for row in own if not row[0].startswith("`--")]:
+            words += [f"{usage}: {meaning}", *[f"By default, {default}."] * (default != "required")]
+        yield from (f"## coplay {name}", " ".join(words) + f" Takes {flags}." * bool(flags))
+        if options := [row for row in own if row[0].startswith("`--")]:
+            yield _table(head, options)
 
 
 def _usage(parameter: Any) -> str:
