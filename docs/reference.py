@@ -50,7 +50,6 @@ class Page(NamedTuple):
     parts: Sequence[Part]
 
 
-GUESSING = REFERENCE_PLAYERS["pattern_bet"].settings
 _OF_ANY_FILE = ("kind", "about")
 """docs/running.md says these once."""
 
@@ -107,12 +106,7 @@ SETTINGS = {
             Part("A bench", BenchDesign),
             Part("A suite", Suite),
             Part("A scenario", Scenario),
-            Part("Any reflex that guesses dishes", GUESSING),
-            *(
-                Part(f"The seat `{name}`", each.settings, [GUESSING])
-                for name, each in REFERENCE_PLAYERS.items()
-                if each.settings.model_fields.keys() - GUESSING.model_fields.keys()
-            ),
+            Part("The seat `oracle`", REFERENCE_PLAYERS["oracle"].settings),
         ],
     ),
     "study": Page(
@@ -150,7 +144,10 @@ def _settings_page(page: Page) -> Iterator[str]:
             )
             if not common and not any(name in other.model_fields for other in apart):
                 rows.append([f"`{name}`", _default(field), field.description])
-        yield from (f"## {heading}", _table(["Key", "Default", "Meaning"], rows))
+        head = ["Key", "Default", "Meaning"]
+        if not any(default for _, default, _ in rows):
+            head, rows = head[::2], [row[::2] for row in rows]
+        yield from (f"## {heading}", _table(head, rows))
 
 
 def _default(field: FieldInfo) -> str:
