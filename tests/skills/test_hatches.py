@@ -138,3 +138,18 @@ def test_an_agent_with_no_window_in_reach_may_do_its_part_of_serving():
     served = []
     coplay.run("phone_orders", ["typical", Server()], ticks=250)
     assert served and all(served)
+
+
+def test_a_half_loaded_cooker_is_left_to_whoever_began_it_until_the_chef_needs_one():
+    world = kitchen("convention_3")
+    dish = next(iter(world.kitchen.dishes))
+    (recipe,) = (world.kitchen.recipes[part] for part in world.kitchen.dishes[dish].parts if part != "bread")
+    other = next(food for food in world.kitchen.ingredients if food not in (*recipe.takes, "bread"))
+
+    def loads(cookers, orders):
+        state = staged(world, items={pos: item("batch", other) for pos in cookers}, orders=orders)
+        return play(world, 30, state=state, scripts={1: still}).names("loaded")
+
+    assert loads(world.cookers, []) == []
+    assert sorted(loads(world.cookers[:1], [(dish, 200)])) == sorted(recipe.takes)
+    assert loads(world.cookers, [(dish, 200)])

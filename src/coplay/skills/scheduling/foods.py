@@ -43,6 +43,8 @@ class FoodSurvey:
         """How many foods are to be brought to free boards."""
         self.promised: set[Pos] = set()
         """The boards and cookers that a goal is to have next."""
+        self.short_of: set[str] = set()
+        """The kinds of cooker that a goal needs, and of which none is free or coming free."""
         self._far = False
         """Whether the goal in hand is too far off for its food to be put on."""
         self._closing = False
@@ -90,6 +92,7 @@ class FoodSurvey:
             self.promised.add(pos)
             self.fill(Need(task, (), (pos,), rank, due + 1, waits=pos in items), recipe.takes)
         else:
+            self.short_of.update([] if turns else [recipe.station])
             self._ahead(recipe.takes)
         return None
 

@@ -114,7 +114,10 @@ def _clear_cookers(survey: Survey, rank: int, scarce: bool) -> None:
             # A chef who is on a round has nobody to step in, and so sees to it first.
             turn = -WEIGHTS.rank_in_turn if survey.rounds and station.burns_after else rank
             survey.needs.append(Need(TIDY, (PLATE,), (pos,), survey.hurried([(pos, due)], turn), due))
+        elif survey.reach.kitchen.waste_cost and station.name not in survey.short_of:
+            continue  # It may be a partner's, for an order that this chef cannot see.
         elif ends := [(len(mix), mix) for mix in station.makes if less(mix, item.mix) is not None]:
+            survey.short_of.discard(station.name)
             task = survey.reach.tasks[station.makes[min(ends)[1]].food]
             survey.fill(Need(task, (), (pos,), rank), less(min(ends)[1], item.mix) or ())
 
