@@ -12,6 +12,7 @@ from coplay.agents.planning.plan import HeardOrder
 from coplay.agents.planning.question import Outcome, Question, Said, SeenChef, SeenItem
 from coplay.skills.navigation.floor import FAR
 from coplay.skills.scheduling.finishing import ticks_to_serve
+from coplay.teamwork.reported_orders import unseen_dishes
 from coplay.worlds.kitchen import OrderSource
 from coplay.worlds.numbering import seat_number
 from coplay.worlds.orders import NEVER
@@ -225,7 +226,11 @@ class _Moment:
         return (self._question.tick - tick) * self._world.tick_ms / 1000
 
     def _known(self, orders: Iterable[HeardOrder]) -> Iterator[str]:
-        return (self._order(each.dish, each.due) for each in orders)
+        """An order whose source has several deadlines is kept for the longest."""
+        sources = unseen_dishes(self._world, self._question.seat)
+        for each in orders:
+            varies = each.dish in sources and len(set(sources[each.dish].patience)) > 1
+            yield self._order(each.dish, each.due, "at most " * varies)
 
     def _doing(self, chef: SeenChef, own: bool) -> str | None:
         if own or not chef.doing:
@@ -247,8 +252,8 @@ class _Moment:
     def _since(self, tick: int) -> str:
         return in_seconds(self._world, self._question.tick - tick)
 
-    def _order(self, dish: str, due: int | None) -> str:
-        return dish if due is None or due >= NEVER else f"{dish}, {self._until(due)} left"
+    def _order(self, dish: str, due: int | None, bound: str = "") -> str:
+        return dish if due is None or due >= NEVER else f"{dish}, {bound}{self._until(due)} left"
 
     def _orders(self) -> Iterator[str]:
         for order in self._question.orders:
