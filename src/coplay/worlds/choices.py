@@ -15,6 +15,14 @@ def raw_in(menu: Menu, dish: str) -> frozenset[str]:
     return frozenset(food for food in foods if food not in menu.recipes)
 
 
+def worked_alike(menu: Menu, food: str) -> frozenset[str]:
+    """The foods that go to the same kinds of station as this one."""
+    stations = {recipe.station for recipe in menu.recipes.values() if food in recipe.takes}
+    return frozenset(
+        each for recipe in menu.recipes.values() if recipe.station in stations for each in recipe.takes
+    )
+
+
 def choices_among(menu: Menu, dishes: tuple[str, ...]) -> dict[str, tuple[str, ...]]:
     """Each dish as a guest's choices: one food from each group, as with three meats and three vegetables.
 

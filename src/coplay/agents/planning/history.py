@@ -9,7 +9,7 @@ from coplay.agents.planning.builtin.awareness import can_make_alone
 from coplay.agents.planning.question import HANDLING, Happening
 from coplay.match.view import View
 from coplay.teamwork.reported_orders import reported_dish, unseen_dishes
-from coplay.worlds.choices import raw_in
+from coplay.worlds.choices import raw_in, worked_alike
 from coplay.worlds.poses import poses_of
 from coplay.worlds.state import Event
 from coplay.worlds.tasks import find_task
@@ -35,6 +35,8 @@ class HistoryKeeper:
         common = frozenset.intersection(*(raw_in(kitchen, dish) for dish in kitchen.dishes))
         self._telling = set(kitchen.ingredients) - common
         self._orders: set[int] = set()
+        self._watched: set[str] = set()
+        """The foods of the work that partners do. What the seat loads of them, they need not."""
 
     def watch(self, view: View) -> bool:
         """Take in a view. Returns whether it has something that may show what a partner knows."""
@@ -49,7 +51,7 @@ class HistoryKeeper:
                     poses = " ".join(poses_of(view.state.chefs[chef], self._world))
                     news.append(Happening(tick=view.tick, kind="stood", what=poses, chef=chef))
         self.happenings += news
-        return any(each.kind in ("stood", "put") for each in news)
+        return any(each.kind in ("stood", "put", "loaded") and each.chef != self._seat for each in news)
 
     def _talk(self, view: View) -> Iterator[Happening]:
         for each in view.sent:
@@ -63,12 +65,16 @@ class HistoryKeeper:
         kind, chef, item = event.kind, event.chef, event.item
         if event.order and (kind == "served" or kind == "expired"):
             return Happening(tick=tick, kind=kind, what=event.order.dish)
-        if kind in HANDLING and chef in self._partners and item and item.name in self._telling:
-            pos = event.pos if kind == "put" else None
-            return Happening.model_validate(
-                {"tick": tick, "kind": kind, "what": item.name, "chef": chef, "pos": pos}
-            )
-        return None
+        if kind not in HANDLING or not item or item.name not in self._telling:
+            return None
+        if chef in self._partners:
+            self._watched.update(worked_alike(self._world.kitchen, item.name) if kind == "loaded" else ())
+        elif kind != "loaded" or item.name not in self._watched:
+            return None
+        pos = event.pos if kind == "put" else None
+        return Happening.model_validate(
+            {"tick": tick, "kind": kind, "what": item.name, "chef": chef, "pos": pos}
+        )
 
 
 def history_lines(history: Sequence[Happening], tick_ms: int, name: Callable[[int], str]) -> Iterator[str]:

@@ -7,7 +7,7 @@ from coplay.agents.planning.builtin.blind_spots import chance_missed
 from coplay.agents.planning.builtin.patterns import next_after
 from coplay.agents.planning.builtin.planner import plan
 from coplay.agents.planning.describe import describe_kitchen, describe_question
-from coplay.agents.planning.question import Happening, Question
+from coplay.agents.planning.question import Happening, Question, SeenItem, SeenOrder
 from coplay.worlds.choices import choices_among, raw_in
 
 world_named = cache(coplay.load_world)
@@ -40,9 +40,22 @@ def test_a_slip_and_a_food_for_a_shown_order_are_explained_away():
         sorted(sides & raw_in(world.kitchen, dish)),
         sorted(sides - raw_in(world.kitchen, dish)),
     )
-    begun = [(2, "opened", f"{shown}_side"), (4, "loaded", first, 1)]
-    assert heard(world, 20, *begun, (8, "fetched", slip, 1), (11, "put", slip, 1, (0, 0))) == []
-    assert heard(world, 30, *begun, (12, "loaded", shown, 1), (24, "loaded", second, 1)) == [dish]
+    counters = [pos for pos, station in world.stations.items() if station.kind == "counter"]
+
+    def heard_beside(chopped, *work):
+        question = question_after(world, 30, (2, "opened", f"{shown}_side"), *work)
+        items = [
+            SeenItem(name=f"chopped_{food}", pos=pos) for food, pos in zip(chopped, counters, strict=False)
+        ]
+        seen = {"items": items, "orders": [SeenOrder(dish=f"{shown}_side", pays=10, due=130)]}
+        return [order.dish for order in plan(world, question.model_copy(update=seen)).heard]
+
+    one, two = (4, "loaded", first, 1), (24, "loaded", second, 1)
+    assert heard_beside([first], one, (8, "fetched", slip, 1), (11, "put", slip, 1, (0, 0))) == []
+    assert heard_beside([first, shown, second], one, (12, "loaded", shown, 1), two) == [dish]
+    # The seat itself has made the shown order's food, so the partner's is for its own order.
+    mine = [(3, "loaded", shown, 0), one, (12, "loaded", shown, 1)]
+    assert raw_in(world.kitchen, *heard_beside([shown, first, shown], *mine)) > {first, shown}
 
 
 def test_a_sign_that_was_never_seen_whole_is_read_from_its_halves():

@@ -1,7 +1,8 @@
 """Which dish is on order, where a partner alone sees orders that come one at a time.
 
 Since the last serving, one order may have stood, or several may have run out unseen. Each such story, with
-each dish, is weighed by how well it explains the partner's signs and work, beside the orders that are shown.
+each dish, is weighed by how well it explains the partner's signs and work. A partner works on the foods that
+its orders lack, so what was left over, or is owed to a shown order, is explained away.
 """
 
 from collections import Counter
@@ -13,20 +14,19 @@ from coplay.agents.planning.builtin.patterns import next_after
 from coplay.agents.planning.builtin.signs import meaning_of, signs_in
 from coplay.agents.planning.question import HANDLING, Happening, Question
 from coplay.teamwork.reported_orders import UNDATED_TICKS
+from coplay.worlds.choices import worked_alike
 from coplay.worlds.kitchen import OrderSource
 from coplay.worlds.world import World
 
-SURE = 0.42
+SURE = 0.45
 WORTH_MAKING = 0.35
 """How likely the next order must be to be made ahead."""
-SLIP = 0.08
+SLIP = 0.1
 """The weight of fetching a food for which there is no call. Those that are called for share a weight of 1."""
 STRAY = 0.01
 """The same for putting it on a board or in a cooker, and for throwing away a plate that is wanted."""
-IDLE_TICKS = 4
-ABSENT = 0.4
-"""The weight of an order for each of its foods that is not there after `BEGUN_TICKS`."""
-BEGUN_TICKS = 24
+NOTICE_TICKS = 4
+"""What a partner does so soon after an order opens says nothing of it."""
 
 
 class LikelyOrder(NamedTuple):
@@ -42,8 +42,6 @@ class _Story:
     dish: str
     opened: int
     weight: float
-    lacking: Counter[str]
-    """The foods that have not been begun for it and for the shown orders."""
 
 
 class OpenOrder:
@@ -61,20 +59,19 @@ class OpenOrder:
         signs = signs_in(world, history, self._dishes)
         if signs and signs[-1].tick >= self._now:
             self._now, odds = signs[-1].tick, meaning_of(signs[-1], signs[:-1], world, self._dishes)
-        began, self._owed = self._now, self._owed_at(self._now)
-        self._stories = self._opening(odds, 1, began)
-        handling = [each for each in history if each.kind in HANDLING][-1:]
-        for each in (each for each in history if each.tick > began):
-            self._age(each.tick)
-            if each.kind == "opened":
-                for lacking in (self._owed, *(story.lacking for story in self._stories)):
-                    lacking.update(self._foods(each.what))
+        self._stories = [_Story(dish, self._now, odds[dish]) for dish in odds]
+        work = [each for each in history if each.kind in HANDLING and each.chef != question.chef]
+        self._theirs = frozenset().union(
+            *(worked_alike(world.kitchen, each.what) for each in work if each.kind == "loaded")
+        )
+        """The foods of the partners' side of the work."""
+        for each in [each for each in work if each.tick > self._now]:
             # Until a food that was fetched is loaded or put away, there is no telling whether it was a slip.
-            elif each.kind == "loaded" or (each.kind == "fetched" and each in handling):
+            if each.kind == "loaded" or (each.kind == "fetched" and each is work[-1]):
+                self._age(each.tick)
                 self._weigh_work(each)
         self._age(question.tick)
         self._weigh_refusals()
-        self._weigh_stock()
 
     def guess(self) -> LikelyOrder | None:
         """None if the order is on show, or is in doubt."""
@@ -95,22 +92,32 @@ class OpenOrder:
         dish = max(odds, key=odds.__getitem__)
         return dish if odds[dish] >= WORTH_MAKING else None
 
-    def _foods(self, dish: str) -> Counter[str]:
-        return Counter(raw_foods(self._world, self._world.kitchen.dishes[dish].parts))
+    def _foods(self, *names: str) -> Counter[str]:
+        """The raw foods in these dishes and foods."""
+        dishes = self._world.kitchen.dishes
+        parts = (part for name in names for part in (dishes[name].parts if name in dishes else (name,)))
+        return Counter(raw_foods(self._world, tuple(parts)))
 
-    def _owed_at(self, tick: int) -> Counter[str]:
-        """The foods of the orders that were on show in this tick."""
-        shown: list[tuple[str, Counter[str]]] = []
-        for each in (each for each in self._question.history if each.tick <= tick):
-            if each.kind == "opened":
-                shown.append((each.what, self._foods(each.what)))
-            elif each.kind in ("served", "expired"):
-                first = next((order for order in shown if order[0] == each.what), None)
-                shown = [order for order in shown if order is not first]
-        return sum((foods for _, foods in shown), Counter())
-
-    def _opening(self, odds: dict[str, float], weight: float, tick: int) -> list[_Story]:
-        return [_Story(dish, tick, weight * odds[dish], self._foods(dish) + self._owed) for dish in odds]
+    def _lacking(self, tick: int) -> dict[str, Counter[str]]:
+        """For each dish, the foods that nobody had begun before this tick, for it or for the shown orders."""
+        question, raw = self._question, self._world.kitchen.ingredients
+        cells = self._world.stations
+        begun = [
+            item
+            for item in things_in(question)
+            if item.name not in raw or (item.pos and cells[item.pos].kind == "board")
+        ]
+        have = self._foods(*(name for item in begun for name in item.parts or (item.name,)))
+        want = self._foods(*(each.dish for each in question.orders if each.dish not in self._dishes))
+        for each in (each for each in question.history if each.tick >= tick):
+            if each.kind == "loaded" or (each.kind == "expired" and each.what not in self._dishes):
+                want += self._foods(each.what)
+            elif each.kind == "opened" and each.what not in self._dishes:
+                have += self._foods(each.what)
+        for lost in (each for each in question.outcomes if each.kind in ("binned", "wrong")):
+            if lost.tick >= tick and lost.what not in raw:
+                have += self._foods(*lost.what.split())
+        return {dish: self._foods(dish) + want - have for dish in self._dishes}
 
     def _age(self, tick: int) -> None:
         """Each order may have run out since the last look, and another have opened."""
@@ -126,15 +133,15 @@ class OpenOrder:
                 ending = story.weight * left.count(self._now - story.opened) / len(left)
                 story.weight, freed = story.weight - ending, freed + ending
             self._stories = [each for each in self._stories if each.opened + max(self._lives) > self._now]
-            self._stories += self._opening(next_after((), self._dishes), freed, self._now)
+            self._stories += [_Story(dish, self._now, freed / len(self._dishes)) for dish in self._dishes]
         self._now = max(self._now, tick)
 
     def _weigh_work(self, each: Happening) -> None:
+        lacking = self._lacking(each.tick)
         for story in self._stories:
-            called_for = story.lacking[each.what] / (story.lacking.total() or 1)
+            foods = lacking[story.dish]
+            called_for = foods[each.what] / (sum(foods[food] for food in self._theirs | {each.what}) or 1)
             story.weight *= called_for + (STRAY if each.kind == "loaded" else SLIP)
-            story.lacking -= Counter([each.what])
-        self._owed -= Counter([each.what])
 
     def _weigh_refusals(self) -> None:
         """A dish that was served in vain, or that a partner threw away, was not on order."""
@@ -146,24 +153,5 @@ class OpenOrder:
                     cooked = each.what not in self._world.kitchen.ingredients and set(
                         each.what.split()
                     ) <= set(parts)
-                    if story.opened < each.tick - IDLE_TICKS and (each.what == story.dish or cooked):
+                    if story.opened < each.tick - NOTICE_TICKS and (each.what == story.dish or cooked):
                         story.weight *= STRAY
-
-    def _weigh_stock(self) -> None:
-        """The longer an order has stood, the surer it is that its foods are there, begun or left over."""
-        question, world = self._question, self._world
-        partners = [question.chefs[seat] for seat in self._source.seats or () if seat < len(question.chefs)]
-        idle = all(each.still >= IDLE_TICKS and not each.holds for each in partners)
-        absent = {each.what for each in question.history if each.kind in ("fetched", "loaded")}
-        for item in things_in(question):
-            if item.work or item.name not in world.kitchen.ingredients or item.pos is None:
-                absent -= set(raw_foods(world, item.parts or (item.name,)))
-        for opened in {story.opened for story in self._stories}:
-            stories = [story for story in self._stories if story.opened == opened]
-            odds = ABSENT ** min(2, (question.tick - opened) * (1 + 2 * idle) / BEGUN_TICKS)
-            before = sum(story.weight for story in stories)
-            for story in stories:
-                story.weight *= odds ** len(absent.intersection(self._foods(story.dish)))
-            share = before / (sum(story.weight for story in stories) or 1)
-            for story in stories:
-                story.weight *= share
