@@ -9,6 +9,7 @@ from suite_games import frames_of
 import coplay
 from coplay.human_input.proxy.phrases import Phrases
 from coplay.human_input.proxy.references import References
+from coplay.human_input.proxy.talk_settings import TalkSettings
 from coplay.measures.facts import OVERLOOKED
 from coplay.suite.scenarios import load_suite
 from coplay.worlds.choices import choices_among
@@ -36,7 +37,8 @@ def test_every_reference_leads_to_the_dish_that_was_ordered():
     foods = {
         dish: set(each) for dish, each in choices_among(world.kitchen, tuple(world.kitchen.dishes)).items()
     }
-    references, had, usuals, forms = References(PLAIN_WORDS, 0.9, world, rng), [], {}, set()
+    settings = TalkSettings(phrases=PLAIN_WORDS, refers=0.9, rewords=0.9)
+    references, had, usuals, forms = References(settings, world, rng), [], {}, set()
 
     def meant(words, guest):
         kind, _, which = words.partition(":")

@@ -18,7 +18,7 @@ class OrderTalk:
 
     def __init__(self, settings: TalkSettings, voice: ProxyWording, world: World, rng: Random) -> None:
         self._wording, self._world, self._rng = voice, world, rng
-        self._references = References(settings.phrases, settings.refers, world, rng)
+        self._references = References(settings, world, rng)
         can_correct = settings.speech == "text" and settings.phrases.correction
         self._misspeaks = settings.misspeaks if can_correct else 0
         self._told: dict[int, Order] = {}

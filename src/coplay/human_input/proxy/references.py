@@ -3,7 +3,8 @@
 from collections import deque
 from random import Random
 
-from coplay.human_input.proxy.phrases import Phrases, filled
+from coplay.human_input.proxy.phrases import filled
+from coplay.human_input.proxy.talk_settings import TalkSettings
 from coplay.worlds.choices import choices_among
 from coplay.worlds.state import Order
 from coplay.worlds.world import World
@@ -11,15 +12,14 @@ from coplay.worlds.world import World
 MEMORY = 5
 """How many of the last guests may be referred to."""
 REGULARS = 2
-REWORDED = 0.8
-"""Times `refers`, the share of foods and guests that get other words than their names."""
 
 
 class References:
     """Gives each order a guest, and remembers what has been said of each."""
 
-    def __init__(self, phrases: Phrases, refers: float, world: World, rng: Random) -> None:
-        self._phrases, self._refers, self._world, self._rng = phrases, refers, world, rng
+    def __init__(self, settings: TalkSettings, world: World, rng: Random) -> None:
+        phrases, self._refers, self._rewords = settings.phrases, settings.refers, settings.rewords
+        self._phrases, self._world, self._rng = phrases, world, rng
         self._choices: dict[str, tuple[str, ...]] = {}
         for source in world.book.sources.values():
             self._choices |= choices_among(world.kitchen, source.dishes) if source.shown_to else {}
@@ -106,7 +106,7 @@ class References:
 
     def _named(self, dish: str) -> str:
         foods = list(self._choices.get(dish, ()))
-        if len(foods) != 2 or not self._phrases.described or self._rng.random() >= self._refers:
+        if len(foods) != 2 or not self._phrases.described or not self._rewords:
             return filled(("a $dish",), self._rng, dish=dish)
         first, second = map(self._name, self._rng.sample(foods, 2))
         return filled(self._phrases.described, self._rng, first=first, second=second)
@@ -127,4 +127,4 @@ class References:
 
     def _name(self, name: str) -> str:
         others = self._phrases.words.get(name)
-        return self._rng.choice(others) if others and self._rng.random() < REWORDED * self._refers else name
+        return self._rng.choice(others) if others and self._rng.random() < self._rewords else name

@@ -94,6 +94,11 @@ class TalkSettings(Settings):
         default=0,
         description="The share of dishes and times that it gives by reference to others, by its phrases.",
     )
+    rewords: Share = Field(
+        default=0,
+        description="The share of foods and guests that it calls by the other `words` of its phrases. Above 0, "
+        "it gives a dish by its foods.",
+    )
     signs: Annotated[Literal["none", "words", "food_and_counter", "two_counters"], Folded] = Field(
         default="none",
         description="It signals each private order in a code that is drawn for each game: by two `words`, by "

@@ -20,7 +20,7 @@ from coplay.worlds.generated.floor_plan import Dice
 from coplay.worlds.rng import derive
 
 ATTEMPTS = 3
-SEEDS = 6
+SEEDS = 8
 """Of a default run."""
 _TIMED_GAMES = 3
 _NEAR_MISS = 1.15

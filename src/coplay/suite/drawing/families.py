@@ -28,7 +28,7 @@ class Shape(NamedTuple):
     chefs: int = 2
     signs: str = "none"
     refers: float = 0
-    """How roundabout the talk is. It varies, to tell weak readers apart as well as strong ones."""
+    """How much the talk refers back. It varies, to tell weak readers apart as well as strong ones."""
 
     @property
     def other_side(self) -> Side:
@@ -40,11 +40,11 @@ class Shape(NamedTuple):
 
 
 SHAPES = (
-    Shape("told", True, "cook", 2, refers=0.5),
-    Shape("told", True, "cook", 3, chefs=3, refers=0.7),
+    Shape("told", True, "cook", 2, refers=0.3),
+    Shape("told", True, "cook", 3, chefs=3, refers=0.6),
     Shape("told", True, "prep", 1, refers=0.9),
-    Shape("booked", True, "cook", 1, refers=0.45),
-    Shape("booked", True, "cook", 2, chefs=3, refers=0.6),
+    Shape("booked", True, "cook", 1, refers=0.25),
+    Shape("booked", True, "cook", 2, chefs=3, refers=0.5),
     Shape("booked", False, "cook", 2, refers=0.75),
     Shape("watched", True, "cook", 1),
     Shape("watched", True, "cook", 2),
@@ -127,6 +127,8 @@ _PATIENT = (1.5, 7, 18, 18, 18)
 """Where a fact takes some seconds to show."""
 _READING_S = 3
 _GUESTS = 16
+_REWORDS = 0.9
+"""A food that goes by its own name can be picked out of a message with no understanding."""
 _WORDS = {
     "told": (
         "You take the phone orders, one at a time. Tell your partner what each guest wants",
@@ -161,7 +163,7 @@ _WORDS = {
     ),
 }
 """By family: what a person in the partner's seat is told, and what the candidate is."""
-_VOICE = {"speech": "text", "voice": True, "typing_wpm": 1200}
+_VOICE = {"speech": "text", "voice": True, "typing_wpm": 1500}
 
 
 def _one_at_a_time(dishes: list[str], shape: Shape) -> Table:
@@ -172,13 +174,14 @@ def _one_at_a_time(dishes: list[str], shape: Shape) -> Table:
 def _talker(dice: Dice, shape: Shape, menu: DrawnMenu) -> Table:
     phrases: Table = {key: _some(dice, lines) for key, lines in _bank().items() if isinstance(lines, list)}
     guests = dice.sample(_bank()["guests"], _GUESTS)
-    named = [name for name in (*menu.table()["ingredients"], *guests) if name in _bank()["words"]]
+    named = [name for name in (*menu.table()["ingredients"], *guests[::2]) if name in _bank()["words"]]
     phrases |= {"guests": guests, "words": {name: _bank()["words"][name] for name in named}}
     del phrases["code_words"], phrases["sign"]
     chatter = f"{dice.between(14, 20)}s"
     return _VOICE | {
         "informs": True,
         "refers": shape.refers,
+        "rewords": _REWORDS,
         "misspeaks": 0.1,
         "chatter_every": chatter,
         "phrases": phrases,
