@@ -14,7 +14,8 @@ def arrival(latency, answered_in, seconds=0.0):
     """The tick and overrun of a thought that is asked in tick 0, on the wall clock with ticks of 100 ms."""
     reply, view = Future(), View(load_world("cramped_room").start(), 0, 0, 0, Teamwork())
     calls = Calls(parse_delay(latency), 100, seed=0, wall=True)
-    calls.make(view, "start", "by hand", lambda: reply)
+    calls.receive(view)
+    calls.make("start", "by hand", lambda: reply)
     calls.begin()
     for now in range(100):
         if now == answered_in:

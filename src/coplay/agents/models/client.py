@@ -70,12 +70,12 @@ class ModelClient:
         """Whether, on the wall clock, the provider has asked to be left alone for now."""
         return self._wall and time.monotonic() < self._busy_until
 
-    def start(self, tests: Sequence[Prompt] = (TEST_PROMPT,)) -> None:
+    def start(self, like: Prompt | None = None) -> None:
         """Start the worker, and test the model, unless the run has done so or the game is in the cache.
 
         Args:
-            tests: Prompts like those to come, so that a server has read their unchanging part and compiled
-                their schemas before the first call that counts.
+            like: A prompt like those to come, so that a server has read their unchanging part and compiled
+                their schema before the first call that counts.
 
         Raises:
             Failure: The model is out of reach, or refuses the key or the request.
@@ -83,8 +83,7 @@ class ModelClient:
         if self._run and self._run.send:
             return
         needless = self._run or (self._cache and self._cache.used()) or self.cap()
-        self.test([] if needless else tests[:1])
-        self.test([] if needless else tests[1:])
+        self.test([] if needless else [like or TEST_PROMPT])
 
     def test(self, prompts: Sequence[Prompt]) -> list[Attempted]:
         """Send these together, at no game's charge. Raises Failure if the model cannot be used."""

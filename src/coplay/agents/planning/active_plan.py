@@ -15,7 +15,7 @@ from coplay.teamwork.reported_orders import (
     timely,
 )
 from coplay.worlds.state import State
-from coplay.worlds.tasks import ROLE_OF, Task, foods_in
+from coplay.worlds.tasks import ROLE_OF, foods_in
 from coplay.worlds.world import World
 
 
@@ -59,9 +59,6 @@ class ActivePlan:
         heard = tuple(HeardOrder(dish=order.dish, due=order.due) for order in self._steering.heard)
         return self.plan.model_copy(update={"heard": heard, "understood": (), "say": "", "tell": ()})
 
-    def contradicted_by(self, chef: int, task: Task) -> bool:
-        return chef in self.beliefs and ROLE_OF[task.verb] in self.beliefs[chef].avoids
-
 
 def checked(plan: Plan, saw: int, state: State, journal: Journal, world: World) -> Plan:
     """The plan without the parts that events have overtaken since the tick that it saw."""
@@ -83,7 +80,8 @@ def checked(plan: Plan, saw: int, state: State, journal: Journal, world: World) 
     closed -= {order.dish for order in state.orders if order.opened <= saw}
     beliefs = []
     for belief in plan.beliefs:
-        did = {ROLE_OF[task.verb] for tick, task in journal.work.get(belief.chef, ()) if tick > saw}
+        work = journal.partners[belief.chef].work if belief.chef in journal.partners else ()
+        did = {ROLE_OF[task.verb] for tick, task in work if tick > saw}
         overtaken = did.intersection(belief.avoids)
         beliefs.append(belief.model_copy(update={"avoids": (), "role": None}) if overtaken else belief)
     closed |= _given_up(plan, saw, journal, world).difference(order.dish for order in heard)
@@ -101,7 +99,7 @@ def checked(plan: Plan, saw: int, state: State, journal: Journal, world: World) 
 
 def _given_up(plan: Plan, saw: int, journal: Journal, world: World) -> set[str]:
     """The goals from which partners have turned since that tick, to fetch a food for another dish."""
-    last = {chef: fetches[-1] for chef, fetches in journal.cues.fetched.items() if fetches}
+    last = {chef: partner.fetched[-1] for chef, partner in journal.partners.items() if partner.fetched}
     return {
         belief.goal
         for belief in plan.beliefs

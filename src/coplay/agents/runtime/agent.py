@@ -1,22 +1,22 @@
 """The class that a user's architecture derives from."""
 
 import pkgutil
-from collections.abc import AsyncIterator, Callable, Coroutine, Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, ClassVar, TypeGuard, TypeVar, overload
+from collections.abc import AsyncIterator, Callable, Coroutine, Iterable, Mapping
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeGuard, TypeVar, overload
 
 from pydantic import BaseModel
 
-from coplay.agents.models.reply import Reply
 from coplay.agents.planning.plan import Plan
 from coplay.agents.planning.question import Question
-from coplay.agents.runtime import asking
-from coplay.agents.runtime.asking import Conversation, ToolReply
-from coplay.agents.runtime.coroutines import Spawned
-from coplay.agents.runtime.runtime import Runtime
-from coplay.agents.runtime.slow_mind import Upshot
+from coplay.agents.runtime import forms
+from coplay.agents.runtime.asking import Asker
+from coplay.agents.runtime.body import Body
+from coplay.agents.runtime.coroutines import Coroutines, Spawned
+from coplay.agents.runtime.forms import Conversation, ToolReply, Tools
+from coplay.agents.runtime.slow_mind import SlowMind
+from coplay.agents.runtime.talk import SeatTalk
 from coplay.match.view import View
 from coplay.skills.following import TaskOutcome
-from coplay.skills.predict import present
 from coplay.teamwork.messages import Message
 from coplay.worlds.world import World
 
@@ -25,6 +25,19 @@ if TYPE_CHECKING:
 
 Schema = TypeVar("Schema", bound=BaseModel)
 Value = TypeVar("Value")
+
+
+class Runtime(NamedTuple):
+    """The parts that stand behind an agent's methods in one game."""
+
+    coroutines: Coroutines
+    asker: Asker
+    slow_mind: SlowMind
+    body: Body
+    talk: SeatTalk
+
+    def __reduce__(self) -> tuple[type[None], tuple[()]]:
+        return type(None), ()  # In a copy of its agent, as `compute` makes, it is None.
 
 
 class Agent:
@@ -62,7 +75,7 @@ class Agent:
         """The kitchen and the newest view as short text for a model, with recent work and talk."""
         from coplay.agents.planning.describe import describe_kitchen, describe_question
 
-        question = _runtime(self).question()
+        question = _runtime(self).slow_mind.question()
         said = {each.id: each for each in (*question.talk, *question.messages) if each.text}
         question = question.model_copy(update={"talk": tuple(said.values()), "messages": ()})
         return f"{describe_kitchen(self.world)}\n{describe_question(self.world, question)}"
@@ -75,7 +88,7 @@ class Agent:
 
     def question(self) -> Question:
         """What a planner would be asked now: the state and the history, in structured form."""
-        return _runtime(self).question()
+        return _runtime(self).slow_mind.question()
 
     async def think(self) -> Plan:
         """Put `question()` to the seat's planner, built-in or a model, at the seat's latency.
@@ -84,19 +97,18 @@ class Agent:
             The plan, less what `late_plans` takes from it. If the thought fails or is dropped, the plan in
             force, and steering by that changes nothing.
         """
-        return await _runtime(self).think()
+        return await _runtime(self).slow_mind.think()
 
     async def cue(self) -> None:
         """Wait for cause to think, by `think_on`, and for room to, by `thoughts_in_flight`."""
-        await _runtime(self).cue()
+        await _runtime(self).slow_mind.cue()
 
     def tasks(self) -> list[str]:
         """The tasks that the chef could usefully begin now, best first, which may be `wait`.
 
         After them comes `make DISH` for each dish whose orders the seat is not shown, as one may be open.
         """
-        runtime = _runtime(self)
-        return runtime.body.tasks(present(self.world, runtime.view), runtime.overlay)
+        return _runtime(self).body.tasks()
 
     async def do(self, task: str) -> TaskOutcome:
         """Have the fast mind carry out this task and no other. A newer `do` ends this one.
@@ -108,7 +120,7 @@ class Agent:
             An outcome with `done` and `reason`, a tick later at the soonest. Text that names no task is an
             outcome too, so that a model can be told of its mistake.
         """
-        return await _runtime(self).do(task)
+        return await _runtime(self).body.do(str(task))
 
     def steer(self, plan: Plan | Mapping[str, Any] | None = None) -> None:
         """Let the fast mind cook by itself whenever no `do` is under way. Until then the chef stands.
@@ -120,15 +132,13 @@ class Agent:
         Raises:
             ValueError: The plan is invalid, or names something that the kitchen lacks.
         """
-        _runtime(self).steer(plan)
+        _runtime(self).slow_mind.steer(plan)
 
     @overload
     async def ask(self, prompt: Conversation, *, schema: type[Schema], **more: Any) -> Schema: ...
 
     @overload
-    async def ask(
-        self, prompt: Conversation, *, tools: Sequence[Mapping[str, Any]], **more: Any
-    ) -> ToolReply: ...
+    async def ask(self, prompt: Conversation, *, tools: Tools, **more: Any) -> ToolReply: ...
 
     @overload
     async def ask(self, prompt: Conversation, **more: Any) -> str: ...
@@ -140,7 +150,7 @@ class Agent:
         system: str | None = None,
         choices: Iterable[str] | None = None,
         schema: type[BaseModel] | None = None,
-        tools: Sequence[Mapping[str, Any]] | None = None,
+        tools: Tools | None = None,
         model: str | None = None,
         latency: str | None = None,
     ) -> Any:
@@ -167,15 +177,18 @@ class Agent:
         runtime = _runtime(self)
         if sum(each is not None for each in (choices, schema, tools)) > 1:
             raise TypeError("ask takes choices, a schema or tools, and only one of them")
+
+        async def answer(form: forms.Form) -> Any:
+            asked = forms.prompt_of(prompt, system, form, tools)._replace(model=model)
+            return await runtime.asker.ask(asked, form, latency)
+
         if schema is Plan:
-            form = _plan_form(self.world, runtime)
-        elif schema is not None:
-            form = asking.model_form(schema)
-        elif choices is not None:
-            form = asking.choice_form(choices)
-        else:
-            form = asking.text_form() if tools is None else asking.tool_form()
-        return await runtime.ask(asking.prompt_of(prompt, system, form, tools), form, model, latency)
+            return await runtime.slow_mind.ask_for_plan(answer)
+        if schema is not None:
+            return await answer(forms.model_form(schema))
+        if choices is not None:
+            return await answer(forms.choice_form(choices))
+        return await answer(forms.TEXT if tools is None else forms.TOOL_CALLS)
 
     def stream(
         self,
@@ -191,7 +204,7 @@ class Agent:
         between `<think>` and `</think>`. Leaving the loop cancels the rest, which is not charged in time. The
         arguments and errors are those of `ask`.
         """
-        return _runtime(self).stream(asking.prompt_of(prompt, system, asking.text_form()), model, latency)
+        return _runtime(self).asker.stream(forms.prompt_of(prompt, system)._replace(model=model), latency)
 
     async def compute(self, function: Callable[..., Value], *args: Any, latency: str | None = None) -> Value:
         """Call any function, such as a search or a local network. It is charged and recorded as `ask` is.
@@ -207,20 +220,20 @@ class Agent:
         Raises:
             Failure: It raised, or ran for longer than the seat's `timeout`.
         """
-        result: Value = await _runtime(self).compute(function, args, latency)
+        result: Value = await _runtime(self).asker.compute(function, args, latency)
         return result
 
     async def sleep(self, time: str | float) -> None:
         """Let game time pass, and at least one tick. `time` is text such as `2s`, or a number of seconds."""
-        await _runtime(self).sleep(time)
+        await _runtime(self).coroutines.sleep(time)
 
     async def hear(self) -> Message:
         """The next message that has reached the seat. Each coroutine hears each once, however busy it was."""
-        return await _runtime(self).hear()
+        return await _runtime(self).coroutines.hear()
 
     def say(self, message: str | Message) -> None:
         """Send a message in this tick. Text is chat, and is cut at 500 characters."""
-        _runtime(self).say(message)
+        _runtime(self).talk.say(message)
 
     def spawn(self, coroutine: Coroutine[Any, Any, Value]) -> Spawned[Value]:
         """Run a coroutine alongside, from this tick. The result can be awaited or cancelled."""
@@ -230,24 +243,6 @@ class Agent:
 def is_architecture(made: object) -> TypeGuard[type[Agent]]:
     """Whether this is a class that derives from `Agent`."""
     return isinstance(made, type) and issubclass(made, Agent)
-
-
-def _plan_form(world: World, runtime: Runtime) -> asking.Form:
-    from coplay.agents.planning.answer_form import AnswerForm
-
-    question, runtime.reads_text = runtime.question(), True
-    form = AnswerForm(world, question, offers_next=True)
-
-    def plan_in(reply: Reply) -> Plan:
-        return form.read(reply.answer or "")
-
-    def read(reply: Reply) -> Plan:
-        plan = plan_in(reply)
-        return runtime.hand_over(
-            plan, Upshot(tuple(each.id for each in question.messages), plan, plan, question.tick)
-        )
-
-    return asking.Form(form.instruction(), form.schema(runtime.self_hosted), read, plan_in)
 
 
 def _runtime(agent: Agent) -> Runtime:

@@ -4,20 +4,36 @@ import heapq
 import json
 import sys
 import time
-from collections.abc import Callable, Iterable
+import weakref
+from collections.abc import Callable, Mapping
 from concurrent.futures import Future
 from dataclasses import dataclass, field
 from random import Random
-from typing import NoReturn
+from typing import Any, NamedTuple, NoReturn
 
 from coplay.agents.models.reply import Prompt, Reply, with_prompt
 from coplay.agents.planning.plan import Plan
 from coplay.agents.runtime.coroutines import Wait
 from coplay.errors import Failure
-from coplay.match.delay import Delay, in_ticks, parse_delay
+from coplay.match.delay import CHARACTERS_A_TOKEN, Delay, in_ticks, parse_delay
 from coplay.match.view import WARM_START, Thought, View
 from coplay.teamwork.messages import MAX_TEXT
 from coplay.worlds.rng import derive
+
+
+class Past(NamedTuple):
+    """The recorded thoughts that a fork or a replay takes up, by their ids."""
+
+    thoughts: Mapping[int, Thought]
+    until: int = 0
+    """A fork's tick."""
+    latency: Delay | None = None
+    """The seat's from that tick."""
+    replays: bool = False
+    """Each call to a model must have its recorded prompt, and takes its recorded answer."""
+
+
+NO_PAST = Past({})
 
 
 @dataclass(eq=False)
@@ -37,10 +53,38 @@ class Call:
     recorded_arrival: int | None = None
     plan_in: Callable[[Reply], Plan] | None = None
     """Reads a reply, if a plan was asked for. It changes nothing."""
+    received: list[str] = field(default_factory=list)
+    """Of a stream on the wall clock, what the provider has sent so far."""
+
+    def accept(self, value: object = None) -> None:
+        """Record that the reply was taken up as this value."""
+        plan = value.compact() if isinstance(value, Plan) else None
+        self.thought = self.thought._replace(status="applied", error=None, fault=None, plan=plan)
+
+    def fail(self, error: Exception) -> None:
+        """Record that the reply could not be read, which is the fault of a model that wrote it."""
+        thought = self.thought
+        cause = thought.error if thought.status == "failed" else str(error)[:400]
+        fault = thought.fault or ("model" if thought.prompt else None)
+        self.thought = thought._replace(status="failed", error=cause, fault=fault)
+
+    def result(self, read: Callable[[Reply], Any]) -> Any:
+        """What the agent is handed once it has arrived. Raises Failure if it failed or does not fit."""
+        thought = self.thought
+        try:
+            if thought.status == "failed":
+                raise ValueError(thought.error)
+            value = read(Reply.of(thought))
+        except ValueError as error:
+            self.fail(error)
+            their_traceback = f"\n{thought.answer}" if thought.answer and thought.prompt is None else ""
+            raise Failure(f"The call to {thought.planner} failed: {error}{their_traceback}") from None
+        self.accept(value)
+        return value
 
 
 class Calls:
-    """One seat's calls in one game.
+    """One seat's calls in one game. In each tick call `receive`, let the agent `make` some, and call `begin`.
 
     Args:
         latency: The seat's.
@@ -48,10 +92,11 @@ class Calls:
         seed: The seat's own, for drawn latencies.
         wall: On the wall clock a reply that is not there when due comes late, as an overrun. The virtual
             clock waits for it.
+        past: What a fork or a replay takes up.
     """
 
-    def __init__(self, latency: Delay, tick_ms: int, seed: int, wall: bool) -> None:
-        self._latency, self._tick_ms, self._wall = latency, tick_ms, wall
+    def __init__(self, latency: Delay, tick_ms: int, seed: int, wall: bool, past: Past = NO_PAST) -> None:
+        self._latency, self._tick_ms, self.wall, self.past = latency, tick_ms, wall, past
         self._rng = Random(derive(seed, "latency"))
         self._asked = 0
         self.made: list[Call] = []
@@ -59,36 +104,31 @@ class Calls:
         self.under_way: dict[int, Call] = {}
         self._looks: list[tuple[int, int]] = []
         """A heap of the tick in which to look at a call next, and its id."""
-        self._recorded: dict[int, Thought] = {}
-        self.replaying = False
-        self._change: tuple[Delay, int] | None = None
-        self._world_waits = False
+        self.streams: dict[Call, weakref.ref[object]] = {}
+        self._warmed_up = False
 
-    def rehearse(self, thoughts: Iterable[Thought], until: int, latency: Delay | None) -> None:
-        """For a fork at tick `until`: offer the thoughts from before it, and there change the latency."""
-        self._recorded = {each.id: each for each in thoughts if each.asked < until and each.status != "asked"}
-        self._change = (latency, until) if latency else None
-
-    def replay(self, thoughts: Iterable[Thought]) -> None:
-        """Answer each call to a model from these recorded thoughts, or fail where the prompts differ."""
-        self._recorded, self.replaying = {each.id: each for each in thoughts}, True
+    @property
+    def before_the_game(self) -> bool:
+        """Whether a thought that is asked for now may be a warm start, which costs no game time."""
+        return self._view.now == 0 and not self._warmed_up
 
     @property
     def recorded(self) -> Thought | None:
         """In a fork or a replay, the recorded thought that the next call stands in place of."""
-        return self._recorded.get(self._asked)
+        past = self.past.thoughts.get(self._asked)
+        settled = past and past.asked < self.past.until and past.status != "asked"
+        return past if settled or self.past.replays else None
 
     def make(
         self,
-        view: View,
         why: str,
         answerer: str,
         submit: Callable[[], "Future[Reply]"],
         prompt: Prompt | None = None,
         latency: Delay | None = None,
-        replays: Callable[[Thought, Thought], bool] | None = None,
+        plans: bool = False,
     ) -> Call:
-        """Make a call in this view's tick.
+        """Make a call in this tick.
 
         Args:
             why: What set it off.
@@ -96,19 +136,19 @@ class Calls:
             submit: Begins the work.
             prompt: A model's.
             latency: In place of the seat's.
-            replays: In a fork, whether the recorded thought's reply will do for this thought.
+            plans: It is the slow mind's, so in a fork the recorded reply will do whoever gave it.
         """
+        view, past = self._view, self.recorded
         thought = Thought(self._asked, "asked", view.tick, view.now, why[:MAX_TEXT], answerer[:MAX_TEXT])
         thought = with_prompt(thought, prompt) if prompt else thought
         call = Call(thought, submit, self._draw(latency or self._latency), bool(latency))
-        past = self.recorded
-        if self.replaying and prompt:
-            _replay(call, past)
-        elif past and not self.replaying:
-            if replays and replays(past, thought):
-                call.submit, call.recorded_arrival = Reply.of(past).given, past.arrived
-            elif prompt is None and past.planner == thought.planner:
-                call.recorded_arrival = past.arrived
+        if self.past.replays:
+            if prompt:
+                _replay(call, past)
+        elif past and (plans or (past.planner == thought.planner and thought.prompt in (None, past.prompt))):
+            call.recorded_arrival = past.arrived
+            if plans or prompt:  # A function is computed again.
+                call.submit = Reply.of(past).given
         self._asked += 1
         self.made.append(call)
         return call
@@ -124,44 +164,89 @@ class Calls:
 
     def receive(self, view: View) -> list[Call]:
         """End the calls whose replies are first seen in this view's tick, in the order of their making."""
-        now, self._world_waits = view.now, view.teamwork.wait_for_thoughts
-        if self._change and self._change[1] == now:
-            self._set_latency(*self._change)
+        self._view, now = view, view.now
+        if self.past.latency and self.past.until == now:
+            self._set_latency(self.past.latency, now)
         for message in view.messages:
             if message.kind == "latency" and message.latency_ms is not None:
                 self._set_latency(parse_delay(f"{message.latency_ms}ms"), now)
+        for stream in () if self.wall else self.streams:
+            if stream.thought.id in self.under_way:
+                stream.reply.result()  # Here, so that no agent is timed for the wait.
         ended = []
         while self._looks and self._looks[0][0] <= now:
             if call := self.under_way.get(heapq.heappop(self._looks)[1]):
-                due = now if self._world_waits else self.due(call)
+                due = now if view.teamwork.wait_for_thoughts else self._due(call)
                 if due is not None and due <= now:
-                    ended.append(self.end(call, now, call.reply.result(), overrun=due < now))
+                    ended.append(self._end(call, call.reply.result(), overrun=due < now))
                 else:
                     heapq.heappush(self._looks, (due or now + 1, call.thought.id))
         return ended
 
-    def before_the_game(self) -> list[Call]:
+    def warming(self) -> list[Call]:
         """The calls under way that cost no game time."""
         return [call for call in self.under_way.values() if call.thought.why == WARM_START]
 
-    def end(self, call: Call, now: int, reply: Reply, overrun: bool = False) -> Call:
+    def end_warming(self) -> list[Call]:
+        self._warmed_up = True
+        return [self._end(call, call.reply.result()) for call in self.warming()]
+
+    def end_with(self, call: Call, reader: object) -> None:
+        """Have `end_streams` end this call once nothing holds its reader, as when a loop over it is left."""
+        self.streams[call] = weakref.ref(reader)
+
+    def end_streams(self) -> list[Call]:
+        """End the calls that are no longer read, so that the rest of their time is not charged."""
+        streams = self.streams = {call: held for call, held in self.streams.items() if not call.arrival.over}
+        left = [call for call in streams if not streams[call]() and call.thought.id in self.under_way]
+        for call in left:
+            whole = self._due(call) is not None
+            self._end(call, call.reply.result() if whole else Reply("".join(call.received)))
+            if call.thought.fault in (None, "model"):
+                call.accept()
+        return left
+
+    def text_so_far(self, call: Call) -> str:
+        """Of a stream. Tokens come evenly, from the first token's time if the latency has one."""
+        latency, elapsed = call.latency, (self._view.now - call.thought.asked) * self._tick_ms
+        by_tokens = latency if isinstance(latency, Delay) and latency.kind == "tokens" else None
+        first = by_tokens.ms[0] if by_tokens else 0
+        if self._due(call) is not None:
+            text = call.reply.result().answer or ""
+            arrived = len(text) * (elapsed - first) / max(1, self._latency_ms(call) - first)
+        else:  # On the wall clock, its length is not known yet.
+            text = "".join(call.received)
+            arrived = (
+                (elapsed - first) * by_tokens.rate * CHARACTERS_A_TOKEN / 1000 if by_tokens else len(text)
+            )
+        return text[: max(0, int(arrived))]
+
+    def holds_the_world(self) -> bool:
+        """Whether the team waits for thoughts, and one has yet to have its latency in real time."""
+        return any(
+            not call.reply.done() or time.perf_counter() < call.began + self._latency_ms(call) / 1000
+            for call in self.under_way.values()
+            if self._view.teamwork.wait_for_thoughts
+        )
+
+    def _end(self, call: Call, reply: Reply, overrun: bool = False) -> Call:
         """Give a call its reply. Unless somebody takes that up, it has failed or is dropped."""
         del self.under_way[call.thought.id]
-        thought = call.thought._replace(arrived=now, overrun=overrun, **reply._asdict())
+        thought = call.thought._replace(arrived=self._view.now, overrun=overrun, **reply._asdict())
         unclaimed = thought._replace(status="dropped", error="its coroutine was cancelled")
         call.thought = thought._replace(status="failed") if reply.error else unclaimed
-        call.arrival.finish(None)
+        call.arrival.finish()
         return call
 
-    def due(self, call: Call) -> int | None:
+    def _due(self, call: Call) -> int | None:
         """The tick in which a call's reply is due, or None if on the wall clock it is not there yet."""
         if call.recorded_arrival is not None and call.reply.done():
             return call.recorded_arrival
-        if self._wall and not call.reply.done():
+        if self.wall and not call.reply.done():
             return None
-        return call.thought.asked + in_ticks(self.latency_ms(call), self._tick_ms, at_least=1)
+        return call.thought.asked + in_ticks(self._latency_ms(call), self._tick_ms, at_least=1)
 
-    def latency_ms(self, call: Call) -> int:
+    def _latency_ms(self, call: Call) -> int:
         """This waits for the reply, if the latency depends on it."""
         if not isinstance(call.latency, Delay):
             return call.latency
@@ -170,13 +255,6 @@ class Calls:
             json.dumps(reply.plan, separators=(",", ":")) if reply.plan is not None else ""
         )
         return call.latency.for_answer(reply.seconds or 0, reply.tokens_out, text)
-
-    def holds_the_world(self) -> bool:
-        """Whether the team waits for thoughts, and one has yet to have its latency in real time."""
-        return self._world_waits and any(
-            not call.reply.done() or time.perf_counter() < call.began + self.latency_ms(call) / 1000
-            for call in self.under_way.values()
-        )
 
     def _set_latency(self, latency: Delay, now: int) -> None:
         """From this tick on, also for the calls under way."""
@@ -206,16 +284,3 @@ def _replay(call: Call, past: Thought | None) -> None:
     call.submit = Reply.of(past)._replace(plan=None).given
     if past.status == "asked":  # The game ended before it arrived.
         call.recorded_arrival = sys.maxsize
-
-
-def applied(call: Call, plan: dict[str, object] | None = None) -> None:
-    """Record that a call's reply was taken up."""
-    call.thought = call.thought._replace(status="applied", error=None, fault=None, plan=plan)
-
-
-def failed(call: Call, error: Exception) -> None:
-    """Record that a call's reply could not be read, which is the fault of a model that wrote it."""
-    thought = call.thought
-    cause = thought.error if thought.status == "failed" else str(error)[:400]
-    fault = thought.fault or ("model" if thought.prompt else None)
-    call.thought = thought._replace(status="failed", error=cause, fault=fault)

@@ -12,13 +12,13 @@ import math
 import pickle
 import threading
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing, suppress
 from contextvars import ContextVar
-from functools import cache
+from functools import cache, partial
 from types import CodeType
-from typing import Any
+from typing import Any, NamedTuple
 
 import cloudpickle
 from pydantic_core import to_json
@@ -26,21 +26,21 @@ from pydantic_core import to_json
 from coplay.agents.models.client import ModelClient
 from coplay.agents.models.reply import Prompt, Reply, recorded_prompt, with_prompt
 from coplay.agents.models.trouble import without_secrets
-from coplay.agents.runtime.asking import Conversation, prompt_of, text_form
+from coplay.agents.runtime.calls import Calls
+from coplay.agents.runtime.forms import Conversation, prompt_of
 from coplay.agents.runtime.planners import failed_by, world_from
-from coplay.agents.runtime.worker import WorkerError, shared_worker
+from coplay.agents.runtime.worker import shared_worker, then
 from coplay.errors import Failure
-from coplay.match.delay import CHARACTERS_A_TOKEN
+from coplay.match.delay import CHARACTERS_A_TOKEN, Delay
 from coplay.match.time_limit import TimeLimit
 from coplay.match.view import Thought
 from coplay.worlds.world import World
 
 MOST_RECORDED = 16_000
 """The characters of a result's JSON that go into the recording."""
-Computed = tuple[Reply, bytes, Prompt | None]
-"""The reply, the packed result, and the messages of a model's call that the function reported."""
 _RESULT = "result"
 _reports: ContextVar[list[tuple[Prompt, Reply]]] = ContextVar("reports")
+_threads = ThreadPoolExecutor(256)
 
 
 def report_call(
@@ -67,91 +67,86 @@ def report_call(
     reply = Reply(
         without_secrets(answer), 0, tokens_in and int(tokens_in), counted, cost_usd and float(cost_usd)
     )
-    _reports.get([]).append((prompt_of(messages, None, text_form()), reply))
+    _reports.get([]).append((prompt_of(messages), reply))
+
+
+class Computed(NamedTuple):
+    reply: Reply
+    result: bytes = b""
+    """Packed."""
+    prompt: Prompt | None = None
+    """Of the last call to a model that the function reported."""
 
 
 class Computer:
-    """One seat's. `timeout_s` is how long a function may run."""
+    """One seat's. A function may run for `timeout_s`, and comes under the client's caps if it reports."""
 
-    def __init__(self, world: World, wall: bool, timeout_s: float) -> None:
-        self.world, self._timeout_s = world, timeout_s
-        self._worker = shared_worker("compute") if wall else None
-        self._kitchen = world.kitchen.model_dump_json() if wall else ""
-        self.spends = False
-        """Whether a function has reported a call to a model."""
+    def __init__(self, world: World, calls: Calls, client: ModelClient, timeout_s: float, on: bool) -> None:
+        self._world, self._calls, self._client = world, calls, client
+        self._timeout_s, self._on = timeout_s, on
+        self._kitchen = world.kitchen.model_dump_json() if calls.wall else ""
+        self._spends = False
 
     def start(self, made: type) -> None:
         """Have the worker up, with the agent's module imported, so that the first call is not late."""
         with suppress(Exception):  # A class that cannot be sent matters only to a call that needs it.
-            self.submit(_packed((id, (made,)), self.world)).result()
+            self._submit(_packed((id, (made,)), self._world), []).result()
 
-    def work(self, function: Callable[..., Any], args: tuple[Any, ...], client: ModelClient) -> "Work":
-        """A snapshot of a call. Raises TypeError if it cannot be copied."""
+    async def compute(
+        self, function: Callable[..., Any], args: tuple[Any, ...], why: str, latency: Delay | None
+    ) -> Any:
+        """Make the call, and wait for its result. Raises TypeError if it cannot be copied."""
         try:
-            return Work(self, _packed((function, args), self.world), client)
+            packed = _packed((function, args), self._world)
         except Exception as error:
             raise TypeError(
                 f"compute copies its function and arguments, and could not: {error}. Keep such a thing in a "
                 "variable of your module, and pass a function of that module"
             ) from None
+        name, past = getattr(function, "__name__", type(function).__name__), self._calls.recorded
+        done: list[Computed] = []
+        submit = partial(self._submit, packed, done)
+        called_a_model = past and past.planner == name and past.prompt
+        if past and called_a_model and (self._calls.past.replays or _RESULT in (past.request or {})):
+            submit = partial(self._repeat, past, done)
+        call = self._calls.make(why, name, submit, latency=latency)
+        await call.arrival
+        call.result(lambda reply: None)
+        result = _unpacked(done[0].result, self._world)
+        if prompt := done[0].prompt:
+            call.thought = with_prompt(call.thought, prompt)
+            with suppress(TypeError, ValueError):
+                if (data := json.loads(json.dumps(result, allow_nan=False))) == result:
+                    request = {"messages": list(prompt.messages), _RESULT: data}
+                    call.thought = call.thought._replace(request=request)
+        return result
 
-    def submit(self, call: bytes) -> "Future[Computed]":
-        """Evaluate a packed function and its arguments."""
-        if self._worker:
-            return self._worker.submit(_evaluate_aside, call, self._kitchen, self._timeout_s)
-        computed: Future[Computed] = Future()
-        computed.set_result(_evaluate(call, self.world, self._timeout_s))
-        return computed
+    def _repeat(self, past: Thought, done: list[Computed]) -> "Future[Reply]":
+        """Take a recorded result, in place of calling a model again."""
+        if _RESULT not in (request := past.request or {}):
+            raise Failure(f"Thought {past.id} needs its model again, as its result is not JSON data.")
+        reply = Reply.of(past)._replace(plan=None)
+        done.append(Computed(reply, _packed(request[_RESULT], self._world), recorded_prompt(past)))
+        return reply.given()
 
-
-class Work:
-    """One call of a function, under the seat's caps if it calls a model."""
-
-    def __init__(self, computer: Computer, call: bytes, client: ModelClient) -> None:
-        self._computer, self._call, self._client = computer, call, client
-        self._result = b""
-        self._prompt: Prompt | None = None
-        self._past: Thought | None = None
-
-    def repeat(self, past: Thought, must: bool) -> None:
-        """Take this recorded call's result in place of calling a model, if it has one or `must` do."""
-        self._past = past if must or _RESULT in (past.request or {}) else None
-
-    def submit(self) -> "Future[Reply]":
-        if past := self._past:
-            if _RESULT not in (past.request or {}):
-                raise Failure(f"Thought {past.id} needs its model again, as its result is not JSON data.")
-            self._result = _packed((past.request or {})[_RESULT], self._computer.world)
-            self._prompt = recorded_prompt(past)
-            return Reply.of(past)._replace(plan=None).given()
-        if self._computer.spends and (cap := self._client.cap()):
+    def _submit(self, call: bytes, done: list[Computed]) -> "Future[Reply]":
+        """Evaluate a packed function and its arguments, and put what it comes to in `done`."""
+        if not self._on:
+            return Reply(error="nothing is computed for an estimate").given()
+        if self._spends and (cap := self._client.cap()):
             return Reply(error=cap, fault="cap").given()
-        replied: Future[Reply] = Future()
 
-        def settle(work: "Future[Computed]") -> None:
-            try:
-                reply, self._result, self._prompt = work.result()
-            except WorkerError as error:
-                reply = Reply(error=str(error))
-            if self._prompt:
-                self._computer.spends = True
-                self._client.charge(reply.cost_usd or 0)
-            replied.set_result(reply)
+        def take(computed: Computed) -> Reply:
+            done.append(computed)
+            if computed.prompt:
+                self._spends = True
+                self._client.charge(computed.reply.cost_usd or 0)
+            return computed.reply
 
-        self._computer.submit(self._call).add_done_callback(settle)
-        return replied
-
-    def with_what_it_reported(self, thought: Thought) -> Thought:
-        if self._prompt is None or thought.status == "failed":
-            return thought
-        thought, result = with_prompt(thought, self._prompt), self.result()
-        with suppress(TypeError, ValueError):
-            if (data := json.loads(json.dumps(result, allow_nan=False))) == result:
-                return thought._replace(request={"messages": list(self._prompt.messages), _RESULT: data})
-        return thought
-
-    def result(self) -> Any:
-        return _unpacked(self._result, self._computer.world)
+        if not self._calls.wall:
+            return take(_evaluate(call, self._world, self._timeout_s)).given()
+        work = shared_worker("compute").submit(_evaluate_aside, call, self._kitchen, self._timeout_s)
+        return then(work, take, lambda error: Reply(error=error))
 
 
 def _evaluate(call: bytes, world: World, timeout_s: float) -> Computed:
@@ -164,7 +159,9 @@ def _evaluate(call: bytes, world: World, timeout_s: float) -> Computed:
             began = time.perf_counter()
             result = function(*arguments)
             if inspect.isawaitable(result):
-                result = asyncio.run_coroutine_threadsafe(_awaited(result, timeout_s), _loop()).result()
+                result = asyncio.run_coroutine_threadsafe(
+                    asyncio.wait_for(result, timeout_s), _loop()
+                ).result()
         seconds = round(time.perf_counter() - began, 6)
         text = reports[-1][1].answer if reports else _as_json(result)[:MOST_RECORDED]
         reply, packed = Reply(text, seconds), _packed(result, world)
@@ -173,21 +170,14 @@ def _evaluate(call: bytes, world: World, timeout_s: float) -> Computed:
     finally:
         _reports.reset(reporting)
     if not reports:
-        return reply, packed, None
-    calls = [each for _, each in reports]
-    costs = [each.cost_usd for each in calls if each.cost_usd is not None]
-    tokens_in, tokens_out = (
-        sum(each.tokens_in or 0 for each in calls),
-        sum(each.tokens_out or 0 for each in calls),
-    )
+        return Computed(reply, packed)
+    costs = [each.cost_usd for _, each in reports if each.cost_usd is not None]
     spent = reply._replace(
-        tokens_in=tokens_in or None, tokens_out=tokens_out, cost_usd=sum(costs) if costs else None
+        tokens_in=sum(each.tokens_in or 0 for _, each in reports) or None,
+        tokens_out=sum(each.tokens_out or 0 for _, each in reports),
+        cost_usd=sum(costs) if costs else None,
     )
-    return spent, packed, reports[-1][0]
-
-
-async def _awaited(work: Awaitable[object], timeout_s: float) -> object:
-    return await asyncio.wait_for(work, timeout_s)
+    return Computed(spent, packed, reports[-1][0])
 
 
 @cache
@@ -200,18 +190,11 @@ def _loop() -> asyncio.AbstractEventLoop:
 
 async def _evaluate_aside(call: bytes, kitchen: str, timeout_s: float) -> Computed:
     """In the worker, and in a thread, so that calls overlap and one that blocks holds up no other."""
-    work = asyncio.get_running_loop().run_in_executor(
-        _threads(), _evaluate, call, world_from(kitchen), timeout_s
-    )
+    work = asyncio.wrap_future(_threads.submit(_evaluate, call, world_from(kitchen), timeout_s))
     try:
         return await asyncio.wait_for(work, timeout_s + 1)
     except TimeoutError:
-        return Reply(error=f"TimeoutError: no answer within {timeout_s:g} s", seconds=timeout_s), b"", None
-
-
-@cache
-def _threads() -> ThreadPoolExecutor:
-    return ThreadPoolExecutor(256)
+        return Computed(Reply(error=f"TimeoutError: no answer within {timeout_s:g} s", seconds=timeout_s))
 
 
 def _as_json(result: object) -> str:

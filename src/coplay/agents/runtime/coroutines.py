@@ -1,4 +1,4 @@
-"""Runs an agent's coroutines in game time. It knows nothing of kitchens: others say when a wait is over."""
+"""Runs an agent's coroutines in game time. It ends waits for time and for messages, and others the rest."""
 
 import asyncio
 import heapq
@@ -11,6 +11,10 @@ from itertools import count, takewhile
 from typing import Any, Generic, NoReturn, TypeVar, cast
 
 from coplay.errors import Failure
+from coplay.files.settings import milliseconds
+from coplay.match.delay import in_ticks
+from coplay.match.view import View
+from coplay.teamwork.messages import Message
 
 Value = TypeVar("Value")
 
@@ -22,7 +26,7 @@ _NOT_IN_GAME_TIME = (
 
 
 class Wait(Generic[Value]):
-    """Something that coroutines await, until `finish` or `fail` is called."""
+    """Something that coroutines await, until `finish` is called."""
 
     def __init__(self) -> None:
         self.over = self.claimed = False
@@ -30,14 +34,10 @@ class Wait(Generic[Value]):
         self.error: BaseException | None = None
         self.wakers: list[Callable[[], None]] = []
 
-    def finish(self, value: Value) -> None:
-        self.over, self.value = True, value
+    def finish(self, value: Value | None = None, error: BaseException | None = None) -> None:
+        self.over, self.value, self.error = True, value, error
         while self.wakers:
             self.wakers.pop()()
-
-    def fail(self, error: BaseException) -> None:
-        self.error = error
-        self.finish(cast(Value, None))
 
     def result(self) -> Value:
         self.claimed = True
@@ -90,24 +90,51 @@ class Spawned(Generic[Value]):
 class Coroutines:
     """All of one agent's. Those that are due resume in the order in which they began to wait."""
 
-    def __init__(self) -> None:
-        self._turns = count()
+    def __init__(self, tick_ms: int) -> None:
+        self._tick_ms, self._now, self._turns = tick_ms, 0, count()
         self._waiting: dict[int, Running] = {}
         self.due: list[int] = []
         """A heap of turns, so that a coroutine costs nothing while it waits."""
         self.failed: list[Running] = []
         """Those that have raised, and that nobody has awaited yet."""
-        self.current: Running | None = None
-        self.heard = 0
+        self._current: Running | None = None
+        self._sleepers: list[tuple[int, int, Wait[None]]] = []
+        self._messages: list[Message] = []
+        self._next_message: Wait[None] = Wait()
+        self._heard = 0
         """The most messages that any has heard, which is where a new one begins."""
+
+    def see(self, view: View) -> None:
+        self._now = view.now
+        while self._sleepers and self._sleepers[0][0] <= view.now:
+            heapq.heappop(self._sleepers)[2].finish()
+        if view.messages and (messages := [each for each in view.messages if each.kind != "status"]):
+            self._messages += messages
+            self._next_message.finish()
+            self._next_message = Wait()
+
+    async def sleep(self, time: str | float) -> None:
+        ms = milliseconds(time if isinstance(time, str) else f"{time:.3f}s")
+        due = self._now + in_ticks(ms, self._tick_ms, at_least=1)
+        heapq.heappush(self._sleepers, (due, next(self._turns), wait := Wait[None]()))
+        await wait
+
+    async def hear(self) -> Message:
+        listener = self._current
+        assert listener
+        if listener.heard == len(self._messages):
+            await self._next_message
+        listener.heard += 1
+        self._heard = max(self._heard, listener.heard)
+        return self._messages[listener.heard - 1]
 
     def spawn(self, coroutine: Coroutine[Any, Any, Value]) -> Spawned[Value]:
         if not inspect.iscoroutine(coroutine):
             raise TypeError(
                 f"spawn takes a coroutine, as in self.spawn(self.listen()), not {coroutine!r:.60}"
             )
-        borrows = _is_call(coroutine) and self.current
-        running = Running(coroutine, borrows.name if borrows else coroutine.__name__, self.heard)
+        borrows = _is_call(coroutine) and self._current
+        running = Running(coroutine, borrows.name if borrows else coroutine.__name__, self._heard)
         self._queue(running, None)
         spawned: Spawned[Value] = Spawned(running, self._wake)
         running.handle = weakref.ref(spawned)
@@ -123,7 +150,7 @@ class Coroutines:
             if frame.f_code.co_flags & inspect.CO_COROUTINE
             and frame.f_globals.get("__package__") != __package__
         )
-        return next(own, self.current.name if self.current else "")
+        return next(own, self._current.name if self._current else "")
 
     def resume(self, last_tick: bool) -> None:
         """Run every coroutine that is due until it waits again.
@@ -161,7 +188,7 @@ class Coroutines:
             wait.wakers.append(lambda: self._wake(turn))
 
     def _step(self, running: Running) -> None:
-        coroutine, self.current = running.coroutine, running
+        coroutine, self._current = running.coroutine, running
         interrupt, running.interrupt = running.interrupt, False
         try:
             wait = coroutine.throw(asyncio.CancelledError()) if interrupt else coroutine.send(None)
@@ -173,9 +200,9 @@ class Coroutines:
             if not running.cancelled:
                 unexpected = RuntimeError("it awaited a coroutine that was cancelled")
                 raise unexpected.with_traceback(error.__traceback__) from None
-            running.end.fail(error)
+            running.end.finish(error=error)
         except Exception as error:
-            running.end.fail(error)
+            running.end.finish(error=error)
             if not (_is_call(coroutine) and isinstance(error, Failure)):
                 self.failed.append(running)
         else:

@@ -1,20 +1,22 @@
 """Where a planner in Python runs: in the game's process, or on the wall clock in the shared worker."""
 
+import faulthandler
 import itertools
-import threading
+import os
 import time
 from collections.abc import Callable, Mapping
-from concurrent.futures import Future, InvalidStateError
-from contextlib import suppress
+from concurrent.futures import Future
+from contextlib import nullcontext
 from functools import lru_cache
-from typing import Any, Protocol
+from pathlib import Path
+from typing import Any, NamedTuple, Protocol
 
 from coplay.agents.models.reply import Reply
 from coplay.agents.planning.builtin import planner as builtin
 from coplay.agents.planning.plan import Plan, check_plan
 from coplay.agents.planning.question import Question
 from coplay.agents.profile import BUILTIN, Profile
-from coplay.agents.runtime.worker import shared_worker
+from coplay.agents.runtime.worker import shared_worker, then
 from coplay.errors import Failure
 from coplay.files.classes import instantiate
 from coplay.files.settings import milliseconds
@@ -41,72 +43,50 @@ class Planner(Protocol):
         """
 
 
-class InlinePlanner:
-    """The planner of this name, for the virtual clock, which can wait."""
-
-    def __init__(self, name: str, profile: Profile, world: World) -> None:
-        self._name, self._world = name, world
-        self._guard = Guard(f"with the planner {name}", profile.time_limit)
-        self._planning = _planning(name, profile.planner_arguments())
-        if name == BUILTIN and str(profile.latency) == "measured":
-            builtin.warm_up(world)
-
-    def submit(self, question: Question) -> "Future[Reply]":
-        """Raises Failure if a user's planner hangs."""
-        if self._name == BUILTIN:
-            return _reply(self._planning, self._world, question).given()
-        with self._guard.running(f"in tick {question.tick}"):
-            return _reply(self._planning, self._world, question).given()
-
-    def close(self) -> None:
-        self._guard.close()
-
-
-class WorkerPlanner:
-    """The same for the wall clock. All games of a process share one worker, which starts again if it dies."""
+class SeatPlanner:
+    """One seat's planner of this name. A process has one worker for all, which starts again if it dies."""
 
     _keys = itertools.count()
 
-    def __init__(self, name: str, profile: Profile, world: World) -> None:
-        self._name, self._timeout_s = name, milliseconds(profile.timeout) / 1000
-        self._which = (next(self._keys), name, profile.planner_arguments(), world.kitchen.model_dump_json())
-        self._worker = shared_worker("planner")
-        self._ready = self._worker.submit(_prepare, *self._which)
+    def __init__(self, name: str, profile: Profile, world: World, wall: bool) -> None:
+        self._name, self._world, self._timeout_s = name, world, milliseconds(profile.timeout) / 1000
+        self._guard = Guard(f"with the planner {name}", profile.time_limit)
+        self._worker = shared_worker("planner") if wall else None
+        arguments = profile.planner_arguments()
+        if self._worker:
+            self._which = _Which(next(self._keys), name, arguments, world.kitchen.model_dump_json())
+            self._ready = self._worker.submit(_prepare, self._which)
+        else:
+            self._planning = _planning(name, arguments)
+            if name == BUILTIN and str(profile.latency) == "measured":
+                builtin.warm_up(world)
 
     def wait_until_ready(self) -> None:
         try:
-            self._ready.result(self._timeout_s + 60)
+            if self._worker:
+                self._ready.result(self._timeout_s + 60)
         except Exception as error:
             cause = str(error) or "it gave no answer"
             raise Failure(f"The planner {self._name} could not start in its worker: {cause}") from None
 
     def submit(self, question: Question) -> "Future[Reply]":
-        reply: Future[Reply] = Future()
-        began = time.perf_counter()
+        """On the virtual clock this waits, and raises Failure if a user's planner hangs."""
+        if self._worker is None:
+            with nullcontext() if self._name == BUILTIN else self._guard.running(f"in tick {question.tick}"):
+                return _reply(self._planning, self._world, question).given()
+        began, timeout_s = time.perf_counter(), self._timeout_s
 
-        def settle(work: "Future[Reply]") -> None:
-            error, seconds = work.exception(), time.perf_counter() - began
-            with suppress(InvalidStateError):
-                reply.set_result(Reply(seconds=seconds, error=str(error)) if error else work.result())
+        def lost(error: str) -> Reply:
+            seconds = min(timeout_s, time.perf_counter() - began)
+            hung = f"no answer within {timeout_s:g} s"
+            return Reply(seconds=seconds, error=error if seconds < timeout_s else hung)
 
-        def give_up() -> None:
-            with suppress(InvalidStateError):
-                reply.set_result(
-                    Reply(seconds=self._timeout_s, error=f"no answer within {self._timeout_s:g} s")
-                )
-                self._worker.restart()
-
-        if self._name != BUILTIN:  # The built-in planner cannot hang: it is bounded by a count of steps.
-            timer = threading.Timer(self._timeout_s, give_up)
-            timer.daemon = True
-            reply.add_done_callback(lambda _: timer.cancel())
-            # The time-out runs from when the worker is up and has come to this thought.
-            self._worker.submit(_prepare, *self._which).add_done_callback(lambda _: timer.start())
-        self._worker.submit(_think, *self._which, question).add_done_callback(settle)
-        return reply
+        return then(self._worker.submit(_think, self._which, question, timeout_s), lambda reply: reply, lost)
 
     def close(self) -> None:
-        self._worker.submit(_forget, self._which[0])
+        self._guard.close()
+        if self._worker:
+            self._worker.submit(_forget, self._which.key)
 
 
 def _planning(name: str, arguments: Mapping[str, Any]) -> Planning:
@@ -136,21 +116,35 @@ def _reply(planning: Planning, world: World, question: Question) -> Reply:
 _plannings: dict[int, Planning] = {}
 
 
+class _Which(NamedTuple):
+    key: int
+    name: str
+    arguments: Mapping[str, Any]
+    kitchen: str
+
+
 @lru_cache(maxsize=32)
 def world_from(kitchen: str) -> World:
     """The world of a kitchen's JSON. It is the same object each time, so its paths stay cached."""
     return World(Kitchen.model_validate_json(kitchen))
 
 
-def _prepare(key: int, name: str, arguments: Mapping[str, Any], kitchen: str) -> None:
-    if key not in _plannings:
-        _plannings[key] = _planning(name, arguments)
-        builtin.warm_up(world_from(kitchen))
+def _prepare(which: _Which) -> None:
+    if which.key not in _plannings:
+        _plannings[which.key] = _planning(which.name, which.arguments)
+        builtin.warm_up(world_from(which.kitchen))
 
 
-def _think(key: int, name: str, arguments: Mapping[str, Any], kitchen: str, question: Question) -> Reply:
-    _prepare(key, name, arguments, kitchen)
-    return _reply(_plannings[key], world_from(kitchen), question)
+def _think(which: _Which, question: Question, timeout_s: float) -> Reply:
+    """A planner that hangs ends the process. The built-in one cannot: it is bounded by a count of steps."""
+    _prepare(which)
+    with Path(os.devnull).open("wb") as unread:
+        if which.name != BUILTIN:
+            faulthandler.dump_traceback_later(timeout_s, exit=True, file=unread)
+        try:
+            return _reply(_plannings[which.key], world_from(which.kitchen), question)
+        finally:
+            faulthandler.cancel_dump_traceback_later()
 
 
 def _forget(key: int) -> None:

@@ -14,10 +14,11 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
-from typing import Any
+from typing import Any, TypeVar
 
 from coplay.agents.runtime.worker_main import NEWS
 
+T = TypeVar("T")
 _Listener = Callable[[Any], None] | None
 _Call = tuple["Future[Any]", Callable[..., Any], tuple[Any, ...], _Listener]
 _PULSE_SECONDS = 120
@@ -102,27 +103,25 @@ async def _pulse() -> None:
     """Returns only if the worker's loop still runs."""
 
 
-_shared: dict[str, Worker] = {}
-_sharing = threading.Lock()
+_shared: dict[tuple[int, str], Worker] = {}
 
 
 def shared_worker(name: str) -> Worker:
     """This process's one worker for a kind of work, such as `planner` or `model`."""
-    with _sharing:
-        if name not in _shared:
-            _shared[name] = Worker()
-        return _shared[name]
+    key = os.getpid(), name  # A fork has none of a worker's threads.
+    return _shared.get(key) or _shared.setdefault(key, Worker())
 
 
-def _forget_workers() -> None:
-    """A fork has none of a worker's threads, nor the one that may hold the lock."""
-    global _sharing
-    _sharing = threading.Lock()
-    _shared.clear()
+def then(work: "Future[Any]", done: Callable[[Any], T], lost: Callable[[str], T]) -> "Future[T]":
+    """A future that never raises. It has what `done` makes of the work's result, or `lost` of its error."""
+    outcome: Future[T] = Future()
 
+    def settle(_: object) -> None:
+        error = work.exception()
+        outcome.set_result(lost(str(error)) if error else done(work.result()))
 
-if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=_forget_workers)
+    work.add_done_callback(settle)
+    return outcome
 
 
 class _Child:

@@ -5,7 +5,7 @@ import inspect
 import os
 import pickle
 import threading
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextvars import ContextVar
 from functools import partial
@@ -19,11 +19,6 @@ _sender: ContextVar[Callable[[Any], None] | None] = ContextVar("sender", default
 def news_sender() -> Callable[[Any], None] | None:
     """In a coroutine function: what sends its caller news before its result, if the caller listens."""
     return _sender.get()
-
-
-async def _with_sender(work: Coroutine[Any, Any, Any], send: Callable[[Any], None] | None) -> Any:
-    _sender.set(send)
-    return await work
 
 
 def serve() -> None:
@@ -67,8 +62,8 @@ def serve() -> None:
         try:
             function, arguments, listens = pickle.loads(call)
             if inspect.iscoroutinefunction(function):
-                told = _with_sender(function(*arguments), partial(tell, key) if listens else None)
-                work = asyncio.run_coroutine_threadsafe(told, loop)
+                _sender.set(partial(tell, key) if listens else None)  # Its task takes a copy of the context.
+                work = asyncio.run_coroutine_threadsafe(function(*arguments), loop)
             else:
                 work = in_order.submit(function, *arguments)
         except Exception as error:

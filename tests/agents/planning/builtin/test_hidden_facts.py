@@ -44,7 +44,7 @@ def test_the_inferred_favourite_follows_a_change():
 def test_a_late_plan_no_longer_supplies_a_dish_that_the_partner_has_turned_from(food, priorities):
     world, late = world_named("preference_grill"), thought("preference_grill", 30, [(10, "lettuce")])
     journal = Journal(world, 1, watches_partners=True)
-    journal.cues.fetched[0].append(Fetch(tick=90, food=food))
+    journal.partners[0].fetched.append(Fetch(tick=90, food=food))
     assert checked(late, 30, world.start(0), journal, world).priorities == priorities
 
 

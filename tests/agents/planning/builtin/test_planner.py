@@ -4,7 +4,7 @@ from teammates import world_named
 from coplay.agents.planning.builtin import reflection
 from coplay.agents.planning.builtin.labour import best_division
 from coplay.agents.planning.builtin.planner import plan
-from coplay.agents.planning.journal import seen_orders
+from coplay.agents.planning.journal import Journal
 from coplay.agents.planning.plan import HeardOrder, PartnerBelief
 from coplay.agents.planning.question import Question
 
@@ -20,7 +20,8 @@ def thought(world="burger_ring", partner=None, says=None, said_at=None, **fields
     messages = (
         [{"id": 7, "sender": 0, "tick": tick if said_at is None else said_at, "text": says}] if says else []
     )
-    given = {"wants": ("beliefs", "steering", "guidelines"), "orders": seen_orders(state), **fields}
+    orders = tuple(Journal(world, 1, watches_partners=False).orders(state))
+    given = {"wants": ("beliefs", "steering", "guidelines"), "orders": orders, **fields}
     return plan(world, Question(tick=tick, seat=1, chef=1, chefs=chefs, messages=messages, **given))
 
 
