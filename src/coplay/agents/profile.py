@@ -52,12 +52,7 @@ class Profile(ModelSettings, TeammateSettings):
     )
     cooks: bool = Field(default=True, description="`false` is a seat with no chef.")
     think_on: Annotated[tuple[Occasion, ...], BeforeValidator(_words)] = Field(
-        default=(
-            "period",
-            "message",
-            "surprise",
-            "failure",
-        ),
+        default=("period", "message", "surprise", "failure"),
         description="What sets off a thought, joined with `+` on the command line. With none there is no "
         "slow mind. With `idle`, the chef does only the task that a thought gives it.",
     )

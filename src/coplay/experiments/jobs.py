@@ -14,9 +14,10 @@ from typing import Any, NamedTuple, TypeVar
 
 import cloudpickle
 
-from coplay.agents.models.attempts import Attempted, ModelCall
+from coplay.agents.models.attempts import ModelCall
 from coplay.agents.models.client import SharedRun
 from coplay.agents.models.provider import CUT_OFF
+from coplay.agents.models.reply import Attempted
 from coplay.agents.runtime.seat import AgentSeat
 from coplay.errors import BadInput, Failure
 from coplay.experiments.conditions import Condition

@@ -6,7 +6,8 @@ from collections import Counter
 from concurrent.futures import Future
 from functools import partial
 
-from coplay.agents.models.attempts import Attempted, ModelCall
+from coplay.agents.models.attempts import ModelCall
+from coplay.agents.models.reply import Attempted
 from coplay.agents.runtime.worker import Worker, WorkerError
 from coplay.agents.runtime.worker_main import news_sender
 from coplay.errors import Failure

@@ -6,11 +6,11 @@ from collections.abc import Iterable
 from concurrent.futures import Future
 from functools import partial
 
-from coplay.agents.models.attempts import Attempted, ModelCall
+from coplay.agents.models.attempts import ModelCall
 from coplay.agents.models.client import attempted, call_model
 from coplay.agents.models.pacing import Pacing
 from coplay.agents.models.probing import is_lost, why_lost
-from coplay.agents.models.reply import Reply
+from coplay.agents.models.reply import Attempted, Reply
 from coplay.experiments.estimate import in_dollars
 
 LOST_IN_A_ROW = 20

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from coplay.agents.models import provider
 from coplay.agents.models.pacing import Pace, Pacing
 from coplay.agents.models.reading import after_reasoning, choice_schema
-from coplay.agents.models.reply import Prompt, Reply, chat
+from coplay.agents.models.reply import Attempted, Prompt, Reply, chat
 from coplay.agents.models.settings import ModelSettings
 from coplay.agents.models.trouble import LASTING, advice, cause, retry_after, trouble_of
 from coplay.files.settings import milliseconds
@@ -43,26 +43,8 @@ class ModelCall(NamedTuple):
     """For one of the many calls of a sweep or a bench."""
 
     @property
-    def server(self) -> str:
-        return self.settings.server
-
-    @property
     def pace(self) -> Pace:
-        return _paces[self.server]
-
-
-class Attempted(NamedTuple):
-    """A reply, with what the seat should know of how it came."""
-
-    reply: Reply
-    notices: tuple[str, ...] = ()
-    """Each ends a sentence that begins with the model's name."""
-    busy_seconds: float = 0.0
-    """How much longer the provider is to be left alone."""
-    limits: tuple[int | None, int | None] = (None, None)
-    """The requests and the tokens that the provider says it allows in a minute."""
-    at_once: int = 1
-    """How many of a run's calls are now sent at once."""
+        return _paces[self.settings.server]
 
 
 async def prepare(environment: dict[str, str]) -> None:
@@ -95,40 +77,30 @@ async def test(call: ModelCall) -> Attempted:
         why = "has no known price, so max_cost cannot stop it. Use max_calls."
     if why:
         return done._replace(reply=reply._replace(error=why, fault="provider"))
-    _tests.setdefault(call.server, asyncio.ensure_future(asyncio.sleep(0, done)))
+    _tests.setdefault(call.settings.server, asyncio.ensure_future(asyncio.sleep(0, done)))
     return done
 
 
 async def answer(call: ModelCall) -> Attempted:
     """Get the reply to a call. An error becomes a reply too."""
-    if why := await _why_unusable(call):
-        return Attempted(Reply(error=f"the model {call.settings.model} {why}", fault="provider"))
+    model, server = call.settings.model, call.settings.server
+    if server not in _tests:  # A model that no seat or run has tested is tested before a call is timed.
+        _tests[server] = asyncio.ensure_future(test(call._replace(prompt=TEST_PROMPT, pacing=None)))
+    if (tested := (await _tests[server]).reply).fault == "provider":
+        _tests.pop(server, None)
+        return Attempted(Reply(error=f"the model {model} {tested.error}", fault="provider"))
     async with call.pace.turn(call.pacing):
-        return (await _replied(call))._replace(at_once=int(call.pace.limit))
-
-
-async def _why_unusable(call: ModelCall) -> str | None:
-    """A model that no seat or run has tested is tested once, before its first call is timed."""
-    if call.server not in _tests:
-        _tests[call.server] = asyncio.ensure_future(test(call._replace(prompt=TEST_PROMPT, pacing=None)))
-    reply = (await _tests[call.server]).reply
-    if reply.fault != "provider":
-        return None
-    _tests.pop(call.server, None)
-    return reply.error
-
-
-async def _replied(call: ModelCall) -> Attempted:
-    began = time.perf_counter()
-    try:
-        return await _with_retries(call)
-    except Exception as error:
-        trouble = trouble_of(error)
-        if trouble in LASTING and call.pacing:
-            return Attempted(Reply(error=f"the model {call.settings.model} {advice(error)}", fault="cap"))
-        seconds = 0.0 if trouble == "busy" or call.retries else time.perf_counter() - began
-        reply = Reply(seconds=seconds, error=cause(error), fault="provider")
-        return Attempted(reply, busy_seconds=call.pace.busy_for)
+        began = time.perf_counter()
+        try:
+            done = await _with_retries(call)
+        except Exception as error:
+            trouble = trouble_of(error)
+            seconds = 0.0 if trouble == "busy" or call.retries else time.perf_counter() - began
+            reply = Reply(seconds=seconds, error=cause(error), fault="provider")
+            done = Attempted(reply, busy_seconds=call.pace.busy_for)
+            if trouble in LASTING and call.pacing:
+                done = Attempted(Reply(error=f"the model {model} {advice(error)}", fault="cap"))
+        return done._replace(at_once=int(call.pace.limit))
 
 
 async def _with_retries(call: ModelCall, testing: bool = False) -> Attempted:
@@ -172,18 +144,13 @@ async def _with_retries(call: ModelCall, testing: bool = False) -> Attempted:
 async def _with_or_without_schema(call: ModelCall) -> Attempted:
     """Under `auto`, a schema is given up once an error names it, or twice running only it was refused."""
     settings, prompt = call.settings, call.prompt
-    bare, key = prompt._replace(schema=None), (call.server, json.dumps(prompt.schema))
-
-    async def attempt(asked: Prompt) -> Attempted:
-        reply, notices, limits = await provider.call(settings, asked, call.seed)
-        return Attempted(reply, notices, limits=limits)
-
+    bare, key = prompt._replace(schema=None), (settings.server, json.dumps(prompt.schema))
     if prompt.schema is None or settings.json_schema != "auto":
-        return await attempt(prompt if settings.json_schema == "on" else bare)
+        return await provider.call(settings, prompt if settings.json_schema == "on" else bare, call.seed)
     refusals = 0
     if _schema_refusals[key] < 2:
         try:
-            done = await attempt(prompt)
+            done = await provider.call(settings, prompt, call.seed)
         except Exception as error:
             if trouble_of(error) != "rejected":
                 raise
@@ -191,7 +158,7 @@ async def _with_or_without_schema(call: ModelCall) -> Attempted:
         else:
             _schema_refusals.pop(key, None)
             return done
-    done = await attempt(bare)
+    done = await provider.call(settings, bare, call.seed)
     _schema_refusals[key] += refusals
     given_up = ("refuses the JSON schema, so it is asked without one.",) * (_schema_refusals[key] >= 2)
     return done._replace(notices=done.notices + given_up)

@@ -11,11 +11,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from coplay.agents.models import attempts
-from coplay.agents.models.attempts import TEST_PROMPT, Attempted, ModelCall
+from coplay.agents.models.attempts import TEST_PROMPT, ModelCall
 from coplay.agents.models.cache import AnswerCache
-from coplay.agents.models.reply import Prompt, Reply
+from coplay.agents.models.reply import Attempted, Prompt, Reply
 from coplay.agents.models.settings import ModelSettings
-from coplay.agents.runtime.worker import WorkerError, shared_worker
+from coplay.agents.runtime.worker import WorkerError, shared_worker, then
 from coplay.errors import Failure, Notice
 
 _QUIET_SECONDS = 20
@@ -125,10 +125,9 @@ class ModelClient:
         with self._lock:
             self._calls += 1
         call = ModelCall(settings, prompt, self._seed, not self._wall)
-        replied: Future[Reply] = Future()
         began, send = time.perf_counter(), self._run.send if self._run else None
 
-        def settle(work: "Future[Attempted]") -> None:
+        def settle(work: "Future[Attempted]") -> Reply:
             done = attempted(work, time.perf_counter() - began)
             if stored and done.reply.fault in (None, "model"):
                 stored.put(done.reply)
@@ -137,11 +136,9 @@ class ModelClient:
             self._busy_until = time.monotonic() + done.busy_seconds
             with suppress(Warning):  # Where warnings are errors, the call must still end.
                 self._warn(prompt.model, done.notices)
-            replied.set_result(done.reply)
+            return done.reply
 
-        work = send(call) if send else call_model(call, on_text if self._wall else None)
-        work.add_done_callback(settle)
-        return replied
+        return then(send(call) if send else call_model(call, on_text if self._wall else None), settle)
 
     def charge(self, dollars: float) -> None:
         """Count a call that a client of the user's own has made."""
@@ -179,7 +176,5 @@ def call_model(call: ModelCall, on_text: Callable[[str], None] | None = None) ->
 
 def attempted(work: "Future[Attempted]", seconds: float = 0.0) -> Attempted:
     """The result of a call that has ended after so long, also if its worker died."""
-    try:
-        return work.result()
-    except WorkerError as error:
-        return Attempted(Reply(seconds=seconds, error=str(error), fault="provider"))
+    error = work.exception()
+    return Attempted(Reply(seconds=seconds, error=str(error), fault="provider")) if error else work.result()

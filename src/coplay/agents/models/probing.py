@@ -69,35 +69,35 @@ def probe(settings: ModelSettings, prompts: Sequence[Prompt], timed: bool, at_on
     Raises:
         Failure: The model cannot be used.
     """
-    if (kept := _kept(settings)) and (kept.latency or not timed):
-        return kept._replace(charges=())
+    digest = sha256(settings.server.encode()).hexdigest()[:32]
+    path = Path(settings.cache, f"probe-{digest}.json") if settings.cache else None
+    with suppress(OSError, ValueError):
+        if path and ((kept := _PROBE.validate_json(path.read_bytes())).latency or not timed):
+            return kept._replace(charges=())
     free = {"cache": None, "max_calls": None}
     client, found = ModelClient(settings.model_copy(update=free), 0, 0, wall=False), listed(settings)
-    first, *others = [each._replace(model=None, streams=False) for each in prompts] or [TEST_PROMPT]
+    asked = [each._replace(model=None, streams=False) for each in prompts] or [TEST_PROMPT]
     # Only a game's prompt shows how long a model reasons, which is most of its price.
-    real_first = bool(found.price and prompts and not timed)
-    tests = client.test(
-        [first if real_first or not prompts else first._replace(messages=(*_system(first), _TEST))]
-    )
+    first, real_first = asked[0], bool(found.price and prompts and not timed)
+    brief = first._replace(messages=(*_system(first), _TEST))
+    tests = client.test([first if real_first or not prompts else brief])
     schemas = {
-        json.dumps(each.schema): each.schema for each in others if each.schema not in (None, first.schema)
+        json.dumps(each.schema): each.schema for each in asked if each.schema not in (None, first.schema)
     }
     waiting, at_once = list(schemas.values())[:_MOST_SCHEMAS], min(at_once, _TESTS_AT_ONCE)
     for start in range(0, len(waiting), at_once):
         tests += client.test([Prompt((_TEST,), each) for each in waiting[start : start + at_once]])
     replies = [each.reply for each in tests]
     real = [(first, replies[0])] if real_first else []
-    if prompts and not (timed or real) and replies[0].cost_usd:  # The provider states its own prices.
-        real = [(first, client.submit(first).result())]
-        replies.append(real[0][1])
+    if timed or (prompts and not real and replies[0].cost_usd):  # A provider may state its own prices.
+        count = REAL_CALLS if timed else 1
+        real = [(each, client.submit(each).result()) for each in (asked * count)[:count]]
+        replies += (reply for _, reply in real)
     if timed:
-        asked = ([first, *others] * REAL_CALLS)[:REAL_CALLS]
-        real = [(each, client.submit(each).result()) for each in asked]
         if all(is_lost(reply) for _, reply in real):
             raise Failure(f"The model {settings.model} fails each prompt of a game: {why_lost(real[0][1])}")
-        more = [client.submit(each).result() for each in speed_tests(first)]
-        replies += (alone := [*(reply for _, reply in real), *more])
-        found = found._replace(latency=fitted(str(settings.model), alone))
+        replies += (client.submit(each).result() for each in speed_tests(first))
+        found = found._replace(latency=fitted(str(settings.model), replies[len(tests) :]))
     if real := [(prompt, reply) for prompt, reply in real if reply.fault != "provider"]:
         dollars = sum(reply.cost_usd or 0 for _, reply in real)
         found = found._replace(
@@ -110,8 +110,8 @@ def probe(settings: ModelSettings, prompts: Sequence[Prompt], timed: bool, at_on
         priced=replies[0].cost_usd is not None,
         charges=tuple(each.cost_usd or 0 for each in replies),
     )
-    if settings.cache:
-        save(_kept_at(settings), _PROBE.dump_json(found))
+    if path:
+        save(path, _PROBE.dump_json(found))
     return found
 
 
@@ -148,14 +148,3 @@ def fitted(model: str, replies: Sequence[Reply]) -> str:
     if fit := fit_tokens(TimedCall(each.tokens_out or 0, each.seconds or 0, False) for each in timed):
         return str(fit)
     raise Failure(f"The model {model} answered too few calls to be timed. Try again, or give --latency.")
-
-
-def _kept(settings: ModelSettings) -> Probe | None:
-    with suppress(OSError, ValueError):
-        return _PROBE.validate_json(_kept_at(settings).read_bytes()) if settings.cache else None
-    return None
-
-
-def _kept_at(settings: ModelSettings) -> Path:
-    digest = sha256(settings.server.encode()).hexdigest()[:32]
-    return Path(settings.cache or "") / f"probe-{digest}.json"

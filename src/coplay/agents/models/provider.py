@@ -13,7 +13,7 @@ from contextlib import suppress
 from typing import Any
 from urllib.parse import urlsplit
 
-from coplay.agents.models.reply import Prompt, Reply, prompt_text
+from coplay.agents.models.reply import Attempted, Prompt, Reply, prompt_text
 from coplay.agents.models.settings import ModelSettings
 from coplay.agents.models.trouble import PromptTooLong, keep_secret, without_secrets
 from coplay.agents.runtime.worker_main import news_sender
@@ -48,17 +48,8 @@ def library() -> Any:
     return litellm
 
 
-async def call(
-    settings: ModelSettings, prompt: Prompt, seed: int
-) -> tuple[Reply, tuple[str, ...], tuple[int | None, int | None]]:
-    """Make one attempt.
-
-    Returns:
-        The reply, what the user should know of it, and the requests and tokens allowed in a minute.
-
-    Raises:
-        Exception: TimeoutError, PromptTooLong or whatever litellm raises.
-    """
+async def call(settings: ModelSettings, prompt: Prompt, seed: int) -> Attempted:
+    """Make one attempt. Raises TimeoutError, PromptTooLong or whatever litellm raises."""
     seconds = milliseconds(settings.timeout) / 1000
     arguments, notices = _arguments(settings, prompt)
     arguments = {"seed": seed % (1 << 31), **arguments, "messages": list(prompt.messages)}
@@ -83,7 +74,8 @@ async def call(
         notices.append(
             "counts far fewer tokens than its prompt has, so it may have cut it. Raise its context."
         )
-    return reply._replace(seconds=round(took, 6), overlapped=overlapped), tuple(notices), _limits(response)
+    reply = reply._replace(seconds=round(took, 6), overlapped=overlapped)
+    return Attempted(reply, tuple(notices), limits=_limits(response))
 
 
 async def price(model: str) -> tuple[float, float] | None:
@@ -122,7 +114,8 @@ def _arguments(settings: ModelSettings, prompt: Prompt) -> tuple[dict[str, Any],
         usual = min(ROOM_TO_REASON, listed.get("max_output_tokens") or ROOM_TO_REASON) if listed else None
         arguments["max_tokens"] = settings.max_tokens or usual
     if settings.temperature is not None:
-        if _takes(name, provider, {**settings.options, "temperature": settings.temperature}, "temperature"):
+        given = {**settings.options, "temperature": settings.temperature, "custom_llm_provider": provider}
+        if "temperature" in library().get_optional_params(name, drop_params=True, **given):
             arguments["temperature"] = settings.temperature
         else:
             notices.append(f"does not take temperature={settings.temperature:g}, so it uses its own.")
@@ -162,11 +155,6 @@ def is_in_the_clear(url: str) -> bool:
         if ipaddress.ip_address(parts.hostname or "").is_loopback:
             return False
     return parts.scheme != "https" and parts.hostname != "localhost"
-
-
-def _takes(name: str, provider: str, given: dict[str, Any], key: str) -> bool:
-    """Whether litellm would pass this parameter on, beside the others."""
-    return key in library().get_optional_params(name, custom_llm_provider=provider, drop_params=True, **given)
 
 
 def _check_room(tokens: int, context: object) -> None:

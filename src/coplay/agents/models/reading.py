@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
@@ -75,15 +75,18 @@ def fitted(data: dict[str, Any], model: type[M]) -> M:
                 raise ValueError(f"{place}: {faults[0]['msg']}") from None
 
 
+def one_of(choices: Iterable[str]) -> Schema:
+    return {"type": "string", "enum": list(dict.fromkeys(choices))}
+
+
+def table_of(fields: dict[str, Schema]) -> Schema:
+    """The schema of an object with all of these fields and no other."""
+    return {"type": "object", "properties": fields, "required": list(fields), "additionalProperties": False}
+
+
 def choice_schema(choices: Sequence[str]) -> Schema:
     """The schema of an answer that is one of `choices`, for `read_choice` to read."""
-    choice = {"type": "string", "enum": list(dict.fromkeys(choices))}
-    return {
-        "type": "object",
-        "properties": {"choice": choice},
-        "required": ["choice"],
-        "additionalProperties": False,
-    }
+    return table_of({"choice": one_of(choices)})
 
 
 def read_choice(answer: str, choices: Sequence[str]) -> str:

@@ -70,6 +70,20 @@ class Reply(NamedTuple):
         return future
 
 
+class Attempted(NamedTuple):
+    """A reply, with what the seat should know of how it came."""
+
+    reply: Reply
+    notices: tuple[str, ...] = ()
+    """Each ends a sentence that begins with the model's name."""
+    busy_seconds: float = 0.0
+    """How much longer the provider is to be left alone."""
+    limits: tuple[int | None, int | None] = (None, None)
+    """The requests and the tokens that the provider says it allows in a minute."""
+    at_once: int = 1
+    """How many of a run's calls are now sent at once."""
+
+
 def chat(role: str, content: str) -> Chat:
     return {"role": role, "content": content}
 

@@ -9,7 +9,8 @@ from urllib.parse import urlsplit
 from pydantic import AfterValidator, Field, JsonValue, model_validator
 
 from coplay.agents.models.secrets import check_no_secret
-from coplay.files.settings import Folded, Settings, Time, is_option, milliseconds
+from coplay.files.settings import Folded, Settings, Time, is_option
+from coplay.match.guard import TimeLimitText
 
 EXAMPLE_MODEL = "openai/gpt-5.4-mini"
 """The model that messages and the docs give as an example. A test holds the docs to it."""
@@ -30,12 +31,6 @@ def _url(text: str) -> str:
         raise ValueError(
             "the URL is recorded, so it may hold no password or query. Put the key in the environment"
         )
-    return text
-
-
-def _not_zero(text: str) -> str:
-    if not milliseconds(text):
-        raise ValueError("the time-out must be longer than 0")
     return text
 
 
@@ -84,7 +79,7 @@ class ModelSettings(Settings):
         description="The longest answer, reasoning included. By default 16,000 for a model with a listed "
         "price, and otherwise the server's own limit.",
     )
-    timeout: Annotated[Time, AfterValidator(_not_zero)] = Field(
+    timeout: TimeLimitText = Field(
         default="60s",
         description="How long one attempt at a call may take. The test call may take five times as long, "
         "since a local server loads its model then.",

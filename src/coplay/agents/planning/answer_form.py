@@ -6,10 +6,9 @@ A model reads chefs numbered from 1 and times in seconds, so it writes them so t
 
 import json
 import re
-from collections.abc import Iterable
 from typing import Any, get_args
 
-from coplay.agents.models.reading import fitted, json_objects
+from coplay.agents.models.reading import fitted, json_objects, one_of, table_of
 from coplay.agents.models.reply import Schema
 from coplay.agents.planning.describe import in_seconds, quoted
 from coplay.agents.planning.orders_read import with_orders_read
@@ -167,23 +166,23 @@ class AnswerForm:
             bounded: Whether to bound lists of objects and to list the tasks, as a small model needs. A hosted
                 provider may refuse the first, and charges for the second.
         """
-        number, role = {"type": "integer"}, _one_of(ROLES)
-        dish, line = _one_of(self._world.kitchen.dishes), {"type": "string", "maxLength": MAX_LINE}
+        number, role = {"type": "integer"}, one_of(ROLES)
+        dish, line = one_of(self._world.kitchen.dishes), {"type": "string", "maxLength": MAX_LINE}
         text = line | {"maxLength": _LONGEST_TASK} if bounded else {"type": "string"}
 
         def list_of(most: int, **fields: Schema) -> Schema:
-            return _list(_table(fields), most) if bounded else {"type": "array", "items": _table(fields)}
+            return _list(table_of(fields), most) if bounded else {"type": "array", "items": table_of(fields)}
 
-        partners, any_task = len(self._partners), _one_of(map(str, tasks_of(self._world)))
+        partners, any_task = len(self._partners), one_of(map(str, tasks_of(self._world)))
         task = any_task if bounded else text
-        reading = {"message": number, "meaning": _one_of(self._meanings()), "task": text, "count": number}
+        reading = {"message": number, "meaning": one_of(self._meanings()), "task": text, "count": number}
         reading |= dict.fromkeys(("seconds", "left") if self._unseen else (), _or_null(number))
         fields = {
             "reason": line,
             "understood": list_of(MAX_LIST, **reading, adds={"type": "boolean"}, sure={"type": "boolean"}),
             "next": any_task if "next" in self._question.wants else text,
-            "heard": _or_null(list_of(MAX_LIST, dish=_one_of(self._unseen), left=_or_null(number))),
-            "expected": _or_null(_one_of(self._unseen)),
+            "heard": _or_null(list_of(MAX_LIST, dish=one_of(self._unseen), left=_or_null(number))),
+            "expected": _or_null(one_of(self._unseen)),
             "beliefs": _or_null(
                 list_of(
                     partners,
@@ -196,14 +195,14 @@ class AnswerForm:
             "roles": _list(role, len(ROLES)),
             **dict.fromkeys(("priorities", "tell"), _list(dish, MAX_LIST)),
             "rules": list_of(
-                _MOST_RULES, when=_one_of(get_args(Condition)), then=_one_of(("do_first", "avoid")), task=task
+                _MOST_RULES, when=one_of(get_args(Condition)), then=one_of(("do_first", "avoid")), task=task
             ),
             "assignments": list_of(partners, partner=number, task=task),
             "guidelines": _or_null(_list(line, MAX_GUIDELINES)),
             "say": line,
         }
         used = {*self._fields, *(("understood",) if self._question.messages else ())}
-        return _table({name: field for name, field in fields.items() if name in used})
+        return table_of({name: field for name, field in fields.items() if name in used})
 
     def read(self, answer: str) -> Plan:
         """The checked plan in an answer. A plan's own keys are taken too. Raises ValueError if invalid."""
@@ -340,20 +339,12 @@ def _entries(data: dict[str, Any], name: str) -> list[dict[str, Any]]:
     return [each for each in entries if isinstance(each, dict)] if isinstance(entries, list) else []
 
 
-def _one_of(choices: Iterable[str]) -> Schema:
-    return {"type": "string", "enum": list(dict.fromkeys(choices))}
-
-
 def _or_null(field: Schema) -> Schema:
     return {"anyOf": [{"type": "null"}, field]}
 
 
 def _list(item: Schema, most: int) -> Schema:
     return {"type": "array", "items": item, "maxItems": most}
-
-
-def _table(fields: dict[str, Schema]) -> Schema:
-    return {"type": "object", "properties": fields, "required": list(fields), "additionalProperties": False}
 
 
 def _json(data: object) -> str:

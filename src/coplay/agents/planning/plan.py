@@ -1,7 +1,7 @@
 """What a planner answers. A plan is data in a closed vocabulary, never code."""
 
 from collections.abc import Iterable, Mapping
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
@@ -19,6 +19,9 @@ MAX_GUIDELINES = 5
 MAX_UNDERSTOOD = 16
 MAX_LINE = 160
 
+T = TypeVar("T")
+Few = Annotated[tuple[T, ...], Field(max_length=MAX_LIST)]
+Roles = Annotated[tuple[Role, ...], Field(max_length=3)]
 TaskName = Annotated[str, Field(max_length=80)]
 DishName = Annotated[str, Field(max_length=64)]
 Line = Annotated[str, Field(max_length=MAX_LINE)]
@@ -46,17 +49,11 @@ class PlannerData(BaseModel):
 class PartnerBelief(PlannerData):
     chef: ChefIndex = Field(description="The partner's index in the question's chefs.")
     role: Role | None = Field(default=None, description="The kind of work that it mostly does, if any.")
-    avoids: tuple[Role, ...] = Field(
-        default=(), max_length=3, description="Kinds of work that it cannot be counted on for."
-    )
+    avoids: Roles = Field(default=(), description="Kinds of work that it cannot be counted on for.")
     pace: float = Field(default=1.0, ge=0, le=1, description="Its speed: 1 never pauses, 0 stands still.")
-    prefers: tuple[TaskName, ...] = Field(
-        default=(), max_length=MAX_LIST, description="Tasks that it likes to do."
-    )
-    knows: tuple[DishName, ...] = Field(
-        default=(),
-        max_length=MAX_LIST,
-        description="Dishes for which it seems to see orders that you cannot.",
+    prefers: Few[TaskName] = Field(default=(), description="Tasks that it likes to do.")
+    knows: Few[DishName] = Field(
+        default=(), description="Dishes for which it seems to see orders that you cannot."
     )
     goal: DishName | None = Field(default=None, description="The dish that it seems to be making now.")
     since: int | None = Field(default=None, ge=0, description="The tick in which it began on that dish.")
@@ -91,7 +88,7 @@ class Understood(PlannerData):
     meaning: Meaning = Field(description=" ".join(f"{name}: {line}." for name, line in MEANINGS.items()))
     task: TaskName | None = Field(default=None, description="The task that it is about, if any.")
     count: int = Field(default=1, ge=1, le=MAX_LIST, description="How many a request asks for.")
-    options: tuple[TaskName, ...] = Field(default=(), max_length=MAX_LIST)
+    options: Few[TaskName] = ()
     item: Line = Field(default="", description="The item or the station that a question is about.")
     sure: bool = Field(default=True, description="False for a guess, which is offered for a yes or a no.")
     adds: bool = Field(
@@ -122,9 +119,8 @@ class Plan(PlannerData):
     beliefs: tuple[PartnerBelief, ...] = Field(
         default=(), max_length=MAX_CHEFS, description="What you believe of each partner over the longer run."
     )
-    heard: tuple[HeardOrder, ...] = Field(
+    heard: Few[HeardOrder] = Field(
         default=(),
-        max_length=MAX_LIST,
         description="All open orders that you cannot see but were told of or infer. Repeat those of the last "
         "plan that still stand.",
     )
@@ -133,27 +129,21 @@ class Plan(PlannerData):
         description="The unseen order that will come next. It is made ready and held, and counts as heard "
         "once an unseen order has been served.",
     )
-    roles: tuple[Role, ...] = Field(
-        default=(),
-        max_length=3,
-        description="Your side of the division of labour: the kinds of work to prefer, if any.",
+    roles: Roles = Field(
+        default=(), description="Your side of the division of labour: the kinds of work to prefer, if any."
     )
-    priorities: tuple[DishName, ...] = Field(
+    priorities: Few[DishName] = Field(
         default=(),
-        max_length=MAX_LIST,
         description="Dishes whose orders come first. Empty goes by deadlines. With standing orders, put "
         "first the dish that your partner is making.",
     )
-    tell: tuple[DishName, ...] = Field(
+    tell: Few[DishName] = Field(
         default=(),
-        max_length=MAX_LIST,
         description="Dishes on order that a partner must help with and seems not to know of. It is told of "
         "each once. Reading costs it time, so name no others.",
     )
-    rules: tuple[Rule, ...] = Field(
-        default=(),
-        max_length=MAX_LIST,
-        description="Conditional rules, which the fast mind tests in every tick.",
+    rules: Few[Rule] = Field(
+        default=(), description="Conditional rules, which the fast mind tests in every tick."
     )
     next: TaskName | None = Field(
         default=None, description="The one task to do next, if the question wants it."

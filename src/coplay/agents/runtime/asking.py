@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from coplay.agents.models.reply import Prompt, Reply
 from coplay.agents.models.settings import EXAMPLE_MODEL
+from coplay.agents.planning.plan import Plan
 from coplay.agents.profile import Profile
 from coplay.agents.runtime.calls import Call, Calls
 from coplay.agents.runtime.coroutines import Coroutines
@@ -58,7 +59,9 @@ class Asker:
         call = self._call_model(prompt, latency)
         call.plan_in = form.read if form.is_plan else None
         await call.arrival
-        return call.result(form.read)
+        if isinstance(value := call.result(form.read), Plan):
+            call.accept(value)
+        return value
 
     def stream(self, prompt: Prompt, latency: str | None) -> "Pieces":
         call = self._call_model(prompt._replace(streams=True), latency)
@@ -104,7 +107,7 @@ class Pieces:
         while not piece:
             if not call.arrival.over:
                 await self._coroutines.sleep(0)
-            text = call.thought.answer or "" if call.arrival.over else self._calls.text_so_far(call)
+            text = (call.thought.answer or "") if call.arrival.over else self._calls.text_so_far(call)
             if not (piece := text[self._given :]) and call.arrival.over:
                 call.result(lambda reply: None)
                 raise StopAsyncIteration

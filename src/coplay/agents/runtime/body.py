@@ -99,9 +99,8 @@ class Body:
         if fast is None or (before and before.stands):
             return Action.STAY, reads
         action, agreed = fast.walk(state, self.job), talk.agreed
-        may_offend = agreed and agreed.rules and action == Action.INTERACT
-        if agreed and may_offend and would_break_a_rule(agreed, self._world, state, view.seat):
-            return Action.STAY, reads
+        if agreed and agreed.rules and action == Action.INTERACT:
+            action = Action.STAY if would_break_a_rule(agreed, self._world, state, view.seat) else action
         return action, reads
 
     def _choose(self, fast: FastMind, state: State, interrupted: bool) -> Job | None:

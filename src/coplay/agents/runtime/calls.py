@@ -56,10 +56,10 @@ class Call:
     received: list[str] = field(default_factory=list)
     """Of a stream on the wall clock, what the provider has sent so far."""
 
-    def accept(self, value: object = None) -> None:
-        """Record that the reply was taken up as this value."""
-        plan = value.compact() if isinstance(value, Plan) else None
-        self.thought = self.thought._replace(status="applied", error=None, fault=None, plan=plan)
+    def accept(self, plan: Plan | None = None) -> None:
+        """Record that the reply was taken up, and as which plan."""
+        written = plan.compact() if plan else None
+        self.thought = self.thought._replace(status="applied", error=None, fault=None, plan=written)
 
     def fail(self, error: Exception) -> None:
         """Record that the reply could not be read, which is the fault of a model that wrote it."""
@@ -79,7 +79,7 @@ class Call:
             self.fail(error)
             their_traceback = f"\n{thought.answer}" if thought.answer and thought.prompt is None else ""
             raise Failure(f"The call to {thought.planner} failed: {error}{their_traceback}") from None
-        self.accept(value)
+        self.accept()
         return value
 
 
@@ -142,10 +142,10 @@ class Calls:
         thought = Thought(self._asked, "asked", view.tick, view.now, why[:MAX_TEXT], answerer[:MAX_TEXT])
         thought = with_prompt(thought, prompt) if prompt else thought
         call = Call(thought, submit, self._draw(latency or self._latency), bool(latency))
-        if self.past.replays:
-            if prompt:
-                _replay(call, past)
-        elif past and (plans or (past.planner == thought.planner and thought.prompt in (None, past.prompt))):
+        is_same = past and past.planner == thought.planner and thought.prompt in (None, past.prompt)
+        if self.past.replays and prompt:
+            _replay(call, past)
+        elif past and not self.past.replays and (plans or is_same):
             call.recorded_arrival = past.arrived
             if plans or prompt:  # A function is computed again.
                 call.submit = Reply.of(past).given
@@ -213,20 +213,18 @@ class Calls:
         first = by_tokens.ms[0] if by_tokens else 0
         if self._due(call) is not None:
             text = call.reply.result().answer or ""
-            arrived = len(text) * (elapsed - first) / max(1, self._latency_ms(call) - first)
-        else:  # On the wall clock, its length is not known yet.
-            text = "".join(call.received)
-            arrived = (
-                (elapsed - first) * by_tokens.rate * CHARACTERS_A_TOKEN / 1000 if by_tokens else len(text)
-            )
-        return text[: max(0, int(arrived))]
+            return text[: max(0, len(text) * (elapsed - first) // max(1, self._latency_ms(call) - first))]
+        text = "".join(call.received)  # On the wall clock, its length is not known yet.
+        if by_tokens:
+            return text[: max(0, int((elapsed - first) * by_tokens.rate * CHARACTERS_A_TOKEN / 1000))]
+        return text
 
     def holds_the_world(self) -> bool:
         """Whether the team waits for thoughts, and one has yet to have its latency in real time."""
-        return any(
+        waits = self.under_way and self._view.teamwork.wait_for_thoughts
+        return bool(waits) and any(
             not call.reply.done() or time.perf_counter() < call.began + self._latency_ms(call) / 1000
             for call in self.under_way.values()
-            if self._view.teamwork.wait_for_thoughts
         )
 
     def _end(self, call: Call, reply: Reply, overrun: bool = False) -> Call:

@@ -81,9 +81,9 @@ class Computed(NamedTuple):
 class Computer:
     """One seat's. A function may run for `timeout_s`, and comes under the client's caps if it reports."""
 
-    def __init__(self, world: World, calls: Calls, client: ModelClient, timeout_s: float, on: bool) -> None:
+    def __init__(self, world: World, calls: Calls, client: ModelClient, timeout_s: float, runs: bool) -> None:
         self._world, self._calls, self._client = world, calls, client
-        self._timeout_s, self._on = timeout_s, on
+        self._timeout_s, self._runs = timeout_s, runs
         self._kitchen = world.kitchen.model_dump_json() if calls.wall else ""
         self._spends = False
 
@@ -111,8 +111,7 @@ class Computer:
             submit = partial(self._repeat, past, done)
         call = self._calls.make(why, name, submit, latency=latency)
         await call.arrival
-        call.result(lambda reply: None)
-        result = _unpacked(done[0].result, self._world)
+        result = call.result(lambda reply: _unpacked(done[0].result, self._world))
         if prompt := done[0].prompt:
             call.thought = with_prompt(call.thought, prompt)
             with suppress(TypeError, ValueError):
@@ -131,22 +130,26 @@ class Computer:
 
     def _submit(self, call: bytes, done: list[Computed]) -> "Future[Reply]":
         """Evaluate a packed function and its arguments, and put what it comes to in `done`."""
-        if not self._on:
+        if not self._runs:
             return Reply(error="nothing is computed for an estimate").given()
         if self._spends and (cap := self._client.cap()):
             return Reply(error=cap, fault="cap").given()
 
-        def take(computed: Computed) -> Reply:
-            done.append(computed)
+        def take(work: "Future[Computed]") -> Reply:
+            if error := work.exception():
+                return Reply(error=str(error))
+            done.append(computed := work.result())
             if computed.prompt:
                 self._spends = True
                 self._client.charge(computed.reply.cost_usd or 0)
             return computed.reply
 
-        if not self._calls.wall:
-            return take(_evaluate(call, self._world, self._timeout_s)).given()
-        work = shared_worker("compute").submit(_evaluate_aside, call, self._kitchen, self._timeout_s)
-        return then(work, take, lambda error: Reply(error=error))
+        if self._calls.wall:
+            work = shared_worker("compute").submit(_evaluate_aside, call, self._kitchen, self._timeout_s)
+        else:
+            work = Future()
+            work.set_result(_evaluate(call, self._world, self._timeout_s))
+        return then(work, take)
 
 
 def _evaluate(call: bytes, world: World, timeout_s: float) -> Computed:
@@ -159,9 +162,8 @@ def _evaluate(call: bytes, world: World, timeout_s: float) -> Computed:
             began = time.perf_counter()
             result = function(*arguments)
             if inspect.isawaitable(result):
-                result = asyncio.run_coroutine_threadsafe(
-                    asyncio.wait_for(result, timeout_s), _loop()
-                ).result()
+                limited = asyncio.wait_for(result, timeout_s)
+                result = asyncio.run_coroutine_threadsafe(limited, _loop()).result()
         seconds = round(time.perf_counter() - began, 6)
         text = reports[-1][1].answer if reports else _as_json(result)[:MOST_RECORDED]
         reply, packed = Reply(text, seconds), _packed(result, world)

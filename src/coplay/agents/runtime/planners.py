@@ -76,12 +76,13 @@ class SeatPlanner:
                 return _reply(self._planning, self._world, question).given()
         began, timeout_s = time.perf_counter(), self._timeout_s
 
-        def lost(error: str) -> Reply:
-            seconds = min(timeout_s, time.perf_counter() - began)
-            hung = f"no answer within {timeout_s:g} s"
-            return Reply(seconds=seconds, error=error if seconds < timeout_s else hung)
+        def settle(work: "Future[Reply]") -> Reply:
+            seconds, error = time.perf_counter() - began, work.exception()
+            if error and seconds >= timeout_s:
+                return Reply(seconds=timeout_s, error=f"no answer within {timeout_s:g} s")
+            return Reply(seconds=seconds, error=str(error)) if error else work.result()
 
-        return then(self._worker.submit(_think, self._which, question, timeout_s), lambda reply: reply, lost)
+        return then(self._worker.submit(_think, self._which, question, timeout_s), settle)
 
     def close(self) -> None:
         self._guard.close()

@@ -112,16 +112,11 @@ def shared_worker(name: str) -> Worker:
     return _shared.get(key) or _shared.setdefault(key, Worker())
 
 
-def then(work: "Future[Any]", done: Callable[[Any], T], lost: Callable[[str], T]) -> "Future[T]":
-    """A future that never raises. It has what `done` makes of the work's result, or `lost` of its error."""
-    outcome: Future[T] = Future()
-
-    def settle(_: object) -> None:
-        error = work.exception()
-        outcome.set_result(lost(str(error)) if error else done(work.result()))
-
-    work.add_done_callback(settle)
-    return outcome
+def then(work: "Future[Any]", use: Callable[["Future[Any]"], T]) -> "Future[T]":
+    """A future of what `use` makes of the work, once that has ended in any way."""
+    used: Future[T] = Future()
+    work.add_done_callback(lambda _: used.set_result(use(work)))
+    return used
 
 
 class _Child:
