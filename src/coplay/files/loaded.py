@@ -86,7 +86,7 @@ def _note(event: str, arguments: tuple[Any, ...]) -> None:
         if flags & (os.O_WRONLY | os.O_RDWR):
             _written.add(name)
         elif mode is not None:  # Without one, it is a folder that is being walked.
-            name = source_from_cache(name) if name.endswith(f".{sys.implementation.cache_tag}.pyc") else name
+            name = source_from_cache(name) if (sys.pycache_prefix or "__pycache__") in name else name
             _read[name] = _stamp(name)
 
 
