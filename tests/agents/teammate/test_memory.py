@@ -31,6 +31,19 @@ def test_a_routine_carries_into_the_next_round():
     assert remembering(agent="fast,interaction=delegation", ticks=60).verbs() == {"cook"}
 
 
+def test_a_routine_at_a_station_carries_into_the_next_round():
+    remembering(Person({0: Message("routine", task="cook at top pan")}), world="burger_ring", ticks=3)
+    assert "use the top pan" in remembering(world="burger_ring", ticks=3).said("inform")[0].text
+
+
+def test_feedback_on_an_errand_does_not_keep_the_rest_from_being_saved():
+    script = {0: [Message("forbid", task="serve"), request("pass plate")], 2: Message("approve")}
+    comment = Message("comment", "Good", value=2)
+    remembering(Person(script), world="burger_ring", ticks=5, afterwards=[comment])
+    memory = read_memory(FILE)
+    assert (memory.rules, memory.comments, memory.leanings) == (("serve",), (Comment(text="Good"),), {})
+
+
 def test_a_comment_is_read_before_the_next_round_and_only_once():
     remembering(ticks=3, afterwards=[Message("comment", "Leave the plating to me")])
     assert read_memory(FILE).comments == (Comment(text="Leave the plating to me"),)

@@ -10,7 +10,7 @@ from coplay.agents.teammate.memory import Comment, Memory, read_memory, write_me
 from coplay.agents.teammate.voice import Draft, listed
 from coplay.teamwork.messages import MAX_TEXT, VERDICTS, Binding, Message
 from coplay.teamwork.terms import Term
-from coplay.worlds.tasks import Task, find_task
+from coplay.worlds.tasks import VERBS, Task, find_task
 from coplay.worlds.world import World
 
 MAIN_WORK = 0.25
@@ -60,13 +60,15 @@ class Learning:
     def save(self, agreed: Agreed, history: History, now: int) -> None:
         """Write what has been learned so far over whatever the file holds by now."""
         start, shares = self.start, history.shares(now)
-        leanings = start.leanings | {str(task): steps for task, steps in agreed.leanings}
+        leanings = start.leanings | {
+            str(task): steps for task, steps in agreed.leanings if task.verb in VERBS
+        }
         for task, steps in self._verdicts(shares).items():
             leanings[task] = clamped(leanings.get(task, 0) + steps)
         comments = [(each.text, each.task) for each in self._comments]
         for each in (each for each in self._feedback if each.kind == "comment"):
             then = None if each.at_tick is None else history.task_at(each.at_tick)
-            comments.append((each.text, then and str(then)))
+            comments.append((each.text, str(then) if then and then.verb in VERBS else None))
         routine = [term for term in agreed.terms if term.binding == Binding.ROUTINE and term.until is None]
         learned = Memory(
             rules=(*self._foreign(start.rules), *(str(term.task) for term in agreed.standing_rules)),

@@ -28,10 +28,11 @@ _PREFACE = """\
 
 def _task_text(text: str) -> str:
     """A task of any kitchen, since one memory may serve several."""
-    verb, _, thing = text.strip().lower().partition(" ")
+    work, at, place = text.strip().lower().partition(" at ")
+    verb, _, thing = work.partition(" ")
     if verb not in VERBS:
         raise ValueError(f"{text!r} is not a task: it must begin with a verb. {suggest(verb, VERBS)}")
-    return f"{verb} {fold(thing)}".strip()
+    return f"{verb} {fold(thing)}".strip() + at + place
 
 
 TaskText = Annotated[str, Field(max_length=80), AfterValidator(_task_text)]
