@@ -3,7 +3,7 @@
 import pytest
 from teammates import Person, play, request
 
-from coplay.teamwork.messages import Message
+from coplay.teamwork.messages import Binding, Message
 
 FAR_AWAY = "dual,latency=1000s,act=1s,see=500ms,read_every=1000s"
 NEAR = "dual,latency=1000s"
@@ -33,6 +33,20 @@ def test_a_veto_ends_the_request_behind_the_task_and_wears_off():
     game = play(Person({**CHOP, 12: Message("veto")}), f"{NEAR},veto_lasts=5s", ticks=90)
     assert game.said("failed")[0].tick == 13
     assert "prep" not in game.verbs(since=13, until=33) and "prep" in game.verbs(since=33)
+
+
+def test_a_task_that_is_replaced_by_waiting_is_left_for_standing_still():
+    game = play(Person({5: Message("replace", task="wait")}), "fast", ticks=40)
+    assert set(game.actions(since=6, until=17)) == {"."} != set(game.actions(since=19))
+
+
+def test_a_routine_to_stay_off_a_station_holds_until_its_tick():
+    script = {0: Message("routine", task="avoid at top pan", value=30)}
+    game = play(Person(script), "fast", ticks=40)
+    assert [(each.tick, each.binding) for each in game.said("status")] == [
+        (1, (Binding.VETO, True)),
+        (30, (Binding.VETO, False)),
+    ]
 
 
 def test_a_veto_holds_against_a_request_from_before_it_that_is_read_after_it():

@@ -129,6 +129,12 @@ def test_the_hub_carries_a_persons_request_and_rule_to_the_chefs():
     assert "cook" in game.verbs(1) and "prep" not in game.verbs(1)
 
 
+def test_the_hub_passes_on_a_request_to_use_one_station():
+    person = Person({0: request("cook at top pan")})
+    game = play(person, "fast", "dispatcher", ticks=4, structure="centralised")
+    assert [(each.task, each.to) for each in game.said("routine", by=2)] == [("cook at top pan", 1)]
+
+
 def test_the_hub_passes_thumbs_on():
     game = play(
         Person({0: Message("approve", task="prep")}), "fast", "dispatcher", ticks=4, structure="centralised"

@@ -1,7 +1,7 @@
 """What a teammate has heard and agreed to, as one value, and the standpoint from which that is changed."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -76,7 +76,7 @@ class Agreed:
     failed: frozenset[int] = frozenset()
     """The ids of the messages that a thought has once failed to read."""
     heard: tuple[Message, ...] = ()
-    """The last typed messages that gave or took back work, and the posts that it took."""
+    """The posts that it took, and the last typed messages that may overtake text which is still unread."""
     talk: tuple[Said, ...] = ()
     """The last turns that have been read, and its own."""
     asks: tuple[Message, ...] = ()
@@ -84,11 +84,18 @@ class Agreed:
     pool: tuple[Message, ...] = ()
     notes: tuple[str, ...] = ()
     """What it remembers from earlier games."""
-    directs: bool = False
-    """Whether its plans are to assign tasks to other chefs."""
+    reason: str = ""
+    """That of the plan in force."""
+    assigned: Mapping[int, Task | None] = field(default_factory=dict)
+    """The chefs that it directs, each with its task in that plan."""
     calls_for_thought: bool = False
     """Whether something in this tick needs the slow mind."""
     out: tuple[Draft | Note, ...] = ()
+
+    @property
+    def directs(self) -> bool:
+        """Whether its plans are to assign tasks to other chefs."""
+        return bool(self.assigned)
 
     @cached_property
     def standing_rules(self) -> Terms:
@@ -169,7 +176,7 @@ class Agreed:
     def is_at_rest(self) -> bool:
         """Whether only a message can change it, and neither time nor the kitchen."""
         passing = self.away or any(term.until is not None for term in self.terms) or self.teacher is not None
-        busy = self.requests or self.reported or self.proposal or self.approved or self.directs or self.pool
+        busy = self.requests or self.reported or self.proposal or self.approved or self.assigned or self.pool
         return not (passing or busy or self.calls_for_thought)
 
     @cached_property
@@ -184,6 +191,12 @@ class Agreed:
 
     def told_of(self, dish: str) -> list[Order]:
         return [order for order in self.unseen if order.dish == dish]
+
+    def awaiting(self, answer: Message) -> Confirmation | None:
+        """The confirmation that this message could give: it comes from whoever was asked, and in time."""
+        asked = self.confirmation
+        is_theirs = asked and asked.messages[0].sender in (answer.sender, -1)
+        return asked if asked and is_theirs and asked.since <= answer.tick <= asked.until else None
 
     def behind(self, task: Task) -> Request | None:
         """The request that this task serves, if any."""
@@ -210,11 +223,13 @@ class Agreed:
         """This value with a reply in `out`. `line` is its name in lines.toml."""
         return self.say(reply_to(to, line, task, kind, **fields))
 
+    def refuse(self, to: Message, cause: str, task: Task | None = None) -> "Agreed":
+        return self.reply(to, "will_not", task, "refuse", cause=cause)
+
 
 class Standpoint(NamedTuple):
     """The moment in which a message is heard, and the seat that hears it. It is only read."""
 
-    view: View
     world: World
     settings: TeammateSettings
     fast_mind: FastMind | None
@@ -223,16 +238,7 @@ class Standpoint(NamedTuple):
     reads_text: bool
     guesses: bool
     """Whether its planner may misread words, as a model may."""
-    reason: str
-    """That of the plan in force."""
-    assigned: Mapping[int, Task | None]
-    """The chefs that it directs, each with its task in the last plan."""
-
-    @property
-    def spokes(self) -> list[int]:
-        """If it is the hub of a centralised team, the agents that hear only what it tells them."""
-        is_hub = self.view.teamwork.structure == "centralised" and not self.settings.coach
-        return [chef for chef in self.assigned if is_hub and not self.view.teamwork.is_human(chef)]
+    view: View
 
     def after(self, time: str, since: int | None = None) -> int:
         """The tick that is a time such as `10s` after another, by default after this one."""

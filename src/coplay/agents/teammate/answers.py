@@ -45,7 +45,7 @@ def answer(agreed: Agreed, question: Message, task: Task | None, here: Standpoin
 
 
 def _why(agreed: Agreed, here: Standpoint) -> str:
-    view, world, plan = here.view, here.world, f" My plan: {here.reason}" if here.reason else ""
+    view, world, plan = here.view, here.world, f" My plan: {agreed.reason}" if agreed.reason else ""
 
     def cause(task: Task) -> str:
         if request := agreed.behind(task):
@@ -57,7 +57,7 @@ def _why(agreed: Agreed, here: Standpoint) -> str:
         return f"the {name_words(dish)} order needs it" if dish else "it is the most useful work that is open"
 
     if here.fast_mind is None:
-        given = ((seat_number(chef), task) for chef, task in here.assigned.items() if task)
+        given = ((seat_number(chef), task) for chef, task in agreed.assigned.items() if task)
         assigned = " ".join(f"Chef {n} should {words(task)}, because {cause(task)}." for n, task in given)
         return f"{assigned}{plan}".strip() or "I have no plan yet."
     held_up = {

@@ -27,6 +27,15 @@ def directed_chefs(here: Standpoint) -> list[int]:
     return others if here.fast_mind is None or view.teamwork.is_lead(view.seat) else []
 
 
+def relayed(agreed: Agreed, message: Message, here: Standpoint) -> Agreed:
+    """The hub of a centralised team tells the agents what only it has heard."""
+    teamwork, copy = here.view.teamwork, Message(message.kind, task=message.task, value=message.value)
+    if teamwork.structure != "centralised" or here.settings.coach:
+        return agreed
+    spokes = (chef for chef in agreed.assigned if chef != message.sender and not teamwork.is_human(chef))
+    return agreed.say(*(Draft(copy._replace(to=chef)) for chef in spokes))
+
+
 class Coordinator:
     """Keeps track of what each directed chef has been given."""
 
@@ -51,16 +60,18 @@ class Coordinator:
     def relay(self, agreed: Agreed, here: Standpoint) -> Agreed:
         """As a hub, tell the agents of each change in the rules and of each new order."""
         rules, told = agreed.standing_rules, self._rules_told
-        orders = [report_of(order.dish, order.due) for order in (*agreed.reported, *agreed.planned)]
+        orders = [report_of(order.dish, order.due) for order in agreed.unseen]
         news = [Message("allow", task=str(term.task)) for term in told if term not in rules]
         news += [Message("forbid", task=str(term.task)) for term in rules if term not in told]
         news += [each for each in dict.fromkeys(orders) if each not in self._orders_told]
         self._rules_told, self._orders_told = rules, self._orders_told.union(orders)
-        return agreed.say(*(Draft(each._replace(to=chef)) for each in news for chef in here.spokes))
+        for message in news:
+            agreed = relayed(agreed, message, here)
+        return agreed
 
     def direct(self, agreed: Agreed, here: Standpoint) -> Agreed:
         """Hand on the open requests, answer the calls for advice, and give out a new plan's assignments."""
-        tasks, level, now = here.assigned, here.settings.coach, here.view.now
+        tasks, level, now = agreed.assigned, here.settings.coach, here.view.now
         sources = [request.source for request in agreed.requests]
         self._handed = {chef: source for chef, source in self._handed.items() if source in sources}
         for request in () if here.fast_mind else agreed.requests:
@@ -89,7 +100,7 @@ class Coordinator:
 
     def _hand_on(self, agreed: Agreed, request: Request, here: Standpoint) -> Agreed:
         """Give a request to an agent that has not had it, at best one that the plan has at such work."""
-        source, tasks = request.source, here.assigned
+        source, tasks = request.source, agreed.assigned
         agents = [chef for chef in tasks if not here.is_partner(chef)] or list(tasks)
         untried = [chef for chef in agents if (source, chef) not in self._tried and chef != source.sender]
         if not untried:

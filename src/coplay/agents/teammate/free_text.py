@@ -6,18 +6,19 @@ from dataclasses import replace
 from functools import partial
 
 from coplay.agents.planning.plan import Plan, Understood, heard_in
+from coplay.agents.teammate import transcript
 from coplay.agents.teammate.agreed import WAIT, Agreed, Confirmation, Standpoint
-from coplay.agents.teammate.hearing import awaits_answer, confirmed, hear, noted
+from coplay.agents.teammate.hearing import confirmed, hear, noted
 from coplay.agents.teammate.history import kind_of_work
 from coplay.agents.teammate.limits import can_be_a_rule
-from coplay.agents.teammate.requests import assigns_a_station
+from coplay.agents.teammate.requests import assigns_a_station, can_be_a_routine
 from coplay.agents.teammate.voice import Draft, listed, reply_to
 from coplay.language.acts import EVERYTHING_SAID, TONES
 from coplay.language.wording import guess_words, is_a_question, name_words
 from coplay.teamwork.messages import BEFORE_THE_GAME, DIRECTING, EVERYTHING, Message, Topic
 from coplay.teamwork.reported_orders import still_wanted
 from coplay.worlds.numbering import seat_number
-from coplay.worlds.tasks import ERRANDS, find_task, foods_in
+from coplay.worlds.tasks import find_task, foods_in
 
 MOST_WAITING = 16
 CONFIRMATION_LASTS = "15s"
@@ -29,7 +30,7 @@ def is_free_text(agreed: Agreed, message: Message, here: Standpoint) -> bool:
     if message.kind in ("chat", "brief"):
         return True
     untyped = message.kind in ("ask", "answer", "request") and not (message.task or message.topic)
-    invited = here.view.teamwork.is_human(message.sender) or awaits_answer(agreed, message)
+    invited = here.view.teamwork.is_human(message.sender) or agreed.awaiting(message) is not None
     return untyped and here.is_partner(message.sender) and (message.about is None or invited)
 
 
@@ -44,54 +45,66 @@ def keep(agreed: Agreed, message: Message, here: Standpoint) -> Agreed:
         message = message._replace(text=words_for(message.text, seat_number(seat), world, people))
     if not message.text.strip() or here.settings.coach == "silent":
         return agreed
-    if not here.reads_text:
-        if not here.fast_mind or agreed.failed:
-            return agreed
-        said_so = message.kind != "brief" and here.is_partner(message.sender)
-        agreed = replace(agreed, failed=frozenset([message.id] * said_so))
-        return unreadable(agreed, [message], "cannot_read", here)
-    agreed = replace(agreed, unread=(*agreed.unread, message), calls_for_thought=True)
-    talk = [each for each in agreed.unread if each.kind not in BEFORE_THE_GAME]
-    return unreadable(agreed, talk[:-MOST_WAITING], "too_much", here)
+    if here.reads_text:
+        agreed = replace(agreed, unread=(*agreed.unread, message), calls_for_thought=True)
+        talk = [each for each in agreed.unread if each.kind not in BEFORE_THE_GAME]
+        return _given_up(agreed, talk[:-MOST_WAITING], "too_much", here)
+    if not here.fast_mind or agreed.failed or not here.is_partner(message.sender):
+        return agreed
+    said_once = agreed if message.kind == "brief" else replace(agreed, failed=frozenset([message.id]))
+    return said_once.reply(message, "cannot_read", kind="refuse")
 
 
-def unreadable(agreed: Agreed, messages: Sequence[Message], line: str, here: Standpoint) -> Agreed:
-    """Give up on some messages, and say why."""
-    for message in messages:
-        agreed = replace(agreed, unread=tuple(each for each in agreed.unread if each != message))
-        agreed = agreed.reply(message, line, kind="refuse") if here.is_partner(message.sender) else agreed
-    return agreed
+def thought_failed(agreed: Agreed, read: Sequence[int], here: Standpoint) -> Agreed:
+    """Give up on the messages that a second thought has failed to read, and on the calls for advice."""
+    twice = [each for each in agreed.unread if each.id in read and each.id in agreed.failed]
+    agreed = _given_up(agreed, twice, "thought_failed", here)
+    agreed = agreed.say(*(reply_to(ask, "ask_again") for ask in agreed.asks))
+    return replace(agreed, failed=agreed.failed.union(read), asks=())
 
 
-def act_on(agreed: Agreed, message: Message, plan: Plan, answered: bool, here: Standpoint) -> Agreed:
+def act_on(agreed: Agreed, said: Message, plan: Plan, answered: bool, here: Standpoint) -> Agreed:
     """Act on all that a plan reads in a message. If `answered`, the plan's own words do for small talk."""
-    from coplay.language.lasting import says_yes  # Only here, since a game with no chat need not load numpy.
-
-    readings = [each for each in plan.understood if each.message == message.id]
+    readings = [each for each in plan.understood if each.message == said.id]
+    readings = readings or [Understood(message=said.id, meaning="not_understood")]
     weighty = [each for each in readings if each.meaning not in _CHANGES_NOTHING]
-    answer = next((each.meaning for each in readings if each.meaning in ("yes", "no")), None)
-    asked = agreed.confirmation if awaits_answer(agreed, message) else None
-    is_plain_yes = bool(asked) and says_yes(message.text, here.world)
-    if asked and not asked.needs_thumb and (answer or (not weighty and is_plain_yes)):
-        lasts = any(_for_now(each, here) for each in asked.messages)
-        agreed = confirmed(agreed, message, answer != "no" and (not lasts or is_plain_yes), here)
-        weighty = [each for each in weighty if each.task]
-    elif answer and agreed.proposal and here.may_direct(message):
-        thumb = message._replace(kind="approve" if answer == "yes" else "disapprove", about=None)
-        agreed = hear(replace(agreed, confirmation=None), thumb, here)
-        weighty = [each for each in weighty if each.task]
+    if (agreed.confirmation or agreed.proposal) and (after := _answered(agreed, said, readings, here)):
+        agreed, weighty = after, [each for each in weighty if each.task]
     elif not weighty and not answered:
-        weighty = readings[:1] or [Understood(message=message.id, meaning="not_understood")]
-    elif asked:
+        weighty = readings[:1]
+    elif agreed.confirmation and agreed.awaiting(said):
         agreed = replace(agreed, confirmation=None)
     for reading in weighty:
         if reading.meaning == "order" and reading.sure and (task := find_task(reading.task, here.world)):
-            agreed = _with_orders(agreed, message, task.thing, plan, here)
-        if typed := _typed(agreed, message, reading, here):
-            agreed = _weighed(agreed, message, typed, reading, here)
+            agreed = _with_orders(agreed, said, task.thing, plan, here)
+        if typed := _typed(agreed, said, reading, here):
+            agreed = _weighed(agreed, said, typed, reading, here)
         else:
-            agreed = _chat(agreed, message, reading, here)
-    return agreed
+            agreed = _chat(agreed, said, reading, here)
+    agreed = replace(agreed, unread=tuple(each for each in agreed.unread if each != said))
+    return transcript.with_read(agreed, said, readings)
+
+
+def _given_up(agreed: Agreed, messages: Sequence[Message], line: str, here: Standpoint) -> Agreed:
+    agreed = replace(agreed, unread=tuple(each for each in agreed.unread if each not in messages))
+    partners = (each for each in messages if here.is_partner(each.sender))
+    return agreed.say(*(reply_to(each, line, kind="refuse") for each in partners))
+
+
+def _answered(agreed: Agreed, said: Message, readings: list[Understood], here: Standpoint) -> Agreed | None:
+    """What is agreed if the words are a yes or a no to its question or its proposal. None if they are not."""
+    from coplay.language.lasting import says_yes  # Only here, since a game with no chat need not load numpy.
+
+    answer = next((each.meaning for each in readings if each.meaning in ("yes", "no")), None)
+    if (asked := agreed.awaiting(said)) and not asked.needs_thumb:
+        is_plain_yes = says_yes(said.text, here.world)
+        if answer or (is_plain_yes and all(each.meaning in _CHANGES_NOTHING for each in readings)):
+            lasts = any(_for_now(each, here) for each in asked.messages)
+            return confirmed(agreed, said, answer != "no" and (is_plain_yes or not lasts), here)
+    if answer and agreed.proposal and here.may_direct(said):
+        thumb = said._replace(kind="approve" if answer == "yes" else "disapprove", about=None)
+        return hear(replace(agreed, confirmation=None), thumb, here)
+    return None
 
 
 def _with_orders(agreed: Agreed, said: Message, dish: str, plan: Plan, here: Standpoint) -> Agreed:
@@ -117,13 +130,13 @@ def _typed(agreed: Agreed, said: Message, reading: Understood, here: Standpoint)
     match meaning:
         case _ if here.settings.coach and meaning not in _CHANGES_NOTHING:
             return None if briefed else typed(kind="ask", value=Topic.ADVICE)
-        case "request" if task and task.verb == "avoid":
+        case "request" | "routine" if task and task.verb == "avoid":
             return typed(kind="forbid")
-        case "request" if task and not briefed and not assigns_a_station(task):
+        case "request" | "routine" if task:
+            if (meaning == "routine" or briefed or assigns_a_station(task)) and can_be_a_routine(task):
+                return typed(kind="routine")
             about = agreed.requests[-1].source.id if reading.adds and agreed.requests else None
             return typed(kind="request", value=reading.count, about=about)
-        case "request" | "routine" if task:
-            return typed(kind="routine" if task.verb not in ("wait", "leave") else "request")
         case "forbid" | "veto" | "stop" if task:
             return typed(kind="forbid" if briefed or meaning != "veto" else "veto")
         case "forbid" | "veto" if not briefed:
@@ -161,8 +174,7 @@ def _weighed(agreed: Agreed, said: Message, typed: Message, reading: Understood,
 
     world, task, briefed = here.world, find_task(typed.task, here.world), said.kind in BEFORE_THE_GAME
     if typed.kind in (*DIRECTING, "veto", "resume") and not (briefed or here.may_direct(said)):
-        cause = f"I take direction only from chef {here.view.teamwork.lead}. Ask them"
-        return agreed.reply(said, "will_not", kind="refuse", cause=cause)
+        return agreed.refuse(said, f"I take direction only from chef {here.view.teamwork.lead}. Ask them")
     passing = None if briefed else _for_now(typed, here)
     if passing and task and says_it_lasts(said.text, task, world, typed.kind == "forbid" or task == WAIT):
         passing = None
@@ -185,14 +197,12 @@ def _weighed(agreed: Agreed, said: Message, typed: Message, reading: Understood,
 
 def _for_now(typed: Message, here: Standpoint) -> Message | None:
     """The passing form of a message that would last for the game. None if it would not."""
-    task = find_task(typed.task, here.world)
-    if typed.kind == "forbid" and task and can_be_a_rule(task, here.world):
-        return typed._replace(kind="veto")
-    if typed.kind == "routine" and task == WAIT:
+    if typed.kind == "routine" and typed.task == str(WAIT):
         return typed._replace(kind="request")
-    if typed.kind == "routine" and task and (task.verb not in ERRANDS or task.verb in ("pass", "stock")):
+    if typed.kind == "routine":
         return typed._replace(value=here.after(here.settings.request_lasts))
-    return None
+    task = find_task(typed.task, here.world) if typed.kind == "forbid" else None
+    return typed._replace(kind="veto") if task and can_be_a_rule(task, here.world) else None
 
 
 def _asking(

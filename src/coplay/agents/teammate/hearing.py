@@ -3,20 +3,18 @@
 from dataclasses import replace
 from functools import partial
 
-from coplay.agents.teammate import limits, requests, supervision
+from coplay.agents.teammate import feedback, limits, requests
 from coplay.agents.teammate.agreed import WAIT, Agreed, Standpoint
 from coplay.agents.teammate.answers import answer
-from coplay.agents.teammate.history import kind_of_work
-from coplay.agents.teammate.voice import Draft, listed
+from coplay.agents.teammate.coordinator import relayed
 from coplay.language.wording import item_words, name_words
 from coplay.skills.scheduling.finishing import can_finish
-from coplay.teamwork.messages import DIRECTING, Binding, Message, Topic
+from coplay.teamwork.messages import Message, Topic
 from coplay.teamwork.reported_orders import is_booked, reported_dish, still_wanted, unseen_dishes, with_report
-from coplay.teamwork.terms import Term, announced
-from coplay.worlds.tasks import ERRANDS, Task, covers, find_task
+from coplay.teamwork.terms import announced
+from coplay.worlds.tasks import ERRANDS, Task, find_task
 
 ANNOUNCED_FOR = "10s"
-DISAPPROVAL_LASTS = "3s"
 REMEMBERED = 64
 
 
@@ -27,46 +25,54 @@ def hear(agreed: Agreed, message: Message, here: Standpoint) -> Agreed:
     if message.task and task is None:
         if kind in ("request", "routine", "replace", "forbid", "allow"):
             cause = f"there is no task {message.task[:80]!r} in this kitchen. Ask what I can do"
-            agreed = agreed.reply(message, "will_not", kind="refuse", cause=cause)
+            agreed = agreed.refuse(message, cause)
         if kind not in ("replace", "veto"):
             return agreed
-    if kind in DIRECTING or kind in ("replace", "resume"):
+    if kind in ("request", "post", "allow", "resume"):
         agreed = replace(agreed, heard=(*agreed.heard, message)[-REMEMBERED:])
+    if kind == "replace" and cooks and not coach:
+        agreed = feedback.veto(agreed, message, None, here)
     match kind:
-        case "ask" if message.topic == Topic.ADVICE and message.sender in here.assigned:
+        case "ask" if message.topic == Topic.ADVICE and message.sender in agreed.assigned:
             return replace(agreed, asks=(*agreed.asks, message), calls_for_thought=True)
         case "ask" if message.topic and coach != "silent" and not (coach and message.topic == Topic.ADVICE):
             return agreed.say(answer(agreed, message, task, here))
         case "inform" if dish := reported_dish(message, task):
             return _order_told(agreed, message, dish, here)
-        case "approve" | "disapprove" if task is None and awaits_answer(agreed, message):
+        case "approve" | "disapprove" if task is None and agreed.awaiting(message):
             return confirmed(agreed, message, kind == "approve", here)
         case "request" if coach and task and message.to is not None:
-            return agreed.reply(message, "will_not", task, "refuse", cause="I only give advice. Ask a chef")
-        case _ if coach:
+            return agreed.refuse(message, "I only give advice. Ask a chef", task)
+        case _ if coach or (kind == "replace" and not cooks):
             return agreed
         case "routine" if task == WAIT:
             return limits.stop(agreed, message)
         case "resume":
             return limits.go(agreed, message)
         case "request" | "routine" if task and not cooks and (task.verb in ERRANDS or kind == "routine"):
-            return _relayed(agreed, message, here).reply(message, "will_pass_on", task)
-        case "request" | "post" if task and task.verb in ("wait", "leave", "avoid"):
+            return relayed(agreed, message, here).reply(message, "will_pass_on", task)
+        case "request" | "post" | "replace" | "routine" if task and task.verb in ("wait", "leave", "avoid"):
             return limits.keep_off(agreed, message, task, here)
-        case "request" | "post" if task:
-            return requests.ask(agreed, message, task, here)
+        case "routine" if task and not requests.can_be_a_routine(task):
+            return hear(agreed, message._replace(kind="request", value=None), here)
         case "answer" if task and here.is_partner(message.sender) and here.may_direct(message):
             return hear(agreed, message._replace(kind="request", about=None), here)
-        case "routine" if task:
-            return requests.routine(agreed, message, task, here)
-        case "forbid" if task:
+        case "request" | "post" | "replace" if task and requests.assigns_a_station(task):
+            return hear(agreed, message._replace(kind="routine", value=None), here)
+        case "request" | "post" | "replace" | "routine" if task:
+            return requests.take(agreed, message, task, here)
+        case "forbid" | "veto" if task and task.place and task.verb not in ("pass", "drop", "stock"):
+            return limits.keep_off(agreed, message, Task("avoid", place=task.place), here)
+        case "forbid" if task and task.verb not in ERRANDS:
             return limits.forbid(agreed, message, task, here)
+        case "forbid" | "veto" if task or (cooks and kind == "veto"):
+            return feedback.veto(agreed, message, task, here)
         case "allow":
             return limits.allow(agreed, message, task, here)
         case "cancel" if task and task.verb == "make" and task.thing in unseen_dishes(world, here.view.seat):
-            return _order_off(_relayed(agreed, message, here), message, task)
+            return _order_off(relayed(agreed, message, here), message, task)
         case "cancel":
-            return limits.cancel(_relayed(agreed, message, here), message, task, here)
+            return limits.cancel(relayed(agreed, message, here), message, task, here)
         case "claim" if task:
             return limits.claim(agreed, message, task, here)
         case "announce" if task:
@@ -74,19 +80,10 @@ def hear(agreed: Agreed, message: Message, here: Standpoint) -> Agreed:
         case "advise" if task:
             return agreed.leaning(task, 1)
         case "approve" | "disapprove":
-            return _thumb(agreed, message, task, here) if cooks else _relayed(agreed, message, here)
-        case "veto" | "replace" if cooks or (task and kind == "veto"):
-            return _veto(agreed, message, task, here)
+            return feedback.thumb(agreed, message, task, here) if cooks else relayed(agreed, message, here)
         case "watch" if cooks:
-            return _watch(agreed, message)
+            return feedback.watch(agreed, message)
     return agreed
-
-
-def awaits_answer(agreed: Agreed, message: Message) -> bool:
-    """Whether the agent has asked this message's sender for a yes or a no."""
-    asked = agreed.confirmation
-    in_time = asked and asked.since <= message.tick <= asked.until
-    return bool(asked and in_time and asked.messages[0].sender in (message.sender, -1))
 
 
 def confirmed(agreed: Agreed, message: Message, yes: bool, here: Standpoint) -> Agreed:
@@ -103,12 +100,6 @@ def noted(agreed: Agreed, dish: str, due: int | None, count: int, here: Standpoi
     if due is not None and due <= world.ticks and not can_finish(world, state, dish, due=due):
         return agreed
     return replace(agreed, reported=with_report(agreed.reported, dish, due, now, state, world, count))
-
-
-def _relayed(agreed: Agreed, message: Message, here: Standpoint) -> Agreed:
-    """The hub of a centralised team tells the agents what only it has heard."""
-    copy = Message(message.kind, task=message.task, value=message.value)
-    return agreed.say(*(Draft(copy._replace(to=chef)) for chef in here.spokes if chef != message.sender))
 
 
 def _order_told(agreed: Agreed, message: Message, dish: str, here: Standpoint) -> Agreed:
@@ -143,47 +134,3 @@ def _order_off(agreed: Agreed, message: Message, task: Task) -> Agreed:
     left = len(agreed.told_of(task.thing))
     fields = {"name": name_words(task.thing), "dish": item_words(task.thing, agreed.world, max(1, left))}
     return agreed.reply(message, "order_remains" if left else "order_dropped", None, "answer", **fields)
-
-
-def _thumb(agreed: Agreed, message: Message, named: Task | None, here: Standpoint) -> Agreed:
-    """Settle the open proposal, or lean toward or away from the task that the thumb is about."""
-    up, proposal = message.kind == "approve", agreed.proposal
-    # A late word on an earlier proposal is not about this one.
-    if proposal and message.about in (None, proposal.id) and message.task in (None, proposal.task):
-        named, lasts = agreed.proposed, here.settings.veto_lasts
-        agreed = supervision.settle(agreed, "approved" if up else "rejected")
-        if up:
-            return agreed
-    else:
-        named, lasts = named or here.history.task_at(message.tick), DISAPPROVAL_LASTS
-    if named is None:
-        return agreed
-    agreed = agreed.leaning(named, 1 if up else -1)
-    return agreed if up else limits.veto(agreed, message, kind_of_work(named), here.after(lasts))
-
-
-def _veto(agreed: Agreed, message: Message, named: Task | None, here: Standpoint) -> Agreed:
-    """Drop the named task or the present one. For `replace`, drop the present one and take the named."""
-    replaces, until = message.kind == "replace", here.after(here.settings.veto_lasts)
-    if named and not replaces and named.place and named.verb not in ("pass", "drop", "stock"):
-        return limits.keep_off(agreed, message, Task("avoid", place=named.place), here)
-    present = agreed.proposed or (here.history.task and here.history.task_at(message.tick))
-    task = named if named and not replaces else present and kind_of_work(present)
-    if task and present and covers(task, present, here.world):
-        agreed = supervision.settle(agreed, "rejected")
-    agreed = limits.veto(agreed, message, task, until) if task else agreed
-    if replaces:
-        return requests.ask(agreed, message, named, here) if named else agreed
-    return agreed.reply(message, "vetoed" if task else "nothing_to_stop", task)
-
-
-def _watch(agreed: Agreed, message: Message) -> Agreed:
-    """Begin or end a demonstration. One in which nothing is shown clears the routine."""
-    if message.begins:
-        return replace(agreed, teacher=message.sender, shown=()).reply(message, "watching")
-    if agreed.teacher is None:
-        return agreed
-    agreed = agreed.freed_from(lambda term: term.binding == Binding.ROUTINE)
-    terms = agreed.terms + tuple(Term(Binding.ROUTINE, task, message) for task in agreed.shown)
-    line, options = "learned" if agreed.shown else "learned_nothing", listed(agreed.shown, agreed.world)
-    return replace(agreed, teacher=None, terms=terms).reply(message, line, options=options)

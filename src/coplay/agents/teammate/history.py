@@ -7,11 +7,9 @@ from coplay.match.view import View
 from coplay.skills.navigation.floor import apart
 from coplay.teamwork.reported_orders import served_unseen
 from coplay.worlds.places import cells_of
-from coplay.worlds.state import Item, Pos, State
+from coplay.worlds.state import Item, State
 from coplay.worlds.tasks import ROLE_OF, Task, item_matches
 from coplay.worlds.world import World
-
-_REMEMBERED = 256
 
 
 def kind_of_work(task: Task) -> Task:
@@ -27,8 +25,6 @@ class History:
         self._turns: list[tuple[int, Task | None]] = []
         self.left_by: dict[int, int] = {}
         """By item id, the chef who last left it or added to it, the latest last."""
-        self.filled_by: dict[Pos | None, int] = {}
-        """By cooker, the chef who put the last thing in."""
         self.used_at: dict[int, int] = {}
         """The tick in which each chef last used a station."""
         self.served: list[tuple[int, str]] = []
@@ -37,15 +33,13 @@ class History:
     def watch(self, view: View) -> None:
         now = view.now
         self.served += [(now, dish) for dish in served_unseen(view.events, view.seat, self._world)]
-        for kind, chef, pos, item, into, _, _ in view.events:
+        for kind, chef, _, item, into, _, _ in view.events:
             if chef is None or kind == "blocked":
                 continue
             self.used_at[chef] = now
             if item and kind in ("put", "loaded", "made", "plated"):
                 self.left_by.pop((into or item).id, None)
-                self.left_by[(into or item).id] = self.filled_by[pos] = chef
-                if len(self.left_by) > _REMEMBERED:
-                    del self.left_by[next(iter(self.left_by))]
+                self.left_by[(into or item).id] = chef
 
     def served_since(self, tick: int) -> list[str]:
         return [dish for _, dish in self.served[bisect_left(self.served, (tick,)) :]]

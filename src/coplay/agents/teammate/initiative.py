@@ -61,10 +61,10 @@ class Initiative:
 
     def report(self, view: View) -> None:
         """Own up to the side effects of its work. What costs points is always told."""
-        for kind, chef, pos, item, _, order, points in view.events:
+        for kind, chef, _, item, _, order, points in view.events:
             if kind == "ordered" and order:
                 self._call_out(order)
-            elif item and kind == "fire" and self._history.filled_by.get(pos) == view.seat:
+            elif item and kind == "fire" and self._history.left_by.get(item.id) == view.seat:
                 food = joined(map(name_words, item.mix))
                 self._voice.volunteer(Draft(Message("inform"), "my_fire", {"name": food}), view.now)
             elif item and kind in ("binned", "wrong") and chef == view.chef:
@@ -83,9 +83,10 @@ class Initiative:
         view = here.view
         for dish in plan.tell:
             self._quiet_until = here.after(AFTER_A_REMINDER)
-            untold = [o for o in view.state.orders if o.dish == dish and ("order", o.id) not in self._told]
-            if untold and self._voice.warn(self._telling("order_reminder", untold[0]), view.now):
-                self._told.add(("order", untold[0].id))
+            orders = (each for each in view.state.orders if ("order", each.id) not in self._told)
+            order = next((each for each in orders if each.dish == dish), None)
+            if order and self._voice.volunteer(self._telling("order_reminder", order), view.now, warns=True):
+                self._told.add(("order", order.id))
         if plan.say and here.settings.coach not in ("silent", "asked"):
             remark = Draft(Message("chat", plan.say), level="reports")
             if answers:
@@ -170,7 +171,8 @@ class Initiative:
         if (not item.fire and held and held.name == PLATE) or not self._is_news(line, item.id):
             return False
         fields = {"name": name_words(item.name), "where": spot_words(pos, world)}
-        return self._voice.warn(Draft(Message("advise", "", str(task), near[0]), line, fields), view.now)
+        warning = Draft(Message("advise", "", str(task), near[0]), line, fields)
+        return self._voice.volunteer(warning, view.now, warns=True)
 
     def _ticks(self, time: str) -> int:
         return ticks_in(time, self._world.tick_ms)

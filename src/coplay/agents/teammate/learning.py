@@ -33,14 +33,14 @@ class Learning:
         self.guidelines: tuple[str, ...] = ()
         """Those of the last plan that had any."""
 
-    def recalled(self, agreed: Agreed, reads_text: bool) -> Agreed:
+    def recalled(self, reads_text: bool) -> Agreed:
         """What is agreed as the game starts."""
         start, world, source = self.start, self._world, Message("comment")
         kinds = (Binding.RULE, start.rules), (Binding.ROUTINE, start.routine)
         terms = tuple(Term(binding, task, source) for binding, texts in kinds for task in self._known(texts))
         leanings = tuple((task, n) for text, n in start.leanings.items() for task in self._known((text,)))
         unread = tuple(self._comments) * reads_text
-        agreed = replace(agreed, terms=terms, leanings=leanings, notes=start.guidelines, unread=unread)
+        agreed = Agreed(world, terms, leanings=leanings, notes=start.guidelines, unread=unread)
         agreed = agreed.say({"kind": "memory", "memory": start.model_dump(mode="json")})
         what = [f"to {listed(agreed.routine, world)}"] * bool(agreed.routine)
         what += [f"not to {listed(agreed.rules, world, 'or')}"] * bool(agreed.rules)

@@ -33,11 +33,6 @@ def can_be_a_rule(task: Task, world: World) -> bool:
 def forbid(agreed: Agreed, message: Message, task: Task, here: Standpoint) -> Agreed:
     """Take on a standing rule, and give up the requests that it rules out."""
     world = here.world
-    if task.place and task.verb not in ("pass", "drop", "stock"):
-        return keep_off(agreed, message, Task("avoid", place=task.place), here)
-    if task.verb in ERRANDS:
-        agreed = veto(agreed, message, task, here.after(here.settings.veto_lasts))
-        return agreed.reply(message, "vetoed", task)
     for later in (each for each in agreed.heard if each.kind == "allow" and each.tick > message.tick):
         lifted = find_task(later.task, world) or task
         if here.view.teamwork.has_authority(later.sender) and is_within(task, [lifted], world):
@@ -85,6 +80,8 @@ def keep_off(agreed: Agreed, message: Message, task: Task, here: Standpoint) -> 
         if (item := here.history.item_meant(task, message.sender, in_mind, here.view.state)) is None:
             return agreed.reply(message, "nothing_to_leave", task, "done")
         term = term._replace(until=here.after(LEAVES_ALONE), item=item.id)
+    elif message.kind == "routine" and message.at_tick:
+        term = term._replace(until=message.at_tick)
     elif message.kind != "veto" and can_be_a_rule(task, here.world):
         term, line = term._replace(until=None), "will_stay_off"
     return agreed.bound_by(term).reply(message, line, task, "done")

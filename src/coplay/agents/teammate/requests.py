@@ -28,38 +28,35 @@ def assigns_a_station(task: Task) -> bool:
     return bool(task.place) and not task.thing and task.verb in ("prep", "cook")
 
 
-def ask(agreed: Agreed, message: Message, task: Task, here: Standpoint) -> Agreed:
-    """Take on a task, ask which is meant, or refuse."""
-    if assigns_a_station(task):
-        return routine(agreed, message._replace(kind="routine", value=None), task, here)
-    if not task.thing and task.verb in ("prep", "cook", "make"):
-        fits = [each for each in tasks_of(here.world) if each.verb == task.verb]
+def can_be_a_routine(task: Task) -> bool:
+    return task.verb not in ERRANDS or task.verb in ("pass", "stock")
+
+
+def take(agreed: Agreed, message: Message, task: Task, here: Standpoint) -> Agreed:
+    """Take on a request, a post or a routine, ask which task is meant, or refuse."""
+    world, freed, is_routine = here.world, agreed, message.kind == "routine"
+    if not is_routine and not task.thing and task.verb in ("prep", "cook", "make"):
+        fits = [each for each in tasks_of(world) if each.verb == task.verb]
         ordered = [Task("make", order.dish) for order in here.view.state.orders]
         fits = [each for each in fits if each in ordered] or fits
         task = fits[0] if len(fits) == 1 else task
         if task == Task("make") and message.kind != "post":
-            return agreed.reply(message, "which", kind="ask", options=listed(fits, here.world, "or"))
-    freed, cause = _made_ready(agreed, message, task, here)
-    if cause:
-        return agreed.reply(message, "will_not", task, "refuse", cause=cause)
-    agreed = _taken(freed, message, task, here.after(here.settings.request_lasts), here)
-    return agreed if here.fast_mind else replace(agreed, calls_for_thought=True)
-
-
-def routine(agreed: Agreed, message: Message, task: Task, here: Standpoint) -> Agreed:
-    """Take a task as its own, or refuse. A routine for good lifts its giver's rules on that work."""
-    if task.verb in ERRANDS and task.verb not in ("pass", "stock"):
-        return ask(agreed, message._replace(kind="request", value=None), task, here)
-    freed = agreed
-    if message.at_tick is None and task.verb != "make" and not task.place:
-        freed = replace(agreed, terms=allowed(agreed.terms, task, message, here.view.teamwork, here.world))
-    freed, cause = _made_ready(freed, message, task, here)
-    if cause:
-        return agreed.reply(message, "will_not", task, "refuse", cause=cause)
-    if task.verb in ERRANDS or _outranked(freed, task, here):
-        return _taken(freed, message, task, message.at_tick or here.world.ticks, here)
-    line = "will_keep_doing" if message.at_tick is None else "will_do_for_now"
-    return freed.bound_by(Term(Binding.ROUTINE, task, message, message.at_tick)).reply(message, line, task)
+            return agreed.reply(message, "which", kind="ask", options=listed(fits, world, "or"))
+    if is_routine and message.at_tick is None and task.verb != "make" and not task.place:
+        # A routine for good lifts its giver's rules on that work.
+        freed = replace(freed, terms=allowed(freed.terms, task, message, here.view.teamwork, world))
+    if here.is_partner(message.sender) or message.kind == "replace":
+        freed = pardoned(freed, task, message)
+    elif any(here.is_partner(each.source.sender) for each in agreed.requests):
+        return agreed.refuse(message, "I am busy with a person's request. Ask again when it is done", task)
+    if cause := why_not(freed, task, message, here):
+        return agreed.refuse(message, cause, task)
+    outranks, lasts = _outranked(freed, task, here), here.settings.request_lasts
+    if is_routine and task.verb not in ERRANDS and not outranks:
+        term = Term(Binding.ROUTINE, task, message, message.at_tick)
+        return freed.bound_by(term).reply(message, _promise(message, task, outranks, here), task)
+    due = (message.at_tick or world.ticks) if is_routine else here.after(lasts)
+    return _opened(freed, request_of(message, task, due, freed.runs, world)._replace(outranks=outranks), here)
 
 
 def why_not(agreed: Agreed, task: Task, message: Message, here: Standpoint) -> str | None:
@@ -184,19 +181,9 @@ def _outranked(agreed: Agreed, task: Task, here: Standpoint) -> tuple[Task, ...]
     return tuple(work for work in needed if is_within(work, rules, world))
 
 
-def _made_ready(agreed: Agreed, message: Message, task: Task, here: Standpoint) -> tuple[Agreed, str | None]:
-    """Clear the way for a task, and say why it is refused if it is. A partner's word outranks an agent's."""
-    if here.is_partner(message.sender) or message.kind == "replace":
-        agreed = pardoned(agreed, task, message)
-    elif any(here.is_partner(each.source.sender) for each in agreed.requests):
-        return agreed, "I am busy with a person's request. Ask again when it is done"
-    return agreed, why_not(agreed, task, message, here)
-
-
-def _taken(agreed: Agreed, message: Message, task: Task, due: int, here: Standpoint) -> Agreed:
-    """Take on a request in place of those from older messages, or if it is `about` one, on top of them."""
-    new = request_of(message, task, due, agreed.runs, here.world)
-    new = new._replace(outranks=_outranked(agreed, task, here))
+def _opened(agreed: Agreed, new: Request, here: Standpoint) -> Agreed:
+    """Open a request in place of those from older messages, or if it is `about` one, on top of them."""
+    message, task = new.source, new.task
     posted, adds = message.kind == "post", message.about is not None or new.is_routine
     same = next((each for each in agreed.requests if each.task == task), None)
     if same and same.source == message:
@@ -208,25 +195,25 @@ def _taken(agreed: Agreed, message: Message, task: Task, due: int, here: Standpo
     older = [each for each in agreed.requests if each.source.id != message.id]
     in_passing = task.verb in _IN_PASSING
     requests = (new, *agreed.requests) if in_passing else (*agreed.requests, new)
-    agreed = replace(agreed, requests=requests, runs=agreed.runs + 1).say(_echo(new, here))
+    thinks = agreed.calls_for_thought or here.fast_mind is None  # With no chef, a plan must hand it on.
+    agreed = replace(agreed, requests=requests, runs=agreed.runs + 1, calls_for_thought=thinks)
+    echo = reply_to(message, _promise(message, task, new.outranks, here), task, "ack", times=new.left)
+    agreed = agreed.say(Draft(new.claim()) if posted else echo)
     replaced = [each for each in older if not adds and _replaces(new, each)] or older[MOST_OPEN:]
     # Free text may be read after a later key has been obeyed.
     is_overtaken = any(old.source.times and old.source.tick > message.tick for old in replaced)
-    if is_overtaken and not (posted or in_passing):
-        replaced = [new]
-    for old in replaced:
+    for old in [new] if is_overtaken and not (posted or in_passing) else replaced:
         agreed = close(agreed, old, "expired", "replaced", reopen=True)
     return agreed
 
 
-def _echo(request: Request, here: Standpoint) -> Draft:
-    source, task = request.source, request.task
-    if source.kind == "post":
-        return Draft(request.claim())
-    line = "will_do_anyway" if request.outranks else "will_move" if task == Task("move") else "will_do"
-    if request.is_routine:
-        line = "will_keep_doing" if source.at_tick is None else "will_do_for_now"
-    return reply_to(source, line if here.fast_mind else "will_have_done", task, "ack", times=request.left)
+def _promise(message: Message, task: Task, outranks: tuple[Task, ...], here: Standpoint) -> str:
+    """The line with which a task is taken on."""
+    if here.fast_mind is None:
+        return "will_have_done"
+    if message.kind == "routine":
+        return "will_keep_doing" if message.at_tick is None else "will_do_for_now"
+    return "will_do_anyway" if outranks else "will_move" if task == Task("move") else "will_do"
 
 
 def _replaces(new: Request, old: Request) -> bool:

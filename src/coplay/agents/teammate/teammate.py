@@ -7,15 +7,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from coplay.agents.planning.plan import heard_in
-from coplay.agents.teammate import free_text, limits, requests, supervision, transcript
+from coplay.agents.teammate import feedback, free_text, limits, requests, transcript
 from coplay.agents.teammate.agreed import Agreed, Conclusion, Standpoint
 from coplay.agents.teammate.coordinator import Coordinator, directed_chefs
 from coplay.agents.teammate.hearing import hear
-from coplay.agents.teammate.history import History, kind_of_work
+from coplay.agents.teammate.history import History
 from coplay.agents.teammate.initiative import Initiative
 from coplay.agents.teammate.learning import Learning
 from coplay.agents.teammate.settings import TeammateSettings, ticks_in
-from coplay.agents.teammate.voice import Draft, Voice, reply_to
+from coplay.agents.teammate.voice import Draft, Voice
 from coplay.match.view import Note, View
 from coplay.skills.errands.running import ErrandState
 from coplay.skills.fast_mind import FastMind
@@ -23,9 +23,7 @@ from coplay.skills.following import Follower, follower_of
 from coplay.teamwork.agreements import Bond, status_of
 from coplay.teamwork.messages import Message
 from coplay.teamwork.reported_orders import still_wanted
-from coplay.teamwork.requests import Request
-from coplay.worlds.task_events import task_of
-from coplay.worlds.tasks import ERRANDS, ROLE_OF, Task, find_task
+from coplay.worlds.tasks import ERRANDS, Task, find_task
 from coplay.worlds.world import World
 
 _TIDY = Task("tidy")
@@ -40,9 +38,6 @@ class Commitment(NamedTuple):
     messages: tuple[Message, ...]
     notes: tuple[Note, ...]
     reads_inbox: bool
-
-
-_commitment = partial(tuple.__new__, Commitment)
 
 
 class Teammate:
@@ -71,41 +66,38 @@ class Teammate:
         thinks: bool,
         guesses: bool,
     ) -> None:
-        self._settings, self._world, self._seat, self._fast_mind = settings, world, seat, fast_mind
-        self._thinks, self._guesses = thinks, guesses
+        self._settings, self._world, self._seat, self._cooks = settings, world, seat, fast_mind is not None
         self._voice, self._history = Voice(settings.says, world, seed), History(world)
+        self._here = partial(Standpoint, world, settings, fast_mind, self._history, thinks, guesses)
         self._coordinator = Coordinator()
         self._initiative = Initiative(world, self._voice, self._history)
-        self._followers: dict[int, Follower] = {}
-        """By its number, the follower of each doing of a request that is under way."""
-        self._assigned: dict[int, Task | None] | None = None
-        self._reason, self._heard_at = "", -1
-        self._next_read = ticks_in(settings.read_every, world.tick_ms)
-        self._announced: Task | None = None
-        self._bonds: list[Bond] = []
-        self._notes: tuple[Note, ...] = ()
-        self._agreed = Agreed(world)
         remembers = settings.memory and not settings.coach
         self._learning = Learning(Path(settings.memory or "").expanduser(), world) if remembers else None
-        if self._learning:
-            self._keep(self._learning.recalled(self._agreed, thinks), None)
+        self._agreed = self._learning.recalled(thinks) if self._learning else Agreed(world)
+        self._followers: dict[int, Follower] = {}
+        """By its number, the follower of each doing of a request that is under way."""
+        self._heard_at: int | None = None
+        self._next_read = ticks_in(settings.read_every, world.tick_ms)
+        self._announced: Task | None = None
+        self._bonds_told: list[Bond] = []
+        self._rules_noted: tuple[Task, ...] = ()
+        self._notes: tuple[Note, ...] = ()
 
     def listen(self, view: View, conclusions: Sequence[Conclusion] = ()) -> Agreed:
-        """Take in a view's events and messages. Returns what now holds."""
-        agreed = self._agreed
+        """Take in a view's events and messages, and the thoughts that have ended. Returns what now holds."""
+        agreed, last, self._heard_at = self._agreed, self._heard_at, view.now
         if view.events:
             self._initiative.report(view)
             self._history.watch(view)
-        if self._assigned is None:
-            self._assigned = dict.fromkeys(directed_chefs(self._here(view)))
-            self._initiative.meet(self._here(view))
-            agreed = replace(agreed, directs=bool(self._assigned))
-        elif agreed.is_at_rest and not (
-            view.messages or view.pool or conclusions or (view.events and agreed.planned)
-        ):
+        has_news = view.messages or view.pool or conclusions or (view.events and agreed.planned)
+        if agreed.is_at_rest and not has_news and last is not None:
             return agreed
         here = self._here(view)
-        agreed = self._follow(agreed, here)
+        if last is None:
+            self._initiative.meet(here)
+            agreed = replace(agreed, assigned=dict.fromkeys(directed_chefs(here)))
+        if view.now != last:
+            agreed = self._follow(agreed, here)
         for message in view.messages:
             if self._learning:
                 self._learning.hear(message)
@@ -115,42 +107,10 @@ class Teammate:
                 agreed = hear(transcript.with_typed(agreed, message, here), message, here)
         while view.pool and not self._settings.coach and (post := requests.next_post(agreed, here)):
             agreed = hear(agreed, post, here)
-        agreed = self._keep(agreed, here)
+        self._keep(agreed, here)
         for conclusion in conclusions:
-            agreed = self._conclude(conclusion, view)
-        return agreed
-
-    def _conclude(self, conclusion: Conclusion, view: View) -> Agreed:
-        """Take in a thought that has ended. Of those that read the same words, the first counts."""
-        (read, plan, adopted), agreed, world = conclusion, self._agreed, self._world
-        messages = [each for each in agreed.unread if each.id in read]
-        if adopted:
-            self._reason, tasks = adopted.reason, {each.chef: each.task for each in adopted.assignments}
-            self._assigned = {chef: find_task(tasks.get(chef), world) for chef in self._assigned or ()}
-            if adopted.heard or agreed.planned:
-                agreed = replace(agreed, planned=heard_in(adopted.heard, view.now, world))
-        here = self._here(view)
-        if plan is None:
-            twice = [each for each in messages if each.id in agreed.failed]
-            agreed = free_text.unreadable(agreed, twice, "thought_failed", here)
-            agreed = agreed.say(*(reply_to(ask, "ask_again") for ask in agreed.asks))
-            return self._keep(replace(agreed, failed=agreed.failed.union(read), asks=()), here)
-        for message in messages:
-            agreed = replace(agreed, unread=tuple(each for each in agreed.unread if each != message))
-            agreed = free_text.act_on(agreed, message, plan, bool(adopted and adopted.say), here)
-            agreed = transcript.with_read(agreed, message, plan.understood)
-            if message.kind == "comment" and self._learning:
-                agreed = self._learning.read(agreed, message)
-        if adopted and agreed.directs and not agreed.stopped_by:
-            agreed = self._coordinator.direct(agreed, here)
-        if messages and agreed.calls_for_thought != self._agreed.calls_for_thought and adopted:
-            agreed = replace(agreed, calls_for_thought=False)  # This plan has already handed the work on.
-        agreed = self._keep(agreed, here)
-        if adopted:
-            self._initiative.pass_on(adopted, bool(messages), here)
-        if adopted and self._learning:
-            self._learning.guidelines = adopted.guidelines or self._learning.guidelines
-        return agreed
+            self._conclude(conclusion, here)
+        return self._agreed
 
     def commit(self, view: View, task: Task | None, errand: ErrandState | None) -> Commitment:
         """Decide whether the chef may work at the task that was chosen for it, and what to say.
@@ -158,7 +118,7 @@ class Teammate:
         `errand` is how the fast mind says that the agreed errand stands.
         """
         settings, voice = self._settings, self._voice
-        if self._fast_mind and view.may_act:
+        if self._cooks and view.may_act:
             task = None if self._agreed.is_held else task
             if self._agreed.requests or settings.interaction == "supervision":
                 task = self._permitted(task, errand, self._here(view))
@@ -171,7 +131,7 @@ class Teammate:
         messages, notes, voice.said, self._notes = voice.said, self._notes, (), ()
         for message in messages:
             self._agreed = transcript.with_own(self._agreed, message, self._here(view))
-        return _commitment((task is not None, self._agreed, messages, notes, reads))
+        return Commitment(task is not None, self._agreed, messages, notes, reads)
 
     def end(self, view: View) -> None:
         """Save what it has learned. This comes after the last tick, and again for each piece of feedback."""
@@ -180,56 +140,66 @@ class Teammate:
                 self._learning.hear(message)
             self._learning.save(self._agreed, self._history, view.now)
 
-    def _here(self, view: View) -> Standpoint:
-        seat = self._settings, self._fast_mind, self._history, self._thinks, self._guesses
-        return Standpoint(view, self._world, *seat, self._reason, self._assigned or {})
+    def _follow(self, agreed: Agreed, here: Standpoint) -> Agreed:
+        """Bring all up to date with the time and with what has happened in the kitchen."""
+        view = here.view
+        served = self._history.served_since(view.now) if view.events else []
+        reported = still_wanted(agreed.reported, served, view.tick)
+        planned = still_wanted(agreed.planned, served, view.tick)
+        agreed = replace(agreed, reported=reported, planned=planned, pool=view.pool, calls_for_thought=False)
+        for request in [each for each in agreed.requests if each.task.verb not in ERRANDS]:
+            if outcome := self._followers[request.run].watch(view.events):
+                agreed = requests.ended(agreed, request, outcome)
+        for follow in (limits.follow, requests.follow, feedback.follow, self._coordinator.follow):
+            agreed = follow(agreed, here)
+        return agreed
 
-    def _keep(self, agreed: Agreed, here: Standpoint | None) -> Agreed:
+    def _conclude(self, conclusion: Conclusion, here: Standpoint) -> None:
+        """Take in a thought that has ended. Of those that read the same words, the first counts."""
+        (read, plan, adopted), agreed, world = conclusion, self._agreed, self._world
+        if plan is None:
+            self._keep(free_text.thought_failed(agreed, read, here), here)
+            return
+        if adopted:
+            tasks = {each.chef: find_task(each.task, world) for each in adopted.assignments}
+            assigned = {chef: tasks.get(chef) for chef in agreed.assigned}
+            planned = heard_in(adopted.heard, here.view.now, world)
+            agreed = replace(agreed, reason=adopted.reason, assigned=assigned, planned=planned)
+        messages = [each for each in agreed.unread if each.id in read]
+        for message in messages:
+            agreed = free_text.act_on(agreed, message, plan, bool(adopted and adopted.say), here)
+            if message.kind == "comment" and self._learning:
+                agreed = self._learning.read(agreed, message)
+        if adopted and agreed.assigned:
+            # This plan hands on the work that the words gave, so they call for no further thought.
+            agreed = replace(agreed, calls_for_thought=self._agreed.calls_for_thought)
+            agreed = agreed if agreed.stopped_by else self._coordinator.direct(agreed, here)
+        self._keep(agreed, here)
+        if adopted:
+            self._initiative.pass_on(adopted, bool(messages), here)
+        if adopted and adopted.guidelines and self._learning:
+            self._learning.guidelines = adopted.guidelines
+
+    def _keep(self, agreed: Agreed, here: Standpoint) -> None:
         """Take this as what is agreed, send its replies, and tell of what has changed."""
         if agreed is self._agreed:
-            return agreed
-        agreed = self._coordinator.relay(agreed, here) if here and agreed.directs else agreed
-        for each in agreed.out:
+            return
+        agreed = self._coordinator.relay(agreed, here) if agreed.assigned else agreed
+        bonds = list(dict.fromkeys(term[:2] for term in agreed.spoken if here.is_partner(term.source.sender)))
+        statuses = (Draft(status, level="replies") for status in status_of(self._bonds_told, bonds))
+        for each in (*agreed.out, *statuses):
             if isinstance(each, Draft):
                 self._voice.say(each)
             else:
                 self._notes += (each,)
-        if agreed.rules != self._agreed.rules:  # The measures cannot read rules from free text or memory.
+        if agreed.rules != self._rules_noted:  # The measures cannot read rules from free text or memory.
             self._notes += ({"kind": "rules", "tasks": list(map(str, agreed.rules))},)
-        if here:
-            spoken = (term for term in agreed.spoken if here.is_partner(term.source.sender))
-            bonds = list(dict.fromkeys(term[:2] for term in spoken))
-            for status in status_of(self._bonds, bonds):
-                self._voice.say(Draft(status, level="replies"))
-            self._bonds = bonds
+        self._bonds_told, self._rules_noted = bonds, agreed.rules
+        self._followers = {
+            each.run: self._followers.get(each.run) or follower_of(each, self._seat, self._world)
+            for each in agreed.requests
+        }
         self._agreed = replace(agreed, out=()) if agreed.out else agreed
-        return self._agreed
-
-    def _follow(self, agreed: Agreed, here: Standpoint) -> Agreed:
-        """Bring all up to date with the time and with what has happened in the kitchen."""
-        view, world = here.view, self._world
-        served = self._history.served_since(view.now) if view.events else []
-        taught = (task_of(event, world) for event in view.events if event.chef == agreed.teacher is not None)
-        shown = (kind_of_work(task) for task in taught if task and task.verb in ROLE_OF)
-        agreed = replace(
-            limits.follow(agreed, here),
-            reported=still_wanted(agreed.reported, served, view.tick),
-            planned=still_wanted(agreed.planned, served, view.tick),
-            shown=tuple(dict.fromkeys((*agreed.shown, *shown))),
-            pool=view.pool,
-            calls_for_thought=agreed.calls_for_thought and view.now == self._heard_at,
-        )
-        self._heard_at = view.now
-        self._followers = {each.run: self._follower(each) for each in agreed.requests}
-        for request in agreed.requests:
-            if request.task.verb not in ERRANDS and (outcome := self._follower(request).watch(view.events)):
-                agreed = requests.ended(agreed, request, outcome)
-        return self._coordinator.follow(supervision.follow(requests.follow(agreed, here), here), here)
-
-    def _follower(self, request: Request) -> Follower:
-        if request.run not in self._followers:
-            self._followers[request.run] = follower_of(request, self._seat, self._world)
-        return self._followers[request.run]
 
     def _permitted(self, task: Task | None, errand: ErrandState | None, here: Standpoint) -> Task | None:
         """The task, if the chef may work at it now. Requests that have ended or get nowhere are closed."""
@@ -238,12 +208,12 @@ class Teammate:
         if errand and running and errand.number == running.run:
             work, station = [running], errand.station
         for request in () if agreed.is_held else work:
-            if outcome := self._follower(request).work(task, errand, here.view.state):
+            if outcome := self._followers[request.run].work(task, errand, here.view.state):
                 agreed = requests.ended(agreed, request, outcome, station)
         if agreed.running and agreed.running != running:
             task = None  # Between two errands it begins nothing else.
         if self._settings.interaction == "supervision" and task != _TIDY:
-            agreed = supervision.propose(agreed, task if task and not agreed.behind(task) else None, here)
+            agreed = feedback.propose(agreed, task if task and not agreed.behind(task) else None, here)
             task = None if agreed.proposal else task
         self._keep(agreed, here)
         return task

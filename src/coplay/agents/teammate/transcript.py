@@ -32,8 +32,7 @@ def with_own(agreed: Agreed, message: Message, here: Standpoint) -> Agreed:
 
 def with_read(agreed: Agreed, message: Message, readings: Iterable[Understood]) -> Agreed:
     """Free text is one turn for each thing that it says. Only the first has the words."""
-    own = [each for each in readings if each.message == message.id]
-    for n, each in enumerate(own or [Understood(message=message.id, meaning="not_understood")]):
+    for n, each in enumerate(readings):
         agreed = _with(agreed, message, "" if n else message.text, each.meaning, each.task, each.count)
     return agreed
 

@@ -17,7 +17,8 @@ from coplay.worlds.tasks import Task, find_task
 from coplay.worlds.world import World
 
 UNPROMPTED_A_MINUTE = 6
-KEPT_FOR_WARNINGS = 1
+REMARKS_A_MINUTE = 5
+"""The rest of what it may say unprompted is kept for warnings."""
 _IN_GENERAL = ("will_keep_doing", "will_do_for_now", "rule_taken", "rule_lifted", "vetoed")
 """The lines that are about a kind of thing, and not about one."""
 
@@ -56,13 +57,10 @@ class Voice:
             text = self._worded(line, message.task, fields) if line else message.text
             self.said += (message._replace(text=text),)
 
-    def warn(self, reply: Draft, now: int) -> bool:
-        return self.volunteer(reply, now, kept=0)
-
-    def volunteer(self, reply: Draft, now: int, kept: int = KEPT_FOR_WARNINGS) -> bool:
+    def volunteer(self, reply: Draft, now: int, warns: bool = False) -> bool:
         """Say something unasked, unless it has said enough in the last minute. Returns whether it did."""
         recent = sum(now - tick < ticks_in("60s", self._world.tick_ms) for tick in self._unprompted)
-        if "reports" not in self._levels or recent >= UNPROMPTED_A_MINUTE - kept:
+        if "reports" not in self._levels or recent >= (UNPROMPTED_A_MINUTE if warns else REMARKS_A_MINUTE):
             return False
         self._unprompted.append(now)
         self.say(reply)
@@ -72,10 +70,8 @@ class Voice:
         wordings, world = _lines()[line], self._world
         fresh = [each for each in wordings if each != self._last.get(line)]
         self._last[line] = self._rng.choice(fresh or wordings)
-        task, times = (
-            find_task(named, world),
-            ANY if line in _IN_GENERAL else cast(int, fields.get("times", 1)),
-        )
+        task = find_task(named, world)
+        times = ANY if line in _IN_GENERAL else cast(int, fields.get("times", 1))
         do = words(task, world, times) if task else "do that"
         doing = ing_words(task, world, times) if task else "doing that"
         return self._last[line].format_map({"do": do, "doing": doing, **fields})
