@@ -101,9 +101,9 @@ def preference(dice: Dice, shape: Shape) -> Drawn:
 
 def unaware(dice: Dice, shape: Shape) -> Drawn:
     menu = DrawnMenu(dice, dice.between(8, 12), 3, deadline=80)
-    orders = {"tables": {"dishes": menu.matched(5), "every": 34, "spread": 16}}
+    orders = {"tables": {"dishes": menu.matched(5), "every": 28, "spread": 8}}
     partner = {"blind_when": list(POSES), "read_pause": f"{_READING_S}s"}
-    return Drawn(_kitchen(dice, shape, menu, 720, orders), _team(dice, shape, partner), (1.5, 2.5, 4, 10))
+    return Drawn(_kitchen(dice, shape, menu, 720, orders), _team(dice, shape, partner), (2.5, 3, 4, 10))
 
 
 def convention(dice: Dice, shape: Shape) -> Drawn:
