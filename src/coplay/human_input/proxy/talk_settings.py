@@ -96,8 +96,8 @@ class TalkSettings(Settings):
     )
     rewords: Share = Field(
         default=0,
-        description="The share of foods and guests that it calls by the other `words` of its phrases. Above 0, "
-        "it gives a dish by its foods.",
+        description="The share of foods and guests that it calls by the other `words` of its phrases. "
+        "Above 0, it gives a dish by its foods.",
     )
     signs: Annotated[Literal["none", "words", "food_and_counter", "two_counters"], Folded] = Field(
         default="none",
