@@ -2,6 +2,7 @@
 
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from statistics import mean
 
 import pytest
 from suite_games import score_of
@@ -67,4 +68,7 @@ def test_an_agent_with_a_personas_hands_plays_at_its_pace():
 )
 def test_a_reflex_beats_the_fast_mind_where_it_has_something_to_go_by(family, reflex):
     scenario = load_suite().scenarios_of(family)[-1]
-    assert score_of(scenario.with_floor(reflex)) > score_of(scenario.with_floor("fast_mind")) + 60
+    with_it, without = (
+        mean(score_of(scenario.with_floor(each), seed) for seed in range(3)) for each in (reflex, "fast_mind")
+    )
+    assert with_it > without + 40

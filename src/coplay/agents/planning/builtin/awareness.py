@@ -11,10 +11,9 @@ from coplay.worlds.world import World
 
 IDLE_TICKS = 6
 """A partner who stands this long with empty hands has nothing in mind."""
-LIKELY = 0.5
+LIKELY = 0.65
 LEAST_LEFT = 0.55
 """With less than this share of an order's time left, telling of it would only cost the partner time."""
-_NEVER = -1000
 
 
 def unnoticed_dishes(world: World, question: Question) -> tuple[str, ...]:
@@ -30,7 +29,7 @@ def unnoticed_dishes(world: World, question: Question) -> tuple[str, ...]:
     orders = [order for order in question.orders if order.due and _left_to_others(world, mine, order.dish)]
     waiting = _not_begun(world, question, mine, orders)
     newest_begun = max((order.opened for order in orders if order not in waiting), default=-1)
-    last_told = max((order.told for order in question.orders if order.told is not None), default=_NEVER)
+    last_told = max((order.told for order in question.orders if order.told is not None), default=-1)
     partners = [chef for index, chef in enumerate(question.chefs) if index != question.chef]
     dishes = []
     for order in waiting:
