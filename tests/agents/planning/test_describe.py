@@ -88,7 +88,7 @@ def test_the_text_leaves_nothing_to_guess_and_nothing_stale():
         world, Question(chefs=[idle, own], last={"heard": [{"dish": "egg_burger", "due": 560}]}, **asked)
     )
     assert "from your heard: egg_burger, 20s left" in text and "Soonest that a dish" in text
-    assert '"new"' in text and '"old"' not in text and "heading to" not in text and "STUCK for 120s" in text
+    assert '"new"' in text and '"old"' not in text and "heading to" not in text and "UNUSED for 120s" in text
     busy = describe_question(world, Question(chefs=[idle | {"still": 0}, own], **asked))
     assert "heading to serve." in busy  # Nobody is known to have ordered that dish.
     assert "in the bin costs 15" in describe_kitchen(world)

@@ -27,7 +27,7 @@ TALK = 12
 TALK_SECONDS = 90
 """if they are no older than this. Its own replies are soon left out."""
 _OWN_TALK_SECONDS = 10
-_STUCK_SECONDS = 20
+_UNUSED_SECONDS = 20
 _WORK = 4
 _OUTCOMES = 4
 _IN_HISTORY = ("served", "served_unseen", "shown", "expired")
@@ -308,8 +308,8 @@ class _Moment:
             text += f", {item.work} of {making.ticks} chops"
         if item.since is None:
             return text
-        stuck = self._seconds_since(item.since) >= _STUCK_SECONDS
-        return f"{text}, {'STUCK ' * stuck}for {self._since(item.since)}"
+        unused = self._seconds_since(item.since) >= _UNUSED_SECONDS
+        return f"{text}, {'UNUSED ' * unused}for {self._since(item.since)}"
 
     def _item(self, item: SeenItem) -> str:
         if item.name != PLATE or not item.parts:

@@ -100,7 +100,7 @@ def history_lines(history: Sequence[Happening], tick_ms: int, name: Callable[[in
             facing, _, working = each.what.partition(" ")
             yield {
                 "opened": f"- {at(each)} order for {each.what} opened",
-                "stood": f"  as {who} faced {facing}{', at work' * bool(working)}",
+                "stood": f"  as {who} faced {facing}{', at a board or cooker' * bool(working)}",
                 "served": f"- {at(each)} SERVED {each.what}",
                 "expired": f"- {at(each)} order for {each.what} ran out",
                 "said": f"- {at(each)} {who}: {in_quotes(each.what)}",
