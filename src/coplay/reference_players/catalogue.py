@@ -26,7 +26,7 @@ from coplay.reference_players.tallies import (
     PatternBet,
     SignTable,
 )
-from coplay.reference_players.tellers import TellLate, TellLateSettings
+from coplay.reference_players.tellers import TellLate, TellLateSettings, TellMissed, TellMissedSettings
 
 ORACLE = "oracle"
 FAST_MIND = "fast_mind"
@@ -58,6 +58,11 @@ REFERENCE_PLAYERS = {
         "Looks up each half of a sign in those that it has seen", SignTable, GuessSettings
     ),
     "tell_late": ReferencePlayer("Tells of each order after a fixed wait", TellLate, TellLateSettings),
+    "tell_missed": ReferencePlayer(
+        "Tells of the orders that open in poses in which the partner has missed some",
+        TellMissed,
+        TellMissedSettings,
+    ),
     **{
         name: ReferencePlayer(about, partial(CookingHedgeSeat, name))
         for name, about in {

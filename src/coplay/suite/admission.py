@@ -161,9 +161,8 @@ _ENTRANTS = {
         *("tell_all", "remind", "round_up"),
         *_crossed("tell_late", waits=("1s", "2s", "3s", "5s"), unless_fetched=(True,)),
         *_crossed("tell_late", waits=("4s", "8s")),
-        *_crossed(
-            "tell_late", waits=("3s", "6s"), unless_fetched=(True,), if_idle=("1.5s",), by_facing=_YES_NO
-        ),
+        *_crossed("tell_late", waits=("3s", "6s"), unless_fetched=(True,), if_idle=("1.5s",)),
+        *_crossed("tell_missed", likely=(0.5, 0.7)),
     ],
 }
 """By what a game has in it: the kinds of hidden fact, and what the partners give to go by."""

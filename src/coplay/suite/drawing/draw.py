@@ -59,7 +59,6 @@ def draw_suite(
         for scenario, admission in pool.map(partial(_admitted, seed, folder), range(len(SHAPES))):
             report(scenario, admission)
             scenarios.append(scenario)
-    scenarios.sort(key=lambda each: list(FAMILIES).index(each.family))
     for number, (menu, partner, seat) in enumerate(_PLAIN, 1):
         world = f"generated:{derive(seed, PLAIN, number) % 1_000_000},menu={menu}"
         label = f"{PLAIN}_{number}"

@@ -57,8 +57,6 @@ SHAPES = (
     Shape("convention", True, "prep", 1, signs="words"),
     Shape("convention", False, "cook", 1, signs="words"),
     Shape("convention", False, "cook", 2, signs="silent"),
-    Shape("unaware", False, "prep", 2),  # Its games are the noisiest, so it has more of them.
-    Shape("unaware", False, "prep", 1),
 )
 
 
