@@ -55,7 +55,7 @@ def test_a_curve_gives_the_score_at_each_latency_and_a_budget(monkeypatch):
 
 
 def test_a_report_of_v2_sets_the_candidate_beside_what_ships():
-    result = coplay.bench("fast_mind", families="unaware", seeds=1, workers=1)
+    result = coplay.bench("fast_mind", families="watched", seeds=1, workers=1)
     page = (result.folder / "report.html").read_text("utf-8")
     assert "Accuracy against latency" in page and "keyword" in page
 

@@ -64,6 +64,7 @@ def test_an_agent_with_a_personas_hands_plays_at_its_pace():
         ("convention", "sign_table"),
         ("preference", "pattern_bet"),
         ("unaware", "tell_late,waits=6s,unless_fetched=true,if_idle=1.5s"),
+        ("unaware", "tell_missed"),
     ],
 )
 def test_a_reflex_beats_the_fast_mind_where_it_has_something_to_go_by(family, reflex):

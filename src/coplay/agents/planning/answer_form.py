@@ -42,8 +42,8 @@ GUIDE = {
     "takes (you cover them) and its pace from 0 to 1.",
     "roles": "the roles that you prefer. With none, the chef does whatever is needed.",
     "priorities": "ordered dishes to make first. With none, the chef goes by deadlines.",
-    "tell": "ordered dishes that a partner should be working on and seems to have missed. It is told of the "
-    "oldest such order that it has not been told of. Being told may stop it for some seconds.",
+    "tell": "ordered dishes that a partner should be working on and seems to have missed. It is told when "
+    "your plan arrives, and one message covers a dish's open orders. Each may stop it for some seconds.",
     "rules": "[{when, then, task}] checked every moment. when: always, fire, food_ready, cooker_empty or "
     "order_urgent. then: do_first (of the work that orders call for, when it next chooses) or avoid.",
     "assignments": "[{partner, task}] the next task for each other chef, by its number.",
