@@ -34,7 +34,7 @@ FIRST_SEED = 0
 """The default run's. Agents are built on other draws, and floors are found on other seeds."""
 TOO_LATE = "dual,latency=30s"
 CURVE = ("0", "1s", "2s", "4s", "8s", "16s")
-MAP_SEEDS = 2
+MAP_SEEDS = 8
 SCORED = load_suite().scored_families
 IMAGES = ROOT / "docs" / "images"
 
