@@ -61,6 +61,7 @@ def test_an_agent_with_a_personas_hands_plays_at_its_pace():
     [
         ("watched", "most_fetched,counts=loaded"),
         ("watched", "in_play"),
+        ("told", "every_food"),
         ("convention", "sign_table"),
         ("preference", "pattern_bet"),
         ("unaware", "tell_late,waits=6s,unless_fetched=true,if_idle=1.5s"),

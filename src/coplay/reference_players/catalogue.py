@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from coplay.files.settings import Settings
 from coplay.match.seat import Seat
-from coplay.reference_players.hedges import CookingHedgeSeat, TellingHedgeSeat
+from coplay.reference_players.hedges import CookingHedgeSeat, StockingHedgeSeat, TellingHedgeSeat
 from coplay.reference_players.oracle import OracleSeat, OracleSettings
 from coplay.reference_players.reflexes import (
     GuessSettings,
@@ -57,6 +57,7 @@ REFERENCE_PLAYERS = {
     "sign_table": ReferencePlayer(
         "Looks up each half of a sign in those that it has seen", SignTable, GuessSettings
     ),
+    "every_food": ReferencePlayer("Keeps one of each chopped food at hand", StockingHedgeSeat),
     "tell_late": ReferencePlayer("Tells of each order after a fixed wait", TellLate, TellLateSettings),
     "tell_missed": ReferencePlayer(
         "Tells of the orders that open in poses in which the partner has missed some",

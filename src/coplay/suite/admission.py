@@ -146,7 +146,7 @@ def _variants(player: str) -> list[str]:
 
 _YES_NO = (False, True)
 _ENTRANTS = {
-    "order": ["every_dish", "half_menu", "in_turn", "one_dish"],
+    "order": ["every_dish", "every_food", "half_menu", "in_turn", "one_dish"],
     "talk": [*_crossed("last_named", cancels=_YES_NO, foods=_YES_NO), "what_followed,cue=word"],
     "fetch": [
         *_crossed("last_fetched", fetches=(1, 2, 3), skips_shown=(True,)),
