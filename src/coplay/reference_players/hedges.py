@@ -2,7 +2,7 @@
 
 from coplay.match.view import View
 from coplay.reference_players.steered import SteeredSeat
-from coplay.skills.steering import Errand, Steering
+from coplay.skills.steering import Steering
 from coplay.teamwork.messages import Message
 from coplay.teamwork.reported_orders import report_of, unseen_dishes
 from coplay.worlds.state import Order
@@ -40,32 +40,10 @@ class CookingHedgeSeat(SteeredSeat):
 
 
 class StockingHedgeSeat(SteeredSeat):
-    """Keeps one of each chopped food at hand, from which a partner who sees the order takes what it needs."""
-
-    def start(self, world: World, seat: int, seed: int) -> None:
-        super().start(world, seat, seed)
-        dishes = unseen_dishes(world, seat) or world.kitchen.dishes
-        parts = {part for dish in dishes for part in world.kitchen.dishes[dish].parts}
-        boards = (station for station in world.stations.values() if station.kind == "board")
-        self._foods = sorted(parts & {making.food for board in boards for making in board.makes.values()})
-        """The one that was stocked longest ago comes first."""
-        self._errand: Errand | None = None
+    """Keeps one of each chopped food at hand."""
 
     def decide(self, view: View) -> tuple[Steering, tuple[Message, ...]]:
-        state = self._fast.errand_state
-        if state is None or state.status != "under way":
-            self._errand = None if view.state.orders else self._next(view)
-        return Steering(errand=self._errand), ()
-
-    def _next(self, view: View) -> Errand | None:
-        items = [*view.state.items.values(), *(chef.holds for chef in view.state.chefs if chef.holds)]
-        there = {name for item in items for name in (item.name, *item.mix)}
-        for food in self._foods:
-            if food not in there:
-                self._foods.remove(food)
-                self._foods.append(food)
-                return Errand(Task("stock", food), number=view.now)
-        return None
+        return Steering(stock=(Task("prep"),)), ()
 
 
 class TellingHedgeSeat(SteeredSeat):

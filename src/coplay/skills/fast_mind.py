@@ -6,6 +6,7 @@ from coplay.skills.advice import advice_for, lacks_of
 from coplay.skills.assigning import Assigner
 from coplay.skills.errands.running import CARRIED_OUT, ErrandProgress, ErrandRun, ErrandState
 from coplay.skills.errands.steps import spoken
+from coplay.skills.errands.stocking import Stocking
 from coplay.skills.habits import Habits
 from coplay.skills.jobs import TIDY, Job, Stop, load_of
 from coplay.skills.navigation.floor import floor_of
@@ -53,6 +54,7 @@ class FastMind:
         self._stand_off = StandOff(derive(seed, "stand-off", chef))
         self._steering = UNSTEERED
         self._errand: ErrandRun | None = None
+        self._stocking = Stocking(world)
         self._progress = _IDLE
         self._job: Job | None = None
         self._barred: frozenset[Pos] = frozenset()
@@ -85,6 +87,9 @@ class FastMind:
         Returns:
             The job, or None if there is nothing useful to do. A step of an errand has the errand's task.
         """
+        if steering.stock:
+            errand = steering.errand or self._stocking.errand(steering, state, self._errand)
+            steering = steering._replace(stock=(), errand=errand)
         self._steering, self._barred, job = steering, steering.off_limits, None
         if steering.errand or steering.reserved or self._errand:
             job = self._asked_job(state, steering)
@@ -148,7 +153,8 @@ class FastMind:
     @property
     def errand_state(self) -> ErrandState | None:
         """How the errand of the last steering stands, after `choose`. None if it had none."""
-        return self._errand.state if self._errand else None
+        run = self._errand
+        return run.state if run and run.errand is not self._stocking.last else None
 
     def why_not(self, state: State, task: Task, asker: int | None = None) -> str | None:
         """Say why this chef cannot do what is asked.

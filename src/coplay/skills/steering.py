@@ -43,6 +43,8 @@ class Steering(NamedTuple):
     """Do these before anything else that is possible now, even with no order for them."""
     if_ordered: tuple[Task, ...] = ()
     """Those of `first` that are done only where an order calls for them."""
+    stock: tuple[Task, ...] = ()
+    """While it knows of no order, keep at hand one of each food that these `prep` tasks make."""
     roles: tuple[Role, ...] | None = None
     """Prefer these kinds of work, and do the rest only if nobody else will."""
     dishes: tuple[str, ...] = ()

@@ -53,6 +53,7 @@ GUIDE = {
 }
 """What each field of a plan does, in the order in which a model writes them."""
 _STANDING_PRIORITIES = "dishes to make first. Put first the one that your partner is making, to supply it."
+_STOCK = " Or stock, with prep: while it knows of no order, the chef keeps one of each chopped food at hand."
 _LONGEST_TASK, _MOST_RULES = 80, 4
 _LASTING = ("heard", "beliefs", "guidelines")
 """The fields that stand when an answer leaves them out, so that no tokens go on repeating them."""
@@ -87,6 +88,7 @@ class AnswerForm:
         self._world, self._question = world, question
         self._unseen = list(unseen_dishes(world, question.seat))
         self._partners = [seat_number(chef) for chef in range(world.chefs) if chef != question.chef]
+        self._stocks = bool(self._unseen) and any(task.verb == "prep" for task in tasks_of(world))
         wants = question.wants
         models = "beliefs" in wants and bool(self._partners)
         # A model fills any field that it is offered, and every token of its answer is latency.
@@ -108,6 +110,7 @@ class AnswerForm:
         meanings = GUIDE | ({} if self._world.book.sources else {"priorities": _STANDING_PRIORITIES})
         without = "You stand still without one." if "next" in self._question.wants else "Mostly, give none."
         meanings["next"] += f" {without}"
+        meanings["rules"] += _STOCK * self._stocks
         lines = [f"{name}: {meanings[name]}" for name in self._fields]
         if lasting := [name for name in _LASTING if name in self._fields]:
             lines.append(
@@ -195,7 +198,10 @@ class AnswerForm:
             "roles": _list(role, len(ROLES)),
             **dict.fromkeys(("priorities", "tell"), _list(dish, MAX_LIST)),
             "rules": list_of(
-                _MOST_RULES, when=one_of(get_args(Condition)), then=one_of(("do_first", "avoid")), task=task
+                _MOST_RULES,
+                when=one_of(get_args(Condition)),
+                then=one_of(("do_first", "avoid", *["stock"] * self._stocks)),
+                task=task,
             ),
             "assignments": list_of(partners, partner=number, task=task),
             "guidelines": _or_null(_list(line, MAX_GUIDELINES)),

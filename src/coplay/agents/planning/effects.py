@@ -47,6 +47,7 @@ def under_rules(steering: Steering, rules: Sequence[Rule], state: State, world: 
     if not rules:
         return steering
     live = [(rule.then, parse_task(rule.task, world)) for rule in rules if HOLDS[rule.when](world, state)]
-    first = tuple(task for then, task in live if then == "do_first")
-    forbid = tuple(task for then, task in live if then == "avoid")
-    return steering._replace(first=first, if_ordered=first, forbid=forbid)
+    first, forbid, stock = (
+        tuple(task for then, task in live if then == each) for each in ("do_first", "avoid", "stock")
+    )
+    return steering._replace(first=first, if_ordered=first, forbid=forbid, stock=stock)

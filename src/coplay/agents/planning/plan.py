@@ -79,7 +79,9 @@ class Rule(PlannerData):
         description="fire: something burns. food_ready: cooked food waits in a cooker. cooker_empty: "
         "a cooker is free. order_urgent: an order has under a quarter of its time left."
     )
-    then: Literal["do_first", "avoid"]
+    then: Literal["do_first", "avoid", "stock"] = Field(
+        description="stock: while no order is known, keep at hand one of each food that a prep task makes."
+    )
     task: TaskName
 
 

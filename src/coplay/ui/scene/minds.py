@@ -231,7 +231,7 @@ def _gist(plan: Mapping[str, Any], setup: SeatSetup) -> str:
             case {"chef": int(chef), "task": task}:
                 lines.append(f"Chef {seat_number(chef)}: {task}.")
             case {"when": when, "then": then, "task": task}:
-                lines.append(f"On {when}: {'avoid' if then == 'avoid' else 'first'} {task}.")
+                lines.append(f"On {when}: {then if then in ('avoid', 'stock') else 'first'} {task}.")
             case {"chef": int(chef), "goal": goal}:
                 lines.append(f"Chef {seat_number(chef)} seems to be making {goal}.")
     is_built_in = setup.traits.planner == "builtin" and not setup.traits.model

@@ -6,7 +6,7 @@ from coplay.agents.planning.builtin import reflection
 from coplay.agents.planning.builtin.awareness import can_make_alone, unnoticed_dishes
 from coplay.agents.planning.builtin.belief import believe
 from coplay.agents.planning.builtin.dispatch import assignments
-from coplay.agents.planning.builtin.goals import infer_goal
+from coplay.agents.planning.builtin.goals import infer_goal, raw_foods
 from coplay.agents.planning.builtin.labour import best_division, team_reach, workload
 from coplay.agents.planning.builtin.messages import read_messages, understood
 from coplay.agents.planning.builtin.open_order import OpenOrder
@@ -27,7 +27,7 @@ from coplay.skills.scheduling.reach import Reach
 from coplay.teamwork.messages import MAX_TEXT
 from coplay.teamwork.reported_orders import is_booked, unseen_dishes
 from coplay.worlds.numbering import seat_number
-from coplay.worlds.tasks import Role, parse_task
+from coplay.worlds.tasks import Role, parse_task, tasks_of
 from coplay.worlds.world import World
 
 _WORK: dict[Role, str] = {"prep": "chopping", "cook": "cooking", "serve": "plating and serving"}
@@ -68,7 +68,9 @@ def plan(world: World, question: Question) -> Plan:
     favoured = focus or reflection.favoured_dishes(lessons, world)
     supplied = _to_supply(world, question, beliefs)
     priorities = [*favoured, *unseen_first, *supplied]
-    careful = steers and reflection.FIRES in lessons
+    rules = [Rule(when="food_ready", then="avoid", task="cook")] if reflection.FIRES in lessons else []
+    if _should_stock(world, question):
+        rules.append(Rule(when="always", then="stock", task="prep"))
     draft = Plan(
         reason=_reason(beliefs, roles, heard, supplied, cooks=question.chef is not None),
         understood=tuple(understood(said, each) for said, each in readings)[:MAX_UNDERSTOOD],
@@ -78,7 +80,7 @@ def plan(world: World, question: Question) -> Plan:
         tell=tell,
         roles=roles,
         priorities=tuple(dict.fromkeys(priorities))[:MAX_LIST],
-        rules=(Rule(when="food_ready", then="avoid", task="cook"),) if careful else (),
+        rules=tuple(rules) if steers else (),
         guidelines=lessons,
     )
     if "assignments" in question.wants:
@@ -123,6 +125,16 @@ def _beliefs(reach: Reach, question: Question, orders: UnseenOrders) -> tuple[Pa
             believe(world, chef, seen, roles, knows).model_copy(update={"goal": dish, "since": since})
         )
     return tuple(beliefs)
+
+
+def _should_stock(world: World, question: Question) -> bool:
+    """Whether an unseen order is always open, and there is food to chop, which no partner has done."""
+    sources = world.book.sources.values()
+    if not any(each.is_serial and not each.is_shown_to(question.seat) for each in sources):
+        return False
+    chopped = raw_foods(world, tuple(task.thing for task in tasks_of(world) if task.verb == "prep"))
+    loaded = {each.what for each in question.history if each.kind == "loaded" and each.chef != question.chef}
+    return bool(chopped) and loaded.isdisjoint(chopped)
 
 
 def _to_supply(world: World, question: Question, beliefs: Sequence[PartnerBelief]) -> list[str]:
