@@ -9,7 +9,7 @@ from coplay.suite.fingerprint import fingerprint_of
 from coplay.suite.scenarios import PLAIN, load_suite
 from coplay.worlds.places import stations_within_reach
 
-V2 = "7da4db0b2060"
+V2 = "64be82e8ee50"
 
 
 def test_v2_plays_as_it_did_when_it_was_frozen_and_all_that_ships_is_of_it(monkeypatch):

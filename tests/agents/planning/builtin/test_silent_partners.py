@@ -134,7 +134,7 @@ def test_the_prompt_says_how_orders_come_and_all_that_the_planner_goes_by():
 def test_it_stocks_for_an_order_that_it_cannot_see_unless_the_partner_chops():
     def rules(name, *happenings):
         world = world_named(name)
-        return [rule.then for rule in plan(world, question_after(world, 20, *happenings)).rules]
+        return [rule.then for rule in plan(world, question_after(world, 40, *happenings)).rules]
 
     food = world_named("watched_1").book.sources["tables"].dishes[0].removesuffix("_side")
     assert rules("told_3") == rules("watched_1") == ["stock"]

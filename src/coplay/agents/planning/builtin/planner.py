@@ -31,6 +31,8 @@ from coplay.worlds.tasks import Role, parse_task, tasks_of
 from coplay.worlds.world import World
 
 _WORK: dict[Role, str] = {"prep": "chopping", "cook": "cooking", "serve": "plating and serving"}
+_TO_BEGIN_MS = 8000
+"""How long partners are given to show that they chop. A stock of their foods would hide what they work on."""
 _AS_USUAL = (
     "I share out the work so that orders are done soonest.",
     "I take whatever work I can finish soonest.",
@@ -129,6 +131,8 @@ def _beliefs(reach: Reach, question: Question, orders: UnseenOrders) -> tuple[Pa
 
 def _should_stock(world: World, question: Question) -> bool:
     """Whether an unseen order is always open, and there is food to chop, which no partner has done."""
+    if question.tick * world.tick_ms < _TO_BEGIN_MS:
+        return False
     sources = world.book.sources.values()
     if not any(each.is_serial and not each.is_shown_to(question.seat) for each in sources):
         return False
