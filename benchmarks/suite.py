@@ -34,7 +34,6 @@ FIRST_SEED = 0
 """The default run's. Agents are built on other draws, and floors are found on other seeds."""
 TOO_LATE = "dual,latency=30s"
 CURVE = ("0", "1s", "2s", "4s", "8s", "16s")
-MAP_SEEDS = 8
 SCORED = load_suite().scored_families
 IMAGES = ROOT / "docs" / "images"
 
@@ -88,7 +87,7 @@ def curve(given: argparse.Namespace) -> None:
 
 
 def accuracy_map(given: argparse.Namespace) -> None:
-    seeds = {"seed": given.seed, "seeds": given.seeds or MAP_SEEDS}
+    seeds = {"seed": given.seed, "seeds": given.seeds or load_suite().seeds}
     (design,) = load_benches(shipped("experiments")["accuracy_by_latency"], seeds)
     bench = Bench(design)
     result = bench.play(given.workers)

@@ -2,6 +2,7 @@
 
 from coplay.skills.errands.running import ErrandRun
 from coplay.skills.steering import Errand, Steering
+from coplay.teamwork.rules import breaks
 from coplay.worlds.state import State
 from coplay.worlds.tasks import Task, covers, tasks_of
 from coplay.worlds.world import World
@@ -24,12 +25,9 @@ class Stocking:
             return run.errand
         items = [*state.items.values(), *(chef.holds for chef in state.chefs if chef.holds)]
         there = {name for item in items for name in (item.name, *item.mix)}
-
-        def among(patterns: tuple[Task, ...], task: Task) -> bool:
-            return any(covers(pattern, task, self._world) for pattern in patterns)
-
         for task in self._tasks:
-            if task.thing not in there and among(steering.stock, task) and not among(steering.forbid, task):
+            wanted = any(covers(pattern, task, self._world) for pattern in steering.stock)
+            if wanted and task.thing not in there and not breaks(steering.forbid, task, self._world):
                 self._tasks.remove(task)
                 self._tasks.append(task)
                 self.last = Errand(Task("stock", task.thing), number=state.tick)
